@@ -1,0 +1,33 @@
+"""The error that bad input raises, and the note that records what was left out of good input."""
+
+from typing import NamedTuple
+
+__all__ = ["InputError", "Note"]
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place, the cause and the way on."""
+
+    def __init__(self, message: str, source: object = None, line: int | None = None) -> None:
+        super().__init__(message, source and str(source), line)
+        self.message = message
+        self.source = None if source is None else str(source)
+        self.line = line
+
+    def __str__(self) -> str:
+        if self.source is None:
+            return self.message
+        place = self.source if self.line is None else f"{self.source}, line {self.line}"
+        return f"{place}: {self.message}"
+
+
+class Note(NamedTuple):
+    """Something that a reader dropped, repaired or did not understand.
+
+    ``topic`` is a few words that like notes share, such as ``"unknown tag"``.
+    """
+
+    topic: str
+    message: str
+    line: int | None = None
+    times: int = 1

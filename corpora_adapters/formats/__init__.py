@@ -1,0 +1,51 @@
+"""The file formats, and which one a source is in.
+
+A format is a module with two functions:
+
+- ``recognises(source, options) -> bool`` tells it from the other formats with that suffix, by ``source.head()``.
+  It is not asked about a suffix that no other format has.
+- ``read(source, options) -> Document`` raises ``InputError``, with the line, for what it cannot read.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.sources import Source
+
+__all__ = ["FORMATS", "detect", "reader"]
+
+# Module and suffixes, the most easily recognised first.
+FORMATS = {
+    "chat": ("chat", (".cha", ".cex", ".txt")),
+    "bangor-tsv": ("bangor_tsv", (".tsv", ".txt", ".csv")),
+    "convokit": ("convokit_folder", (".jsonl",)),
+    "dialogcs": ("native", (".parquet",)),
+    "elan": ("elan", (".eaf",)),
+    "whatsapp": ("whatsapp", (".txt",)),
+    "conll": ("conll", (".conllu", ".conll", ".txt", ".tsv", ".csv", "")),
+    "table": (
+        "table",
+        (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"),
+    ),
+    "screenplay": ("screenplay", (".pdf", ".fountain", ".fdx", ".txt")),
+    "plain": ("plain", (".txt",)),
+}
+
+
+def reader(format: str) -> ModuleType:
+    """The module that reads ``format``."""
+    if format not in FORMATS:
+        raise InputError(f"unknown format {format!r}. The formats are {', '.join(FORMATS)}.")
+    return import_module(f"{__name__}.{FORMATS[format][0]}")
+
+
+def detect(source: Source, options: ReadOptions) -> str | None:
+    """The format of ``source``, or ``None`` if it is in none of them."""
+    candidates = [name for name, (_, suffixes) in FORMATS.items() if source.suffix in suffixes]
+    if len(candidates) == 1 and source.suffix:
+        return candidates[0]
+    found = next((name for name in candidates if reader(name).recognises(source, options)), None)
+    # A table that is not recognised is still a table, and its reader can say what it lacks.
+    return found or ("table" if "table" in candidates and source.suffix != ".txt" else None)

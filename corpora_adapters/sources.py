@@ -1,0 +1,216 @@
+"""Files, folders and zips, turned into a list of sources; and a source's bytes, turned into text."""
+
+import hashlib
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from corpora_adapters import limits
+from corpora_adapters.errors import InputError
+
+__all__ = ["PathLike", "Source", "find_sources"]
+
+PathLike = str | os.PathLike[str]
+
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file, on disk or in a zip.
+
+    ``label`` is its name without the suffix, with as many folders as tell it from the other inputs.
+    ``named`` says that the user gave it by name, and did not just give its folder.
+    ``alone`` says that it is the only input.
+    """
+
+    path: Path
+    member: str | None = None
+    size: int = 0
+    label: str = ""
+    named: bool = True
+    alone: bool = True
+
+    @classmethod
+    def of(cls, path: "PathLike | Source") -> "Source":
+        """The source for one file that a user named."""
+        if isinstance(path, Source):
+            return path
+        path = Path(path).expanduser()
+        if not path.is_file():
+            raise InputError("this is a folder; give a file." if path.is_dir() else "no such file.", path)
+        return cls(path, size=path.stat().st_size, label=path.stem)
+
+    def __str__(self) -> str:
+        return str(self.path) if self.member is None else f"{self.path}/{self.member}"
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.member is None else PurePosixPath(self.member).name
+
+    @property
+    def suffix(self) -> str:
+        """The suffix in lower case, with its dot."""
+        return PurePosixPath(self.name).suffix.lower()
+
+    def qualify(self, name: object) -> str:
+        """An id for something that is unique only within this file, such as a table's conversation."""
+        return str(name) if self.alone else f"{self.label}/{name}"
+
+    def data(self, size: int = -1) -> bytes:
+        """The file's bytes, or the first ``size`` of them."""
+        if size < 0 and self.size > limits.MAX_FILE_BYTES:
+            raise InputError(
+                f"larger than the limit of {limits.MAX_FILE_BYTES // 2**30} GiB for one file. "
+                "Split it between conversations and give the folder.",
+                self,
+            )
+        try:
+            with self.path.open("rb") if self.member is None else _zip(self.path).open(self.member) as file:
+                return file.read(size)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror or error}.", self) from error
+        except _ZIP_FAULTS as error:
+            raise InputError(f"cannot be unpacked ({error}). Unpack the zip yourself.", self) from error
+
+    def checksum(self) -> str:
+        """The SHA-256 of the file."""
+        return hashlib.sha256(self.data()).hexdigest()
+
+    def text(self, encoding: str | None = None) -> str:
+        """The text, from UTF-8, UTF-16 or Windows-1252 unless told otherwise, with ``\\n`` line ends."""
+        text = self._decode(self.data(), encoding)
+        if "\0" in text:
+            raise InputError("not a text file, or in an encoding that must be named with --encoding.", self)
+        return text
+
+    def lines(self, encoding: str | None = None) -> list[str]:
+        """The lines of the text. Line ``n`` of the file is item ``n - 1``."""
+        lines = self.text(encoding).split("\n")
+        if self.size > limits.MAX_LINE_CHARACTERS:
+            longest = max(lines, key=len)
+            if len(longest) > limits.MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters for one line.",
+                    self,
+                    lines.index(longest) + 1,
+                )
+        return lines
+
+    def head(self, encoding: str | None = None) -> str:
+        """The whole lines of the first 64 KiB, to tell the format by."""
+        data = self.data(2**16)
+        if len(data) == 2**16:  # Cut between characters, in UTF-16 too.
+            end = data.rfind(b"\n") + 1 or data.rfind(b" ") + 1
+            data = data[: end + end % 2 * data.startswith(b"\xff\xfe")]
+        return self._decode(data, encoding)
+
+    def _decode(self, data: bytes, encoding: str | None) -> str:
+        from ftfy import guess_bytes
+
+        try:
+            text = data.decode(encoding) if encoding else guess_bytes(data)[0]
+        except LookupError as error:
+            raise InputError(f"unknown encoding {encoding!r}. Try utf-8, cp1251 or cp1252.") from error
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"not valid {error.encoding}. Name its --encoding.", self, line) from error
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
+    """Every file in or under ``paths``, once each, in an order that does not depend on theirs."""
+    found: dict[tuple[Path, str | None], Source] = {}
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = Path(given).expanduser()
+        if not path.exists():
+            raise InputError("no such file or folder.", path)
+        sources = list(_walk(path, named=True))
+        if not sources:
+            raise InputError("there are no files in it. Give the folder that holds the transcripts.", path)
+        for source in sources:
+            key = (source.path.resolve(), source.member)
+            if source.named or key not in found:
+                found[key] = source
+    if not found:
+        raise InputError("no input was given.")
+    return sorted(_labelled(found), key=lambda source: (_natural(source.label), source.label))
+
+
+def _walk(path: Path, named: bool) -> Iterator[Source]:
+    if path.is_dir():
+        for folder, folders, names in os.walk(path):
+            folders[:] = [name for name in folders if not _hidden(name)]
+            for name in names:
+                if not _hidden(name):
+                    yield from _walk(Path(folder, name), named=False)
+    elif path.suffix.lower() == ".zip":
+        yield from _members(path)
+    elif path.is_file():
+        yield Source(path, size=path.stat().st_size, named=named)
+    else:
+        raise InputError("not an ordinary file (a broken link, or a pipe).", path)
+
+
+def _hidden(name: str) -> bool:
+    """What systems and editors leave beside users' files."""
+    return name.startswith((".", "~$", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def _members(path: Path) -> Iterator[Source]:
+    try:
+        members = [member for member in _zip(path).infolist() if not member.is_dir()]
+    except (OSError, *_ZIP_FAULTS) as error:
+        raise InputError(f"not a readable zip ({error}).", path) from error
+    if len(members) > limits.MAX_ZIP_MEMBERS or sum(m.file_size for m in members) > limits.MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"past the limit for a zip ({limits.MAX_UNPACKED_BYTES // 2**30} GiB unpacked, "
+            f"{limits.MAX_ZIP_MEMBERS:,} files). Unpack it and give the folder.",
+            path,
+        )
+    for member in members:
+        if not any(map(_hidden, member.filename.split("/"))):
+            yield Source(path, member.filename, member.file_size, named=False)
+
+
+def _zip(path: Path) -> zipfile.ZipFile:
+    status = path.stat()
+    return _open_zip(path.resolve(), status.st_mtime_ns, status.st_size, os.getpid())
+
+
+@lru_cache(maxsize=2)
+def _open_zip(path: Path, *version: int) -> zipfile.ZipFile:
+    """Kept open, since reading a zip's directory for each member would take quadratic time."""
+    return zipfile.ZipFile(path)
+
+
+def _labelled(found: dict[tuple[Path, str | None], Source]) -> Iterator[Source]:
+    """Give each source the shortest label that no other has: stem, then folders, then suffix."""
+    pending = {
+        source: PurePosixPath(path.as_posix(), member or "") for (path, member), source in found.items()
+    }
+    twins = Counter(path.with_suffix("") for path in pending.values())
+    parts = {
+        source: (path if twins[path.with_suffix("")] > 1 else path.with_suffix("")).parts
+        for source, path in pending.items()
+    }
+    depth = 0
+    while parts:
+        depth += 1
+        uses = Counter(names[-depth:] for names in parts.values())
+        for source, names in list(parts.items()):
+            if uses[names[-depth:]] == 1 or depth >= len(names):
+                yield replace(source, label="/".join(names[-depth:]), alone=len(found) == 1)
+                del parts[source]
+
+
+def _natural(label: str) -> list[str]:
+    """A sort key that puts ``talk2`` before ``talk10``."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", label.lower())]

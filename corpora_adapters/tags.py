@@ -1,0 +1,94 @@
+"""What a source's language tags mean. This is the one place that knows their spellings."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from corpora_adapters.errors import InputError
+
+__all__ = ["KINDS", "Meaning", "interpret", "language_code", "language_name"]
+
+KINDS = ("word", "mixed", "ambiguous", "name", "other", "untagged")
+
+
+class Meaning(NamedTuple):
+    """A tag's language (only for the kind ``word``) and kind."""
+
+    language: str | None
+    kind: str
+
+
+# These come before ISO codes: in a tag set "ne" is a name, not Nepali, and "mix" is not Mixtepec.
+_KIND_TAGS = {
+    "name": "name names ne named_entity namedent propn nam loc location per person org",
+    "mixed": "mixed mix",
+    "ambiguous": "ambiguous ambig amb",
+    "other": "other others oth o x univ universal rest punct punc punctuation sym symbol num number 999 "
+    "acro emt emoji fw lang3 unk unknown undef und zxx none",
+    "untagged": "untagged _ -",
+}
+_KIND_OF = {tag: kind for kind, tags in _KIND_TAGS.items() for tag in tags.split()} | {"": "untagged"}
+_NICKNAMES = {"spn": "spa", "span": "spa", "esp": "spa", "sp": "spa", "engl": "eng", "ua": "ukr"}
+
+
+@cache
+def _iso(text: str) -> str | None:
+    import langcodes
+
+    text = _NICKNAMES.get(text, text)
+    try:
+        if re.fullmatch(r"[a-z]{2,3}([-_][a-z]{4})?", text):
+            language = langcodes.get(text, normalize=False)
+            if not language.is_valid():
+                language = langcodes.get(text)  # Bibliographic codes, such as "ger" and "wel".
+            return language.to_alpha3() if language.is_valid() else None
+        if re.fullmatch(r"[^\W\d_]{4,}( [^\W\d_]+)*", text):
+            language = langcodes.find(text)
+            names = (language.display_name().lower(), language.autonym().lower())
+            return language.to_alpha3() if text in names else None
+    except (LookupError, ValueError):
+        pass
+    return None
+
+
+def language_code(text: str) -> str:
+    """The ISO 639-3 code for a language's code or name: ``es``, ``Spn`` and ``Spanish`` give ``spa``."""
+    code = _iso(str(text).strip().lower())
+    if code is None:
+        raise InputError(f"unknown language {text!r}. Give an ISO 639 code or a name: spa, es or Spanish.")
+    return code
+
+
+@cache
+def language_name(code: str) -> str:
+    """The English name of a language, or the code itself if it has none."""
+    import langcodes
+
+    return langcodes.get(code).display_name() if _iso(code) else code
+
+
+def interpret(tag: str, meanings: Mapping[str, str] | None = None) -> Meaning | None:
+    """What ``tag`` means, or ``None`` if that cannot be known, as for ``lang1``.
+
+    ``meanings`` are the user's own, from a tag to a language or a kind, and come first.
+    ``eng&spa`` is ambiguous, and ``eng+spa`` and ``eng&spa+eng`` are mixed.
+    """
+    text = tag.strip().lower()
+    for given, meaning in (meanings or {}).items():
+        if str(given).strip().lower() == text:
+            kind = meaning.strip().lower()
+            return Meaning(None, kind) if kind in KINDS[1:] else Meaning(language_code(meaning), "word")
+    if text in _KIND_OF:
+        return Meaning(None, _KIND_OF[text])
+    if re.match(r"(ne|name)[_.-]", text):
+        return Meaning(None, "name")
+    if re.match(r"mix(ed)?[_.-]", text):
+        return Meaning(None, "mixed")
+    parts = re.split(r"[+&]", text)
+    if len(parts) > 1:
+        if not all(part and interpret(part, meanings) for part in parts):
+            return None
+        return Meaning(None, "mixed" if "+" in text else "ambiguous")
+    code = _iso(text)
+    return None if code is None else Meaning(code, "word")

@@ -1,0 +1,3 @@
+from dialogcs.cli import main
+
+main()

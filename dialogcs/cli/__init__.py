@@ -1,0 +1,67 @@
+"""The ``dialogcs`` command.
+
+A command's module imports the heavy libraries inside its function, so that ``--help`` answers at once.
+"""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from corpora_adapters.errors import InputError
+from dialogcs.cli.common import say, with_flag_groups
+
+__all__ = ["app", "main"]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from dialogcs import __version__
+
+        say(f"dialogcs {__version__}")
+        raise typer.Exit
+
+
+app = typer.Typer(
+    help="Study how bilingual speakers follow each other's choice of language.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+
+# Each module has a function of its own name, or a group of commands called ``app``.
+for name in ("analyze", "demo", "inspect", "convert", "tag", "mixing", "lid", "power", "fetch"):
+    if find_spec(f"{__name__}.{name}") is None:
+        continue
+    module = import_module(f"{__name__}.{name}")
+    if hasattr(module, "app"):
+        app.add_typer(module.app, name=name)
+    else:
+        app.command()(with_flag_groups(getattr(module, name)))
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Makes ``dialogcs`` a group of commands, with --version."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command. Bad input ends with a message and status 2, a failing disk with status 1."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}", error=True)
+        try:
+            app(arguments, prog_name="dialogcs")
+        except InputError as error:
+            say(f"Error: {error}", error=True)
+            sys.exit(2)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            say(f"Error: {place}{error.strerror or error}.", error=True)
+            sys.exit(1)

@@ -1,0 +1,42 @@
+"""The flags that say how to read, for every command that takes transcripts."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dialogcs.cli.common import pairs
+
+if TYPE_CHECKING:
+    from corpora_adapters import Transcripts
+
+__all__ = ["ReadFlags"]
+
+
+def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading", show_default=False)
+
+
+@dataclass
+class ReadFlags:
+    format: Annotated[str | None, _flag("The files' format, if it is not recognised.")] = None
+    encoding: Annotated[str | None, _flag("The encoding, if not UTF-8, UTF-16 or Windows-1252.")] = None
+    tags: Annotated[
+        list[str] | None, _flag("What the files' tags mean: lang1=eng,lang2=spa.", metavar="TAG=MEANING")
+    ] = None
+    tag_field: Annotated[str | None, _flag("The field of a ConvoKit corpus that holds language tags.")] = None
+    token_field: Annotated[str | None, _flag("The field that holds the words of those tags.")] = None
+    skip_bad_files: Annotated[
+        bool, _flag("Leave out unreadable files, and list them.", "--skip-bad-files")
+    ] = False
+
+    def options(self) -> dict[str, Any]:
+        """The keyword options of ``corpora_adapters.read``, less ``format``."""
+        given = {name: value for name, value in vars(self).items() if name != "format" and value is not None}
+        return given | {"tags": pairs("--tags", self.tags)}
+
+    def read(self, inputs: list[Path]) -> "Transcripts":
+        from corpora_adapters import read
+
+        return read(inputs, self.format, **self.options())
