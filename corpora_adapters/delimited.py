@@ -1,0 +1,200 @@
+"""CSV and TSV text, cut into cells so that a stray quote loses no rows.
+
+Arrow parses the lines that are well formed. The others are mended first, one by one.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_score
+from corpora_adapters.sources import Source
+
+__all__ = ["Header", "find_header", "read_delimited"]
+
+_SEPARATORS = "\t,;|"
+_WIDEST_PATTERN = 100  # Columns. Past this, the pattern for a well-formed line grows too large for Arrow.
+
+
+class Header(NamedTuple):
+    """The header's place among the lines (from 0), and how many of the wanted names it holds."""
+
+    position: int
+    separator: str
+    cells: list[str]
+    score: int
+
+
+class _Cutter:
+    """Cuts text into cells. A quote opens a quoted cell only if another closes it at a cell's end."""
+
+    def __init__(self, separator: str) -> None:
+        self.separator = separator
+        mark = re.escape(separator)
+        self.cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
+
+    def cut(self, text: str, at: int = 0) -> tuple[list[str], int]:
+        """The cells of the record that starts at ``at``, and how many line ends lie within them."""
+        cells, breaks = [], 0
+        for match in self.cell.finditer(text, at):
+            quoted, bare, end = match.groups()
+            cells.append(bare if quoted is None else quoted.replace('""', '"'))
+            breaks += cells[-1].count("\n")
+            if end != self.separator:
+                break
+        return cells, breaks
+
+
+def find_header(lines: Sequence[str], keys: Collection[str]) -> Header | None:
+    """The first line and separator that give most of the wanted names; failing any, the most cells."""
+    filled = ((position, line) for position, line in enumerate(lines) if line.strip(_SEPARATORS + ' "'))
+    cutters = [_Cutter(separator) for separator in _SEPARATORS]
+    found = [
+        Header(position, cutter.separator, cells, header_score(cells, keys))
+        for position, line in islice(filled, HEADER_ROWS)
+        for cutter in cutters
+        for cells in [cutter.cut(line[:20_000])[0]]
+    ]
+    best = max(found, key=lambda header: header.score, default=None)
+    if best is None:
+        return None
+    # A title may happen to be a wanted name, but it is then a line of its own.
+    rivals = [header for header in found if header.score == best.score]
+    first = next((header for header in rivals if len(header.cells) > 1), rivals[0])
+    same_line = (header for header in rivals if header.position == first.position)
+    return max(same_line, key=lambda header: len(header.cells))
+
+
+def read_delimited(
+    source: Source, keys: Collection[str], encoding: str | None, prose: Collection[str]
+) -> tuple[pa.Table, np.ndarray, list[Note]]:
+    """The rows under the header as strings, their line numbers, and notes.
+
+    If the key of the last column is in ``prose``, that column takes in the cells that a row has too many.
+    """
+    lines = source.lines(encoding)
+    header = find_header(lines, keys)
+    if header is None:
+        raise InputError("the file is empty.", source)
+    cells = _Cutter(header.separator).cut(lines[header.position])[0]
+    names, first = column_names(cells), header.position + 2
+    above = sum(bool(line.strip(_SEPARATORS + ' "')) for line in lines[: header.position])
+    notes = [Note("title rows", "rows above the header were left out.", 1, above)] if above else []
+    mender = _Mender(source, lines[header.position + 1 :], first, header.separator, cells, prose)
+    body, numbers = mender.mended()
+    types = dict.fromkeys(names, pa.string())
+    if not body:
+        return pa.schema(types).empty_table(), numbers, notes
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(body.encode(errors="replace")),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**24, 8 * mender.longest)),
+        pyarrow.csv.ParseOptions(header.separator, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(column_types=types),
+    )
+    return pa.table(list(map(_unguarded, table.columns)), names), numbers, notes + mender.notes()
+
+
+def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
+    if not pc.any(pc.starts_with(column, "'")).as_py():
+        return column
+    return pc.replace_substring_regex(column, r"^'([=+@\t\r-])", r"\1")
+
+
+class _Mender:
+    """Rewrites the lines under a header as strict CSV of the header's width."""
+
+    def __init__(
+        self,
+        source: Source,
+        lines: list[str],
+        first: int,
+        separator: str,
+        header: list[str],
+        prose: Collection[str],
+    ) -> None:
+        self.source, self.lines, self.first, self.separator = source, lines, first, separator
+        self.width = len(header)
+        self.last = header[-1].strip()
+        self.spills = header_key(self.last) in prose or self.width == 1
+        self.padded = self.width > 1 and header[1].startswith(" ")
+        self.cutter = _Cutter(separator)
+        self.longest = 0
+        self.strays: list[int] = []
+        self.spilt: list[int] = []
+        self.text = ""
+        self.offsets: list[int] = []
+
+    def mended(self) -> tuple[str, np.ndarray]:
+        """The text, and the line on which each of its records began."""
+        records, keep = list(self.lines), np.ones(len(self.lines), dtype=bool)
+        for position in self._doubtful().tolist():
+            if keep[position] and self.lines[position].strip():
+                cells, breaks = self._record(position)
+                keep[position + 1 : position + 1 + breaks] = False
+                records[position] = self.separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
+                self.longest = max(self.longest, len(records[position]))
+            else:
+                keep[position] = False
+        kept = np.flatnonzero(keep)
+        return "\n".join(np.array(records, dtype=object)[kept]), kept + self.first
+
+    def notes(self) -> list[Note]:
+        found = {
+            "stray quote": ("a quotation mark that closes no cell was read as text.", self.strays),
+            "unquoted separator": (f"cells past the last column were read as {self.last!r}.", self.spilt),
+        }
+        return [Note(topic, text, self.first + at[0], len(at)) for topic, (text, at) in found.items() if at]
+
+    def _doubtful(self) -> np.ndarray:
+        if self.width > _WIDEST_PATTERN:
+            return np.arange(len(self.lines))
+        mark = f"\\x{ord(self.separator):02x}"
+        cell = f'(?:"(?:[^"]|"")*"| *(?:[^" {mark}\\x{{feff}}][^{mark}]*)?)'
+        lines = pa.array(self.lines, pa.large_string())
+        sound = pc.match_substring_regex(lines, f"^{cell}(?:{mark}{cell}){{{self.width - 1}}}$")
+        return np.flatnonzero(~np.asarray(sound) | (np.asarray(pc.binary_length(lines)) == 0))
+
+    def _record(self, position: int) -> tuple[list[str], int]:
+        line = self.lines[position]
+        cells, bare = self.cutter.cut(line)[0], line.split(self.separator)
+        if any(cell.lstrip().startswith('"') for cell in cells):
+            if not self.text:
+                self.text = "\n".join(self.lines)
+                self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
+            whole, breaks = self.cutter.cut(self.text, self.offsets[position])
+            if breaks and not any(whole[self.width :]) and not self._are_rows(position, breaks):
+                return self._fitted(whole, position), breaks
+            if line.count('"') % 2:
+                self.strays.append(position)
+        return self._fitted(bare if len(cells) != self.width == len(bare) else cells, position), 0
+
+    def _are_rows(self, position: int, breaks: int) -> bool:
+        """Whether lines between two quotes are rows, and not one cell: rows have every separator.
+
+        A comma of prose has a space after it, and a separator has none unless the header's do.
+        """
+        prose = "\n" if self.padded or self.separator == "\t" else self.separator + " "
+        lines = [line for line in self.lines[position : position + breaks + 1] if line.strip()]
+        full = [line.count(self.separator) - line.count(prose) >= self.width - 1 for line in lines]
+        return self.width > 1 and full[0] and 2 * sum(full[1:]) > len(full) - 1
+
+    def _fitted(self, cells: list[str], position: int) -> list[str]:
+        if not any(cell.strip() for cell in cells[self.width :]):
+            return cells[: self.width] + [""] * (self.width - len(cells))
+        if not self.spills:
+            raise InputError(
+                f"{len(cells)} cells under a header of {self.width}. "
+                f"Put text that holds {self.separator!r} in double quotes, or name every column.",
+                self.source,
+                self.first + position,
+            )
+        self.spilt.append(position)
+        return [*cells[: self.width - 1], self.separator.join(cells[self.width - 1 :])]

@@ -1,0 +1,43 @@
+"""Column names, however they are spelt, and the row of a sheet that holds them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+import regex
+
+__all__ = ["HEADER_ROWS", "column_names", "header_key", "header_score"]
+
+HEADER_ROWS = 50
+"""The header is looked for in this many rows, not counting empty ones."""
+
+_UNIT = regex.compile(r"(?<=\S)\s*[(\[][^()\[\]]{0,20}[)\]]\s*$")
+_NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
+
+
+def header_key(name: object) -> str:
+    """What spellings of a name share: ``Speaker ID``, ``speaker_id`` and ``speakerId`` give ``speakerid``.
+
+    Accents go too, and so does a unit in brackets, as in ``Start (s)``.
+    """
+    text = unicodedata.normalize("NFKD", str(name)[:200]).casefold()
+    return _NOT_LETTERS.sub("", _UNIT.sub("", text))
+
+
+def header_score(cells: Iterable[str], keys: Collection[str]) -> int:
+    """How many of the wanted names, given as keys, a row holds."""
+    return len({key for cell in cells if cell and (key := header_key(cell)) in keys})
+
+
+def column_names(cells: Sequence[str]) -> list[str]:
+    """A header's cells as names that are neither empty nor repeated."""
+    uses: Counter[str] = Counter()
+    names = []
+    for number, cell in enumerate(cells, 1):
+        name = base = " ".join(cell.split()) or f"column {number}"
+        while uses[name]:
+            uses[base] += 1
+            name = f"{base} {uses[base]}"
+        uses[name] += 1
+        names.append(name)
+    return names

@@ -1,0 +1,102 @@
+"""The cells of an xlsx, xls or ods workbook, as text."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from corpora_adapters import limits
+from corpora_adapters.errors import InputError
+from corpora_adapters.sources import Source
+
+__all__ = ["MAX_SHEET_CELLS", "WORKBOOK_SUFFIXES", "cell_text", "workbook_rows"]
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_SHEET_CELLS = 50_000_000
+"""The rectangle around a sheet's filled cells is held in memory, however few they are."""
+
+_FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}(?<!/)>""")
+
+
+def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[str, list[list[object]]]]:
+    """The name and rows of each sheet, or of the one named. Row ``n`` of a sheet is item ``n - 1``."""
+    from python_calamine import CalamineWorkbook
+
+    data = source.data()
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            _check_size(zipfile.ZipFile(io.BytesIO(data)), source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [name for name in book.sheet_names if sheet is None or _same(name, sheet)]
+        if not names:
+            raise InputError(f"no sheet is named {sheet!r}. It has {', '.join(book.sheet_names)}.", source)
+        for name in names:
+            yield name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)  # type: ignore[misc]
+    except BaseException as error:
+        if not _is_damage(error):
+            raise
+        raise InputError(
+            f"not a readable workbook ({error}). If it has a password, save a copy without one.", source
+        ) from error
+
+
+def _is_damage(error: BaseException) -> bool:
+    from python_calamine import CalamineError
+
+    faults = (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+        OverflowError,
+    )
+    # A panic in the Rust parser has no class to import.
+    known = isinstance(error, faults) or type(error).__name__ == "PanicException"
+    return known and not isinstance(error, InputError)
+
+
+def _same(name: str, wanted: str) -> bool:
+    return name.strip().casefold() == wanted.strip().casefold()
+
+
+def _check_size(archive: zipfile.ZipFile, source: Source) -> None:
+    members = archive.infolist()
+    if sum(member.file_size for member in members) > limits.MAX_FILE_BYTES:
+        raise InputError(
+            f"unpacks to more than the limit of {limits.MAX_FILE_BYTES // 2**30} GiB. Save it as CSV.", source
+        )
+    for member in members:
+        rows, letters, tail = 0, b"", b""
+        with archive.open(member) as file:
+            while block := file.read(2**22):
+                if cells := _FILLED_CELL.findall(tail + block):
+                    columns, numbers = map(set, zip(*cells, strict=True))
+                    letters = max(letters, *map(bytes.upper, columns), key=lambda name: (len(name), name))
+                    rows = max(rows, *map(int, numbers))
+                tail = block[-256:]
+        width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
+        if rows * width > MAX_SHEET_CELLS:
+            raise InputError(
+                f"a sheet reaches to column {letters.decode()} and row {rows:,}, past the limit of "
+                f"{MAX_SHEET_CELLS:,} cells. Clear the cells outside the table, or save it as CSV.",
+                source,
+            )
+
+
+def cell_text(value: object) -> str:
+    """A cell as it would be typed: ``3`` for 3.0, ``0:01:02.5`` for a duration, and nothing for an empty one."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
+        return str(int(value))
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    return "" if value is None else str(value)
