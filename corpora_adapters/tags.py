@@ -21,15 +21,31 @@ class Meaning(NamedTuple):
 
 # These come before ISO codes: in a tag set "ne" is a name, not Nepali, and "mix" is not Mixtepec.
 _KIND_TAGS = {
-    "name": "name names ne named_entity namedent propn nam loc location per person org",
-    "mixed": "mixed mix",
-    "ambiguous": "ambiguous ambig amb",
+    "name": "name names ne named_entity namedent named-entity propn nam loc location per person org",
+    "mixed": "mixed mix hybrid surzhyk surzhik qtd",
+    "ambiguous": "ambiguous ambig amb both",
     "other": "other others oth o x univ universal rest punct punc punctuation sym symbol num number 999 "
     "acro emt emoji fw lang3 unk unknown undef und zxx none",
     "untagged": "untagged _ -",
 }
 _KIND_OF = {tag: kind for kind, tags in _KIND_TAGS.items() for tag in tags.split()} | {"": "untagged"}
-_NICKNAMES = {"spn": "spa", "span": "spa", "esp": "spa", "sp": "spa", "engl": "eng", "ua": "ukr"}
+_NICKNAME_LISTS = {
+    "afr": "afrk",
+    "deu": "germ",
+    "eng": "engl",
+    "fra": "frn fren",
+    "hin": "hind",
+    "ita": "ital",
+    "por": "port",
+    "rus": "russ",
+    "spa": "sp spn span esp",
+    "tur": "turk",
+    "ukr": "ua",
+    "yid": "yidd",
+}
+_NICKNAMES = {name: code for code, names in _NICKNAME_LISTS.items() for name in names.split()}
+# A remark on the spelling, which some tag sets join to the language: "NonStSpn", "EngNoSpace".
+_REMARK = re.compile(r"^nonst(?=.)|(?<=.)(nonst|nospace)$")
 
 
 @cache
@@ -79,12 +95,19 @@ def interpret(tag: str, meanings: Mapping[str, str] | None = None) -> Meaning | 
         if str(given).strip().lower() == text:
             kind = meaning.strip().lower()
             return Meaning(None, kind) if kind in KINDS[1:] else Meaning(language_code(meaning), "word")
+    text = _REMARK.sub("", text)
     if text in _KIND_OF:
         return Meaning(None, _KIND_OF[text])
     if re.match(r"(ne|name)[_.-]", text):
         return Meaning(None, "name")
     if re.match(r"mix(ed)?[_.-]", text):
         return Meaning(None, "mixed")
+    if re.fullmatch(r"[a-z]{2}[-_][a-z]{2}", text):  # "en-kn" is mixed, but "es-MX" is Mexican Spanish.
+        first, second = _iso(text[:2]), _iso(text[3:])
+        regional = tag.strip()[:2].islower() and tag.strip()[3:].isupper()
+        if first and (regional or second in (None, first)):
+            return Meaning(first, "word")
+        return Meaning(None, "mixed") if first else None
     parts = re.split(r"[+&]", text)
     if len(parts) > 1:
         if not all(part and interpret(part, meanings) for part in parts):

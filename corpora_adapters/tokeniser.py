@@ -1,21 +1,116 @@
-"""Untagged text, cut into tokens."""
+"""Untagged text, cut into tokens that keep their places.
+
+A word keeps its combining marks, inner apostrophes and hyphens (``don't``, ``Berlin'de``, ``п'ять``,
+``dheere-dheere``), as transcribers count them. An elided Romance clitic (``l'``, ``qu'``) is a word of its own,
+since the language may change after it. Each Han character is a word, and so is each run of kana.
+"""
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
-__all__ = ["tokenise_all"]
+__all__ = ["Token", "is_punctuation", "is_word", "tokenise", "tokenise_all"]
 
-_TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’-][\p{L}\p{M}]+)*|\d+|\S")
+_LETTER = r"[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\d\u00ad\u200c\u200d]*+"
+_ADDRESS = r"""
+    (?i:(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?'’”)\]])
+  | \w[\w.+-]{0,63}+@\w[\w-]{0,62}+(?:\.\w[\w-]{0,62}+)+
+  | (?:[a-z\d][a-z\d-]{0,62}+\.){1,4}(?:com|org|edu|gov)\b(?:/[^\s<>"]*[\w/])?
+"""
+_NOT_WORD = rf"""
+    {_ADDRESS}
+  | [@\#]\w+
+  | &(?:amp|lt|gt|quot|\#\d+);
+  | (?:(?<!\d)[:;=]['-]?(?:[DPpOoSs]+(?!\w)|[)(]+)|</?3+(?!\d)|\b[xX]D+\b)
+  | [\#*\d]\ufe0f?\u20e3
+  | \d++(?:[.,:/]\d++)*+(?:(?i:st|nd|rd|th|am|pm|er|[skmhºª])(?!\w)|(?!\p{{Latin}}{{3}}))
+"""
+_WORD = rf"""
+    (?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|[dn]ell|d?all|sull|quest)['’](?=[aeiouhàâéèêîôûœ])
+  | (?:{_LETTER}\.){{2,}}+(?!\w)
+  | \d*+{_RUN}(?:['’`´·_‐‑-]{_RUN})*+
+  | \p{{Han}} | [\p{{Hiragana}}ー]+ | [\p{{Katakana}}ー]+
+"""
+_FLAGS = regex.V1 | regex.VERBOSE
+_TOKEN = regex.compile(
+    rf"(?:{_NOT_WORD})|(?P<word>{_WORD})|(?P<mark>[.!?…*_=~-])(?P=mark)*+|[\p{{Cf}}\p{{Cc}}]+(*SKIP)(*FAIL)|\X",
+    _FLAGS,
+)
+_WHOLE_NOT_WORD = regex.compile(rf"(?:{_NOT_WORD})\W*|[@\#].*|(?i:https?:).*|[\P{{L}}\p{{Emoji}}]*", _FLAGS)
+_PUNCTUATION = regex.compile(r"[\p{P}`´]+")
+# Whether each code point is white space to ``str.split``. None above U+3000 is.
+_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])
+
+
+class Token(NamedTuple):
+    """A token, with ``text == source[start:end]``. ``word`` is false for punctuation, numbers and the like."""
+
+    text: str
+    start: int
+    end: int
+    word: bool
+
+
+def is_word(token: str) -> bool:
+    """Whether a token can be in a language: not punctuation, a number, an emoji, an address or a hashtag."""
+    if token.isascii() and token.isalpha() and token[0] not in "xX":
+        return True
+    return _WHOLE_NOT_WORD.fullmatch(token) is None
+
+
+def is_punctuation(token: str) -> bool:
+    """Whether a token is punctuation marks alone."""
+    return _PUNCTUATION.fullmatch(token) is not None
+
+
+def tokenise(text: str) -> list[Token]:
+    """The tokens of one text."""
+    columns = tokenise_all([text])
+    parts = columns["text"], columns["char_start"], columns["char_end"], columns["kind"] == "untagged"
+    return list(map(Token, *(part.tolist() for part in parts)))
+
+
+def _cut(chunk: str) -> list[tuple[str, int, bool]]:
+    """The text, place and wordhood of each token in a stretch without spaces."""
+    if chunk.isascii() and chunk.isalpha():
+        return [(chunk, 0, is_word(chunk))]
+    return [(found[0], found.start(), found.lastgroup == "word") for found in _TOKEN.finditer(chunk)]
 
 
 def tokenise_all(texts: Sequence[str]) -> dict[str, np.ndarray]:
-    """The token columns ``row`` (which text), ``text`` and ``kind`` (``untagged`` for a word, else ``other``)."""
-    found = [_TOKEN.findall(text) for text in texts]
-    tokens = [token for tokens in found for token in tokens]
+    """The token columns of many texts.
+
+    They are ``row`` (which text), ``text``, ``kind`` (``untagged`` for a word, else ``other``), and
+    ``char_start`` and ``char_end``, the token's place in its text. Each distinct stretch between spaces is cut
+    only once.
+    """
+    joined = " ".join(texts)
+    points = np.frombuffer(f" {joined}".encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    space = _SPACE.take(points, mode="clip")
+    chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
+    numbers: dict[str, int] = {}
+    codes = np.array([numbers.setdefault(chunk, len(numbers)) for chunk in joined.split()], dtype=np.intp)
+
+    cuts = list(map(_cut, numbers))
+    sizes = np.fromiter(map(len, cuts), dtype=np.intp, count=len(cuts))
+    pieces = np.array(list(chain.from_iterable(cuts)), dtype=[("text", "O"), ("start", "i8"), ("word", "i1")])
+    counts = sizes[codes]
+    piece = np.arange(counts.sum()) + np.repeat(np.cumsum(sizes)[codes] - np.cumsum(counts), counts)
+
+    spans = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts)) + 1
+    text_starts = np.cumsum(spans) - spans
+    row = np.searchsorted(text_starts, chunk_starts, side="right") - 1
+    start = np.repeat(chunk_starts - text_starts[row], counts) + pieces["start"][piece]
+    length = np.fromiter(map(len, pieces["text"]), dtype=np.intp, count=len(pieces))
+    kind = np.array(["other", "untagged"], dtype=object)[pieces["word"]]
     return {
-        "row": np.repeat(np.arange(len(found)), [len(tokens) for tokens in found]),
-        "text": np.array(tokens, dtype=object),
-        "kind": np.array(["untagged" if token[0].isalpha() else "other" for token in tokens], dtype=object),
+        "row": np.repeat(row, counts),
+        "text": pieces["text"][piece],
+        "kind": kind[piece],
+        "char_start": start.astype(np.int32),
+        "char_end": (start + length[piece]).astype(np.int32),
     }

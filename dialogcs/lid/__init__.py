@@ -1,0 +1,42 @@
+"""Word-level language identification."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dialogcs.lid.batch import Batch
+from dialogcs.lid.tagger import Prediction, Tagger
+
+if TYPE_CHECKING:
+    from dialogcs.lid.evaluation import Evaluation, evaluate
+    from dialogcs.lid.lexicon import supported_languages
+    from dialogcs.lid.review import read_names, read_overrides, uncertain_words
+    from dialogcs.lid.tagging import evaluate_tagger, tag_transcripts
+
+__all__ = [
+    "Batch",
+    "Evaluation",
+    "Prediction",
+    "Tagger",
+    "evaluate",
+    "evaluate_tagger",
+    "read_names",
+    "read_overrides",
+    "supported_languages",
+    "tag_transcripts",
+    "uncertain_words",
+]
+
+# Imported on first use, so that tagging lists of words does not wait for pandas.
+_EXPORTS = {
+    "evaluation": ["Evaluation", "evaluate"],
+    "lexicon": ["supported_languages"],
+    "review": ["read_names", "read_overrides", "uncertain_words"],
+    "tagging": ["evaluate_tagger", "tag_transcripts"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _EXPORTS.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

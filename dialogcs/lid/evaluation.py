@@ -1,0 +1,85 @@
+"""How well predicted labels agree with gold ones."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.batch import number
+
+__all__ = ["Evaluation", "evaluate"]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A tagger's scores.
+
+    Attributes:
+        scores: ``precision``, ``recall``, ``f1`` and ``support`` (gold tokens), indexed by gold ``label``.
+            F1 is ``2·right / (gold + predicted)``. The precision of a label that was never predicted is NaN.
+        confusion: Counts, with a row for each gold label and a column for each label, gold or predicted.
+        macro_f1: The mean F1 of the gold labels.
+        weighted_f1: That mean, weighted by support.
+        accuracy: The share of tokens that are right.
+    """
+
+    scores: pd.DataFrame
+    confusion: pd.DataFrame
+    macro_f1: float
+    weighted_f1: float
+    accuracy: float
+
+
+def _flat(labels: Iterable[Any]) -> tuple[list[str], list[int] | None]:
+    items, lengths = list(labels), None
+    if items and isinstance(items[0], list | tuple | np.ndarray):
+        items, lengths = list(chain.from_iterable(items)), list(map(len, items))
+    return [
+        label if isinstance(label, str) else "none" if pd.isna(label) else str(label) for label in items
+    ], lengths
+
+
+def evaluate(gold: Iterable[Any], predicted: Iterable[Any], only: Iterable[str] | None = None) -> Evaluation:
+    """Score ``predicted`` against ``gold``: each a flat list of labels, or a list for each sentence.
+
+    ``only`` keeps the tokens whose gold label is one of these. Any other label predicted for such a token is
+    an error. ``None`` is the label ``none``.
+    """
+    (truth, lengths), (guess, guessed_lengths) = _flat(gold), _flat(predicted)
+    if len(truth) != len(guess) or (lengths and guessed_lengths and lengths != guessed_lengths):
+        raise AnalysisError(
+            f"the {len(truth):,} gold labels and the {len(guess):,} predicted ones do not line up. "
+            "Give one of each for every token."
+        )
+    codes, names = number(truth + guess)
+    cells = np.bincount(codes[: len(truth)] * len(names) + codes[len(truth) :], minlength=len(names) ** 2)
+    counts = pd.DataFrame(cells.reshape(len(names), len(names)), index=names, columns=names)
+    support = counts.sum(axis=1).sort_index().sort_values(ascending=False, kind="stable")
+    wanted = set(names if only is None else only)
+    labels = [label for label, size in support.items() if size and label in wanted]
+    if not labels:
+        raise AnalysisError(
+            f"there is no token to score. The gold labels are: {', '.join(sorted(set(truth))) or 'none'}."
+        )
+    counts = counts.loc[labels]
+    counts = counts[labels + sorted(name for name in names if name not in labels and counts[name].any())]
+    right, support, given = np.diag(counts), support[labels], counts.sum()[labels]
+    scores = pd.DataFrame(
+        {
+            "precision": right / given.where(given > 0),
+            "recall": right / support,
+            "f1": 2 * right / (support + given),
+            "support": support,
+        }
+    )
+    return Evaluation(
+        scores.rename_axis("label"),
+        counts.rename_axis(index="gold", columns="predicted"),
+        float(scores["f1"].mean()),
+        float(np.average(scores["f1"], weights=support)),
+        float(right.sum() / support.sum()),
+    )

@@ -1,0 +1,89 @@
+"""What every word-level language tagger can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from os import PathLike
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from corpora_adapters.tags import Meaning, interpret
+from dialogcs.lid.batch import Batch
+
+if TYPE_CHECKING:
+    from dialogcs.lid.untrained import UntrainedTagger
+
+__all__ = ["Prediction", "Tagger"]
+
+
+class Prediction(NamedTuple):
+    """For each token of a batch, its label's position in ``Tagger.labels``, and that label's probability."""
+
+    label: np.ndarray
+    confidence: np.ndarray
+
+
+class Tagger(ABC):
+    """Gives each word a label. Make one with ``for_languages``, ``train`` or ``load``.
+
+    A subclass sets ``labels`` and writes ``predict``.
+
+    Attributes:
+        labels: The labels that it can give.
+        meanings: The language or kind of each label whose spelling does not tell: ``{"lang1": "eng"}``.
+    """
+
+    labels: tuple[str, ...]
+    meanings: Mapping[str, str] = MappingProxyType({})
+
+    @staticmethod
+    def for_languages(languages: Iterable[str] | str, **options: Any) -> "UntrainedTagger":
+        """A tagger for two or more languages that needs no training data. See ``UntrainedTagger``."""
+        from dialogcs.lid.untrained import UntrainedTagger
+
+        return UntrainedTagger(languages, **options)
+
+    @staticmethod
+    def train(
+        sentences: Iterable[Sequence[str]], labels: Iterable[Sequence[str | None]], **options: Any
+    ) -> "Tagger":
+        """A tagger fitted to labelled sentences. See ``dialogcs.lid.trained.train`` for ``model`` and the rest."""
+        return import_module("dialogcs.lid.trained").train(sentences, labels, **options)
+
+    @staticmethod
+    def load(path: str | PathLike[str], **options: Any) -> "Tagger":
+        """The trained tagger that was saved in the folder ``path``."""
+        return import_module("dialogcs.lid.trained").load(path, **options)
+
+    @abstractmethod
+    def predict(self, batch: Batch) -> Prediction:
+        """The label and confidence of every token of ``batch``."""
+
+    def meaning(self, label: str) -> Meaning | None:
+        """The language and kind that a label stands for, or ``None`` if that is not known."""
+        return interpret(label, self.meanings)
+
+    def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
+        """For each list of words, their ISO 639-3 codes, with ``None`` for a token that has no one language.
+
+        A label whose meaning is not known, such as ``lang1``, is given as it is.
+        """
+        codes = [(self.meaning(label) or Meaning(label, "word")).language for label in self.labels]
+        return self._spelt(sentences, codes)
+
+    def label(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """For each list of words, the tagger's own labels, which also tell names, mixed words and the rest."""
+        return self._spelt(sentences, self.labels)
+
+    def label_with_confidence(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, float]]]:
+        """As ``label``, with each label's probability beside it."""
+        batch = Batch.of(sentences)
+        label, confidence = self.predict(batch)
+        labels = batch.split(np.array(self.labels, dtype=object)[label])
+        return [list(zip(*pair, strict=True)) for pair in zip(labels, batch.split(confidence), strict=True)]
+
+    def _spelt(self, sentences: Iterable[Sequence[str]], spellings: Sequence[str | None]) -> list[list[Any]]:
+        batch = Batch.of(sentences)
+        return batch.split(np.array(spellings, dtype=object)[self.predict(batch).label])
