@@ -1,0 +1,77 @@
+"""The flags that ask for language tagging, for every command that takes untagged text."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from corpora_adapters.errors import InputError
+from dialogcs.cli.common import listed
+
+if TYPE_CHECKING:
+    from corpora_adapters import Transcripts
+    from dialogcs.lid import Tagger
+
+__all__ = ["TagFlags"]
+
+
+def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Tagging", show_default=False)
+
+
+@lru_cache(maxsize=2)
+def _saved(path: Path, version: tuple[int, ...]) -> "Tagger":
+    """Loaded once in a process, unless the folder's files change."""
+    from dialogcs.lid import Tagger
+
+    return Tagger.load(path)
+
+
+@dataclass
+class TagFlags:
+    languages: Annotated[
+        str | None, _flag("Tag untagged words as one of these languages: hin,eng.", metavar="CODES")
+    ] = None
+    tagger: Annotated[Path | None, _flag("Tag with a model from `dialogcs lid train`.", metavar="FOLDER")] = None
+    names: Annotated[Path | None, _flag("Names that count for no language, one a line.", metavar="FILE")] = None
+    overrides: Annotated[
+        Path | None, _flag("A table of words with corrected tags, as from `tag --uncertain`.", metavar="FILE")
+    ] = None
+    retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
+    language_check: Annotated[
+        bool, _flag("Stop if the text is mostly in none of the --languages.", "--language-check/--no-language-check")
+    ] = True
+
+    @property
+    def asked(self) -> bool:
+        """Whether there is a tagger to apply."""
+        return self.languages is not None or self.tagger is not None
+
+    def build(self) -> "Tagger":
+        """The tagger that the flags name. Its word lists or weights are read once in a process."""
+        if self.languages is not None and self.tagger is not None:
+            raise InputError("give --languages or --tagger, not both: a trained tagger knows its languages.")
+        if self.tagger is not None:
+            files = sorted(self.tagger.iterdir()) if self.tagger.is_dir() else []
+            return _saved(self.tagger.absolute(), tuple(file.stat().st_mtime_ns for file in files))
+        if self.languages is None:
+            raise InputError("name the languages, as in --languages hin,eng, or give a trained --tagger.")
+        from dialogcs.lid import Tagger
+
+        return Tagger.for_languages(listed(self.languages), check=self.language_check)
+
+    def apply(self, transcripts: "Transcripts") -> "Transcripts":
+        """The transcripts, tagged if the flags ask for it."""
+        if not (self.asked or self.names or self.overrides or self.retag):
+            return transcripts
+        from dialogcs import lid
+
+        return lid.tag_transcripts(
+            transcripts,
+            self.build(),
+            names=lid.read_names(self.names) if self.names else (),
+            overrides=lid.read_overrides(self.overrides) if self.overrides else None,
+            retag=self.retag,
+        )

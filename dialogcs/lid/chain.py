@@ -1,0 +1,86 @@
+"""The forward-backward algorithm, run on all sentences at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+__all__ = ["Chains", "Smoothed"]
+
+# A longer sentence is done in overlapping windows, so that the number of steps is bounded.
+_WINDOW = 200
+_OVERLAP = 30
+
+
+class Smoothed(NamedTuple):
+    """``states[s, t]`` is the probability of state s at word t, and ``moves[g, s, s']`` the expected number of
+    moves from s to s' across gaps of kind g."""
+
+    states: np.ndarray
+    moves: np.ndarray
+
+
+class Chains:
+    """Sequences of words, arranged so that step i handles the i-th word of every sequence that has one.
+
+    ``first`` marks the words that begin a sequence, and ``gap`` is the kind of gap before each word, of which 0
+    should be the commonest. ``order`` lists the words as arranged; ``place`` says where each word is in it.
+    """
+
+    def __init__(self, first: np.ndarray, gap: np.ndarray) -> None:
+        starts = np.flatnonzero(first)
+        ends = np.append(starts[1:], len(first))
+        pieces = -((starts - ends) // _WINDOW)
+        whole = np.repeat(np.arange(len(starts)), pieces)
+        core = starts[whole] + _WINDOW * (np.arange(len(whole)) - (np.cumsum(pieces) - pieces)[whole])
+        begin = np.maximum(core - _OVERLAP, starts[whole])
+        lengths = np.minimum(core + _WINDOW + _OVERLAP, ends[whole]) - begin
+        longest_first = np.argsort(-lengths.astype(np.int16), kind="stable")
+        begin, core = begin[longest_first], core[longest_first]
+        self.widths = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
+        self.bounds = np.append(0, np.cumsum(self.widths)).tolist()
+        self.order = np.concatenate([begin[:width] + step for step, width in enumerate(self.widths)])
+        inside = self.order - np.concatenate([core[:width] for width in self.widths])
+        counted = np.flatnonzero((inside >= 0) & (inside < _WINDOW))
+        self.place = np.empty(len(first), dtype=np.intp)
+        self.place[self.order[counted]] = counted
+        gap = gap[self.order]
+        self._breaks = [
+            [(kind, np.flatnonzero(here == kind)) for kind in np.flatnonzero(np.bincount(here)) if kind]
+            for here in np.split(gap, self.bounds[1:-1])
+        ]
+
+    def _across(self, step: int, moves: np.ndarray, values: np.ndarray) -> np.ndarray:
+        moved = moves[0] @ values
+        for kind, where in self._breaks[step]:
+            moved[:, where] = moves[kind] @ values[:, where]
+        return moved
+
+    def smooth(self, emitted: np.ndarray, opening: np.ndarray, moves: np.ndarray) -> Smoothed:
+        """Posteriors for words as arranged, from each state's likelihood of each word (``emitted``), the states'
+        probabilities at the first word of each sequence, and the probabilities of ``moves[g, s, s']``."""
+        moves = moves.astype(np.float32)
+        forward = moves.transpose(0, 2, 1).copy()
+        states = np.empty_like(emitted)
+        scales = []
+        for step, width in enumerate(self.widths):
+            start = self.bounds[step]
+            before = self.bounds[step - 1]
+            ahead = self._across(step, forward, states[:, before : before + width]) if step else opening
+            here = np.multiply(ahead, emitted[:, start : start + width], out=states[:, start : start + width])
+            scales.append(1 / here.sum(axis=0))
+            here *= scales[-1]
+        counts = np.zeros(moves.shape)
+        behind = np.ones((len(emitted), self.widths[0]), dtype=np.float32)
+        for step in range(len(self.widths) - 1, 0, -1):
+            start, before, width = self.bounds[step], self.bounds[step - 1], self.widths[step]
+            weight = behind[:, :width] * emitted[:, start : start + width] * scales[step]
+            previous = states[:, before : before + width]
+            counts[0] += previous @ weight.T
+            for kind, where in self._breaks[step]:
+                across = previous[:, where].astype(float) @ weight[:, where].T
+                counts[kind] += across
+                counts[0] -= across
+            states[:, start : start + width] *= behind[:, :width]
+            behind[:, :width] = self._across(step, moves, weight)
+        states[:, : self.widths[0]] *= behind
+        return Smoothed(states, np.maximum(counts, 0) * moves)

@@ -1,0 +1,87 @@
+"""The word lists of the wordfreq package, and words spelt as those lists spell them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, repeat
+
+import numpy as np
+import wordfreq
+from wordfreq.preprocess import preprocess_text
+
+from corpora_adapters.tags import language_code, language_name
+from dialogcs.errors import AnalysisError
+
+__all__ = ["Lexicon", "lexicon", "list_name", "short_lexicon", "supported_languages", "without_accents"]
+
+# Languages that wordfreq files under another code.
+_ALIASES = {"hrv": "sh", "srp": "sh", "bos": "sh", "nor": "nb", "tgl": "fil", "cmn": "zh"}
+_ALIASES |= {"arb": "ar", "pes": "fa", "zsm": "ms"}
+_ACCENT = re.compile("[\u0300-\u036f]")
+# How often a word is typed without its accents, and how many of a list's words that is worked out for.
+_UNACCENTED_SHARE = 0.1
+_UNACCENTED_WORDS = 30_000
+
+
+@cache
+def _lists() -> dict[str, str]:
+    return {language_code(name): name for name in sorted(wordfreq.available_languages("small"))}
+
+
+def supported_languages() -> list[str]:
+    """The ISO 639-3 codes of the languages that can be tagged without training data."""
+    return sorted(_lists() | _ALIASES)
+
+
+def list_name(language: str) -> str:
+    """wordfreq's code for an ISO 639-3 code."""
+    name = _ALIASES.get(language) or _lists().get(language)
+    if name is None:
+        raise AnalysisError(
+            f"there is no word list for {language_name(language)} ({language}), so it cannot be tagged without "
+            "training data. Train a tagger on some tagged text with `dialogcs lid train`, and give it with "
+            f"--tagger. The languages with a list are {', '.join(supported_languages())}."
+        )
+    return name
+
+
+def without_accents(text: str) -> str:
+    """Latin letters as a keyboard without accents has them."""
+    return _ACCENT.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i").replace("ł", "l")
+
+
+class Lexicon:
+    """One language's words, the most frequent first, with the share of running text that each makes up."""
+
+    def __init__(self, name: str, size: str = "best") -> None:
+        bands = wordfreq.read_cBpack(wordfreq.available_languages(size)[name])
+        self.name = name
+        self.words: list[str] = list(chain.from_iterable(bands))
+        self.shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
+        self._share = dict(zip(self.words, self.shares.tolist(), strict=True))
+        common = self.words[:_UNACCENTED_WORDS]
+        plain = without_accents("\n".join(common)).split("\n")
+        for word, typed, share in zip(common, plain, self.shares.tolist(), strict=False):
+            if typed != word and typed.isascii():
+                self._share[typed] = max(self._share.get(typed, 0.0), _UNACCENTED_SHARE * share)
+
+    def spell(self, words: Sequence[str]) -> list[str]:
+        """The words in the list's own case and Unicode form. They must have no line breaks."""
+        return preprocess_text("\n".join(words), self.name).split("\n") if words else []
+
+    def frequency(self, spellings: Sequence[str]) -> np.ndarray:
+        """The share of running text of each word, as ``spell`` gives it; 0 if it is not listed."""
+        return np.fromiter(map(self._share.get, spellings, repeat(0.0)), dtype=float, count=len(spellings))
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    """The list for an ISO 639-3 code, read once in a process."""
+    return Lexicon(list_name(language))
+
+
+@cache
+def short_lexicon(language: str) -> Lexicon:
+    """The words of a language that occur once in a million or more."""
+    return Lexicon(list_name(language), "small")

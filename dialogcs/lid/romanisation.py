@@ -1,0 +1,136 @@
+"""How a language with its own script is typed in Latin letters, from a table of rules.
+
+A table is ``romanisations/CODE.toml``, named by the ISO 639-3 code. It has
+
+- ``letters``: a pattern for the words of the language's own script;
+- ``rules``: ``[pattern, replacement]`` pairs, applied in order to a text of one word a line. They leave one
+  character for each sound. ``{NAME}`` in a pattern stands for an item of ``classes``;
+- ``spellings``: for each such character, its Latin spellings with their odds (``-`` is no letter at all);
+- ``spoken``: for forms of speech that the rules or a list of written words miss, the Latin spellings by their
+  frequency in a million words.
+
+The frequency of a Latin spelling is the sum, over the listed words, of the word's frequency times the product of
+the probabilities of its sounds' spellings.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+import regex
+
+from dialogcs.lid.letters import MULTIPLIER, code_points, slots
+from dialogcs.lid.lexicon import lexicon
+
+__all__ = ["Romanisation", "romanisation"]
+
+_TABLES = Path(__file__).parent / "romanisations"
+_RAREST = 3e-11
+_LONGEST = 30
+
+
+def _hash(text: str) -> tuple[int, int]:
+    """What appending ``text`` multiplies a hash by, and what it then adds."""
+    value = 0
+    for letter in text:
+        value = (value * int(MULTIPLIER) + ord(letter)) % 2**64
+    return pow(int(MULTIPLIER), len(text), 2**64), value
+
+
+def _prefix_hashes(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes of all beginnings of the words, and of the whole words."""
+    lengths = np.fromiter(map(len, words), dtype=np.intp, count=len(words))
+    points, starts = code_points("".join(words)), np.cumsum(lengths) - lengths
+    whole, found = np.zeros(len(words), dtype=np.uint64), [np.zeros(1, dtype=np.uint64)]
+    for at in range(lengths.max(initial=0)):
+        live = np.flatnonzero(lengths > at)
+        whole[live] = whole[live] * MULTIPLIER + points[starts[live] + at]
+        found.append(whole[live])
+    return np.concatenate(found), whole
+
+
+class Romanisation:
+    """The Latin spellings of ``words``, which have the frequencies ``shares``, by one table."""
+
+    def __init__(self, table: Path, words: Sequence[str], shares: np.ndarray) -> None:
+        settings = tomllib.loads(table.read_text(encoding="utf-8"))
+        self.letters = regex.compile(settings["letters"])
+        self.spoken = {
+            word: int(rate) / 1e6 for rate, forms in settings.get("spoken", {}).items() for word in forms.split()
+        }
+        kept = [at for at, word in enumerate(words) if self.letters.fullmatch(word)]
+        text = "".join([f"{words[at]}\n" for at in kept])
+        for pattern, replacement in settings["rules"]:
+            for name, members in settings.get("classes", {}).items():
+                pattern = pattern.replace(f"{{{name}}}", members)
+            text = regex.sub(pattern, replacement, text, flags=regex.MULTILINE)
+
+        spellings = {sound: odds for sounds, odds in settings["spellings"].items() for sound in sounds}
+        options = [{"-": 1}, *spellings.values()]  # Sound 0 is any character that the table does not spell.
+        self._texts = np.array([text.strip("-") for odds in options for text in odds], dtype=object)
+        self._odds = np.array([value / sum(odds.values()) for odds in options for value in odds.values()])
+        self._times, self._plus = np.array(list(map(_hash, self._texts)), dtype=np.uint64).T.copy()
+        self._counts = np.array(list(map(len, options)))
+        self._firsts = np.cumsum(self._counts) - self._counts
+
+        points = code_points(text).astype(np.intp)
+        numbers = np.zeros(max(points.max(initial=0), *map(ord, spellings)) + 1, dtype=np.intp)
+        numbers[list(map(ord, spellings))] = np.arange(1, len(options))
+        numbers[ord("\n")] = -1
+        self._sounds = numbers[points]
+        self._starts = np.flatnonzero(np.roll(self._sounds, 1) < 0)
+        self._shares = shares[kept]
+
+    def frequency(self, spellings: Sequence[str]) -> np.ndarray:
+        """The share of romanised running text of each of these distinct lower-case spellings.
+
+        All listed words are spelt out together, a sound at a time, and a spelling is given up as soon as none
+        of those asked for begins that way.
+        """
+        total = np.fromiter(map(self.spoken.get, spellings, repeat(0.0)), dtype=float, count=len(spellings))
+        asked = [at for at, word in enumerate(spellings) if word.isascii() and 0 < len(word) <= _LONGEST]
+        if not asked:
+            return total
+        prefixes, whole = _prefix_hashes([spellings[at] for at in asked])
+        bits = min(24, len(prefixes).bit_length() + 6)
+        begins = np.zeros(2**bits, dtype=bool)
+        begins[slots(prefixes, bits)] = True
+
+        place, share, hashes = self._starts, self._shares, np.zeros(len(self._starts), dtype=np.uint64)
+        finished, finished_shares = [], []
+        while len(place):
+            sound = self._sounds[place]
+            ended = sound < 0
+            finished.append(hashes[ended])
+            finished_shares.append(share[ended])
+            counts = np.where(ended, 0, self._counts[sound])
+            parent = np.repeat(np.arange(len(place)), counts)
+            option = np.arange(len(parent)) + (self._firsts[sound] + counts - np.cumsum(counts))[parent]
+            hashes = hashes[parent] * self._times[option] + self._plus[option]
+            share = share[parent] * self._odds[option]
+            live = np.flatnonzero(begins[slots(hashes, bits)] & (share > _RAREST))
+            place, share, hashes = place[parent[live]] + 1, share[live], hashes[live]
+
+        distinct, inverse = np.unique(whole, return_inverse=True)
+        found, weights = np.concatenate(finished), np.concatenate(finished_shares)
+        at = np.searchsorted(distinct, found).clip(max=len(distinct) - 1)
+        total[asked] += np.bincount(at, weights * (distinct[at] == found), len(distinct))[inverse]
+        return total
+
+    def sample(self) -> list[str]:
+        """One spelling of each listed word, drawn by the table's odds with a fixed seed."""
+        draws = np.random.default_rng(0).random(len(self._sounds))
+        option = np.searchsorted(np.cumsum(self._odds), self._sounds + draws).clip(max=len(self._odds) - 1)
+        texts = self._texts[option]
+        texts[self._sounds < 0] = "\n"
+        return "".join(texts.tolist()).split("\n")[:-1]
+
+
+@cache
+def romanisation(language: str) -> Romanisation | None:
+    """The Latin spellings of the listed words of a language, or ``None`` if it has no table."""
+    table = _TABLES / f"{language}.toml"
+    return Romanisation(table, lexicon(language).words, lexicon(language).shares) if table.is_file() else None
