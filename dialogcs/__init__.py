@@ -10,6 +10,7 @@ _EXPORTS = {
     "errors": ["AnalysisError", "DialogcsWarning", "InputError"],
     "accommodation": ["measure_accommodation"],
     "turns": ["make_turns"],
+    "features": ["code_choice", "marked_code"],
     "latency": ["fit_latency"],
     "mixing": ["mixing_metrics"],
     "lid": ["Tagger"],

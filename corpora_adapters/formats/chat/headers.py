@@ -1,0 +1,77 @@
+"""What the headers of a CHAT file say of its speakers and its setting."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.errors import Note
+from corpora_adapters.formats.chat.tiers import Tiers
+
+__all__ = ["Headers"]
+
+_ID_FIELDS = ("languages", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
+_SETTING = ("date", "situation", "location", "media", "languages")
+_AGE = re.compile(r"([0-9]{1,3})(?:;([0-9]{0,2})(?:\.([0-9]{0,2}))?)?")
+
+
+class Headers:
+    def __init__(self, headers: list[tuple[str, str, int]]) -> None:
+        self._by_name: dict[str, list[tuple[str, int]]] = {}
+        for name, value, line in headers:
+            self._by_name.setdefault(name, []).append((value, line))
+
+    def all(self, name: str) -> list[tuple[str, int]]:
+        """The value and line of each header with this name."""
+        return self._by_name.get(name, [])
+
+    def attributes(self) -> dict[str, str]:
+        return {name: self.all(name)[0][0] for name in _SETTING if self.all(name)}
+
+    def speakers(
+        self, tiers: Tiers, label: str, notes: list[Note]
+    ) -> tuple[np.ndarray, dict[str, list[Any]]]:
+        """The columns of a speaker table, and each utterance's row in it."""
+        declared = self._declared()
+        spelt, spellings = pd.factorize(np.array(tiers.speaker, dtype=object))
+        people: dict[str, dict[str, Any]] = {}
+        for at, code in enumerate(spellings):
+            if code.upper() not in declared and declared:
+                line = int(tiers.line[np.argmax(spelt == at)])
+                notes.append(Note("undeclared speaker", f"{code} is not in @Participants.", line))
+            people.setdefault(code.upper(), declared.get(code.upper(), {"code": code}))
+        rows = {code: row for row, code in enumerate(people)}
+        names = dict.fromkeys(
+            ["code", "age", "sex", "role", *(name for one in people.values() for name in one)]
+        )
+        table = {name: [person.get(name) for person in people.values()] for name in names}
+        table["speaker"] = [f"{label}:{code}" for code in table["code"]]
+        table["name"] = [person.get("name", person["code"]) for person in people.values()]
+        return np.array([rows[code.upper()] for code in spellings], dtype=int)[spelt], table
+
+    def _declared(self) -> dict[str, dict[str, Any]]:
+        declared: dict[str, dict[str, Any]] = {}
+        for value, _ in self.all("participants"):
+            for code, *rest in filter(None, map(str.split, value.split(","))):
+                said = {"code": code, "name": " ".join(rest[:-1]), "role": "".join(rest[-1:])}
+                declared[code.upper()] = {name: text for name, text in said.items() if text}
+        for value, _ in self.all("id"):
+            fields: dict[str, Any] = dict(zip(_ID_FIELDS, map(str.strip, value.split("|")), strict=False))
+            fields = {name: text for name, text in fields.items() if text and name != "languages"}
+            if "age" in fields:
+                fields["age"] = _years(fields["age"])
+            if "sex" in fields:
+                fields["sex"] = fields["sex"].lower()
+            if "code" in fields:
+                declared.setdefault(fields["code"].upper(), {}).update(fields)
+        return declared
+
+
+def _years(age: str) -> float | None:
+    """``2;06.15`` is two years, six months and fifteen days."""
+    match = _AGE.match(age)
+    if match is None:
+        return None
+    years, months, days = (int(part or 0) for part in match.groups())
+    return round(years + months / 12 + days / 365.25, 2)

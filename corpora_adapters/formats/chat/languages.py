@@ -1,0 +1,96 @@
+"""The language of a CHAT word: its own marker, or else its utterance's precode, or else the file's default."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.formats.chat.headers import Headers
+from corpora_adapters.formats.chat.words import Words
+from corpora_adapters.sources import Source
+from corpora_adapters.tags import Meaning, interpret, language_code
+
+__all__ = ["Languages", "unknown_tag"]
+
+_NUMBERED = re.compile(r"@([0-9]+) ?= ?([^,;.@(]{1,80})")
+
+
+class Languages:
+    def __init__(self, headers: Headers, meanings: Mapping[str, str], source: Source) -> None:
+        self._given = {
+            str(tag).strip().lower().removeprefix("@"): meaning for tag, meaning in meanings.items()
+        }
+        self._explained = {
+            number: explanation.strip()
+            for comment, _ in headers.all("comment")
+            for number, explanation in _NUMBERED.findall(comment)
+        }
+        value, line = next(iter(headers.all("languages")), ("", None))
+        self._declared = re.findall(r"[^\s,;]+", value)
+        if self._declared and self._meaning(self._declared[0]) is None:
+            code = self._declared[0]
+            raise InputError(
+                f"unknown language code {code!r} in @Languages. Correct it, or give its meaning: --tags {code}=spa.",
+                source,
+                line,
+            )
+
+    def of(self, words: Words, lines: np.ndarray, notes: list[Note]) -> dict[str, np.ndarray]:
+        """The token columns ``tag``, ``language`` and ``kind``."""
+        marker, markers = pd.factorize(words.marker)
+        precode, precodes = pd.factorize(words.precode)
+        codes, pairs = pd.factorize(marker * len(precodes) + precode[words.row])
+        table = np.empty((len(pairs), 3), dtype=object)
+        for at, pair in enumerate(pairs):
+            tag = self._tag(markers[pair // len(precodes)], precodes[pair % len(precodes)])
+            meaning = Meaning(None, "untagged") if tag is None else self._meaning(tag)
+            if meaning is None:
+                rows = words.row[codes == at]
+                meaning, note = unknown_tag(str(tag), int(lines[rows[0]]), len(rows))
+                notes.append(note)
+            table[at] = tag, *meaning
+        return {
+            name: column[codes] for name, column in zip(("tag", "language", "kind"), table.T, strict=True)
+        }
+
+    def _tag(self, marker: str, precode: str) -> str | None:
+        default = precode or next(iter(self._declared), None)
+        if marker == "s" and default is not None:
+            others = (code for code in self._declared[:2] if self._meaning(code) != self._meaning(default))
+            return next(others, marker)
+        return marker.removeprefix("s:") or default
+
+    def _meaning(self, tag: str) -> Meaning | None:
+        if tag.lower() in self._given:
+            return interpret(tag, self._given)
+        if tag.isdigit():
+            return self._numbered(tag)
+        if "&" in tag or "+" in tag:
+            return interpret(tag, self._given)
+        return _language(tag)
+
+    def _numbered(self, number: str) -> Meaning | None:
+        """Older editions write ``word@1``, and explain the numbers in a comment. Two digits are a mixed word."""
+        explanation = self._explained.get(number, "")
+        if len(number) > 1:
+            return Meaning(None, "mixed")
+        if number == "0" or re.search("undetermined|ambiguous", explanation, re.IGNORECASE):
+            return Meaning(None, "ambiguous")
+        return _language(explanation)
+
+
+def _language(code: str) -> Meaning | None:
+    """In CHAT a code is always a language: ``ne`` is Nepali, not a name."""
+    try:
+        return Meaning(language_code(code), "word")
+    except InputError:
+        return None
+
+
+def unknown_tag(tag: str, line: int, times: int) -> tuple[Meaning, Note]:
+    """How a mistyped tag is read, and the note that says so. Its word never counts for a language."""
+    kind = "mixed" if "+" in tag else "ambiguous" if "&" in tag else "untagged"
+    message = f"{tag!r} is read as {kind}; give its meaning with --tags '{tag}=LANGUAGE'."
+    return Meaning(None, kind), Note("unknown tag", message, line, times)

@@ -1,0 +1,147 @@
+"""The spoken words of CHAT main tiers, each with the language marker that it carries or stands under."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.formats.chat.tiers import Tiers
+from corpora_adapters.sources import Source
+
+__all__ = ["Words", "find_words", "parse_item"]
+
+# All of a file's tiers are split in one call. These control characters carry what the split would lose.
+_END, _PRECODE, _RETRACED = "\x01", "\x02", "\x03"
+_BRACKETS = re.compile(r"\[[^\[\]\x01]*\]")
+_PRECODES = re.compile(r"\[- ?([^\[\]\s\x01]+) ?\]")
+_SCOPED = re.compile(r"\[[^\[\]]*\]|\+<|[<>]|[^\s<>\[,]+")
+_UNSPOKEN = {"xxx", "yyy", "www", "xx", "yy"}
+_STUTTER = re.compile("↫[^↫]*↫")
+# Letters and combining marks that conversation analysts use as signs: laughter, yawn, breathy voice, stress.
+_SIGNS = "ἩΫˈˌ\u0323"
+_MARKER = re.compile(r"@(s(?![a-z])(?::[\w&+]+)?|[0-9]+)")
+_EDGES = '<>‹›“”"«»¿¡⌈⌊°∆∇▔▁☺♋⁎⁇∬∮'
+
+
+class Words(NamedTuple):
+    """``marker`` is ``""``, ``"s"``, ``"s:eng"`` or a number. The last two fields are by utterance."""
+
+    row: np.ndarray
+    text: np.ndarray
+    marker: np.ndarray
+    retraced: np.ndarray
+    precode: np.ndarray
+    withheld: np.ndarray
+
+
+@lru_cache(maxsize=2**17)
+def parse_item(item: str) -> tuple[str, str, str]:
+    """What an item of a main tier is (``word``, ``retraced``, ``www``, ...), its plain text, and its marker."""
+    if item == _END:
+        return "end", "", ""
+    if item[0] == _PRECODE:
+        return "precode", item[1:], ""
+    role = "retraced" if item[0] == _RETRACED else "word"
+    item = item.lstrip(_RETRACED + _EDGES)
+    if not item or item[0] in "&0+#":
+        return "", "", ""
+    text, marker = item, ""
+    if not (item.isascii() and item.isalpha()):
+        found = _MARKER.search(item)
+        marker = found[1] if found else ""
+        text = _plain(re.split(r"[@$]", item, maxsplit=1)[0])
+    if text.lower() in _UNSPOKEN:
+        return "www" if text.lower() == "www" else "", "", ""
+    return role if any(map(str.isalpha, text)) else "", text, marker
+
+
+def _plain(form: str) -> str:
+    """A word without the marks of how it was said: ``(be)cau:se`` is ``because``."""
+    if form.isalpha() and form.isascii():
+        return form
+    form = re.sub(r"[⌈⌉⌊⌋][2-9]?", "", _STUTTER.sub("", unicodedata.normalize("NFC", form)))
+    kept = (
+        c
+        for c in form
+        if c not in _SIGNS and (c in "'’_-+\u200c\u200d" or unicodedata.category(c)[0] in "LMN")
+    )
+    return "".join(kept).strip("-+_")
+
+
+def _resolve_scopes(tier: str) -> str:
+    """Rewrite a tier so that each word shows the language span and the retracing that it stands in."""
+    items: list[str] = []
+    opened: list[int] = []
+    scope = 0
+    spans: list[tuple[int, int, str]] = []
+    retracings = np.zeros(len(tier) + 2, dtype=int)
+    for piece in _SCOPED.findall(tier):
+        if piece == "<":
+            opened.append(len(items))
+        elif piece == ">":
+            scope = opened.pop() if opened else scope
+        elif piece.startswith("[@s"):
+            spans.append((scope, len(items), piece[1:-1].replace(" ", "")))
+        elif piece.startswith(("[/", "[e]")):
+            retracings[scope] += 1
+            retracings[len(items)] -= 1
+        elif piece[0] != "[" or piece.startswith("[-"):
+            scope = len(items)
+            items.append(piece)
+    # Inner spans come first, and a word's own marker wins. `skip` jumps over what is already marked.
+    skip: dict[int, int] = {}
+    for start, stop, marker in spans:
+        at = start
+        while at < stop:
+            if at not in skip and items[at][0] != "[" and not _MARKER.search(items[at]):
+                items[at] += marker
+            at = skip.get(at, at + 1)
+        if start < stop:
+            skip[start] = stop
+    depths = retracings[: len(items)].cumsum().tolist()
+    return " ".join(
+        _RETRACED * (depth > 0 and item[0] != "[") + item for item, depth in zip(items, depths, strict=True)
+    )
+
+
+def find_words(tiers: Tiers, source: Source) -> Words:
+    texts = [*tiers.text, ""]
+    joined = f" {_END} ".join(texts)
+    if joined.count(_END) != len(tiers.text) or _PRECODE in joined or _RETRACED in joined:
+        texts = [re.sub("[\x01-\x03]", "", text) for text in texts]  # CLAN's marks for underlining.
+        joined = f" {_END} ".join(texts)
+    speech = _speech(joined)
+    if "[" in speech or "]" in speech:
+        bad = speech.count(_END, 0, speech.replace("]", "[").index("["))
+        raise InputError("a square bracket has no partner. Close or remove it.", source, int(tiers.line[bad]))
+    if tiers.glosses or "[@s" in joined:
+        scoped = (
+            _resolve_scopes(text)
+            if "[@s" in text or (row in tiers.glosses and ("[/" in text or "[e]" in text))
+            else text
+            for row, text in enumerate(texts)
+        )
+        speech = _speech(f" {_END} ".join(scoped))
+
+    codes, items = pd.factorize(np.array(speech.split(), dtype=object))
+    role, text, marker = np.array(list(map(parse_item, items)), dtype=object).reshape(-1, 3).T
+    row = np.cumsum((role == "end")[codes])
+    spoken = np.flatnonzero(((role == "word") | (role == "retraced"))[codes])
+    precode = np.full(len(tiers.text), "", dtype=object)
+    at = np.flatnonzero((role == "precode")[codes])
+    precode[row[at]] = text[codes[at]]
+    withheld = np.zeros(len(tiers.text), dtype=bool)
+    withheld[row[(role == "www")[codes]]] = True
+    withheld[row[spoken]] = False
+    codes = codes[spoken]
+    return Words(row[spoken], text[codes], marker[codes], (role == "retraced")[codes], precode, withheld)
+
+
+def _speech(tiers: str) -> str:
+    """The tiers without their bracketed codes, ready to be split at spaces."""
+    tiers = _BRACKETS.sub(" ", _PRECODES.sub(f" {_PRECODE}\\1 ", tiers))
+    return tiers.replace(",", " ").replace("<", " ").replace(">", " ")

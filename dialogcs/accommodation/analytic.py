@@ -1,0 +1,144 @@
+"""The measures of Bawa, Choudhury and Bali (2018), against their analytic baseline.
+
+It takes each speaker's turns for independent draws at one rate, in a conversation without end.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.openings import Openings, combine, outcomes
+
+__all__ = ["acm_star", "base_rates", "by_unit", "chance", "pooled_acm"]
+
+# Triggers this many of the responder's turns apart, or more, count as independent evidence on the MRR.
+_MRR_WINDOW = 4
+
+
+def base_rates(openings: Openings) -> np.ndarray:
+    """p_s: the share of each speaker's turns that have the feature."""
+    speaker = openings.sequence.speaker.codes
+    return np.bincount(speaker, openings.sequence.marked) / np.bincount(speaker)
+
+
+def chance(p: np.ndarray, max_n: int) -> np.ndarray:
+    """The expected outcomes at rate p: 1 - (1 - p)^n (equation 3), and -p·ln(p) / (1 - p) (equation 6)."""
+    within_n = 1 - (1 - p[:, None]) ** np.arange(1, max_n + 1)
+    return np.column_stack([within_n, np.divide(special.entr(p), 1 - p, out=np.ones(len(p)), where=p < 1)])
+
+
+def _means(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit's number of triggers, and its mean outcomes over them (NaN with none)."""
+    count = np.bincount(unit, minlength=units)
+    sums = [np.bincount(unit, column, minlength=units) for column in outcomes(triggers.latency, max_n).T]
+    return count, np.transpose(sums) / np.where(count > 0, count, np.nan)[:, None]
+
+
+def acm_star(openings: Openings, max_n: int) -> dict[str, Any]:
+    """Acm*_n (equation 4) and the MRR: observed minus expected, averaged over responders with a trigger.
+
+    The test is the paired t-test over those responders: ``p`` is two-sided, and ``p_one_tailed`` the paper's.
+    """
+    triggers, rates = openings[openings.trigger], base_rates(openings)
+    count, observed = _means(triggers, triggers.responder, len(rates), max_n)
+    observed, expected = observed[count > 0], chance(rates[count > 0], max_n)
+    speakers = len(observed)
+    result: dict[str, Any] = {
+        "triggers": len(triggers),
+        "conversations": len(openings.sequence.conversation.names),
+    }
+    if not speakers:
+        return result | {"reason": "no prompt has the feature"}
+    estimate = (observed - expected).mean(axis=0)
+    result |= {"observed": observed.mean(axis=0), "expected": expected.mean(axis=0), "estimate": estimate}
+    if speakers < 2:
+        return result | {"reason": "no test: only one responder had a trigger"}
+    se = (observed - expected).std(axis=0, ddof=1) / np.sqrt(speakers)
+    se[se < 1e-12] = np.nan
+    margin = se * special.stdtrit(speakers - 1, 1 - ALPHA / 2)
+    return result | {
+        "ci_low": estimate - margin,
+        "ci_high": estimate + margin,
+        "p": 2 * special.stdtr(speakers - 1, -np.abs(estimate / se)),
+        "p_one_tailed": special.stdtr(speakers - 1, -estimate / se),
+        "se": se,
+        "test": "paired t",
+        "reason": np.where(np.isnan(se), "no test: all responders have the same value", None),
+    }
+
+
+def by_unit(openings: Openings, unit: np.ndarray, responder: np.ndarray, max_n: int) -> dict[str, Any]:
+    """Acm_n,s (equation 3) and the MRR for each unit (a speaker or a pair), whose ``responder`` is given.
+
+    The test and interval are the exact binomial's. Beyond n = 1, close triggers share their answers, so they
+    count for less.
+    """
+    triggers, unit = openings[openings.trigger], unit[openings.trigger]
+    count, observed = _means(triggers, unit, len(responder), max_n)
+    expected = np.where(count[:, None] > 0, chance(base_rates(openings)[responder], max_n), np.nan)
+    windows = [*range(1, max_n + 1), _MRR_WINDOW]
+    trials = _independent_trials(triggers, unit, count, windows)
+    hits, misses = observed * trials, (1 - observed) * trials
+    at_least = np.where(hits == 0, 1, special.betainc(hits, misses + 1, expected))
+    at_most = np.where(misses == 0, 1, special.betaincc(hits + 1, misses, expected))
+    return {
+        "observed": observed,
+        "expected": expected,
+        "estimate": observed - expected,
+        "ci_low": np.where(hits == 0, 0, special.betaincinv(hits, misses + 1, ALPHA / 2)) - expected,
+        "ci_high": np.where(misses == 0, 1, special.betaincinv(hits + 1, misses, 1 - ALPHA / 2)) - expected,
+        "p": np.minimum(2 * np.minimum(at_least, at_most), 1),
+        "se": np.sqrt(expected * (1 - expected) / trials),
+        "information": trials,
+        "variance": expected * (1 - expected),
+        "triggers": count[:, None],
+        "test": np.where(count > 0, "binomial", None)[:, None],
+        "reason": np.where(count > 0, None, "no prompt has the feature")[:, None],
+    }
+
+
+def _independent_trials(
+    triggers: Openings, unit: np.ndarray, count: np.ndarray, windows: list[int]
+) -> np.ndarray:
+    """T² / Σ overlap, where the windows of two triggers d turns apart overlap by 1 - d / window."""
+    series = combine(unit, triggers.conversation)
+    order = np.lexsort((triggers.before, series))
+    series, before, unit = series[order], triggers.before[order], unit[order]
+    overlap = np.tile(np.where(count > 0, count, np.nan), (len(windows), 1))
+    for step in range(1, max(windows)):
+        distance = before[step:] - before[:-step]
+        near = (series[step:] == series[:-step]) & (distance < max(windows))
+        for total, window in zip(overlap, windows, strict=True):
+            total += 2 * np.bincount(
+                unit[step:][near], (1 - distance[near] / window).clip(0), minlength=len(count)
+            )
+    return (count.astype(float) ** 2 / overlap).T
+
+
+def pooled_acm(openings: Openings) -> dict[str, float]:
+    """Acm (equation 1): P(feature | the prompt has it) - P(feature), with Fisher's exact test."""
+    trigger, answered = openings.trigger, openings.latency == 1
+    if not trigger.any():
+        return dict.fromkeys(("observed", "expected", "estimate", "p"), np.nan) | {"triggers": 0}
+    observed, expected = answered[trigger].mean(), openings.sequence.marked.mean()
+    p = _fisher(int((trigger & answered).sum()), int(trigger.sum()), int(answered.sum()), len(openings))
+    return {
+        "observed": observed,
+        "expected": expected,
+        "estimate": observed - expected,
+        "p": p,
+        "triggers": trigger.sum(),
+    }
+
+
+def _fisher(both: int, triggers: int, answers: int, total: int) -> float:
+    """Two-sided, as scipy.stats.fisher_exact, whose import would take longer than a whole study."""
+    k = np.arange(max(0, triggers + answers - total), min(triggers, answers) + 1)
+    log_p = -sum(
+        special.gammaln(cell + 1) for cell in (k, triggers - k, answers - k, total - triggers - answers + k)
+    )
+    log_p = np.asarray(log_p)
+    p = np.exp(log_p - log_p.max())
+    return float(p[log_p <= log_p[both - k[0]] + 1e-7].sum() / p.sum())

@@ -1,0 +1,126 @@
+"""``measure_accommodation`` and what it returns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.accommodation import analytic, matched, units
+from dialogcs.accommodation.openings import Openings, find_openings, outcome_labels
+from dialogcs.errors import AnalysisError
+from dialogcs.features import Feature
+
+__all__ = ["BASELINES", "AccommodationResult", "measure_accommodation"]
+
+BASELINES = ("analytic", "matched", "local")
+MAX_N = 100
+_NUMBERS = (
+    "observed",
+    "expected",
+    "estimate",
+    "ci_low",
+    "ci_high",
+    "p",
+    "p_one_tailed",
+    "triggers",
+    "informative",
+    "conversations",
+)
+
+
+class AccommodationResult:
+    """Accommodation to one feature. Each table is computed when it is first asked for.
+
+    An undefined figure is NaN, and the column ``reason`` says why.
+    """
+
+    def __init__(
+        self, openings: Openings, max_n: int = 8, baselines: Sequence[str] = BASELINES, seed: int = 0
+    ) -> None:
+        self.openings, self.max_n, self.baselines, self.seed = openings, max_n, tuple(baselines), seed
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each ``measure`` (``acm`` at each ``n``, and ``mrr``) under each ``baseline``.
+
+        ``estimate`` is ``observed`` minus ``expected``, with a 95% interval and a two-sided ``p``.
+        ``p_one_tailed`` is the paper's test. ``informative`` counts the ``triggers`` that have a comparable
+        non-trigger; under ``matched`` and ``local``, ``conversations`` counts those with such a trigger.
+        """
+        eligible = self.openings[self.openings.eligible]
+        blank = outcome_labels(self.max_n) | {"baseline": None} | dict.fromkeys(_NUMBERS, np.nan)
+        blank |= {"test": None, "reason": None}
+        parts: list[dict[str, Any]] = []
+        for baseline in self.baselines:
+            if baseline == "analytic":
+                found = analytic.acm_star(self.openings, self.max_n)
+            else:
+                found = matched.compare(eligible, matched.strata(eligible, baseline), self.max_n, self.seed)
+            if not len(self.openings):
+                found["reason"] = "there are no conversations to analyse"
+            parts.append(blank | found | {"baseline": baseline})
+        return pd.DataFrame(
+            {
+                name: np.concatenate([np.broadcast_to(part[name], self.max_n + 1) for part in parts])
+                for name in blank
+            }
+        )
+
+    @cached_property
+    def pooled(self) -> pd.Series:
+        """The paper's pooled Acm (equation 1), with Fisher's exact test."""
+        return pd.Series(analytic.pooled_acm(self.openings), name="Acm")
+
+    @cached_property
+    def speakers(self) -> pd.DataFrame:
+        """The summary for each ``speaker`` as a responder, under ``analytic`` and ``matched``.
+
+        ``q`` is ``p`` corrected for false discoveries among the speakers. ``shrunken`` is the estimate drawn
+        towards their mean, the further the larger its ``se``: rank speakers by it.
+        """
+        return units.by_unit(self.openings, False, self.max_n, self.seed)
+
+    @cached_property
+    def dyads(self) -> pd.DataFrame:
+        """As ``speakers``, for each ``prompter`` and ``responder``."""
+        return units.by_unit(self.openings, True, self.max_n, self.seed)
+
+    def __repr__(self) -> str:
+        return f"AccommodationResult\n{self.summary.iloc[:, :9].round(4).to_string(index=False)}"
+
+    def _repr_html_(self) -> str:
+        return str(self.summary.to_html(index=False, na_rep="", float_format="{:.4g}".format))
+
+
+def measure_accommodation(
+    turns: pd.DataFrame,
+    feature: Feature = "marked",
+    max_n: int = 8,
+    *,
+    baselines: Sequence[str] = BASELINES,
+    seed: int = 0,
+    merge: bool = True,
+) -> AccommodationResult:
+    """How much likelier a turn is to have a feature after a partner's turn that has it.
+
+    Args:
+        turns: ``conversation``, ``speaker`` and the feature, in spoken order. It may have ``words`` (the turn's
+            length, to control for), ``eligible`` (whether it is long enough to have the feature) and ``thread``
+            (conversations that are not independent of each other share one).
+        feature: A boolean column, a list of words, a compiled pattern, or a function of the turn's ``text``.
+        max_n: The largest number of the responder's turns within which an answer counts.
+        baselines: Any of ``analytic`` (the paper's), ``matched`` and ``local``.
+        seed: For the randomisation tests.
+        merge: Whether successive rows by one speaker are one turn, as they are by definition.
+    """
+    if not isinstance(max_n, Integral) or not 1 <= max_n <= MAX_N:
+        raise AnalysisError(f"max_n is a whole number from 1 to {MAX_N}, not {max_n!r}.")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed!r}.")
+    baselines = [baselines] if isinstance(baselines, str) else baselines
+    if not baselines or set(baselines) - set(BASELINES):
+        raise AnalysisError(f"baselines are any of {', '.join(BASELINES)}, not {baselines!r}.")
+    return AccommodationResult(find_openings(turns, feature, merge), int(max_n), baselines, int(seed))

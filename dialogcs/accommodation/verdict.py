@@ -1,0 +1,119 @@
+"""The answer in plain words. It rests on one test for each language, since some cell of a large table is
+significant by chance in about half of all studies."""
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.tags import language_name
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.multiplicity import holm
+
+__all__ = ["in_words", "judge"]
+
+# With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
+FEW_TRIGGERS = 30
+WIDE_INTERVAL = 0.3
+
+
+def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
+    """A row for each language, from summaries with the columns ``language`` and ``tau``.
+
+    The test is ``matched`` at n = 1 and the lowest τ, Holm-corrected across languages (``p_holm``). The
+    ``finding`` is ``accommodation``, ``divergence``, ``no evidence`` or ``too few data``. The estimates and
+    p-values of the ``analytic`` and ``local`` baselines stand beside it. A feature that is no language has a
+    ``feature`` in place of a ``language``.
+    """
+    key = "language" if "language" in accommodation else "feature"
+    first = accommodation[accommodation["n"] == 1]
+    if "tau" in first:
+        first = first[first["tau"] == first["tau"].min()]
+    kept = [
+        key,
+        "tau",
+        "observed",
+        "expected",
+        "estimate",
+        "ci_low",
+        "ci_high",
+        "p",
+        "triggers",
+        "informative",
+    ]
+    verdict = first[first["baseline"] == "matched"].filter([*kept, "conversations", "test", "reason"])
+    verdict = verdict.reset_index(drop=True)
+    verdict.insert(list(verdict).index("p") + 1, "p_holm", holm(verdict["p"].to_numpy()))
+    significant = verdict["p_holm"] < ALPHA
+    enough = (verdict["informative"] >= FEW_TRIGGERS) & (
+        verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL
+    )
+    findings = [significant & (verdict["estimate"] > 0), significant, enough]
+    verdict.insert(
+        1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data")
+    )
+    for baseline in ("analytic", "local"):
+        other = first[first["baseline"] == baseline].set_index(key).reindex(verdict[key])
+        verdict[f"{baseline}_estimate"], verdict[f"{baseline}_p"] = (
+            other["estimate"].to_numpy(),
+            other["p"].to_numpy(),
+        )
+    return verdict
+
+
+def in_words(verdict: pd.DataFrame) -> list[str]:
+    """A paragraph for each row of ``judge``."""
+    corrected = verdict["p"].count() > 1
+    return [_paragraph(row, corrected) for _, row in verdict.iterrows()]
+
+
+def _paragraph(row: pd.Series, corrected: bool) -> str:
+    name = language_name(row["language"]) if "language" in row else f"The feature ({row['feature']})"
+    thing = name if "language" in row else "the feature"
+    if np.isnan(row["estimate"]):
+        return f"{name}: the data are too few to tell ({row['reason']})."
+    headline = {
+        "accommodation": "speakers accommodate",
+        "divergence": "speakers diverge",
+        "no evidence": "no clear evidence of accommodation",
+        "too few data": "the data are too few to tell",
+    }[row["finding"]]
+    interval = (
+        f"95% interval {100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}; "
+        if row["ci_low"] == row["ci_low"]
+        else ""
+    )
+    p = _p(row["p_holm"]) + " after correcting for the number of languages" * corrected
+    sentences = [
+        f"{name}: {headline}.",
+        f"After a turn with {thing}, {row['observed']:.1%} of next turns have it, against "
+        f"{np.clip(row['expected'], 0, 1):.1%} after a comparable turn without: {100 * row['estimate']:+.1f} points "
+        f"({interval}{p}; {_count(row['triggers'], 'trigger')} in {_count(row['conversations'], 'conversation')}).",
+    ]
+    if row["finding"] == "accommodation" and row["local_p"] < ALPHA and row["local_estimate"] > 0:
+        sentences.append(
+            f"It holds turn by turn, beyond any slow drift that partners share (local baseline, {_p(row['local_p'])})."
+        )
+    elif row["finding"] == "accommodation":
+        sentences.append(
+            "The local baseline does not confirm a turn-by-turn response, so this may be a slow drift that "
+            "partners share, such as a common topic."
+        )
+    elif row["finding"] != "divergence" and row["p"] < ALPHA:
+        sentences.append("Taken alone the test would be significant, but not as one of several.")
+    found = np.sign(row["estimate"]) * (row["p"] < ALPHA)
+    paper = np.sign(row["analytic_estimate"]) * (row["analytic_p"] < ALPHA)
+    if found != paper and not np.isnan(row["analytic_p"]):
+        said = {1: "finds accommodation", 0: "finds none", -1: "finds divergence"}[int(paper)]
+        sentences.append(
+            f"The paper's analytic baseline disagrees: it {said} ({100 * row['analytic_estimate']:+.1f} points, "
+            f"{_p(row['analytic_p'])}). It ignores differences between conversations and speakers' own runs of "
+            "turns, so the matched result is the one to report."
+        )
+    return " ".join(sentences)
+
+
+def _p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{int(number):,} {noun}{'s' * (int(number) != 1)}"

@@ -1,0 +1,166 @@
+"""Boolean features of turns: the choice of a language, and any other kind of style."""
+
+import re
+from collections.abc import Callable, Collection
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.tags import language_code, language_name
+from dialogcs.errors import AnalysisError
+from dialogcs.flags import as_flags
+from dialogcs.turns import languages_of
+
+__all__ = [
+    "MIN_SHARE",
+    "MIN_WORDS",
+    "TAUS",
+    "THRESHOLD",
+    "Feature",
+    "analysed_languages",
+    "code_choice",
+    "feature_values",
+    "is_marked",
+    "language_shares",
+    "marked_code",
+    "require_language",
+]
+
+THRESHOLD = 0.4
+MIN_WORDS = 5
+MIN_SHARE = 0.01
+TAUS = (0.0, 0.2, 0.5)
+
+Feature = str | re.Pattern[str] | Collection[str] | Callable[[str], object]
+"""A column's name, a compiled pattern, a list of words and phrases, or a function of a turn's text."""
+
+
+def analysed_languages(turns: pd.DataFrame) -> list[str]:
+    """The languages with at least 1% of the language words, the rarest first.
+
+    Raises:
+        AnalysisError: If the corpus is untagged or monolingual.
+    """
+    words = languages_of(turns)
+    if not words.sum():
+        raise AnalysisError(
+            "no word has a language tag. Name the languages to have them tagged: --languages hin,eng, or in Python "
+            "dialogcs.lid.tag_transcripts or LanguageTagger. If a ConvoKit corpus has tags, name their field: "
+            "--tag-field, or tag_field=."
+        )
+    common = list(words.index[words >= MIN_SHARE * words.sum()])
+    if len(common) < 2:
+        raise AnalysisError(
+            f"the corpus is monolingual: {words.iloc[0] / words.sum():.1%} of its language words are "
+            f"{language_name(words.index[0])}, and no other language reaches {MIN_SHARE:.0%}. Check the tags with "
+            "`dialogcs inspect`, name a rarer language with --marked, or study another feature with --words."
+        )
+    return common[::-1]
+
+
+def require_language(turns: pd.DataFrame, language: str) -> str:
+    """The ISO 639-3 code of a language that the turns have words in."""
+    code, words = language_code(language), languages_of(turns)
+    if not words.get(code):
+        present = ", ".join(words.index[words > 0]) if words.sum() else analysed_languages(turns)
+        raise AnalysisError(
+            f"the corpus has no words in {language_name(code)} ({code}). Its languages are {present}."
+        )
+    return code
+
+
+def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
+    """For each turn, the share of its conversation's language words that are in ``language``."""
+    conversation = pd.factorize(turns["conversation"])[0]
+    part = np.bincount(conversation, turns[f"words_{require_language(turns, language)}"])
+    return (part / np.maximum(np.bincount(conversation, turns["words"]), 1))[conversation]
+
+
+def is_marked(share: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
+    """A language is marked in a conversation when its share is above 0 and at most ``threshold``."""
+    if not 0 < threshold <= 1:
+        raise AnalysisError(f"the markedness threshold is a share above 0 and at most 1, not {threshold}.")
+    return (share > 0) & (share <= threshold)
+
+
+def code_choice(turns: pd.DataFrame, language: str, tau: float = 0.0, min_words: int = 0) -> pd.DataFrame:
+    """All the turns, with ``share``, ``eligible`` and ``marked``. By default ``marked`` is F_L: a word is in L."""
+    if not 0 <= tau < 1:
+        raise AnalysisError(f"tau is a share of at least 0 and below 1, not {tau}.")
+    words = turns["words"].to_numpy()
+    share = turns[f"words_{require_language(turns, language)}"].to_numpy() / np.maximum(words, 1)
+    chosen = turns.copy(deep=False)
+    chosen["share"], chosen["eligible"] = share, words >= min_words
+    chosen["marked"] = (words >= min_words) & (share > tau)
+    return chosen
+
+
+def marked_code(
+    turns: pd.DataFrame,
+    language: str,
+    tau: float = 0.0,
+    *,
+    threshold: float = THRESHOLD,
+    min_words: int = MIN_WORDS,
+) -> pd.DataFrame:
+    """The turns of the conversations in which ``language`` is marked, with F_<L,τ> as the column ``marked``.
+
+    A turn is ``eligible`` if it has at least ``min_words`` language words, and ``marked`` if, as well, the
+    language's ``share`` of them is above ``tau``. A short turn stays in the sequence, unmarked. The table is
+    empty if the language is marked nowhere.
+    """
+    chosen = is_marked(language_shares(turns, language), threshold)
+    return code_choice(turns, language, tau, min_words)[chosen].reset_index(drop=True)
+
+
+def feature_values(turns: pd.DataFrame, feature: Feature) -> np.ndarray:
+    """Whether each turn has the feature.
+
+    A pattern is sought in ``text``, and a function is called with it. Words and phrases match whole words in any
+    letter case, in ``spoken`` if the table has it.
+    """
+    if isinstance(feature, str):
+        return _column(turns, feature)
+    if isinstance(feature, pd.Series | np.ndarray) and feature.dtype == bool and len(feature) == len(turns):
+        return np.asarray(feature)
+    column = "text"
+    if isinstance(feature, re.Pattern):
+        feature = feature.search
+    elif not callable(feature):
+        column, feature = "spoken" if "spoken" in turns else "text", _word_finder(feature)
+    if column not in turns:
+        raise AnalysisError("a word list, pattern or function needs a column 'text', as make_turns gives.")
+    return np.array([bool(feature(text)) for text in turns[column].fillna("").astype(str)], dtype=bool)
+
+
+def _column(turns: pd.DataFrame, name: str) -> np.ndarray:
+    if name not in turns:
+        way = " marked_code(turns, language) adds it." if name == "marked" else ""
+        raise AnalysisError(
+            f"the turns have no column {name!r}.{way} Their columns are {', '.join(map(str, turns))}."
+        )
+    flags = as_flags(turns[name])
+    if flags is None:
+        examples = ", ".join(turns[name].astype(str).unique()[:4])
+        raise AnalysisError(
+            f"the column {name!r} must hold true and false (or 1 and 0, yes and no), not {examples}."
+        )
+    if turns[name].isna().any():
+        raise AnalysisError(
+            f"the column {name!r} is missing in row {turns[name].isna().idxmax()}. Make it true or false."
+        )
+    return flags
+
+
+def _word_finder(words: Collection[str]) -> Callable[[str], object]:
+    import regex
+
+    if not all(isinstance(word, str) for word in words) or not any(word.strip() for word in words):
+        raise AnalysisError("a word list must hold at least one word, and only words.")
+    phrases = {_folded(word) for word in words} - {""}
+    pattern = regex.compile(r"(?<!\w'?)\L<phrases>(?!'?\w)", phrases=phrases)
+    return lambda text: pattern.search(_folded(text))
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").replace("_", " ").split())
