@@ -1,0 +1,107 @@
+"""Screenplays as PDF, plain text, Fountain or Final Draft. A scene is a conversation; only speech is kept."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+
+from corpora_adapters.document import Document
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.formats.screenplay.classify import classify
+from corpora_adapters.formats.screenplay.cues import parse_cue
+from corpora_adapters.formats.screenplay.lines import Role
+from corpora_adapters.formats.screenplay.script import parse_script
+from corpora_adapters.formats.screenplay.spellings import near_spellings
+from corpora_adapters.formats.screenplay.text import text_rows
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.sources import PathLike, Source
+
+__all__ = ["Role", "near_spellings", "read", "recognises", "script_lines"]
+
+_JOINT = re.compile(r" AND |&|/|,")
+
+
+def recognises(source: Source, options: ReadOptions) -> bool:
+    """A text is a script if it has speeches under scene headings, or recurring names above their speeches."""
+    if source.suffix != ".txt":
+        return True
+    lines = classify(text_rows(source.head(options.encoding).split("\n")[:1000]))
+    cues = [line for line in lines if line.role is Role.CUE]
+    if cues and any(line.role is Role.HEADING for line in lines):
+        return True
+    stacked = [line for line in cues if line.cells and not line.text.endswith(":")]
+    names = Counter(cue.key for line in stacked if (cue := parse_cue(line.text)).capitals)
+    return len(names) > 1 and sum(times for times in names.values() if times > 1) >= max(4, 0.04 * len(lines))
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    """The script's speeches. Scenes are numbered by their headings, from 1; speech before the first is in 0."""
+    lines, everything, notes = parse_script(source, options.encoding)
+    said = [(speech, text) for speech in everything if (text := speech.text) and speech.name]
+    if not said:
+        raise InputError(
+            "no speech was found: a script has each character's name above the speech, or before it with a tab "
+            "or a colon. See how the lines were read with: dialogcs inspect --lines",
+            source,
+        )
+    speeches = [speech for speech, _ in said]
+    if silent := [speech for speech in everything if not (speech.name and speech.text)]:
+        message = "cues with no name, or with only a direction under them, were left out."
+        notes.append(Note("cue with no speech", message, silent[0].start.number, len(silent)))
+    if unnamed := [speech for speech in speeches if speech.name in speech.cue.extensions]:
+        message = f"cues with no name became the speaker {unnamed[0].name}. Name it in the speaker table."
+        notes.append(Note("voice with no name", message, unnamed[0].start.number, len(unnamed)))
+    if not any(line.role is Role.HEADING for line in lines):
+        notes.append(Note("no scene headings", "the whole script is one conversation."))
+    film = source.label
+    utterances: dict[str, list] = {
+        "conversation": [f"{film}:{speech.scene}" for speech in speeches],
+        "speaker": [f"{film}:{speech.name}" for speech in speeches],
+        "text": [text for _, text in said],
+        "line": [speech.start.number for speech in speeches],
+        "extension": [", ".join(speech.cue.extensions) or None for speech in speeches],
+        "continued": [speech.cue.continued for speech in speeches],
+        "dual": [speech.start.dual for speech in speeches],
+        "directions": ["; ".join(speech.directions) or None for speech in speeches],
+    }
+    if speeches[0].start.page:
+        utterances["page"] = [speech.start.page for speech in speeches]
+    names = list(dict.fromkeys(speech.name for speech in speeches))
+    scenes = {speech.scene: speech.heading for speech in speeches}
+    return Document(
+        utterances,
+        speakers={
+            "speaker": [f"{film}:{name}" for name in names],
+            "name": names,
+            "film": [film] * len(names),
+            "joint": _joint(names),
+        },
+        conversations={
+            "conversation": [f"{film}:{scene}" for scene in scenes],
+            "film": [film] * len(scenes),
+            "heading": list(scenes.values()),
+        },
+        notes=notes,
+    )
+
+
+def _joint(names: list[str]) -> list[bool]:
+    """Which names are those of several characters who speak at once, as RANI AND VIJAY."""
+    known = set(names)
+    return [
+        len(parts := _JOINT.split(name)) > 1 and any(part.strip() in known for part in parts)
+        for name in names
+    ]
+
+
+def script_lines(path: PathLike | Source, encoding: str | None = None) -> pd.DataFrame:
+    """Each line of a script with the role that it was given, to check a parse by.
+
+    The columns are ``page`` (where there are pages), ``line`` (of the file; in a PDF, of the page), ``role`` (a
+    ``Role``'s value), ``text``, and ``spoken`` (what was kept). Empty lines are left out. A line that holds both a
+    cue and a speech, or two speeches side by side, has a row for each.
+    """
+    lines = parse_script(Source.of(path), encoding).lines
+    rows = [(line.page, line.number, str(line.role), line.text, line.spoken) for line in lines]
+    table = pd.DataFrame(rows, columns=["page", "line", "role", "text", "spoken"])
+    return table.astype({"page": "Int64", "line": int})

@@ -1,0 +1,149 @@
+"""What stands inside a speech and is not spoken: directions, and translations."""
+
+import re
+from collections.abc import Container
+from itertools import pairwise
+
+from corpora_adapters.errors import Note
+from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
+
+__all__ = ["mark_translations", "mark_unbracketed_directions", "strip_brackets"]
+
+_BRACKET = re.compile(r"[()\[\]{}]")
+_SENTENCE_END = re.compile(r"[.!?…।]")
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_DIRECTION = re.compile(
+    r"(?:(?:A |Long |A long )?(?:[Bb]eat|[Pp]ause|[Ss]ilence)\.?$"
+    r"|(?:He|She|The \w+|(?P<name>\w+)) (?:\w+ly |just |then )?"
+    r"(?:looks|smiles|laughs|nods|turns|walks|stares|shrugs|sighs|exits|enters|leaves|pauses|reacts|glances|grins"
+    r"|sits|stands|picks|shakes|hugs|points|gestures|hangs up|gets up)\b)"
+)
+# Common English words that are rare in other languages written in Latin letters.
+_ENGLISH = frozenset(
+    """i i'm i'll i've you you're your she it it's its we they them their his him my our this that that's these those
+    there here what what's where when why how who which and but if because of with from for about at on are am was
+    were be been have has had does did don't didn't can can't will won't would should not the just very all any some
+    now then get go going come know want tell let's please yes""".split()  # noqa: SIM905
+)
+
+
+def strip_brackets(speech: list[Line], notes: list[Note]) -> list[str]:
+    """Set each line's ``spoken`` to what lies outside brackets, and give what lay inside.
+
+    A bracket may span lines. One that is never closed ends with its indented lines, or else with its sentence.
+    """
+    text = "\n".join([line.text for line in speech])
+    spans = _bracketed(text, speech, notes) if _BRACKET.search(text) else []
+    kept, inside, position = [], [], 0
+    for start, end in spans:
+        if start >= position:
+            kept += [text[position:start], " " + "\n" * text.count("\n", start, end)]
+            inside.append(" ".join(text[start:end].strip("()[]{}").split()))
+        else:
+            kept.append("\n" * text.count("\n", position, end))
+        position = max(position, end)
+    for line, spoken in zip(speech, "".join([*kept, text[position:]]).split("\n"), strict=True):
+        line.spoken = " ".join(spoken.split())
+        if spoken != line.text and not any(map(str.isalnum, spoken)):
+            line.role, line.spoken = Role.PARENTHETICAL, ""
+    return [direction for direction in inside if direction]
+
+
+def _bracketed(text: str, speech: list[Line], notes: list[Note]) -> list[tuple[int, int]]:
+    spans, opened = [], []
+    for bracket in _BRACKET.finditer(text):
+        at = bracket.start()
+        if bracket[0] in "([{":
+            opened.append(at)
+        elif opened:
+            spans.append((opened.pop(), at + 1))
+        elif not spans and at < len(speech[0].text) and text[max(at - 3, 0) : at].isalpha() and at > 2:
+            spans.append((0, at + 1))  # The opening bracket was forgotten, or is in the cue.
+        else:
+            spans.append((at, at + 1))
+    if opened:
+        message = "a bracket in a speech is never closed; the rest of its sentence was taken for a direction."
+        notes.append(Note("unclosed bracket", message, speech[0].number))
+    starts = {}
+    if opened:
+        position = 0
+        for at, line in enumerate(speech):
+            starts[position], position = at, position + len(line.text) + 1
+    end = 0
+    for start in opened:
+        if start < end:
+            continue
+        if start in starts:  # A parenthetical on lines of its own.
+            last = first = starts[start]
+            while speech[first].left > speech[-1].left + 1 and speech[last + 1].left > speech[-1].left + 1:
+                last += 1
+            end = start + sum(len(line.text) + 1 for line in speech[first : last + 1]) - 1
+        else:
+            stop = _SENTENCE_END.search(text, start)
+            end = stop.start() if stop else len(text)
+        spans.append((start, end))
+    return sorted(spans)
+
+
+def column_width(speeches: list[list[Line]]) -> float:
+    """The width at which speeches wrap; infinite in a format that has no places."""
+    return quantile((line.right - line.left for speech in speeches for line in speech), 0.97) or float("inf")
+
+
+def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str], notes: list[Note]) -> None:
+    """Find action typed as the last lines of a speech: a new line that opens as "Rani looks" does."""
+    width = column_width(speeches)
+    for speech in speeches:
+        for at, (before, line) in enumerate(pairwise(speech), 1):
+            found = _DIRECTION.match(line.spoken)
+            if not found or not line.right or (found["name"] and found["name"].upper() not in names):
+                continue
+            if before.role is Role.DIALOGUE and (line.spaced or not before.wraps_to(line, width - 4)):
+                if not line.spoken[0].isupper() or (not found["name"] and _english(speech[:at]) > 0.2):
+                    continue
+                for rest in speech[at:] if " " in found[0].removeprefix("A ") else [line]:
+                    rest.role, rest.spoken = Role.ACTION, ""
+                notes.append(Note("direction in a speech", f"left out: {line.text[:60]!r}", line.number))
+
+
+def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
+    """Find English under a line in another language.
+
+    It is a translation if it is set off by italics, an indent or an empty line. If it only begins a new line,
+    it is one where the script does that in a third of its speeches; elsewhere it is a switch of language.
+    """
+    width = column_width(speeches)
+    plain, foreign, found = [], 0, []
+    for speech in speeches:
+        spoken = [line for line in speech if line.spoken]
+        foreign += bool(spoken) and _english(spoken[:1]) < 0.15
+        for at, (before, line) in enumerate(pairwise(spoken[:12]), 1):
+            styled = line.italic > before.italic or line.bold > before.bold
+            moved = (
+                line.left > before.left + 2
+                and abs(line.centre - before.centre) > 2
+                and before.spoken == before.text
+            )
+            set_off = styled or moved or (line.spaced and not line.turned)
+            if not set_off and (line.turned or before.wraps_to(line, width - 2) or line.spoken[0].islower()):
+                continue
+            if not set_off and before is not speech[speech.index(line) - 1]:
+                continue
+            end = next((n for n in range(at, len(spoken)) if line.italic > spoken[n].italic), len(spoken))
+            above, below = spoken[:at], spoken[at:end]
+            sizes = [sum(len(one.spoken) for one in part) for part in (above, below)]
+            if _english(above) < 0.15 and _english(below) >= 0.25 and 0.4 < sizes[1] / sizes[0] < 3:
+                (found if set_off else plain).append(below)
+                break
+    if len(plain) >= max(3, foreign / 3):
+        found += plain
+    for lines in found:
+        notes.append(Note("translation", f"left out: {lines[0].spoken[:60]!r}", lines[0].number))
+        for line in lines:
+            line.role, line.spoken = Role.TRANSLATION, ""
+
+
+def _english(lines: list[Line]) -> float:
+    """The share of the words that are English function words: about 0.4 in English."""
+    words = _WORD.findall(" ".join([line.spoken for line in lines[:40]]).lower().replace("’", "'"))
+    return sum([word in _ENGLISH for word in words]) / max(len(words), 1)
