@@ -63,6 +63,18 @@ class Source:
         """An id for something that is unique only within this file, such as a table's conversation."""
         return str(name) if self.alone else f"{self.label}/{name}"
 
+    @property
+    def folder(self) -> str:
+        """The folder that it is in, on disk or in the zip."""
+        return str(PurePosixPath(self.path.as_posix(), self.member or "").parent)
+
+    def sibling(self, name: str) -> "Source | None":
+        """The file of this name in the same folder, if there is one."""
+        if self.member is None:
+            return Source.of(self.path.with_name(name)) if self.path.with_name(name).is_file() else None
+        member = _zip(self.path).NameToInfo.get(str(PurePosixPath(self.member).with_name(name)))
+        return member and replace(self, member=member.filename, size=member.file_size)
+
     def data(self, size: int = -1) -> bytes:
         """The file's bytes, or the first ``size`` of them."""
         if size < 0 and self.size > limits.MAX_FILE_BYTES:

@@ -1,0 +1,81 @@
+"""A ConvoKit corpus from Transcripts."""
+
+import io
+from contextlib import redirect_stdout
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.bridge.records import FORMAT, TOKEN_PREFIX
+from corpora_adapters.bridge.store import collector_paused, plain, write_meta
+from corpora_adapters.errors import InputError
+from corpora_adapters.transcripts import Transcripts
+
+if TYPE_CHECKING:
+    from convokit import Corpus
+
+__all__ = ["to_corpus", "write_tokens"]
+
+
+@collector_paused()
+def to_corpus(transcripts: Transcripts) -> "Corpus":
+    """The corpus, in memory, with its speakers, conversations and reply chains.
+
+    Unless the utterances have timestamps of their own, an utterance's ``timestamp`` is its position, so that
+    ConvoKit's chronological order is the spoken order where speech overlaps or is untimed. Its times in seconds
+    are ``start`` and ``end`` in its metadata.
+    """
+    from convokit import Corpus, Speaker, Utterance
+
+    table = transcripts.utterances
+    if table.empty:
+        raise InputError("there are no utterances to make a corpus of.")
+    own_times = "timestamp" in table and table["timestamp"].notna().all()
+    timestamps = plain(table["timestamp"]) if own_times else range(len(table))
+    ids, conversations, people, texts, replies = (
+        plain(table[name]) for name in ("utterance", "conversation", "speaker", "text", "reply_to")
+    )
+    speakers = {one: Speaker(id=one) for one in dict.fromkeys(people)}
+    utterances = [
+        Utterance(
+            id=one, speaker=speakers[who], conversation_id=where, reply_to=reply, timestamp=time, text=text
+        )
+        for one, who, where, reply, time, text in zip(
+            ids, people, conversations, replies, timestamps, texts, strict=True
+        )
+    ]
+    with redirect_stdout(io.StringIO()):  # ConvoKit prints its configuration on first use.
+        corpus = Corpus(utterances=utterances, backend="mem")
+
+    fixed = ["conversation", "utterance", "speaker", "text", "reply_to", *["timestamp"] * bool(own_times)]
+    write_meta(corpus, "utterance", ids, _fields(table.drop(columns=fixed)))
+    for kind, rows in (("speaker", transcripts.speakers), ("conversation", transcripts.conversations)):
+        rows = rows[rows[kind].isin(table[kind])]
+        write_meta(corpus, kind, rows[kind].tolist(), _fields(rows.drop(columns=kind)))
+    corpus.meta["dialogcs"] = {"format": FORMAT, "notes": plain(transcripts.notes)}
+    write_tokens(corpus, transcripts)
+    return corpus
+
+
+def _fields(table: pd.DataFrame) -> dict[str, list[Any]]:
+    return {str(name): plain(column) for name, column in table.items()}
+
+
+@collector_paused()
+def write_tokens(corpus: "Corpus", transcripts: Transcripts) -> None:
+    """Write the tokens of ``transcripts`` on the corpus's utterances with the same ids."""
+    rows = transcripts.token_rows()
+    order = np.argsort(rows, kind="stable")
+    spans = list(pairwise(np.searchsorted(rows[order], np.arange(len(transcripts.utterances) + 1)).tolist()))
+    fields = {}
+    for name, values in _fields(
+        transcripts.tokens.drop(columns=["conversation", "utterance"]).iloc[order]
+    ).items():
+        if name in ("text", "language", "kind") or values.count(None) < len(values):
+            fields["tokens" if name == "text" else TOKEN_PREFIX + name] = [
+                values[start:stop] for start, stop in spans
+            ]
+    write_meta(corpus, "utterance", transcripts.utterances["utterance"].tolist(), fields)
+    corpus.meta["dialogcs"] = corpus.meta.get("dialogcs") or {"format": FORMAT, "notes": []}

@@ -1,0 +1,82 @@
+"""Metadata of many ConvoKit objects at once.
+
+ConvoKit copies each list that is read and checks the type of each value that is written, which takes longer
+than any of our measures. For a corpus in memory, these functions go to its dictionaries directly.
+"""
+
+import gc
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from convokit import Corpus
+
+__all__ = ["collector_paused", "plain", "read_fields", "read_meta", "write_meta"]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making many small objects beside a large corpus sets off needless garbage collections."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def plain(value: Any) -> Any:
+    """A value as plain JSON: a column becomes a list, a table a list of rows, and NaN ``None``."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, pd.DataFrame):
+        columns = [plain(column) for _, column in value.items()]
+        return [dict(zip(map(str, value.columns), row, strict=True)) for row in zip(*columns, strict=True)]
+    if isinstance(value, pd.Series | np.ndarray) and value.ndim:
+        items = value.tolist()
+        return items if set(map(type, items)) <= {str, int, bool, type(None)} else list(map(plain, items))
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.item()
+    if isinstance(value, int | float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [plain(item) for item in (value if isinstance(value, Sequence) else sorted(value, key=str))]
+    return None if value is pd.NA or value is pd.NaT else str(value)
+
+
+def read_meta(corpus: "Corpus", kind: str, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """The metadata of each utterance, speaker or conversation (``kind``), uncopied: do not change it."""
+    if corpus.backend != "mem":
+        return [corpus.get_object(kind, one).meta.to_dict() for one in ids]
+    return list(map(corpus.backend_mapper.get_collection("meta").__getitem__, map(f"{kind}_".__add__, ids)))
+
+
+def read_fields(corpus: "Corpus", ids: Sequence[str]) -> list[dict[str, Any]]:
+    """Each utterance's ``speaker_id``, ``conversation_id``, ``reply_to``, ``timestamp`` and ``text``."""
+    if corpus.backend != "mem":
+        return [corpus.backend_mapper.get_data("utterance", one) for one in ids]
+    return list(map(corpus.backend_mapper.get_collection("utterance").__getitem__, ids))
+
+
+def write_meta(corpus: "Corpus", kind: str, ids: Sequence[str], fields: Mapping[str, Sequence[Any]]) -> None:
+    """Set metadata fields on the objects with these ids. The values must be plain JSON (see ``plain``)."""
+    stores = (
+        read_meta(corpus, kind, ids)
+        if corpus.backend == "mem"
+        else [corpus.get_object(kind, one).meta for one in ids]
+    )
+    for name, values in fields.items():
+        for store, value in zip(stores, values, strict=True):
+            store[name] = value
+        # One value of each type goes the long way, so that ConvoKit's index knows the field.
+        types = list(map(type, values))
+        for at in sorted(map(types.index, set(types))):
+            corpus.get_object(kind, ids[at]).meta[name] = values[at]

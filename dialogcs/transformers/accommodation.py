@@ -1,0 +1,131 @@
+"""Accommodation and ReciprocalRank."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from convokit import Corpus
+
+from corpora_adapters.bridge import plain
+from corpora_adapters.bridge.store import collector_paused
+from dialogcs.accommodation import BASELINES, AccommodationResult, analytic, measure_accommodation
+from dialogcs.accommodation.openings import outcomes
+from dialogcs.features import Feature
+from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows
+from dialogcs.transformers.marked_code import corpus_turns
+
+__all__ = ["Accommodation", "ReciprocalRank"]
+
+_BY_SPEAKER = ["observed", "expected", "estimate", "ci_low", "ci_high", "p", "q", "shrunken", "triggers"]
+
+
+class _Measure(TableTransformer):
+    measure: ClassVar[str]
+    feature: Feature
+    baselines: Sequence[str]
+    seed: int
+    output_field: str
+
+    def result(self, corpus: Corpus, selector: Selector = None) -> AccommodationResult:
+        """What ``measure_accommodation`` gives for the corpus, with ``.speakers`` and ``.dyads``."""
+        turns, feature = corpus_turns(corpus, self.feature, selector)
+        return measure_accommodation(
+            turns, feature, getattr(self, "max_n", 1), baselines=self.baselines, seed=self.seed
+        )
+
+    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
+        """This measure's rows of the summary."""
+        return self._own(self.result(corpus, selector).summary)
+
+    def _own(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["measure"] == self.measure].reset_index(drop=True)
+
+    @collector_paused()
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        result, field = self.result(corpus, selector), self.output_field
+        corpus.meta[field] = plain(self._own(result.summary))
+
+        triggers, column = result.openings[result.openings.trigger], 0 if self.measure == "acm" else 1
+        sequence, outcome = triggers.sequence, outcomes(triggers.latency, 1)[:, column]
+        answers = sequence.turns["utterance"].to_numpy()[triggers.prompt + 1]
+        annotate(
+            corpus,
+            "utterance",
+            answers.tolist(),
+            {field: plain(outcome.astype(bool if column == 0 else float))},
+        )
+
+        expected = analytic.chance(analytic.base_rates(triggers), 1)[triggers.responder, column]
+        rows = pd.DataFrame({"observed": outcome, "expected": expected, "estimate": outcome - expected})
+        threads = (
+            rows.groupby(triggers.thread)
+            .mean()
+            .assign(triggers=np.unique(triggers.thread, return_counts=True)[1])
+        )
+        annotate_rows(
+            corpus, "conversation", field, sequence.thread.names[threads.index.to_numpy(int)], threads
+        )
+
+        speakers = self._own(AccommodationResult(result.openings, 1, seed=self.seed).speakers)
+        found: dict[str, dict[str, object]] = {}
+        for speaker, baseline, row in zip(
+            speakers["speaker"], speakers["baseline"], plain(speakers[_BY_SPEAKER]), strict=True
+        ):
+            found.setdefault(speaker, {})[baseline] = row
+        annotate(corpus, "speaker", list(found), {field: list(found.values())})
+        return corpus
+
+
+class Accommodation(_Measure):
+    """Acm*_n: whether a trigger is answered in kind within n turns, against each baseline.
+
+    It writes, under ``output_field``: on the corpus, its rows of the summary; and for n = 1, on the first
+    utterance after each trigger, whether that turn has the feature; on each speaker, their figures under
+    ``analytic`` and ``matched``; and on each conversation, its mean over triggers against the analytic baseline.
+
+    Args:
+        feature: The field that ``MarkedCode`` wrote, any boolean field of the utterances, a list of words, a
+            compiled pattern, or a function of a turn's text.
+        max_n, baselines, seed: As in ``measure_accommodation``.
+    """
+
+    measure = "acm"
+
+    def __init__(
+        self,
+        feature: Feature = "marked",
+        max_n: int = 8,
+        *,
+        baselines: Sequence[str] = BASELINES,
+        seed: int = 0,
+        output_field: str = "accommodation",
+    ) -> None:
+        self.feature = feature
+        self.max_n = max_n
+        self.baselines = baselines
+        self.seed = seed
+        self.output_field = output_field
+
+
+class ReciprocalRank(_Measure):
+    """The mean reciprocal rank of the first answer in kind, against each baseline.
+
+    It takes and writes what ``Accommodation`` does. The first utterance after each trigger gets 1/k, or 0 if
+    the conversation ends without an answer in kind.
+    """
+
+    measure = "mrr"
+
+    def __init__(
+        self,
+        feature: Feature = "marked",
+        *,
+        baselines: Sequence[str] = BASELINES,
+        seed: int = 0,
+        output_field: str = "reciprocal_rank",
+    ) -> None:
+        self.feature = feature
+        self.baselines = baselines
+        self.seed = seed
+        self.output_field = output_field
