@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 __all__ = ["UD_TAGS", "align_tier", "bangor_pos", "mor_pos"]
 
-UD_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+_UD_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+UD_TAGS = frozenset(_UD_TAGS.split())
 
 
 def _by_code(codes: dict[str, str]) -> dict[str, str]:
@@ -31,12 +32,17 @@ _BANGOR = _by_code(
         "VERB": "V SV AV ASV",
     }
 )
-# The glosses are in English whatever the word's language. "have" and "do" also gloss tener and hacer.
-_AUXILIARIES = frozenset(
-    "be am is are was were been being be_able can could will would shall should may might must".split()
-)
-_COORDINATORS = frozenset("and but or nor yet either neither".split())
-_WH_ADVERBS = frozenset("how when whenever where wherever why".split())
+# What a gloss's lemma adds to its code. Lemmas are English whatever the word's language, so "have" and "do",
+# which also gloss tener and hacer, stay verbs.
+_BY_LEMMA = {
+    "VERB": _by_code(
+        {"AUX": "be am is are was were been being be_able can could will would shall should may might must"}
+    ),
+    "SCONJ": _by_code({"CCONJ": "and but or nor yet either neither"}),
+    "PRON": _by_code({"ADV": "how when whenever where wherever why"}),
+}
+# Endings that decide: doesn't, really, graduated.
+_BY_ENDING = {"NEG": "AUX", "ADV": "ADV", "AV": "VERB"}
 _GRAMMATICAL = {"VERB": "verb"} | dict.fromkeys(("AUX", "CCONJ", "DET", "PRON", "SCONJ"), "function word")
 
 _MOR = {tag.lower(): tag for tag in UD_TAGS} | _by_code(
@@ -57,7 +63,7 @@ _MOR = {tag.lower(): tag for tag in UD_TAGS} | _by_code(
 )
 _MOR_NON_WORD = re.compile(r"[^|]*$|0|(cm|beg|end|bq|eq|bq2|eq2|punct)\||unk\|(xxx?|yyy?|www)$")
 _PARTICIPLE = re.compile(r"[-&:](PROG|PRESP|PASTP|PERF|ING|PP|P(RES|AST)_?PART)")
-_GLOSS_TAIL = re.compile(r"\.|[123]+[SP]+$|PRES\b")
+_GLOSS_TAIL = re.compile(r"\.|[123]+[SP]+$|PRES\b|[A-Z]+\[PRON")
 
 
 class _Gloss(NamedTuple):
@@ -70,23 +76,17 @@ def _reading(reading: str) -> str:
     host, _, added = codes.partition("+")
     parts, lemma = host.split("."), lemma.strip().lower()
     tag = _BANGOR.get(".".join(parts[:2])) or _BANGOR.get(parts[0].rstrip(","), "X")
-    if added == "NEG" or (tag == "VERB" and lemma in _AUXILIARIES):
-        return "AUX"
-    if tag == "SCONJ" and lemma in _COORDINATORS:
-        return "CCONJ"
-    if (tag == "PRON" and lemma in _WH_ADVERBS) or added == "ADV":
-        return "ADV"
     if tag == "DET" and ".V." in added:
         return "PRON"
-    return "VERB" if added == "AV" else tag
+    return _BY_ENDING.get(added) or _BY_LEMMA.get(tag, {}).get(lemma, tag)
 
 
 @lru_cache(maxsize=1 << 16)
 def bangor_pos(gloss: str) -> str | None:
     """The UD tag for one gloss of the Bangor Autoglosser, such as ``tell.V.PRESPART``; ``None`` for no gloss.
 
-    Of several readings (``.[or].``) the first is taken, whole words before those found by cutting a suffix off.
-    If they leave open whether the word is a verb, a function word or neither, the tag is ``X``, as for ``unk``.
+    Of several readings (``.[or].``) the first is taken, whole words before those with a suffix cut off. If
+    they leave open whether the word is a verb, a function word or neither, the tag is ``X``, as for ``unk``.
     """
     gloss = gloss.strip()
     if gloss in ("", "name"):
@@ -97,7 +97,7 @@ def bangor_pos(gloss: str) -> str | None:
 
 
 def mor_pos(item: str) -> str:
-    """The UD tag for one word of a ``%mor`` tier, in the older codes (``v:cop|be&3S``) or UD's (``aux|be``)."""
+    """The UD tag for one word of ``%mor``, in the older codes (``v:cop|be&3S``) or UD's (``aux|be``)."""
     return _mor_gloss(item).tag or "X"
 
 
@@ -119,11 +119,11 @@ def _aut_gloss(gloss: str) -> _Gloss:
 
 
 def _aut_items(tier: str) -> list[str]:
-    """The glosses of an ``%aut`` tier. Some hold spaces, and a word that got no gloss leaves an empty place."""
+    """The glosses of an ``%aut`` tier. Some hold spaces, and a word without one leaves an empty place."""
     items: list[str] = []
     lemma_goes_on = False
     for piece in tier.replace("\n", " ").replace(" \t", " ").replace("\t", " ").split(" "):
-        if items and piece and (lemma_goes_on or (piece[0] in ".123P" and _GLOSS_TAIL.match(piece))):
+        if items and piece and (lemma_goes_on or _GLOSS_TAIL.match(piece)):
             items[-1] += " " + piece
         else:
             items.append(piece)

@@ -1,0 +1,32 @@
+"""How mixed a text is: indices, switches and the matrix language."""
+
+from dialogcs.mixing.comparison import compare_corpora, published_levels
+from dialogcs.mixing.counts import MixingCounts, count_mixing
+from dialogcs.mixing.indices import Weights
+from dialogcs.mixing.matrix import matrix_agreement, matrix_languages
+from dialogcs.mixing.metrics import mixing_metrics, span_lengths
+from dialogcs.mixing.model import AgreementModel, fit_agreement
+from dialogcs.mixing.study import MixingStudy, MixingSummary, summarise_mixing
+from dialogcs.mixing.switches import find_switches
+from dialogcs.mixing.turn_features import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
+
+__all__ = [
+    "MIXING_COVARIATES",
+    "MIXING_FEATURES",
+    "AgreementModel",
+    "MixingCounts",
+    "MixingStudy",
+    "MixingSummary",
+    "Weights",
+    "add_mixing",
+    "compare_corpora",
+    "count_mixing",
+    "find_switches",
+    "fit_agreement",
+    "matrix_agreement",
+    "matrix_languages",
+    "mixing_metrics",
+    "published_levels",
+    "span_lengths",
+    "summarise_mixing",
+]

@@ -1,0 +1,77 @@
+"""Grouped arithmetic on integer codes, which lets every unit be measured at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import run_starts
+
+__all__ = ["Histogram", "key_codes", "majority", "named", "ratio"]
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray, undefined: float = np.nan) -> np.ndarray:
+    """``top / bottom``, and ``undefined`` where ``bottom`` is not above 0."""
+    return np.divide(top, bottom, out=np.full(np.broadcast(top, bottom).shape, undefined), where=bottom > 0)
+
+
+def named(codes: np.ndarray, names: np.ndarray, missing: str | None = None) -> np.ndarray:
+    """The name for each code, and ``missing`` for -1."""
+    return np.array([*names, missing], dtype=object)[codes]
+
+
+def key_codes(keys: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
+    """A number for each row, the same for equal rows, and the distinct rows in order of appearance."""
+    codes = np.zeros(len(keys), dtype=np.int64)
+    for name in keys:
+        column, values = pd.factorize(keys[name], use_na_sentinel=False)
+        codes = pd.factorize(codes * len(values) + column)[0]
+    first = np.flatnonzero(run_starts(np.maximum.accumulate(codes)))
+    return codes, keys.iloc[first].reset_index(drop=True)
+
+
+class Histogram(NamedTuple):
+    """How often each value occurs in each unit: the cells that are not empty, sorted by unit and value."""
+
+    unit: np.ndarray
+    value: np.ndarray
+    times: np.ndarray
+
+    @classmethod
+    def of(cls, unit: np.ndarray, value: np.ndarray, times: np.ndarray | None = None) -> "Histogram":
+        if not len(unit):
+            return cls(*np.zeros((3, 0), dtype=np.int64))
+        width = int(value.max()) + 1
+        cell = unit.astype(np.int64) * width + value
+        if cell.max() < 4 * len(cell):
+            totals = np.bincount(cell, times)
+            cell = np.flatnonzero(totals > 0)
+            totals = totals[cell].astype(np.int64)
+        else:
+            order = np.argsort(cell, kind="stable")
+            cell = cell[order]
+            starts = np.flatnonzero(run_starts(cell))
+            totals = np.add.reduceat(np.ones_like(cell) if times is None else times[order], starts)
+            cell = cell[starts]
+        unit = cell // width
+        return cls(unit, cell - unit * width, totals)
+
+    def totals(self, units: int, weights: np.ndarray | None = None) -> np.ndarray:
+        """For each unit, the sum of its counts, each multiplied by its weight."""
+        return np.bincount(self.unit, self.times if weights is None else self.times * weights, units)
+
+    def entropy(self, units: int) -> np.ndarray:
+        """``-Σ p·log2(p)`` over each unit's values, in bits; NaN for an empty unit."""
+        totals = self.totals(units)
+        return ratio(self.totals(units, np.log2(totals[self.unit] / self.times)), totals)
+
+
+def majority(histogram: Histogram, units: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit's most frequent value (-1 for a tie or an empty unit), and how often that occurs."""
+    most = np.zeros(units, dtype=np.int64)
+    np.maximum.at(most, histogram.unit, histogram.times)
+    top = np.flatnonzero(histogram.times == most[histogram.unit])
+    winner = np.full(units, -1)
+    winner[histogram.unit[top]] = histogram.value[top]
+    winner[np.bincount(histogram.unit[top], minlength=units) > 1] = -1
+    return winner, most

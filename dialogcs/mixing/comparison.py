@@ -1,0 +1,125 @@
+"""Gambäck and Das's Table 1 for any corpora, with intervals, beside the published rows."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import Transcripts
+from dialogcs.errors import AnalysisError
+from dialogcs.mixing.arrays import ratio
+from dialogcs.mixing.counts import MixingCounts, count_mixing
+from dialogcs.mixing.indices import Weights, level_ratios
+
+__all__ = ["compare_corpora", "published_levels", "ratio_intervals"]
+
+_PUBLISHED_COLUMNS = (
+    "corpus words utterances mixed_utterances mixed_share c_avg c_avg_mixed p_avg p_avg_mixed delta cc"
+)
+_PUBLISHED = [
+    ("Dutch-Turkish", 70_874, 3_065, 382, 0.1246, 4.11, 33.02, 0.23, 1.88, 0.4887, 14.50),
+    ("English-Hindi", 27_167, 2_583, 570, 0.2207, 1.87, 8.46, 0.57, 2.56, 0.1781, 20.26),
+    ("English-Spanish", 140_746, 11_400, 2_335, 0.2048, 4.91, 23.95, 0.38, 1.84, 0.1383, 21.97),
+    ("English-Mandarin", 17_430, 999, 322, 0.3223, 4.19, 13.01, 0.70, 2.18, 0.2232, 31.06),
+    ("English-Nepali", 146_056, 9_993, 4_926, 0.4929, 7.98, 16.19, 1.52, 3.08, 0.3518, 49.06),
+    ("Standard-Egyptian Arabic", 119_317, 5_839, 931, 0.1594, 3.77, 23.67, 0.19, 1.20, 0.1329, 17.06),
+]
+_SHARES = ("mixed_share", "delta")
+_CELLS_AT_ONCE = 2_000_000
+_MOST_UNITS = 2_000
+
+
+def published_levels() -> pd.DataFrame:
+    """Table 1 of Gambäck and Das (2016), under this package's column names. Percentages are given as shares."""
+    return pd.DataFrame(_PUBLISHED, columns=_PUBLISHED_COLUMNS.split())
+
+
+def ratio_intervals(
+    top: np.ndarray, bottom: np.ndarray, resamples: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """95% symmetric bootstrap-t intervals for ``Σtop/Σbottom`` in each column, resampling the rows.
+
+    Mixing is very uneven between conversations, and plain percentile intervals are then too narrow. Where the
+    bootstrap has no finite answer, as with two or three rows, Student's t stands in, and no interval is narrower
+    than that one. The limits are NaN if fewer than two rows count, or none differs from the others.
+    """
+    from scipy.special import stdtrit
+
+    if len(top) > _MOST_UNITS:  # Random groups of rows vary as the rows do, and are far quicker to resample.
+        group = rng.permutation(len(top)) % _MOST_UNITS
+        top, bottom = (np.column_stack([np.bincount(group, c) for c in part.T]) for part in (top, bottom))
+    n = len(top)
+    estimate = ratio(top.sum(axis=0), bottom.sum(axis=0))
+    residual = top - np.nan_to_num(estimate) * bottom
+    se = ratio(np.sqrt((residual**2).sum(axis=0)), bottom.sum(axis=0))
+    terms = np.hstack([residual, bottom, residual**2, residual * bottom, bottom**2])
+    pivots = []
+    for done in range(0, resamples, step := _CELLS_AT_ONCE // n):
+        size = min(step, resamples - done)
+        draws = rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
+        r, b, rr, rb, bb = np.hsplit(
+            np.bincount(draws.ravel(), minlength=size * n).reshape(size, n) @ terms, 5
+        )
+        shift = ratio(r, b, 0.0)
+        squares = rr - 2 * shift * rb + shift**2 * bb
+        pivots.append(ratio(np.abs(r), np.sqrt(np.where(squares > 1e-12 * rr, squares, 0)), np.inf))
+    critical = np.quantile(np.vstack(pivots), 0.95, axis=0, method="higher")
+    counted = np.count_nonzero(bottom, axis=0)
+    student = stdtrit(np.maximum(counted - 1, 1), 0.975) * np.sqrt(ratio(counted, counted - 1))
+    margin = np.where(np.isfinite(critical), np.maximum(critical, student), student) * se
+    margin[~(se > 1e-12 * estimate)] = np.nan
+    return np.maximum(estimate - margin, 0), estimate + margin
+
+
+def _row(counts: MixingCounts, weights: Weights, resamples: int, seed: int) -> dict[str, object]:
+    sums = counts.tallies["conversation"].sums
+    measured = sums["utterances"] > 0
+    sums = counts.blocks or {name: column[measured] for name, column in sums.items()}
+    units = len(sums["utterances"])
+    row: dict[str, object] = {"conversations": int(measured.sum())}
+    row |= counts.metrics("corpus", weights).to_dict("records")[0]
+    ratios = level_ratios(sums, weights)
+    low = high = np.full(len(ratios), np.nan)
+    if units > 1 and resamples:
+        top, bottom = (np.column_stack(part).astype(float) for part in zip(*ratios.values(), strict=True))
+        low, high = ratio_intervals(top, bottom, resamples, np.random.default_rng(seed))
+        row["intervals"] = (
+            f"over {units:,} {'blocks of its one conversation' if counts.blocks else 'conversations'}"
+        )
+    else:
+        row["intervals"] = "none: only one short conversation" if resamples else "none asked for"
+    for name, lower, upper in zip(ratios, low, high, strict=True):
+        row |= {f"{name}_low": lower, f"{name}_high": np.minimum(upper, 1) if name in _SHARES else upper}
+    return row
+
+
+def compare_corpora(
+    corpora: Mapping[str, Transcripts | MixingCounts],
+    *,
+    weights: Weights | None = None,
+    resamples: int = 2000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row of ``mixing_metrics`` for each corpus, with 95% bootstrap intervals over its conversations.
+
+    Each of Gambäck and Das's averages gets limits, as in ``cc_low`` and ``cc_high``. A corpus of one conversation
+    is resampled in 20 blocks of successive utterances; ``intervals`` says what was resampled.
+
+    Args:
+        corpora: By name. For other settings than the defaults, give the result of ``count_mixing``.
+        resamples: The number of bootstrap samples; 0 for no intervals.
+    """
+    if not (resamples == 0 or 100 <= resamples <= 1_000_000):
+        raise AnalysisError(f"resamples is from 100 to 1,000,000, or 0 for no intervals, not {resamples}.")
+    if seed < 0:
+        raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed}.")
+    rows = []
+    for name, corpus in corpora.items():
+        counts = corpus if isinstance(corpus, MixingCounts) else count_mixing(corpus, "conversation")
+        try:
+            counts.require_tags()
+        except AnalysisError as error:
+            raise AnalysisError(error.message, name) from None
+        rows.append({"corpus": name} | _row(counts, weights or Weights(), resamples, seed))
+    table = pd.DataFrame(rows)
+    return table[sorted(table, key=lambda column: column.startswith("share_"))]

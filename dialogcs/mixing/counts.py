@@ -1,0 +1,103 @@
+"""Counts of one part of a corpus. Merged, those of all parts give the same indices as the whole would."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import Transcripts, run_starts
+from dialogcs.errors import AnalysisError
+from dialogcs.mixing.indices import Weights, index_table, main_languages
+from dialogcs.mixing.tally import Tally, tally_units, utterance_sums
+from dialogcs.mixing.units import check_unit, find_units
+from dialogcs.mixing.words import Words, check_tags
+from dialogcs.turns import Segmentation
+
+__all__ = ["MixingCounts", "count_mixing", "count_words"]
+
+ADDITIVE = ("conversation", "speaker", "dyad")
+BLOCKS = 20
+SHORTEST_BLOCK = 10
+
+
+@dataclass
+class MixingCounts:
+    """What ``count_mixing`` gives: small, additive and picklable.
+
+    Attributes:
+        tallies: The counts by each kind of unit.
+        languages: The number of words in each language.
+        untagged: The number of conversations that have no language tags.
+        blocks: If there is only one conversation, and it is long enough, its sums in 20 successive blocks.
+    """
+
+    tallies: dict[str, Tally]
+    languages: pd.Series
+    untagged: int = 0
+    blocks: dict[str, np.ndarray] | None = None
+
+    @staticmethod
+    def merge(parts: Iterable["MixingCounts"]) -> "MixingCounts":
+        """The counts of all the parts, each of which holds whole conversations."""
+        every = list(parts)
+        if not every:
+            raise AnalysisError("there are no counts to merge.")
+        if len(every) == 1:
+            return every[0]
+        shared = [by for by in every[0].tallies if all(by in part.tallies for part in every)]
+        return MixingCounts(
+            {by: Tally.merge([part.tallies[by] for part in every]) for by in shared},
+            pd.concat([part.languages for part in every]).groupby(level=0).sum(),
+            sum(part.untagged for part in every),
+        )
+
+    def tally(self, by: str) -> Tally:
+        by = check_unit(by, (*self.tallies, "corpus"))
+        return Tally.merge([self.tallies["conversation"]], keys=[]) if by == "corpus" else self.tallies[by]
+
+    def require_tags(self) -> "MixingCounts":
+        check_tags(self.untagged, self.languages.sum())
+        return self
+
+    def metrics(self, by: str = "corpus", weights: Weights | None = None) -> pd.DataFrame:
+        """The table of ``mixing_metrics``."""
+        return index_table(self.tally(by), main_languages(self.languages), weights or Weights())
+
+    def span_lengths(self, by: str = "corpus") -> pd.DataFrame:
+        """The table of ``span_lengths``."""
+        return self.tally(by).span_lengths()
+
+
+def _blocks(words: Words) -> dict[str, np.ndarray] | None:
+    rows = np.flatnonzero(words.measured)
+    if len(words.conversations) > 1 or len(rows) < BLOCKS * SHORTEST_BLOCK:
+        return None
+    block = np.arange(len(rows)) * BLOCKS // len(rows)
+    sums = utterance_sums(words, rows, run_starts(words.conversation[rows]))
+    return {name: np.bincount(block, terms) for name, terms in sums.items()}
+
+
+def count_words(
+    words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None
+) -> MixingCounts:
+    """As ``count_mixing``, for words that are coded already."""
+    kinds = dict.fromkeys(["conversation", *(check_unit(unit, (*ADDITIVE, "corpus")) for unit in by)])
+    tallies = {
+        unit: tally_units(words, *find_units(words, unit, turns)) for unit in kinds if unit != "corpus"
+    }
+    return MixingCounts(tallies, words.language_totals(), int(words.untagged.sum()), _blocks(words))
+
+
+def count_mixing(
+    transcripts: Transcripts,
+    by: str | Sequence[str] = ADDITIVE,
+    *,
+    ambiguous: bool = True,
+    vocalisations: Iterable[str] = (),
+) -> MixingCounts:
+    """Count one part of a corpus by conversation, and by speaker and dyad if ``by`` names them.
+
+    The options are those of ``mixing_metrics``.
+    """
+    return count_words(Words(transcripts, ambiguous, vocalisations), [by] if isinstance(by, str) else by)

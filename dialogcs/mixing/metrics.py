@@ -1,0 +1,94 @@
+"""How mixed each utterance, turn, speaker, dyad, conversation or corpus is."""
+
+import warnings
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import Transcripts, run_starts
+from dialogcs.errors import DialogcsWarning
+from dialogcs.mixing.arrays import named
+from dialogcs.mixing.indices import Weights, index_table, main_languages
+from dialogcs.mixing.tally import Tally, follow_matrix, tally_units
+from dialogcs.mixing.units import check_unit, find_units, turns_of
+from dialogcs.mixing.words import Words
+
+__all__ = ["measure_words", "mixing_metrics", "span_lengths"]
+
+
+def _tally(words: Words, by: str) -> Tally:
+    turns = turns_of(words) if by in ("turn", "dyad") else None
+    if turns is not None:
+        alone = turns.excluded.loc[turns.excluded["reason"] == "only one speaker", "conversation"]
+        if len(alone):
+            message = (
+                f"{len(alone):,} conversation(s) with only one speaker have no turns or dyads and are left out, "
+                f"such as {alone.iloc[0]!r}."
+            )
+            warnings.warn(message, DialogcsWarning, stacklevel=4)
+    return tally_units(words, *find_units(words, by, turns))
+
+
+def measure_words(words: Words, by: str, weights: Weights, main: list[str] | None = None) -> pd.DataFrame:
+    """As ``mixing_metrics``, for words that are coded already. ``main`` are the whole corpus's main languages."""
+    table = index_table(_tally(words, by), main or main_languages(words.language_totals()), weights)
+    if by == "utterance":
+        matrix, delta = follow_matrix(words.majority[0], run_starts(words.conversation))
+        table["delta"] = np.where(words.measured, delta, np.nan)
+        table["matrix_language"] = named(np.where(words.language_words > 0, matrix, -1), words.languages)
+    return table
+
+
+def mixing_metrics(
+    transcripts: Transcripts,
+    by: str = "corpus",
+    *,
+    w_m: float | None = None,
+    w_p: float | None = None,
+    w_s: float = 5 / 6,
+    ambiguous: bool = True,
+    vocalisations: Iterable[str] = (),
+) -> pd.DataFrame:
+    """A row of mixing indices for each unit, which is read as a text of its own.
+
+    No span, switch or matrix language carries from one conversation into another. Untranscribed utterances are
+    left out; an utterance without a word of any language has CMI and C_u 0. What is undefined is NaN.
+
+    Args:
+        by: ``utterance``, ``turn``, ``speaker``, ``dyad``, ``conversation`` or ``corpus``.
+        w_m, w_p: C_u's weights for words outside the matrix language and for switch points. They add up to 1.
+        w_s: C_c's weight for the share of mixed utterances.
+        ambiguous: Whether ambiguous words count in N and against the matrix language, as in Gambäck and Das.
+        vocalisations: Words to treat as belonging to no language, such as ``dialogcs.turns.VOCALISATIONS``.
+
+    Returns:
+        The unit's name, counts, and:
+
+        - ``cmi``, ``cmi_mixed``, ``cmi_pooled``: ``100·(N - max)/N``, as a mean over all utterances, over the
+          mixed ones, and of the unit as one text.
+        - ``c_u``: the mean of ``100·(w_m·(N - max) + w_p·P)/N``. ``c_avg`` and ``c_avg_mixed`` add ``100·w_p·δ``
+          for mixed utterances, as the published table does.
+        - ``p_avg``, ``p_avg_mixed``: the mean of P, the switch points inside an utterance.
+        - ``delta``: the share of utterances whose matrix language is not that of the one before. By utterance it
+          is 0 or 1, and stands beside ``matrix_language``.
+        - ``cc``, comparable with the published table, and ``cc_all_switches``, as the equation is printed.
+        - ``m_index``, ``i_index``, ``burstiness``, ``memory``, ``language_entropy``, ``span_entropy``,
+          ``span_mean``, ``span_sd`` and ``share_eng`` and so on, over language words only.
+
+    Raises:
+        AnalysisError: If no word has a language tag.
+    """
+    by, weights = check_unit(by), Weights.given(w_m, w_p, w_s)
+    return measure_words(Words(transcripts, ambiguous, vocalisations).require_tags(), by, weights)
+
+
+def span_lengths(
+    transcripts: Transcripts, by: str = "corpus", *, vocalisations: Iterable[str] = ()
+) -> pd.DataFrame:
+    """The number of ``spans`` of each ``language`` and ``length`` in each unit.
+
+    A span is a longest run of language words in one language.
+    """
+    by = check_unit(by)
+    return _tally(Words(transcripts, vocalisations=vocalisations).require_tags(), by).span_lengths()

@@ -1,0 +1,180 @@
+"""Bullock and colleagues' logistic model: when do the three methods agree on a matrix language?"""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import Transcripts
+from dialogcs.errors import AnalysisError
+from dialogcs.mixing.matrix import NEEDS_POS, PREDICTORS, matrix_languages
+
+__all__ = ["AgreementModel", "fit_agreement", "usable_sentences"]
+
+FEWEST_OF_EACH = 10
+FEWEST_CONVERSATIONS = 10
+BLOCKS = 20
+
+Sentences = Transcripts | pd.DataFrame
+
+
+@dataclass(frozen=True)
+class AgreementModel:
+    """The fitted model.
+
+    Attributes:
+        effects: By ``term``: ``coefficient``, ``se``, ``odds_ratio`` for a rise of 1 with ``ci_low`` and
+            ``ci_high`` (95%), two-sided ``p``, and for the three indices ``odds_ratio_per_sd``.
+        scores: ``f1`` of predicting agreement, ``macro_f1`` and ``accuracy``, ``in sample``,
+            ``cross-validated``, and for the guess ``always agree``, which a model has to beat.
+        sentences: How many sentences were used.
+        clusters: How many conversations or blocks the errors and the folds rest on.
+        reference: The corpus that the others are compared with.
+        fit: The statsmodels result, whose own errors take sentences as independent.
+    """
+
+    effects: pd.DataFrame
+    scores: pd.DataFrame
+    sentences: int
+    clusters: int
+    reference: str
+    fit: Any
+
+
+def usable_sentences(source: Sentences, name: str = "the corpus") -> pd.DataFrame:
+    """The mixed sentences that the model can use. Raises ``AnalysisError`` if they are too few."""
+    table = matrix_languages(source) if isinstance(source, Transcripts) else source
+    if len(table) and table["agree"].isna().all():
+        raise AnalysisError(f"{name} has no parts of speech: {NEEDS_POS}")
+    table = table.dropna(subset=["agree", *PREDICTORS])
+    agreeing = int(table["agree"].sum())
+    if min(agreeing, len(table) - agreeing) < FEWEST_OF_EACH:
+        raise AnalysisError(
+            f"in {name} the three methods agree in {agreeing} of {len(table)} mixed sentences. The model needs "
+            f"at least {FEWEST_OF_EACH} in which they agree and {FEWEST_OF_EACH} in which they do not."
+        )
+    return table
+
+
+def _clusters(table: pd.DataFrame) -> np.ndarray:
+    """Conversations, or where there are few, blocks of successive sentences."""
+    codes, conversations = pd.factorize(table["conversation"])
+    return (
+        codes if len(conversations) >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
+    )
+
+
+def _design(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    design = pd.concat([table[PREDICTORS] for table in tables.values()], ignore_index=True).astype(float)
+    design.insert(0, "intercept", 1.0)
+    corpus = np.repeat(np.arange(len(tables)), [len(table) for table in tables.values()])
+    others = {f"corpus[{name}]": corpus == number for number, name in enumerate(tables) if number}
+    interactions = {f"{term}:i_index": own * design["i_index"] for term, own in others.items()}
+    return design.assign(**others, **interactions).astype(float)
+
+
+def _logit(agree: np.ndarray, design: np.ndarray, start: np.ndarray | None = None) -> Any:
+    """The fit, or ``None`` if it has no finite solution."""
+    from statsmodels.discrete.discrete_model import Logit
+
+    if np.linalg.matrix_rank(design.T @ design) < design.shape[1]:
+        return None
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            fit = Logit(agree, design, check_rank=False).fit(start, disp=False)
+        except np.linalg.LinAlgError:
+            return None
+    return fit if fit.mle_retvals["converged"] else None
+
+
+def _effects(fit: Any, design: pd.DataFrame, cluster: np.ndarray, degrees: int) -> pd.DataFrame:
+    from scipy.special import stdtr, stdtrit
+    from statsmodels.stats.sandwich_covariance import cov_cluster
+
+    # Clustered errors are themselves noisy, so they may widen an interval but never narrow it.
+    se = np.maximum(fit.bse, np.sqrt(np.diag(cov_cluster(fit, cluster))))
+    margin = stdtrit(degrees, 0.975) * se
+    spread = design.std().where(design.columns.isin(PREDICTORS)).to_numpy()
+    with np.errstate(over="ignore"):
+        columns = {
+            "coefficient": fit.params,
+            "se": se,
+            "odds_ratio": np.exp(fit.params),
+            "ci_low": np.exp(fit.params - margin),
+            "ci_high": np.exp(fit.params + margin),
+            "p": 2 * stdtr(degrees, -np.abs(fit.params / se)),
+            "odds_ratio_per_sd": np.exp(fit.params * spread),
+        }
+    return pd.DataFrame(columns, index=design.columns.rename("term"))
+
+
+def _held_out(fit: Any, fold: np.ndarray) -> np.ndarray | None:
+    """Each sentence's prediction by a model fitted without its fold; ``None`` if some fold has no fit."""
+    agree, design = fit.model.endog, fit.model.exog
+    predicted = np.zeros(len(agree), dtype=bool)
+    for number in np.unique(fold):
+        test = fold == number
+        trained = _logit(agree[~test], design[~test], fit.params)
+        if trained is None:
+            return None
+        predicted[test] = design[test] @ trained.params > 0
+    return predicted
+
+
+def _score(agree: np.ndarray, predicted: np.ndarray | None) -> list[float]:
+    if predicted is None:
+        return [np.nan] * 3
+    f1 = [2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in ((agree, predicted), (~agree, ~predicted))]
+    return [f1[0], np.mean(f1), np.mean(agree == predicted)]
+
+
+def fit_agreement(
+    corpora: Sentences | Mapping[str, Sentences], *, folds: int = 10, seed: int = 0
+) -> AgreementModel:
+    """Fit ``agree ~ m_index + i_index + burstiness + corpus + corpus:i_index`` to the mixed sentences.
+
+    Sentences of one conversation are not independent, so the errors are clustered by conversation, and the folds
+    hold whole conversations. A corpus with fewer than ten is cut into 20 blocks of successive sentences instead.
+
+    Args:
+        corpora: Transcripts or the rows of ``matrix_languages``, or several by name. The first is the
+            reference. With one corpus the model has no corpus terms.
+        folds: The number of folds of the cross-validation.
+        seed: Seeds the assignment to folds.
+
+    Raises:
+        AnalysisError: Without parts of speech, with too few sentences, or if the model has no finite fit.
+    """
+    sources = corpora if isinstance(corpora, Mapping) else {"the corpus": corpora}
+    if folds < 2 or not sources:
+        raise AnalysisError("the model needs at least one corpus and two folds.")
+    tables = {name: usable_sentences(source, name) for name, source in sources.items()}
+    design = _design(tables)
+    agree = np.concatenate([table["agree"].to_numpy(dtype=bool) for table in tables.values()])
+    fit = _logit(agree.astype(float), design.to_numpy())
+    if fit is None:
+        raise AnalysisError(
+            "the model has no finite fit: the indices do not vary enough, or they tell agreement from "
+            "disagreement perfectly. It needs more mixed sentences, and more varied ones."
+        )
+    rng = np.random.default_rng(seed)
+    clusters = [_clusters(table) for table in tables.values()]
+    sizes = [int(own.max()) + 1 for own in clusters]
+    offsets = np.cumsum([0, *sizes[:-1]])
+    cluster = np.concatenate([own + offset for own, offset in zip(clusters, offsets, strict=True)])
+    dealt = np.concatenate([rng.permutation(size) + at for size, at in zip(sizes, offsets, strict=True)])
+    predictions = {
+        "in sample": design.to_numpy() @ fit.params > 0,
+        "cross-validated": _held_out(fit, dealt[cluster] % folds),
+        "always agree": np.ones(len(agree), dtype=bool),
+    }
+    scores = pd.DataFrame(
+        [_score(agree, predicted) for predicted in predictions.values()],
+        index=pd.Index(predictions, name="prediction"),
+        columns=["f1", "macro_f1", "accuracy"],
+    )
+    effects = _effects(fit, design, cluster, min(sizes) - 1)
+    return AgreementModel(effects, scores, len(agree), sum(sizes), next(iter(tables)), fit)

@@ -1,0 +1,53 @@
+"""The units that mixing is measured by, and the utterances that belong to each."""
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import run_starts
+from dialogcs.errors import AnalysisError
+from dialogcs.mixing.arrays import key_codes
+from dialogcs.mixing.words import Words
+from dialogcs.turns import Segmentation, segment
+
+__all__ = ["UNITS", "check_unit", "find_units", "turns_of"]
+
+UNITS = ("utterance", "turn", "speaker", "dyad", "conversation", "corpus")
+
+
+def check_unit(by: str, allowed: tuple[str, ...] = UNITS) -> str:
+    unit = str(by).strip().lower().removesuffix("s").replace("corpu", "corpus")
+    if unit not in allowed:
+        raise AnalysisError(f"by is one of {', '.join(allowed)}, not {by!r}.")
+    return unit
+
+
+def turns_of(words: Words) -> Segmentation:
+    return segment(words.transcripts, vocalisations=(), rows=words.token_row)
+
+
+def _dyads(turns: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
+    """A turn belongs to its speaker and the one before; a conversation's first turn, to the one after."""
+    speaker, names = pd.factorize(turns["speaker"].to_numpy(), sort=True, use_na_sentinel=False)
+    partner = np.where(
+        run_starts(turns["conversation"].to_numpy()), np.roll(speaker, -1), np.roll(speaker, 1)
+    )
+    pairs = {"speaker_a": np.minimum(speaker, partner), "speaker_b": np.maximum(speaker, partner)}
+    dyad, keys = key_codes(pd.DataFrame(pairs))
+    return dyad, pd.DataFrame({column: names[keys[column]] for column in keys})
+
+
+def find_units(words: Words, by: str, turns: Segmentation | None = None) -> tuple[np.ndarray, pd.DataFrame]:
+    """Each utterance's unit (-1 for none), and a row that names each unit."""
+    if by == "utterance":
+        return np.arange(words.size), words.places(np.arange(words.size))
+    if by == "speaker":
+        return key_codes(words.transcripts.utterances[["speaker"]])
+    if by == "conversation":
+        return words.conversation, pd.DataFrame({"conversation": words.conversations})
+    if by == "corpus":
+        return np.zeros(words.size, dtype=np.int64), pd.DataFrame(index=range(1))
+    turns = turns or turns_of(words)
+    if by == "turn":
+        return turns.turn, turns.turns[["conversation", "utterance", "speaker"]]
+    dyad, keys = _dyads(turns.turns)
+    return np.append(dyad, -1)[turns.turn], keys

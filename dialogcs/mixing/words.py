@@ -1,0 +1,148 @@
+"""A corpus's words as integer codes, made once for all the measures of mixing."""
+
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import Transcripts, run_starts
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.mixing.arrays import Histogram, majority
+from dialogcs.turns import language_words
+
+__all__ = ["Runs", "Words", "check_tags"]
+
+
+def check_tags(untagged: int, language_words: int) -> None:
+    """Refuse a corpus without language tags, and warn of ``untagged`` conversations in one that has some."""
+    way = "Name the languages to have them tagged: --languages hin,eng, or in Python dialogcs.lid.tag_transcripts."
+    if untagged and not language_words:
+        raise AnalysisError(f"no word has a language tag, so mixing cannot be measured. {way}")
+    if untagged:
+        message = (
+            f"{untagged:,} conversation(s) have no language tags, and their mixing is not measured. {way}"
+        )
+        warnings.warn(message, DialogcsWarning, stacklevel=4)
+
+
+class Runs(NamedTuple):
+    """The stretches of one language within an utterance. ``first`` counts language words."""
+
+    row: np.ndarray
+    language: np.ndarray
+    first: np.ndarray
+    length: np.ndarray
+
+
+class Words:
+    """The words of ``transcripts``, coded. A row is a position in its ``utterances``.
+
+    Args:
+        ambiguous: Whether ambiguous words count in Gambäck and Das's N, as in their paper.
+        vocalisations: Words to treat as belonging to no language, as in ``make_turns``.
+
+    Attributes:
+        languages: The languages' codes, sorted. Elsewhere a language is its position here.
+        token_row: Each token's row, or -1.
+        token, row, language: For each language word, its position in ``tokens``, its row and its language.
+        mixed_token: The positions of the words that mix two languages.
+        words, shared: For each row, how many words it has, and how many count in N but for no one language.
+        conversation: For each row, the position of its conversation in ``conversations``.
+        untagged: For each conversation, whether it has words but no tags.
+        measured: For each row, whether its mixing is known: it is neither untranscribed nor untagged.
+    """
+
+    def __init__(
+        self, transcripts: Transcripts, ambiguous: bool = True, vocalisations: Iterable[str] = ()
+    ) -> None:
+        if not isinstance(transcripts, Transcripts):
+            raise TypeError(
+                f"expected Transcripts, not {type(transcripts).__name__}. Use corpora_adapters.read, or "
+                "Transcripts.from_corpus for a ConvoKit corpus."
+            )
+        self.transcripts = transcripts
+        tokens, utterances = transcripts.tokens, transcripts.utterances
+        self.size = len(utterances)
+        self.token_row = transcripts.token_rows()
+        sounds = [vocalisations] if isinstance(vocalisations, str) else list(vocalisations)
+        codes, languages = language_words(tokens, sounds)
+        kept = self.token_row >= 0
+
+        self.token = np.flatnonzero((codes >= 0) & kept)
+        self.row = self.token_row[self.token]
+        if (self.row[1:] < self.row[:-1]).any():  # The utterances have been sorted anew.
+            order = np.argsort(self.row, kind="stable")
+            self.token, self.row = self.token[order], self.row[order]
+        rank, self.languages = pd.factorize(np.asarray(languages, dtype=object), sort=True)
+        self.language = rank[codes[self.token]]
+
+        rest = np.flatnonzero((codes < 0) & kept)
+        kind, kinds = pd.factorize(tokens["kind"].to_numpy()[rest], use_na_sentinel=False)
+
+        def of_kind(*wanted: str) -> np.ndarray:
+            return rest[np.array([name in wanted for name in kinds], dtype=bool)[kind]]
+
+        self.mixed_token, either = of_kind("mixed"), of_kind("ambiguous" if ambiguous else "")
+        if sounds:
+            as_words = pd.DataFrame({"text": tokens["text"].iloc[either], "kind": "word", "language": "und"})
+            either = either[language_words(as_words, sounds)[0] >= 0]
+        self.shared = self._by_row(self.mixed_token) + self._by_row(either)
+        spoken = self._by_row(of_kind("word", "mixed", "ambiguous", "name", "untagged"))
+        self.words = self.language_words + spoken
+
+        self.conversation, self.conversations = pd.factorize(utterances["conversation"].to_numpy())
+        untagged = np.bincount(self.conversation, self._by_row(of_kind("untagged")))
+        tagged = np.bincount(self.conversation, self.words - self._by_row(of_kind("untagged", "name")))
+        self.untagged = (untagged > 0) & (tagged == 0)
+        self.measured = ~self.untagged[self.conversation]
+        if "withheld" in utterances:
+            withheld = utterances["withheld"].eq(True).to_numpy(dtype=bool, na_value=False)
+            self.measured &= ~withheld | (self.words > 0)
+
+    def _by_row(self, tokens: np.ndarray) -> np.ndarray:
+        return np.bincount(self.token_row[tokens], minlength=self.size)
+
+    def require_tags(self) -> "Words":
+        check_tags(int(self.untagged.sum()), len(self.token))
+        return self
+
+    def column(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """A column of the utterances, at these rows."""
+        return self.transcripts.utterances[name].to_numpy()[rows]
+
+    def places(self, rows: np.ndarray) -> pd.DataFrame:
+        """The conversation, utterance and speaker of these rows."""
+        names = ("conversation", "utterance", "speaker")
+        return pd.DataFrame({name: self.column(name, rows) for name in names}, copy=False)
+
+    @cached_property
+    def runs(self) -> Runs:
+        first = np.flatnonzero(run_starts(self.row, self.language))
+        return Runs(self.row[first], self.language[first], first, np.diff(first, append=len(self.row)))
+
+    @cached_property
+    def by_language(self) -> Histogram:
+        """Each row's number of words in each language."""
+        return Histogram.of(self.runs.row, self.runs.language, self.runs.length)
+
+    @cached_property
+    def language_words(self) -> np.ndarray:
+        return self.by_language.totals(self.size).astype(np.int64)
+
+    @cached_property
+    def majority(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's most frequent language (-1 for a tie or none), and its number of words."""
+        return majority(self.by_language, self.size)
+
+    @cached_property
+    def switch_points(self) -> np.ndarray:
+        """For each row, how often a language word follows one of another language."""
+        return np.maximum(np.bincount(self.runs.row, minlength=self.size) - 1, 0)
+
+    def language_totals(self) -> pd.Series:
+        """The number of words in each language."""
+        totals = np.bincount(self.runs.language, self.runs.length, len(self.languages))
+        return pd.Series(totals.astype(np.int64), index=self.languages)
