@@ -1,29 +1,26 @@
 """Documents, joined into one set of tables. What every format needs is done here, once."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.document import Columns, Document
-from corpora_adapters.errors import InputError, Note
+from corpora_adapters.errors import InputError
 from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 
-__all__ = ["assemble"]
+__all__ = ["assemble", "completed"]
 
 _Arrays = dict[str, np.ndarray]
 
 
-def assemble(
-    documents: Sequence[tuple[str, Document]],
-    tags: Mapping[str, str] | None = None,
-    notes: Sequence[tuple[str, Note]] = (),
-) -> Transcripts:
+def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] | None = None) -> Transcripts:
     """Join documents, each given with the name of its source.
 
-    ``tags`` are the user's meanings for the sources' tags; ``notes`` are about sources that gave no document.
+    ``tags`` are the user's meanings for the sources' tags.
     """
     parts = [document for _, document in documents]
     utterances = _stack([part.utterances for part in parts])
@@ -57,8 +54,8 @@ def assemble(
     conversations["source"] = conversations["source"].where(
         conversations["source"].notna(), source[run_starts(codes)]
     )
-    all_notes = chain(notes, ((name, note) for name, part in documents for note in part.notes))
-    note_table = pd.DataFrame([(name, *note) for name, note in all_notes], columns=COLUMNS["notes"])
+    notes = [(name, *note) for name, part in documents for note in part.notes]
+    note_table = pd.DataFrame(notes, columns=COLUMNS["notes"])
     return Transcripts(
         _frame(tokens, "tokens"),
         _frame(utterances, "utterances"),
@@ -66,6 +63,11 @@ def assemble(
         conversations,
         note_table.astype({"line": "Int64", "times": int}),
     )
+
+
+def completed(source: str, document: Document, tags: Mapping[str, str] | None) -> Document:
+    """The document with its text tokenised and its tags understood, which is where one file can still fail."""
+    return replace(document, tokens=_tokens(source, document, tags))
 
 
 def _array(column: object) -> np.ndarray:

@@ -1,80 +1,165 @@
 """``read``: from paths to ``Transcripts``, whole or part by part."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from corpora_adapters.assembly import assemble
+from corpora_adapters.assembly import assemble, completed
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.formats import FORMATS, detect, reader
+from corpora_adapters.formats.convokit_folder import without_companions
+from corpora_adapters.joining import concatenate, with_notes
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sources import PathLike, Source, find_sources
+from corpora_adapters.speaker_table import Matches, SpeakerTable, apply_speaker_table
 from corpora_adapters.transcripts import Transcripts
 
 if TYPE_CHECKING:
     from convokit import Corpus
 
-__all__ = ["Part", "load_corpus", "plan", "read"]
+__all__ = ["Inputs", "Part", "PartRead", "Plan", "load_corpus", "plan", "read", "read_options"]
 
 Inputs = PathLike | Iterable[PathLike]
+Notes = list[tuple[str, Note]]
+
+# About how much text a byte of each packed format stands for.
+_EXPANSION = {".parquet": 6, ".xlsx": 4, ".ods": 4, ".pdf": 4}
+
+
+@dataclass
+class PartRead:
+    """A part's transcripts (``None`` if all its files were skipped), and what only the whole plan can judge."""
+
+    transcripts: Transcripts | None
+    skipped: Notes
+    matches: Matches | None = None
 
 
 @dataclass
 class Part:
-    """Some sources, each with its format, that are read together."""
+    """Some sources, each with its format, that are read together. It can be sent to another process."""
 
     sources: list[tuple[Source, str]]
     options: ReadOptions
-    notes: list[tuple[str, Note]] = field(default_factory=list)
+    speakers: SpeakerTable | None
 
-    def read(self) -> Transcripts:
-        documents, notes = [], list(self.notes)
+    @property
+    def size(self) -> int:
+        """About how many bytes of text it holds."""
+        return sum(source.size * _EXPANSION.get(source.suffix, 1) for source, _ in self.sources)
+
+    def read(self) -> PartRead:
+        documents, finished, skipped = [], [], []
         for source, format in self.sources:
             try:
-                documents.append((str(source), reader(format).read(source, self.options)))
+                content = reader(format).read(source, self.options)
+                if isinstance(content, Transcripts):
+                    finished.append((str(source), content))
+                else:
+                    documents.append((str(source), completed(str(source), content, self.options.tags)))
             except InputError as error:
-                notes.append(_skipped(source, error, self.options))
-        if not documents:
-            raise InputError(f"no file could be read. The last: {notes[-1][0]}: {notes[-1][1].message}")
-        return assemble(documents, self.options.tags, notes)
+                skipped.append(_skipped(source, error, self.options))
+        if documents:
+            finished.insert(0, (documents[0][0], assemble(documents)))
+        if not finished:
+            return PartRead(None, skipped)
+        if self.speakers is None:
+            return PartRead(concatenate(finished), skipped)
+        transcripts, matches = self.speakers.apply(concatenate(finished))
+        return PartRead(transcripts, skipped, matches)
+
+
+@dataclass
+class Plan:
+    """The files to read, as one ``whole`` part, and notes on the files that are not."""
+
+    whole: Part
+    notes: Notes
+
+    def parts(self, size: int) -> list[Part]:
+        """The files in order, in parts of about ``size`` bytes of text. A file is never split."""
+        parts: list[Part] = []
+        room = 0
+        for item in self.whole.sources:
+            part = replace(self.whole, sources=[item])
+            if part.size > room or not parts:
+                parts.append(replace(self.whole, sources=[]))
+                room = size
+            parts[-1].sources.append(item)
+            room -= part.size
+        return parts
+
+    def closing_notes(self, reads: Sequence[PartRead]) -> Notes:
+        """The notes on ignored and skipped files and on the speaker table, once every part has been read."""
+        notes = [note for one in reads for note in one.skipped]
+        if len(notes) == len(self.whole.sources):
+            raise InputError(
+                f"no file could be read. This one: {notes[-1][1].message}", notes[-1][0], notes[-1][1].line
+            )
+        if self.whole.speakers is not None:
+            notes += self.whole.speakers.check(one.matches for one in reads if one.matches is not None)
+        return self.notes + notes
+
+    def read(self) -> Transcripts:
+        found = self.whole.read()
+        notes = self.closing_notes([found])
+        assert found.transcripts is not None
+        return with_notes(found.transcripts, notes)
 
 
 def _skipped(source: Source, error: InputError, options: ReadOptions) -> tuple[str, Note]:
-    if not options.skip_bad_files:
+    if not options.skip_bad_files or error.source is None:  # Without a source, it is an option that is wrong.
         raise error
     return str(source), Note("skipped file", error.message, error.line)
 
 
-def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Part:
+def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
     """Find the files and their formats, without reading them through."""
-    part = Part([], options)
-    suffixes = reader(format) and FORMATS[format][1] if format else ()
-    sources = find_sources(paths)
-    for source in sources:
+    if format is not None:
+        reader(format)
+    speakers = (
+        None
+        if getattr(options, "speakers", None) is None
+        else SpeakerTable.load(options.speakers, options.encoding)
+    )
+    found = without_companions(find_sources(paths))
+    sources, notes = [], []
+    for source in found:
+        if speakers is not None and speakers.is_source(source):
+            continue
         try:
-            wanted = source.named or source.suffix in suffixes
-            found = (format if wanted else None) if format else detect(source, options)
-            if found:
-                part.sources.append((source, found))
+            if format is None:
+                own = detect(source, options)
+            else:
+                own = format if source.named or source.suffix in FORMATS[format][1] else None
+            if own:
+                sources.append((source, own))
             elif source.named:
                 raise InputError(
                     f"the format is not recognised. Name it with --format: {', '.join(FORMATS)}.", source
                 )
             else:
-                part.notes.append((str(source), Note("ignored file", "not a transcript in a known format.")))
+                notes.append((str(source), Note("ignored file", "not a transcript in a known format.")))
         except InputError as error:
-            part.notes.append(_skipped(source, error, options))
-    if not part.sources:
+            notes.append(_skipped(source, error, options))
+    if not sources:
         raise InputError(
-            f"none of the {len(sources)} files is a transcript in a known format ({', '.join(FORMATS)}). "
-            "Name the format with --format, or give another folder.",
-            sources[0].path.parent,
+            f"no file in it is a transcript in a known format ({format or ', '.join(FORMATS)}). "
+            "Give the folder that holds the transcripts, or name a file and its --format.",
+            found[0].folder,
         )
-    if len(part.sources) == 1:
-        part.sources = [(replace(source, alone=True), found) for source, found in part.sources]
-    return part
+    if len(sources) == 1:
+        sources = [(replace(source, alone=True), own) for source, own in sources]
+    return Plan(Part(sources, options, speakers), notes)
+
+
+def read_options(**options: Any) -> ReadOptions:
+    known = [option.name for option in fields(ReadOptions)]
+    if unknown := sorted(set(options) - set(known)):
+        raise TypeError(f"unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
+    return ReadOptions(**options)
 
 
 def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Any) -> Transcripts:
@@ -86,13 +171,15 @@ def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **opti
     Raises:
         InputError: For input that cannot be read, with its file and line.
     """
-    known = [option.name for option in fields(ReadOptions)]
-    if unknown := sorted(set(options) - set(known)):
-        raise TypeError(f"unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
-    settings = ReadOptions(**options)
-    if isinstance(path_or_paths, pd.DataFrame):
-        return assemble([("DataFrame", reader("table").read_frame(path_or_paths, settings))], settings.tags)
-    return plan(path_or_paths, format, settings).read()
+    settings = read_options(**options)
+    if not isinstance(path_or_paths, pd.DataFrame):
+        return plan(path_or_paths, format, settings).read()
+    transcripts = assemble(
+        [("DataFrame", reader("table").read_frame(path_or_paths, settings))], settings.tags
+    )
+    if getattr(settings, "speakers", None) is None:
+        return transcripts
+    return apply_speaker_table(transcripts, settings.speakers, settings.encoding)
 
 
 def load_corpus(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Any) -> "Corpus":

@@ -14,10 +14,11 @@ from pathlib import Path, PurePosixPath
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 
-__all__ = ["PathLike", "Source", "find_sources"]
+__all__ = ["OUTPUT_LIST", "PathLike", "Source", "find_sources", "listed_outputs"]
 
 PathLike = str | os.PathLike[str]
 
+OUTPUT_LIST = ".dialogcs-outputs"
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, UnicodeError)
 
 
@@ -158,10 +159,13 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
 
 def _walk(path: Path, named: bool) -> Iterator[Source]:
     if path.is_dir():
+        results: set[Path] = set()
         for folder, folders, names in os.walk(path):
             folders[:] = [name for name in folders if not _hidden(name)]
+            if OUTPUT_LIST in names:
+                results.update(Path(folder, name) for name in listed_outputs(Path(folder)))
             for name in names:
-                if not _hidden(name):
+                if not _hidden(name) and not (results and Path(folder, name) in results):
                     yield from _walk(Path(folder, name), named=False)
     elif path.suffix.lower() == ".zip":
         yield from _members(path)
@@ -169,6 +173,17 @@ def _walk(path: Path, named: bool) -> Iterator[Source]:
         yield Source(path, size=path.stat().st_size, named=named)
     else:
         raise InputError("not an ordinary file (a broken link, or a pipe).", path)
+
+
+def listed_outputs(folder: Path) -> list[str]:
+    """The files that a study wrote in ``folder``. They are never taken for input."""
+    if not (folder / OUTPUT_LIST).is_file():
+        return []
+    return [
+        name
+        for name in Source.of(folder / OUTPUT_LIST).lines()[1:]
+        if re.fullmatch(r"(\w+/)?\w[\w.-]*", name)
+    ]
 
 
 def _hidden(name: str) -> bool:

@@ -11,6 +11,7 @@ _EXPORTS = {
     "accommodation": ["measure_accommodation"],
     "turns": ["make_turns"],
     "features": ["code_choice", "marked_code"],
+    "study": ["Settings", "Study", "run_study"],
     "latency": ["fit_latency"],
     "mixing": ["mixing_metrics"],
     "lid": ["Tagger"],

@@ -18,6 +18,8 @@ __all__ = [
     "THRESHOLD",
     "Feature",
     "analysed_languages",
+    "check_tau",
+    "check_threshold",
     "code_choice",
     "feature_values",
     "is_marked",
@@ -33,6 +35,16 @@ TAUS = (0.0, 0.2, 0.5)
 
 Feature = str | re.Pattern[str] | Collection[str] | Callable[[str], object]
 """A column's name, a compiled pattern, a list of words and phrases, or a function of a turn's text."""
+
+
+def check_threshold(threshold: float) -> None:
+    if not 0 < threshold <= 1:
+        raise AnalysisError(f"the markedness threshold is a share above 0 and at most 1, not {threshold}.")
+
+
+def check_tau(tau: float) -> None:
+    if not 0 <= tau < 1:
+        raise AnalysisError(f"tau is a share of at least 0 and below 1, not {tau}.")
 
 
 def analysed_languages(turns: pd.DataFrame) -> list[str]:
@@ -78,15 +90,13 @@ def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
 
 def is_marked(share: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
     """A language is marked in a conversation when its share is above 0 and at most ``threshold``."""
-    if not 0 < threshold <= 1:
-        raise AnalysisError(f"the markedness threshold is a share above 0 and at most 1, not {threshold}.")
+    check_threshold(threshold)
     return (share > 0) & (share <= threshold)
 
 
 def code_choice(turns: pd.DataFrame, language: str, tau: float = 0.0, min_words: int = 0) -> pd.DataFrame:
     """All the turns, with ``share``, ``eligible`` and ``marked``. By default ``marked`` is F_L: a word is in L."""
-    if not 0 <= tau < 1:
-        raise AnalysisError(f"tau is a share of at least 0 and below 1, not {tau}.")
+    check_tau(tau)
     words = turns["words"].to_numpy()
     share = turns[f"words_{require_language(turns, language)}"].to_numpy() / np.maximum(words, 1)
     chosen = turns.copy(deep=False)

@@ -21,6 +21,7 @@ __all__ = [
     "languages_of",
     "make_turns",
     "segment",
+    "with_content",
 ]
 
 VOCALISATIONS = ("mm", "mmm", "mhm", "mmhm", "hm", "hmm", "uh", "uhuh", "uhhuh", "huh", "ah", "eh", "um@eng")
@@ -59,9 +60,13 @@ def make_turns(
     words alone). Other columns of the utterances follow: true if any is true, and otherwise the first's value.
     """
     rows = transcripts.token_rows()
-    turns, turn, order, _ = segment(
-        transcripts, vocalisations=vocalisations, dyads_only=dyads_only, rows=rows
-    )
+    found = segment(transcripts, vocalisations=vocalisations, dyads_only=dyads_only, rows=rows)
+    return with_content(found, transcripts, rows)
+
+
+def with_content(found: Segmentation, transcripts: Transcripts, rows: np.ndarray) -> pd.DataFrame:
+    """The turns of ``found``, with their text and the utterances' other columns."""
+    turns, turn, order = found.turns.copy(deep=False), found.turn, found.order
     utterances, tokens = transcripts.utterances, transcripts.tokens
     turns["text"] = join_runs(utterances["text"].to_numpy()[order], turn[order], len(turns))
     place = np.full(len(utterances) + 1, -1)

@@ -2,9 +2,10 @@
 
 A format is a module with two functions:
 
-- ``recognises(source, options) -> bool`` tells it from the other formats with that suffix, by ``source.head()``.
-  It is not asked about a suffix that no other format has.
+- ``recognises(source, options) -> bool`` tells it from the other formats with that suffix, by
+  ``source.head()``. It is not asked about a suffix that no other format has.
 - ``read(source, options) -> Document`` raises ``InputError``, with the line, for what it cannot read.
+  The project's own Parquet format gives finished ``Transcripts`` instead.
 """
 
 from importlib import import_module
@@ -27,7 +28,7 @@ FORMATS = {
     "conll": ("conll", (".conllu", ".conll", ".txt", ".tsv", ".csv", "")),
     "table": (
         "table",
-        (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"),
+        (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet"),
     ),
     "screenplay": ("screenplay", (".pdf", ".fountain", ".fdx", ".txt")),
     "plain": ("plain", (".txt",)),

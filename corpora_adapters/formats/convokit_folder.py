@@ -10,7 +10,7 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sources import Source
 
-__all__ = ["is_companion", "read", "recognises"]
+__all__ = ["read", "recognises", "without_companions"]
 
 _COMPANION = re.compile(r"(speakers|users|conversations|corpus|index)\.json|info\..*\.jsonl|.*\.(p|npy|npz)")
 
@@ -19,9 +19,18 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     return source.name == "utterances.jsonl" and source.sibling("index.json") is not None
 
 
-def is_companion(source: Source) -> bool:
-    """Whether a file beside ``utterances.jsonl`` is part of the same corpus."""
-    return _COMPANION.fullmatch(source.name) is not None
+def without_companions(sources: list[Source]) -> list[Source]:
+    """The sources, less the files that belong to an ``utterances.jsonl`` beside them."""
+    corpora = {
+        source.folder
+        for source in sources
+        if source.name == "utterances.jsonl" and source.sibling("index.json")
+    }
+    if not corpora:
+        return sources
+    return [
+        source for source in sources if not (_COMPANION.fullmatch(source.name) and source.folder in corpora)
+    ]
 
 
 def read(source: Source, options: ReadOptions) -> Document:

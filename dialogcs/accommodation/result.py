@@ -13,7 +13,7 @@ from dialogcs.accommodation.openings import Openings, find_openings, outcome_lab
 from dialogcs.errors import AnalysisError
 from dialogcs.features import Feature
 
-__all__ = ["BASELINES", "AccommodationResult", "measure_accommodation"]
+__all__ = ["BASELINES", "AccommodationResult", "check_options", "measure_accommodation"]
 
 BASELINES = ("analytic", "matched", "local")
 MAX_N = 100
@@ -116,11 +116,15 @@ def measure_accommodation(
         seed: For the randomisation tests.
         merge: Whether successive rows by one speaker are one turn, as they are by definition.
     """
-    if not isinstance(max_n, Integral) or not 1 <= max_n <= MAX_N:
-        raise AnalysisError(f"max_n is a whole number from 1 to {MAX_N}, not {max_n!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed!r}.")
+    check_options(max_n, seed)
     baselines = [baselines] if isinstance(baselines, str) else baselines
     if not baselines or set(baselines) - set(BASELINES):
         raise AnalysisError(f"baselines are any of {', '.join(BASELINES)}, not {baselines!r}.")
     return AccommodationResult(find_openings(turns, feature, merge), int(max_n), baselines, int(seed))
+
+
+def check_options(max_n: int, seed: int) -> None:
+    if not isinstance(max_n, Integral) or not 1 <= max_n <= MAX_N:
+        raise AnalysisError(f"max_n is a whole number from 1 to {MAX_N}, not {max_n!r}.")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed!r}.")

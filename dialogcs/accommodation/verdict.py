@@ -61,7 +61,7 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
 
 def in_words(verdict: pd.DataFrame) -> list[str]:
     """A paragraph for each row of ``judge``."""
-    corrected = verdict["p"].count() > 1
+    corrected = bool(verdict["p"].count() > 1)
     return [_paragraph(row, corrected) for _, row in verdict.iterrows()]
 
 

@@ -1,0 +1,82 @@
+"""``dialogcs inspect``."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dialogcs.cli.common import Inputs, say, show_table
+from dialogcs.cli.read_flags import ReadFlags
+from dialogcs.cli.results import show_counts, show_notes
+from dialogcs.cli.study_flags import TurnFlags
+from dialogcs.cli.tag_flags import TagFlags
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from corpora_adapters import Transcripts
+
+__all__ = ["inspect"]
+
+_ROWS = 20
+
+
+def inspect(
+    inputs: Inputs,
+    choices: TurnFlags,
+    reading: ReadFlags,
+    tagging: TagFlags,
+    everything: Annotated[
+        bool, typer.Option("--all", help=f"Show every row, not the first {_ROWS}.")
+    ] = False,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Show the role given to each line of a screenplay.")
+    ] = False,
+) -> None:
+    """Show what was understood: conversations, speakers, languages, unknown tags, and what would be left out."""
+    from dialogcs.cli.inspect_script import show_lines, show_near_spellings
+    from dialogcs.errors import AnalysisError
+    from dialogcs.features import analysed_languages, require_language
+    from dialogcs.study import overview
+    from dialogcs.study.digest import Digest
+
+    if lines:
+        show_lines(inputs, reading)
+        return
+    rows, settings = None if everything else _ROWS, choices.settings()
+    transcripts = tagging.apply(reading.read(inputs))
+    digest = Digest.of(transcripts, settings, keep_text=False)
+    show_counts(overview.counts(digest))
+    words = digest.tokens.sort_values(["tokens", "kind"], ascending=False)
+    show_table(words.assign(share=words["tokens"] / words["tokens"].sum()), "Tokens")
+
+    languages, obstacle = [], None
+    try:
+        languages = [require_language(digest.turns, code) for code in settings.marked] or analysed_languages(
+            digest.turns
+        )
+    except AnalysisError as error:
+        obstacle = "no conversation has two speakers." if digest.turns.empty else str(error)
+    table = overview.conversations(digest.turns, transcripts.conversations, languages, settings.threshold)
+    show_table(table.drop(columns="source"), "Conversations in dialogue", rows=rows)
+    show_table(_speakers(transcripts), "Speakers", digits=1, rows=rows)
+    show_near_spellings(transcripts)
+    excluded = overview.exclusions(digest.excluded, table, languages, settings.threshold)
+    show_table(excluded["reason"].value_counts().reset_index()[["count", "reason"]], "Would be left out")
+    if len(excluded):
+        say()
+        show_table(excluded, rows=rows)
+    if len(transcripts.notes):
+        say("\nNotes")
+        show_notes(transcripts.notes, rows)
+    say(
+        f"\nLanguage choice cannot be analysed: {obstacle}"
+        if obstacle
+        else f"\nWould be analysed: {', '.join(languages)}."
+    )
+
+
+def _speakers(transcripts: "Transcripts") -> "pd.DataFrame":
+    speakers = transcripts.speakers.dropna(axis=1, how="all")
+    return speakers.assign(
+        utterances=speakers["speaker"].map(transcripts.utterances["speaker"].value_counts())
+    )

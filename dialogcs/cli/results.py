@@ -1,0 +1,80 @@
+"""How ``analyze`` and ``demo`` end: the files, a short table, and the reading."""
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dialogcs.cli.common import say, show_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from dialogcs.study import Study
+
+__all__ = ["OutputFlags", "show_counts", "show_notes"]
+
+
+@dataclass
+class OutputFlags:
+    tables_only: Annotated[bool, typer.Option("--tables-only", help="Write no report.")] = False
+
+    def finish(self, study: "Study", out: Path, record: dict[str, Any]) -> None:
+        files = study.save(out, report=not self.tables_only, record=record)
+        show_counts(study.counts)
+        for reason, count in study.excluded["reason"].value_counts().items():
+            say(f"  Left out ({count:,}): {reason}")
+        show_notes(study.digest.transcripts.notes, rows=3)
+
+        table = study.accommodation
+        table = table[table["n"].eq(1) | table["n"].isna()]
+        if "tau" in table:
+            table = table[table["tau"] == table["tau"].min()]
+        columns = [
+            study.key,
+            "measure",
+            "baseline",
+            "observed",
+            "expected",
+            "estimate",
+            "ci_low",
+            "ci_high",
+            "p",
+        ]
+        table = table[columns].assign(p=table["p"].map(lambda p: "<0.001" if p < 0.001 else p))
+        show_table(table, "The next turn (acm, n = 1) and the mean reciprocal rank (mrr):")
+        for paragraph in study.reading:
+            say("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
+        say(
+            f"\nThe results are in {out}"
+            + (f"; open {out / 'report.html'}." if "report.html" in files else ".")
+        )
+
+
+def show_counts(counts: dict[str, int]) -> None:
+    say(
+        "Read {conversations_read:,} conversation(s), {speakers_read:,} speaker(s) and {utterances_read:,} utterance(s).\n"
+        "In dialogue: {conversations:,} conversation(s), {speakers:,} speaker(s), {turns:,} turns and "
+        "{language_words:,} language words.".format(**counts)
+    )
+    if counts["openings_across_withheld"]:
+        say(
+            "  {openings_across_withheld:,} of {openings:,} openings span a withheld utterance.".format(
+                **counts
+            )
+        )
+
+
+def show_notes(notes: "pd.DataFrame", rows: int | None) -> None:
+    """The readers' notes by topic, with the first ``rows`` of each."""
+    for topic, alike in notes.groupby("topic", sort=False):
+        say(f"  Note, {topic} ({alike['times'].sum():,}):")
+        shown = alike if rows is None else alike.head(rows)
+        for source, line, message in zip(
+            shown["source"], shown["line"].fillna(0), shown["message"], strict=True
+        ):
+            say(f"    {source}{f', line {line}' * bool(line)}: {message}")
+        if len(shown) < len(alike):
+            say(f"    ... and {len(alike) - len(shown):,} more")

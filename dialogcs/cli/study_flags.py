@@ -1,0 +1,101 @@
+"""The flags that hold the analyst's choices."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from corpora_adapters.errors import InputError
+from dialogcs.cli.common import listed
+
+if TYPE_CHECKING:
+    from dialogcs.study import Settings
+
+__all__ = ["StudyFlags", "TurnFlags"]
+
+
+def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Study", show_default=False)
+
+
+@dataclass
+class TurnFlags:
+    """What decides which conversations and turns are analysed."""
+
+    marked: Annotated[
+        str | None, _flag("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
+    ] = None
+    threshold: Annotated[
+        float | None, _flag("The largest share at which a language is marked. Default: 0.4.")
+    ] = None
+    vocalisations: Annotated[
+        str | None,
+        _flag(
+            "Words that count for no language, in place of mm, uh, ah and the like; or `none`.",
+            metavar="WORDS",
+        ),
+    ] = None
+    dyads_only: Annotated[bool, _flag("Leave out conversations of more than two.", "--dyads-only")] = False
+
+    def _given(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        if self.vocalisations is not None:
+            given["vocalisations"] = (
+                [] if self.vocalisations.lower() == "none" else listed(self.vocalisations)
+            )
+        return given | {"marked": listed(self.marked)}
+
+    def settings(self) -> "Settings":
+        from dialogcs.study import Settings
+
+        return Settings(**self._given())
+
+
+@dataclass
+class StudyFlags(TurnFlags):
+    taus: Annotated[
+        str | None,
+        _flag(
+            "Shares of a turn that the language must exceed. Default: 0,0.2,0.5.", "--tau", metavar="SHARES"
+        ),
+    ] = None
+    min_words: Annotated[int | None, _flag("The fewest language words in a marked turn. Default: 5.")] = None
+    max_n: Annotated[int | None, _flag("Count answers within up to this many turns. Default: 8.")] = None
+    words: Annotated[
+        str | None,
+        _flag("Study these words instead of language choice: a list with commas, or a file.", metavar="LIST"),
+    ] = None
+    pattern: Annotated[
+        str | None, _flag("Study turns that match this regular expression instead.", metavar="REGEX")
+    ] = None
+    column: Annotated[str | None, _flag("Study this yes-or-no column instead.", metavar="NAME")] = None
+    formula: Annotated[str | None, _flag("Covariates of latency, such as `share + responder_age`.")] = None
+    censor_at_trigger: Annotated[
+        bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")
+    ] = False
+    compare: Annotated[
+        str | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")
+    ] = None
+    seed: Annotated[int | None, _flag("For the randomisation tests. Default: 0.")] = None
+
+    def _given(self) -> dict[str, Any]:
+        try:
+            taus = [float(tau) for tau in listed(self.taus)]
+        except ValueError as error:
+            raise InputError(f"--tau takes shares such as 0,0.2,0.5, not {self.taus!r}.") from error
+        return super()._given() | {"taus": taus, "words": self._word_list(), "compare": listed(self.compare)}
+
+    def _word_list(self) -> list[str]:
+        from corpora_adapters.sources import Source
+
+        if self.words is None:
+            return []
+        is_file = Path(self.words).suffix.lower() in (".txt", ".csv", ".tsv") or (
+            len(self.words) < 200 and Path(self.words).is_file()
+        )
+        text = Source.of(self.words).text() if is_file else self.words
+        words = [word.strip('"') for word in listed(text.translate(dict.fromkeys(b"\n\t;", ",")))]
+        if not words:
+            raise InputError("--words has no words.")
+        return words

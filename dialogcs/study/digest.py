@@ -1,0 +1,104 @@
+"""What a study keeps of each part of a corpus. Digests are small, and those of many parts merge into one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from corpora_adapters import Transcripts
+from corpora_adapters.joining import concatenate
+from dialogcs.features import feature_values
+from dialogcs.study.settings import Settings
+from dialogcs.turns import segment, with_content
+
+__all__ = ["Digest", "count_tokens"]
+
+_NAMES = ("conversation", "thread", "speaker")
+
+
+def count_tokens(tokens: pd.DataFrame) -> pd.DataFrame:
+    """The number of ``tokens`` of each ``kind`` and ``language``, and whether their tags are ``automatic``."""
+    kind, kinds = pd.factorize(tokens["kind"].to_numpy())
+    language, languages = pd.factorize(tokens["language"].to_numpy(), use_na_sentinel=False)
+    automatic = tokens["automatic"].eq(True).to_numpy(bool, na_value=False) if "automatic" in tokens else 0
+    counts = np.bincount(
+        (kind * len(languages) + language) * 2 + automatic, minlength=2 * len(kinds) * len(languages)
+    )
+    cells = pd.MultiIndex.from_product(
+        [kinds, languages, [False, True]], names=["kind", "language", "automatic"]
+    )
+    return pd.Series(counts, cells, name="tokens")[counts > 0].reset_index()
+
+
+@dataclass
+class Digest:
+    """
+    Attributes:
+        turns: As ``make_turns`` gives them, with ``marked`` if the feature is not a language. Without the text,
+            only the names and counts.
+        excluded: As in ``Segmentation``.
+        tokens: From ``count_tokens``.
+        transcripts: With the text, everything; without it, only speakers, conversations and notes.
+        has_text: Whether the text is kept.
+    """
+
+    turns: pd.DataFrame
+    excluded: pd.DataFrame
+    tokens: pd.DataFrame
+    utterances: int
+    transcripts: Transcripts
+    has_text: bool
+
+    @classmethod
+    def of(cls, transcripts: Transcripts, settings: Settings, keep_text: bool = True) -> "Digest":
+        rows = transcripts.token_rows()
+        found = segment(
+            transcripts, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only, rows=rows
+        )
+        turns, feature = found.turns, settings.feature
+        if keep_text or feature is not None:
+            turns = with_content(found, transcripts, rows)
+        if feature is not None:
+            turns["marked"] = feature_values(turns, feature)
+        size, tokens = len(transcripts.utterances), count_tokens(transcripts.tokens)
+        if not keep_text:
+            counts = dict.fromkeys(found.turns.filter(regex="^words"), np.int32)
+            kept = [*_NAMES, "after_withheld", *counts, *["marked"] * (feature is not None)]
+            turns = turns[kept].astype(counts | dict.fromkeys(_NAMES, "category"))
+            empty = (transcripts.tokens[:0].copy(), transcripts.utterances[:0].copy())
+            transcripts = Transcripts(
+                *empty, transcripts.speakers, transcripts.conversations, transcripts.notes
+            )
+        return cls(turns, found.excluded, tokens, size, transcripts, keep_text)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Digest"]) -> "Digest":
+        if len(parts) == 1:
+            return parts[0]
+        names = (next(iter(part.transcripts.conversations["source"]), "") for part in parts)
+        transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
+        tokens = pd.concat([part.tokens for part in parts])
+        return cls(
+            _stacked([part.turns for part in parts]),
+            _stacked([part.excluded for part in parts]),
+            tokens.groupby(["kind", "language", "automatic"], dropna=False, as_index=False).sum(),
+            sum(part.utterances for part in parts),
+            transcripts,
+            parts[0].has_text,
+        )
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """One table under another, names staying categories. A part without a language has none of its words."""
+    tables = [table for table in tables if len(table)] or tables[:1]
+    columns = {}
+    for name in dict.fromkeys(name for table in tables for name in table):
+        blank = np.int32(0) if name.startswith("words_") else None
+        pieces = [table[name] if name in table else pd.Series(np.full(len(table), blank)) for table in tables]
+        if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
+            columns[name] = union_categoricals(pieces)
+        else:
+            columns[name] = np.concatenate([piece.to_numpy() for piece in pieces])
+    return pd.DataFrame(columns, copy=False)

@@ -1,0 +1,92 @@
+"""A folder of results, replaced all at once or not at all."""
+
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from corpora_adapters.sources import OUTPUT_LIST, PathLike, listed_outputs
+from dialogcs.errors import InputError
+
+__all__ = ["check_folder", "results_folder"]
+
+_HEADER = "Format 1. dialogcs wrote the files below, and its next run here replaces or removes them."
+
+
+def check_folder(folder: PathLike) -> None:
+    """Refuse, before any long work, a place that results cannot be written to."""
+    existing = next(
+        path for path in (Path(folder).absolute(), *Path(folder).absolute().parents) if path.exists()
+    )
+    if not existing.is_dir():
+        raise InputError("this is a file. Give a folder for the results.", existing)
+    if not os.access(existing, os.W_OK):
+        raise InputError(
+            "there is no permission to write here. Give another folder for the results.", existing
+        )
+
+
+@contextmanager
+def results_folder(folder: PathLike) -> Iterator[Path]:
+    """A scratch folder to write into. If the block ends well, its files replace the last run's in ``folder``.
+
+    Nothing that a study did not write is ever changed.
+    """
+    folder = Path(folder)
+    check_folder(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".dialogcs-", dir=folder))
+    try:
+        (scratch / "new").mkdir()
+        yield scratch / "new"
+        _swap(scratch, folder)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _files(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def _swap(scratch: Path, folder: Path) -> None:
+    old, new = listed_outputs(folder), _files(scratch / "new")
+    for name in new:
+        if name not in old and os.path.lexists(folder / name):
+            raise InputError(
+                "a result would replace this file, which dialogcs did not write. Move it, or give another --out.",
+                folder / name,
+            )
+    # Everything that needs room on the disk comes first; after that there are only renames.
+    for step, names in (("both", sorted({*old, *new})), ("after", new)):
+        (scratch / step).write_text("\n".join([_HEADER, *names, ""]), encoding="utf-8")
+    for name in new:
+        (folder / name).parent.mkdir(exist_ok=True)
+    with _uninterrupted():
+        (scratch / "both").replace(folder / OUTPUT_LIST)
+        for name in new:
+            (scratch / "new" / name).replace(folder / name)
+        for name in set(old) - set(new):
+            (folder / name).unlink(missing_ok=True)
+            if "/" in name:
+                with suppress(OSError):
+                    (folder / name).parent.rmdir()
+        (scratch / "after").replace(folder / OUTPUT_LIST)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C and termination until the block has ended."""
+    caught: list[int] = []
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in signals}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for pending in caught[:1]:
+            signal.raise_signal(pending)

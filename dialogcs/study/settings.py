@@ -1,0 +1,77 @@
+"""The analyst's choices."""
+
+import re
+from dataclasses import dataclass
+
+from corpora_adapters.tags import language_code
+from dialogcs.accommodation.result import check_options
+from dialogcs.errors import AnalysisError
+from dialogcs.features import MIN_WORDS, TAUS, THRESHOLD, Feature, check_tau, check_threshold
+from dialogcs.turns import VOCALISATIONS
+
+__all__ = ["Settings"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a study is run.
+
+    Attributes:
+        marked: The languages to analyse. By default, each with at least 1% of the language words.
+        taus: The shares of a turn's language words that the language must exceed. The verdict uses the lowest.
+        threshold: The largest share of a conversation's language words at which a language is marked in it.
+        min_words: The fewest language words that a marked turn has.
+        vocalisations: Words that count for no language.
+        dyads_only: Leave out conversations of more than two.
+        words, pattern, column: One of these studies another feature in place of language choice: a list of words
+            and phrases, a regular expression, or a yes-or-no column of the utterances.
+        max_n: The largest number of the responder's turns within which an answer counts.
+        formula: Covariates of latency.
+        censor_at_trigger: Whether latency is censored at the next trigger.
+        compare: Attributes by which to compare groups of speakers.
+        seed: For the randomisation tests.
+    """
+
+    marked: tuple[str, ...] = ()
+    taus: tuple[float, ...] = TAUS
+    threshold: float = THRESHOLD
+    min_words: int = MIN_WORDS
+    vocalisations: tuple[str, ...] = VOCALISATIONS
+    dyads_only: bool = False
+    words: tuple[str, ...] = ()
+    pattern: str | None = None
+    column: str | None = None
+    max_n: int = 8
+    formula: str | None = None
+    censor_at_trigger: bool = False
+    compare: tuple[str, ...] = ()
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        """Refuse bad settings before any work is done."""
+        for name in ("marked", "taus", "vocalisations", "words", "compare"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str | int | float) else tuple(value))
+        object.__setattr__(self, "marked", tuple(dict.fromkeys(map(language_code, self.marked))))
+        object.__setattr__(self, "taus", tuple(sorted(set(map(float, self.taus or TAUS)))))
+        for tau in self.taus:
+            check_tau(tau)
+        check_threshold(self.threshold)
+        check_options(self.max_n, self.seed)
+        if sum(map(bool, (self.marked, self.words, self.pattern, self.column))) > 1:
+            raise AnalysisError("give only one of --marked, --words, --pattern and --column.")
+        try:
+            re.compile(self.pattern or "")
+        except re.error as error:
+            raise AnalysisError(
+                f"the pattern {self.pattern!r} is not a regular expression: {error}."
+            ) from error
+
+    @property
+    def feature(self) -> Feature | None:
+        """The feature that is studied in place of language choice, if any."""
+        return self.words or self.column or (re.compile(self.pattern) if self.pattern else None)
+
+    @property
+    def feature_name(self) -> str:
+        return ", ".join(self.words) or self.column or self.pattern or ""

@@ -1,0 +1,185 @@
+"""A study's results, each computed when it is first asked for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from corpora_adapters import Transcripts
+from corpora_adapters.sources import PathLike
+from dialogcs.accommodation import AccommodationResult, measure_accommodation
+from dialogcs.accommodation.verdict import in_words, judge
+from dialogcs.errors import AnalysisError
+from dialogcs.features import analysed_languages, code_choice, marked_code, require_language
+from dialogcs.study import overview
+from dialogcs.study.digest import Digest
+from dialogcs.study.settings import Settings
+
+__all__ = ["Progress", "Study", "quietly"]
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+
+def quietly(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
+    return items
+
+
+class Study:
+    """Accommodation, latency, speakers and mixing in one corpus. ``run_study`` makes one.
+
+    Attributes:
+        subjects: What is analysed: the codes of languages, or the name of one other feature.
+        key: The column that names the subject in each table: ``language`` or ``feature``.
+        turns: The corpus's turns.
+        transcripts: Its transcripts; ``None`` for a corpus too large to keep its text.
+        inputs: Each file's ``path``, ``format``, ``bytes`` and ``sha256``.
+    """
+
+    def __init__(
+        self,
+        digest: Digest,
+        settings: Settings,
+        inputs: Sequence[dict[str, Any]] = (),
+        progress: Progress = quietly,
+    ) -> None:
+        self.digest, self.settings, self.inputs, self.progress = digest, settings, list(inputs), progress
+        self.turns = digest.turns
+        self.transcripts: Transcripts | None = digest.transcripts if digest.has_text else None
+        self._results: dict[str, AccommodationResult] = {}
+        if self.turns.empty:
+            reasons = "; ".join(digest.excluded["reason"].unique()) or "there are no utterances"
+            raise AnalysisError(
+                f"no conversation is left to analyse ({reasons}). `dialogcs inspect` shows what was read; "
+                "`dialogcs mixing` needs no dialogue."
+            )
+        self.key = "language" if settings.feature is None else "feature"
+        if settings.feature is None:
+            self.subjects = [
+                require_language(self.turns, code) for code in settings.marked
+            ] or analysed_languages(self.turns)
+        else:
+            self.subjects = [settings.feature_name]
+
+    def marked_turns(self, subject: str, tau: float | None = None) -> pd.DataFrame:
+        """The turns that are analysed for a subject, with ``marked``. By default τ is the lowest."""
+        if self.key == "feature":
+            return self.turns
+        settings = self.settings
+        tau = settings.taus[0] if tau is None else tau
+        return marked_code(
+            self.turns, subject, tau, threshold=settings.threshold, min_words=settings.min_words
+        )
+
+    def _measure(self, turns: pd.DataFrame, **options: Any) -> AccommodationResult:
+        return measure_accommodation(
+            turns, **{"max_n": self.settings.max_n, "seed": self.settings.seed} | options
+        )
+
+    def result(self, subject: str) -> AccommodationResult:
+        """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
+        result = self._results.get(subject) or self._measure(self.marked_turns(subject))
+        if self.digest.has_text:
+            self._results[subject] = result
+        return result
+
+    def _labelled(self, subject: str, table: pd.DataFrame, **more: Any) -> pd.DataFrame:
+        labels = pd.DataFrame({self.key: subject, **more}, index=table.index)
+        return pd.concat([labels, table], axis=1).reset_index(drop=True)
+
+    @cached_property
+    def accommodation(self) -> pd.DataFrame:
+        """The summary of ``measure_accommodation`` for each language and τ, or for the feature."""
+        if self.key == "feature":
+            return self._labelled(self.subjects[0], self.result(self.subjects[0]).summary)
+        cells = [(subject, tau) for subject in self.subjects for tau in self.settings.taus]
+        tables = []
+        for subject, tau in self.progress(cells, "Accommodation", len(cells)):
+            lowest = tau == self.settings.taus[0]
+            summary = (
+                self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))
+            ).summary
+            if not summary["conversations"].any() and self.marked_turns(subject).empty:
+                reason = f"it is marked in no conversation: its share is never above 0 and at most {self.settings.threshold:.0%}"
+                summary = summary.assign(reason=reason)
+            tables.append(self._labelled(subject, summary, tau=tau))
+        return pd.concat(tables, ignore_index=True)
+
+    @cached_property
+    def verdict(self) -> pd.DataFrame:
+        """The one test for each subject on which the reading rests."""
+        return judge(self.accommodation)
+
+    @property
+    def reading(self) -> list[str]:
+        """The verdict in plain words, a paragraph for each subject."""
+        return in_words(self.verdict)
+
+    @cached_property
+    def any_word(self) -> pd.DataFrame:
+        """The paper's Table 2: pooled ``Acm`` and ``Acm*`` for F_L, any word in L, over all conversations."""
+        tables = []
+        for subject in self.subjects:
+            turns = self.turns if self.key == "feature" else code_choice(self.turns, subject)
+            result = self._measure(turns, max_n=1, baselines="analytic")
+            rows = [
+                dict(result.pooled, measure="Acm", test="Fisher's exact"),
+                dict(result.summary.iloc[0], measure="Acm*"),
+            ]
+            columns = [
+                "measure",
+                "observed",
+                "expected",
+                "estimate",
+                "ci_low",
+                "ci_high",
+                "p",
+                "p_one_tailed",
+                "triggers",
+                "test",
+            ]
+            tables.append(self._labelled(subject, pd.DataFrame(rows, columns=columns)))
+        return pd.concat(tables, ignore_index=True)
+
+    @cached_property
+    def conversations(self) -> pd.DataFrame:
+        """Each conversation that has turns: its speakers, turns, language shares, and what is marked in it."""
+        languages = self.subjects if self.key == "language" else []
+        return overview.conversations(
+            self.turns, self.digest.transcripts.conversations, languages, self.settings.threshold
+        )
+
+    @cached_property
+    def excluded(self) -> pd.DataFrame:
+        """The conversations and speakers that were left out, and why."""
+        languages = self.subjects if self.key == "language" else []
+        return overview.exclusions(
+            self.digest.excluded, self.conversations, languages, self.settings.threshold
+        )
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How much was read, and how much of it is in turns."""
+        return overview.counts(self.digest)
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table by the name of its file."""
+        return {
+            "accommodation": self.accommodation,
+            "verdict": self.verdict,
+            "any_word": self.any_word,
+            "conversations": self.conversations,
+            "excluded": self.excluded,
+            "words": self.digest.tokens,
+            "notes": self.digest.transcripts.notes,
+        }
+
+    def save(self, folder: PathLike, **options: Any) -> list[str]:
+        """Write the tables, ``run.json`` and the report. See ``dialogcs.study.saving.save``."""
+        from dialogcs.study.saving import save
+
+        return save(self, folder, **options)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(self.reading)
