@@ -44,14 +44,10 @@ def parse_xml(source: Source, lines: dict[Element, int] | None = None) -> Elemen
     try:
         parser.Parse(source.data(), True)
     except expat.ExpatError as error:
-        message = (
-            f"not valid XML ({expat.ErrorString(error.code)}). Save it again from the program that made it."
-        )
+        message = f"not valid XML ({expat.ErrorString(error.code)}). Save it again from the program that made it."
         raise InputError(message, source, error.lineno) from error
     except InputError:
         raise
     except (LookupError, ValueError) as error:
-        raise InputError(
-            f"the XML's encoding cannot be read ({error}). Save it as UTF-8.", source, 1
-        ) from error
+        raise InputError(f"the XML's encoding cannot be read ({error}). Save it as UTF-8.", source, 1) from error
     return builder.close()

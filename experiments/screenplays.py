@@ -47,9 +47,7 @@ def speeches(path: Path) -> list[tuple[str, str]]:
     """Each speech's character and text."""
     transcripts = read(path, "screenplay")
     names = transcripts.speakers.set_index("speaker")["name"]
-    return list(
-        zip(transcripts.utterances["speaker"].map(names), transcripts.utterances["text"], strict=True)
-    )
+    return list(zip(transcripts.utterances["speaker"].map(names), transcripts.utterances["text"], strict=True))
 
 
 def shared(reference: list[tuple[str, str]], other: list[tuple[str, str]]) -> int:
@@ -79,9 +77,7 @@ def as_text(pdf: Path, style: Callable[[Row], str], folder: Path) -> Path:
 
 def main() -> None:
     films = {path.stem: labelled_lines(path) for path in sorted((SCRIPTS / "mica").glob("*.txt"))}
-    print(
-        "| MICA excerpts | Films | Cue F1 | Dialogue F1 | Parenthetical F1 | Heading F1 |\n|---|---|---|---|---|---|"
-    )
+    print("| MICA excerpts | Films | Cue F1 | Dialogue F1 | Parenthetical F1 | Heading F1 |\n|---|---|---|---|---|---|")
     developed = [name for name in films if name not in KEPT_ASIDE]
     for title, names in (("Used in development", developed), ("Kept aside", KEPT_ASIDE), ("All", films)):
         pairs = [pair for name in names for pair in films[name]]
@@ -89,9 +85,7 @@ def main() -> None:
 
     print("\n| Script | Speeches in FDX | The same in Fountain | The same in PDF |\n|---|---|---|---|")
     for name in ("Big-Fish", "Brick-and-Steel"):
-        fdx, *others = (
-            speeches(SCRIPTS / "formats" / f"{name}.{kind}") for kind in ("fdx", "fountain", "pdf")
-        )
+        fdx, *others = (speeches(SCRIPTS / "formats" / f"{name}.{kind}") for kind in ("fdx", "fountain", "pdf"))
         print(f"| {name} | {len(fdx)} |", " | ".join(f"{shared(fdx, o)} of {len(o)}" for o in others), "|")
 
     styles = {
@@ -103,9 +97,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for pdf in sorted(SCRIPTS.glob("*/*.pdf")):
             reference = speeches(pdf)
-            same = [
-                shared(reference, speeches(as_text(pdf, style, Path(folder)))) for style in styles.values()
-            ]
+            same = [shared(reference, speeches(as_text(pdf, style, Path(folder)))) for style in styles.values()]
             print(
                 f"| {pdf.stem} | {len(reference)} |",
                 " | ".join(f"{n / len(reference):.1%}" for n in same),

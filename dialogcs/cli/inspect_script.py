@@ -1,4 +1,4 @@
-"""What ``dialogcs inspect`` shows of screenplays: the role of each line, and names that may be one character."""
+"""What ``dialogcs inspect`` shows of screenplays: each line's role, and names that may be one character."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

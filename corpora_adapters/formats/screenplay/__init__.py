@@ -25,7 +25,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     """A text is a script if it has speeches under scene headings, or recurring names above their speeches."""
     if source.suffix != ".txt":
         return True
-    lines = classify(text_rows(source.head(options.encoding).split("\n")[:1000]))
+    lines = classify(text_rows(source.head(options.encoding).split("\n")[:1000]), [])
     cues = [line for line in lines if line.role is Role.CUE]
     if cues and any(line.role is Role.HEADING for line in lines):
         return True
@@ -35,13 +35,13 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    """The script's speeches. Scenes are numbered by their headings, from 1; speech before the first is in 0."""
+    """The script's speeches. Scenes are numbered from 1 by their headings; 0 is before the first."""
     lines, everything, notes = parse_script(source, options.encoding)
     said = [(speech, text) for speech in everything if (text := speech.text) and speech.name]
     if not said:
         raise InputError(
-            "no speech was found: a script has each character's name above the speech, or before it with a tab "
-            "or a colon. See how the lines were read with: dialogcs inspect --lines",
+            "no speech was found: a script has each character's name above the speech, or before it with "
+            "a tab or a colon. See how the lines were read with: dialogcs inspect --lines",
             source,
         )
     speeches = [speech for speech, _ in said]
@@ -49,7 +49,7 @@ def read(source: Source, options: ReadOptions) -> Document:
         message = "cues with no name, or with only a direction under them, were left out."
         notes.append(Note("cue with no speech", message, silent[0].start.number, len(silent)))
     if unnamed := [speech for speech in speeches if speech.name in speech.cue.extensions]:
-        message = f"cues with no name became the speaker {unnamed[0].name}. Name it in the speaker table."
+        message = f"cues with no name became the speaker {unnamed[0].name!r}. Name it in a speaker table."
         notes.append(Note("voice with no name", message, unnamed[0].start.number, len(unnamed)))
     if not any(line.role is Role.HEADING for line in lines):
         notes.append(Note("no scene headings", "the whole script is one conversation."))
@@ -88,18 +88,15 @@ def read(source: Source, options: ReadOptions) -> Document:
 def _joint(names: list[str]) -> list[bool]:
     """Which names are those of several characters who speak at once, as RANI AND VIJAY."""
     known = set(names)
-    return [
-        len(parts := _JOINT.split(name)) > 1 and any(part.strip() in known for part in parts)
-        for name in names
-    ]
+    return [len(parts := _JOINT.split(name)) > 1 and any(part.strip() in known for part in parts) for name in names]
 
 
 def script_lines(path: PathLike | Source, encoding: str | None = None) -> pd.DataFrame:
     """Each line of a script with the role that it was given, to check a parse by.
 
-    The columns are ``page`` (where there are pages), ``line`` (of the file; in a PDF, of the page), ``role`` (a
-    ``Role``'s value), ``text``, and ``spoken`` (what was kept). Empty lines are left out. A line that holds both a
-    cue and a speech, or two speeches side by side, has a row for each.
+    The columns are ``page`` (where there are pages), ``line`` (of the file; in a PDF, of the page), ``role``
+    (a ``Role``'s value), ``text``, and ``spoken`` (what was kept). Empty lines are left out. A line that
+    holds both a cue and a speech, or two speeches side by side, has a row for each.
     """
     lines = parse_script(Source.of(path), encoding).lines
     rows = [(line.page, line.number, str(line.role), line.text, line.spoken) for line in lines]

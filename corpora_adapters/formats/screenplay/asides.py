@@ -14,23 +14,25 @@ _SENTENCE_END = re.compile(r"[.!?…।]")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _DIRECTION = re.compile(
     r"(?:(?:A |Long |A long )?(?:[Bb]eat|[Pp]ause|[Ss]ilence)\.?$"
-    r"|(?:He|She|The \w+|(?P<name>\w+)) (?:\w+ly |just |then )?"
+    r"|(?:He|She|The \w+|(?P<name>\w+)(?: [A-Z]\w+)?) (?:\w+ly |just |then )?"
     r"(?:looks|smiles|laughs|nods|turns|walks|stares|shrugs|sighs|exits|enters|leaves|pauses|reacts|glances|grins"
     r"|sits|stands|picks|shakes|hugs|points|gestures|hangs up|gets up)\b)"
 )
 # Common English words that are rare in other languages written in Latin letters.
 _ENGLISH = frozenset(
-    """i i'm i'll i've you you're your she it it's its we they them their his him my our this that that's these those
-    there here what what's where when why how who which and but if because of with from for about at on are am was
-    were be been have has had does did don't didn't can can't will won't would should not the just very all any some
-    now then get go going come know want tell let's please yes""".split()  # noqa: SIM905
+    """
+    i i'm i'll i've you you're your she it it's its we they them their his him my our this that that's
+    these those there here what what's where when why how who which and but if because of with from for
+    about at on are am was were be been have has had does did don't didn't can can't will won't would
+    should not the just very all any some now then get go going come know want tell let's please yes
+    """.split()  # noqa: SIM905
 )
 
 
 def strip_brackets(speech: list[Line], notes: list[Note]) -> list[str]:
     """Set each line's ``spoken`` to what lies outside brackets, and give what lay inside.
 
-    A bracket may span lines. One that is never closed ends with its indented lines, or else with its sentence.
+    A bracket may span lines. One never closed ends with its indented lines, or else with its sentence.
     """
     text = "\n".join([line.text for line in speech])
     spans = _bracketed(text, speech, notes) if _BRACKET.search(text) else []
@@ -57,7 +59,7 @@ def _bracketed(text: str, speech: list[Line], notes: list[Note]) -> list[tuple[i
             opened.append(at)
         elif opened:
             spans.append((opened.pop(), at + 1))
-        elif not spans and at < len(speech[0].text) and text[max(at - 3, 0) : at].isalpha() and at > 2:
+        elif not spans and 2 < at < min(len(speech[0].text), len(text) - 3) and text[at - 3 : at].isalpha():
             spans.append((0, at + 1))  # The opening bracket was forgotten, or is in the cue.
         else:
             spans.append((at, at + 1))
@@ -85,20 +87,20 @@ def _bracketed(text: str, speech: list[Line], notes: list[Note]) -> list[tuple[i
     return sorted(spans)
 
 
-def column_width(speeches: list[list[Line]]) -> float:
+def _column_width(speeches: list[list[Line]]) -> float:
     """The width at which speeches wrap; infinite in a format that has no places."""
-    return quantile((line.right - line.left for speech in speeches for line in speech), 0.97) or float("inf")
+    return quantile((line.width for speech in speeches for line in speech), 0.97) or float("inf")
 
 
 def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str], notes: list[Note]) -> None:
     """Find action typed as the last lines of a speech: a new line that opens as "Rani looks" does."""
-    width = column_width(speeches)
+    width = _column_width(speeches)
     for speech in speeches:
         for at, (before, line) in enumerate(pairwise(speech), 1):
             found = _DIRECTION.match(line.spoken)
             if not found or not line.right or (found["name"] and found["name"].upper() not in names):
                 continue
-            if before.role is Role.DIALOGUE and (line.spaced or not before.wraps_to(line, width - 4)):
+            if before.role is Role.DIALOGUE and (line.spaced or not before.wraps_to(line, max(width, line.width) - 4)):
                 if not line.spoken[0].isupper() or (not found["name"] and _english(speech[:at]) > 0.2):
                     continue
                 for rest in speech[at:] if " " in found[0].removeprefix("A ") else [line]:
@@ -112,7 +114,7 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
     It is a translation if it is set off by italics, an indent or an empty line. If it only begins a new line,
     it is one where the script does that in a third of its speeches; elsewhere it is a switch of language.
     """
-    width = column_width(speeches)
+    width = _column_width(speeches)
     plain, foreign, found = [], 0, []
     for speech in speeches:
         spoken = [line for line in speech if line.spoken]
@@ -120,14 +122,12 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
         for at, (before, line) in enumerate(pairwise(spoken[:12]), 1):
             styled = line.italic > before.italic or line.bold > before.bold
             moved = (
-                line.left > before.left + 2
-                and abs(line.centre - before.centre) > 2
-                and before.spoken == before.text
+                line.left > before.left + 2 and abs(line.centre - before.centre) > 2 and before.spoken == before.text
             )
             set_off = styled or moved or (line.spaced and not line.turned)
-            if not set_off and (line.turned or before.wraps_to(line, width - 2) or line.spoken[0].islower()):
+            if line.spoken[0].islower() and not styled:
                 continue
-            if not set_off and before is not speech[speech.index(line) - 1]:
+            if not set_off and (line.turned or before.wraps_to(line, width - 2)):
                 continue
             end = next((n for n in range(at, len(spoken)) if line.italic > spoken[n].italic), len(spoken))
             above, below = spoken[:at], spoken[at:end]

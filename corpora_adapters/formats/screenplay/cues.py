@@ -1,10 +1,11 @@
 """A cue, taken apart into the character's name and what is added to it."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-__all__ = ["Cue", "parse_cue"]
+__all__ = ["Cue", "opens_as_action", "parse_cue"]
 
 _LONGEST = 200
 _EXTENSIONS = {
@@ -19,10 +20,13 @@ _SUFFIX = re.compile(rf"(?:^|[ ,-])(?:{_ANY})\.?$", re.IGNORECASE)
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
 _NOT_A_NAME = re.compile(
     r"(?:SUPER|SUPERIMPOSE|TITLES?|SUBTITLES?|CAPTION|CARD|INSERT|NOTE|SFX|VFX|MONTAGE|FLASHBACK|INTERCUT|INTERVAL"
-    r"|INTERMISSION|LATER|(?:THE )?END|OMITTED|BEAT|LOCATION|TIME|CAST|CHARACTERS|TITLE (?:CARD|OVER))$"
-    r"|(?:CLOSE|ANGLE|BACK|PUSH|PAN|SERIES|END) (?:ON|UP|TO|IN|OF)\b",
+    r"|INTERMISSION|LATER|(?:THE )?END|OMITTED|BEAT|LOCATION|TIME|CAST|CHARACTERS|TITLE (?:CARD|OVER)"
+    r"|IMAGES?|SHOTS?|SOUND|MUSIC|POV|SLOW MOTION|FADE \w+)$"
+    r"|(?:CLOSE|WIDE|ANGLE|BACK|PUSH|PAN|SERIES|END) (?:ON|UP|TO|IN|OF)\b"
+    r"|(?:ON|AT|IN|UNDER|INSIDE|OUTSIDE|ACROSS|THROUGH|BEHIND) (?:THE|A|HIS|HER)\b|.* (?:SHOTS?|POV|ANGLE)$",
     re.IGNORECASE,
 )
+_SUBJECT = re.compile(r"(?:He|She|They|The|We|A) [a-z]")
 _JOINING = {"and", "the", "of", "in", "on", "at", "de", "la", "el", "y", "van", "von", "ji", "ki", "ka"}
 
 
@@ -80,6 +84,12 @@ def parse_cue(text: str) -> Cue:
         plausible=plausible and not _NOT_A_NAME.match(name) and not re.search(r'[!?:"“”]', name),
         titled=not name[:1].islower() and all(not word[0].islower() or word in _JOINING for word in words),
     )
+
+
+def opens_as_action(text: str, names: Counter[str]) -> bool:
+    """Whether the text opens as "She turns" and "Rani looks" do. ``names`` counts the cues' keys."""
+    name, _, rest = text[:60].partition(" ")
+    return bool(_SUBJECT.match(text)) or (names[name.upper()] > 1 and rest[:1].islower())
 
 
 def _standard(match: re.Match[str]) -> str:

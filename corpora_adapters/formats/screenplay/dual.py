@@ -7,7 +7,7 @@ __all__ = ["dual_dialogue"]
 
 
 def dual_dialogue(rows: list[Row], at: int) -> tuple[list[Line], int] | None:
-    """The lines of the two speeches whose cues share row ``at``, and the row after them; if there are such."""
+    """If two cues share row ``at``, the lines of their speeches and the position after them."""
     head = rows[at]
     if len(head.cells) != 2 or at + 1 == len(rows) or not all(map(_is_cue, head.cells)):
         return None
@@ -15,9 +15,7 @@ def dual_dialogue(rows: list[Row], at: int) -> tuple[list[Line], int] | None:
     under = rows[at + 1]
     if second.left - first.right < 5 or under.space > 0.3 or len(under.cells) < 2:
         return None
-    if under.cells[0].left > first.left + 2 or (
-        _is_cue(under.cells[0]) and under.cells[0].left == first.left
-    ):
+    if under.cells[0].left > first.left + 2 or (_is_cue(under.cells[0]) and under.cells[0].left == first.left):
         return None
     # The second column begins after the widest gap.
     gaps = zip(under.cells, under.cells[1:], strict=False)

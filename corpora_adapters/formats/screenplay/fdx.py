@@ -22,7 +22,7 @@ _ROLES = {
 
 
 def fdx_lines(source: Source) -> list[Line]:
-    """A line for each paragraph of the script. The title page, script notes and struck-out text are not in it."""
+    """A line for each paragraph, without the title page, script notes and struck-out text."""
     numbers: dict[Element, int] = {}
     root = parse_xml(source, numbers)
     content = root.find("Content")
@@ -34,11 +34,7 @@ def fdx_lines(source: Source) -> list[Line]:
         dual = dual or (outer.findall("Paragraph") if outer.tag == "DualDialogue" else [])
         for paragraph in dual or [outer]:
             kind = paragraph.get("Type", "").lower()
-            runs = [
-                run
-                for run in paragraph.findall("Text")
-                if run.text and "Strikeout" not in run.get("Style", "")
-            ]
+            runs = [run for run in paragraph.findall("Text") if run.text and "Strikeout" not in run.get("Style", "")]
             text = " ".join("".join([run.text or "" for run in runs]).split())
             if kind == "parenthetical" and text and not (text.startswith("(") and text.endswith(")")):
                 text = f"({text.strip('()')})"

@@ -7,9 +7,7 @@ from corpora_adapters.formats.screenplay.lines import Line, Role
 
 __all__ = ["fountain_lines", "has_title_page"]
 
-_TITLE_KEY = re.compile(
-    r"\s*(?:title|credit|authors?|source|draft date|contact|copyright|notes):", re.IGNORECASE
-)
+_TITLE_KEY = re.compile(r"\s*(?:title|credit|authors?|source|draft date|contact|copyright|notes):", re.IGNORECASE)
 _HIDDEN = re.compile(r"/\*|\[\[")
 _EMPHASIS = re.compile(r"\\([*_\\])|(?<![*\s])\*{1,3}(?!\*)|(?<!\*)\*{1,3}(?![*\s])|(?<![^\W_])_|_(?![^\W_])")
 _CENSORED = re.compile(r"(?<=\w)\*+(?=\w)")
@@ -77,9 +75,7 @@ def _element(text: str, after_empty: bool, followed: bool) -> tuple[Role, str]:
 def _plain(text: str) -> str:
     """Without the marks of emphasis. A lone asterisk, or those inside a word, are text."""
     if text.count("*") + text.count("_") > 1 or "\\" in text:
-        text = _EMPHASIS.sub(
-            lambda mark: mark[1] or "", _CENSORED.sub(lambda stars: "\\*" * len(stars[0]), text)
-        )
+        text = _EMPHASIS.sub(lambda mark: mark[1] or "", _CENSORED.sub(lambda stars: "\\*" * len(stars[0]), text))
     return text.strip()
 
 

@@ -13,9 +13,7 @@ _CARRIED_OVER = re.compile(
     r"\( ?(?i:more|continued|cont['’]?d\.?) ?\)(?: \d{1,4}\.?)?|-? ?MORE ?-"
     r"|(?:\S{1,8} ){0,2}\(?CONTINUED\)?:?(?: ?\(\d{1,3}\))?(?: \S{0,3}\d\S{0,4}){0,2}"
 )
-_PAGE_NUMBER = re.compile(
-    r"(?:page |pg\.? ?|p\. ?|[-–(] ?)?\d{1,3}[a-z]?(?: ?(?:of|/) ?\d{1,3})? ?[-–.)]?", re.I
-)
+_PAGE_NUMBER = re.compile(r"(?:page |pg\.? ?|p\. ?|[-–(] ?)?\d{1,3}[a-z]?(?: ?(?:of|/) ?\d{1,3})? ?[-–.)]?", re.I)
 _REVISION = re.compile(r"\b(?:rev|revs|revised|revisions?|draft)\b.{0,30}\d", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 
@@ -37,9 +35,7 @@ def find_furniture(rows: list[Row]) -> set[int]:
     starts = [at for at in range(len(rows)) if at == 0 or rows[at].page != rows[at - 1].page]
     outermost = {at + step for at in [*starts, len(rows)] for step in (-1, 0)}
     edges = {at + step for at in [*starts, len(rows)] for step in (-3, -2, -1, 0, 1, 2)}
-    numbers = {
-        at for at in range(len(rows)) if _is_page_number(rows, texts, at, at in outermost, at in edges)
-    }
+    numbers = {at for at in range(len(rows)) if _is_page_number(rows, texts, at, at in outermost, at in edges)}
     found |= numbers
     if rows and rows[0].top is None:
         edges |= {at + step for at in found for step in (-2, -1, 1, 2)}
@@ -50,9 +46,7 @@ def find_furniture(rows: list[Row]) -> set[int]:
     ]
     found |= _running_heads(rows, texts, candidates, found, max(len(starts), len(numbers)))
     found |= {
-        at
-        for at in candidates
-        if len(texts[at]) < 90 and _REVISION.search(texts[at]) and _apart(rows, at, found)
+        at for at in candidates if len(texts[at]) < 90 and _REVISION.search(texts[at]) and _apart(rows, at, found)
     }
     return found | _at_the_same_height(rows, candidates, found)
 
@@ -85,9 +79,7 @@ def _apart(rows: list[Row], at: int, found: set[int]) -> bool:
     )
 
 
-def _running_heads(
-    rows: list[Row], texts: list[str], candidates: list[int], found: set[int], pages: int
-) -> set[int]:
+def _running_heads(rows: list[Row], texts: list[str], candidates: list[int], found: set[int], pages: int) -> set[int]:
     """Text that recurs at page breaks, but for its figures, and hardly anywhere else."""
     places = defaultdict(list)
     for at in candidates:

@@ -19,8 +19,9 @@ _SCENE = re.compile(
 )
 _NUMBERED = re.compile(rf"({_NUMBER})\)? (.+)")
 _TRANSITION = re.compile(
-    r"(?:[A-Z]+ ){0,2}(?:CUTS?|DISSOLVES?|FADES?|WIPE|INTERCUT)(?:[ -](?:BACK|TO|IN|OUT|UP|BLACK|WHITE|WITH)){0,4}"
-    r" ?[:.–-]{0,3}|[A-Z ]{2,30} TO ?:|(?i:(?:cut|dissolve|fade)[ -](?:back to|to|in|out|to black) ?[:–-]{1,2})"
+    r"(?:[A-Z]+ ){0,2}(?:CUTS?|DISSOLVES?|FADES?|WIPE|INTERCUT)"
+    r"(?:[ -](?:BACK|TO|IN|OUT|UP|BLACK|WHITE|WITH)){0,4} ?[:.–-]{0,3}|[A-Z ]{2,30} TO ?:"
+    r"|(?i:(?:cut|dissolve|fade)[ -](?:back to|to|in|out|to black) ?[:–-]{1,2})"
 )
 
 

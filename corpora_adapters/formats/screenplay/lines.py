@@ -34,7 +34,7 @@ class Cell(NamedTuple):
 class Row(NamedTuple):
     """The text at one height of a page, or one line of a text file.
 
-    ``space`` is the number of empty lines above. ``top`` is the distance from the top of a PDF's page, in points.
+    ``space`` is the number of empty lines above. ``top`` is the distance down a PDF's page, in points.
     """
 
     page: int | None
@@ -75,6 +75,10 @@ class Line:
     spoken: str = ""
 
     @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
@@ -84,9 +88,8 @@ class Line:
 
     def wraps_to(self, following: "Line", width: float) -> bool:
         """Whether the following line's first word would not have fitted on this one, in a column so wide."""
-        used = self.right - self.left
         word = len(following.text.partition(" ")[0]) + 1
-        return used + word * used / max(len(self.text), 1) > width
+        return self.width * (1 + word / max(len(self.text), 1)) > width
 
 
 def commonest(places: Iterable[float], default: float = 0) -> float:

@@ -58,7 +58,7 @@ def pdf_rows(source: Source, notes: list[Note]) -> list[Row]:
         raise InputError(message, source) from error
     if not any(pages) or len(pictures) > len(pages) / 2:
         raise InputError(
-            "the PDF has no text, as when its pages are scanned. Run OCR on it first, for instance with ocrmypdf.",
+            "the PDF has no text, as when its pages are scanned. Run OCR on it first.",
             source,
         )
     if pictures:

@@ -26,19 +26,19 @@ def parse_script(source: Source, encoding: str | None = None) -> Script:
     if source.suffix == ".pdf" or start.startswith(b"%PDF-"):
         from corpora_adapters.formats.screenplay.pdf import pdf_rows
 
-        lines = classify(pdf_rows(source, notes))
+        lines = classify(pdf_rows(source, notes), notes)
     elif source.suffix == ".fdx" or b"<FinalDraft" in start:
         from corpora_adapters.formats.screenplay.fdx import fdx_lines
 
         lines = fdx_lines(source)
     else:
         text = source.lines(encoding)
-        lines = fountain_lines(text) if _is_fountain(source, text) else classify(text_rows(text))
+        lines = fountain_lines(text) if _is_fountain(source, text) else classify(text_rows(text), notes)
     return Script(lines, gather_speeches(lines, notes), notes)
 
 
 def _is_fountain(source: Source, text: list[str]) -> bool:
-    """Fountain is often saved as .txt. Then its title page tells it from other scripts that are flush left."""
+    """Fountain is often saved as .txt. Then its title page tells it from other flush-left scripts."""
     if source.suffix in (".fountain", ".spmd"):
         return True
     if not has_title_page("\n".join(text[:5])):

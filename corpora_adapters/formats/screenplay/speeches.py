@@ -34,11 +34,7 @@ class Speech:
         for line in self.lines:
             if line.spoken:
                 broken = parts and parts[-1].endswith("-") and parts[-1][-2:-1].isalnum() and line.right
-                parts += (
-                    [line.spoken]
-                    if not parts or (broken and line.spoken[0].isalnum())
-                    else [" ", line.spoken]
-                )
+                parts += [line.spoken] if not parts or (broken and line.spoken[0].isalnum()) else [" ", line.spoken]
         return "".join(parts)
 
 
@@ -67,9 +63,13 @@ def _under_cues(lines: list[Line], notes: list[Note]) -> list[Speech]:
                 speeches.append(current)
         elif line.role is Role.DIALOGUE and current:
             current.lines.append(line)
+        elif line.role is Role.DIALOGUE and speeches and speeches[-1].scene == scene:
+            current = Speech(scene, heading, speeches[-1].cue._replace(continued=True), line, lines=[line])
+            speeches.append(current)
         elif line.role is Role.DIALOGUE:
-            line.role = Role.OTHER
-            notes.append(Note("speech with no cue", f"left out: {line.text[:60]!r}", line.number))
+            current = Speech(scene, heading, parse_cue("UNNAMED"), line, lines=[line])
+            speeches.append(current)
+            notes.append(Note("speech with no cue", "it was given to the speaker UNNAMED.", line.number))
         elif not line.goes_on:
             current = None
             if line.role is Role.HEADING:

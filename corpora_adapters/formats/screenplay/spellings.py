@@ -18,7 +18,7 @@ _LARGEST_FAMILY = 12
 def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
     """Pairs of speakers in one film who may be one character, such as RAJVEER and RAJVIR. Nothing is merged.
 
-    Two names are near if they sound alike in romanised spelling, or differ by one letter or one swap of letters.
+    Two names are near if they sound alike in romanised spelling, or differ by a letter or a swap of two.
     Names with different numbers (COP 1, COP 2) are not. ``same_as`` is the one with more speeches.
     """
     speakers = transcripts.speakers
@@ -55,8 +55,6 @@ def _forms(name: str) -> set[tuple[str, ...]]:
                 *(("letters", form[:at] + form[at + 1 :]) for at in range(1, len(form))),
             }
     forms |= {
-        ("letters", letters[:at] + letters[at + 1 :])
-        for at in range(1, len(letters))
-        if letters[at] == letters[at - 1]
+        ("letters", letters[:at] + letters[at + 1 :]) for at in range(1, len(letters)) if letters[at] == letters[at - 1]
     }
     return {(*form, *numbers) for form in forms}
