@@ -1,0 +1,8 @@
+"""Who accommodates to whom: speakers, dyads, groups and networks compared."""
+
+from dialogcs.social.groups import compare_corpora
+from dialogcs.social.network import write_graphml
+from dialogcs.social.power import simulate_power
+from dialogcs.social.study import SocialResult, compare_speakers
+
+__all__ = ["SocialResult", "compare_corpora", "compare_speakers", "simulate_power", "write_graphml"]

@@ -1,0 +1,44 @@
+"""Standard errors of a regression whose rows are dependent within clusters, when clusters may be few or uneven."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+__all__ = ["Sandwich", "Spread"]
+
+_NOTHING = 1e-8
+
+
+class Spread(NamedTuple):
+    """For each coefficient, its variance and the degrees of freedom of that; 0 if one cluster alone fixes it."""
+
+    variance: np.ndarray
+    freedom: np.ndarray
+
+
+class Sandwich:
+    """Bell and McCaffrey's (2002) bias-reduced variance, with Satterthwaite's degrees of freedom.
+
+    ``design`` and ``residuals`` are those of a weighted fit, each multiplied by the root of the weights.
+    """
+
+    def __init__(self, design: np.ndarray, residuals: np.ndarray) -> None:
+        self.basis, triangle = np.linalg.qr(design)
+        self.contrasts, self.residuals = np.linalg.inv(triangle).T, residuals
+
+    def by(self, cluster: np.ndarray) -> Spread:
+        """The spread if rows are independent unless they share a ``cluster``, a code from 0 with no gaps."""
+        scores = np.column_stack([np.bincount(cluster, column * self.residuals) for column in self.basis.T])
+        leverage = np.array([[np.bincount(cluster, a * b) for a in self.basis.T] for b in self.basis.T]).T
+        values, vectors = np.linalg.eigh(leverage)
+        full = values > 1 - _NOTHING
+        turned = vectors.transpose(0, 2, 1) @ self.contrasts
+        adjusted = vectors @ (turned / np.sqrt(np.where(full, np.inf, 1 - values))[..., None])
+        variance = (np.einsum("gp,gpk->gk", scores, adjusted) ** 2).sum(axis=0)
+
+        pushed = leverage @ adjusted
+        own, shared = (adjusted * pushed).sum(axis=1), (pushed**2).sum(axis=1)
+        across = (np.einsum("gpk,gqk->pqk", pushed, pushed) ** 2).sum(axis=(0, 1))
+        squares = (own**2 - 2 * own * shared).sum(axis=0) + across
+        fixed = (turned**2 * full[..., None]).sum(axis=(0, 1)) > _NOTHING * (self.contrasts**2).sum(axis=0)
+        return Spread(variance, np.where(fixed, 0, (own - shared).sum(axis=0) ** 2 / np.where(fixed, 1, squares)))

@@ -1,0 +1,53 @@
+"""The triggers behind every figure, with their answers and their places in the transcripts."""
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.accommodation import matched
+from dialogcs.accommodation.openings import Openings
+
+__all__ = ["episodes"]
+
+
+def episodes(openings: Openings, conversations: pd.DataFrame | None = None) -> pd.DataFrame:
+    """A row for each trigger, in spoken order.
+
+    ``trigger`` is its text, ``reply`` the responder's next turn, and ``answer`` their first turn with the
+    feature, ``latency`` of their turns later. If the conversation ends first, the episode is ``censored``, with
+    neither. ``source`` is the file, from ``conversations``; each turn has its ``line`` and its first
+    ``utterance``, where the turns have them. An ``informative`` trigger counts in the ``matched`` estimate.
+    """
+    sequence, eligible = openings.sequence, openings[openings.eligible]
+    informative = np.zeros(len(openings), dtype=bool)
+    informative[openings.eligible] = matched.informative(eligible.trigger, matched.strata(eligible))
+    triggers = openings[openings.trigger]
+    censored = np.isinf(triggers.latency)
+    places = {"trigger": triggers.prompt, "reply": triggers.prompt + 1, "answer": np.where(censored, -1, triggers.last)}
+    table = pd.DataFrame(
+        {
+            "conversation": sequence.conversation.names[triggers.conversation],
+            "prompter": sequence.speaker.names[triggers.prompter],
+            "responder": sequence.speaker.names[triggers.responder],
+            "latency": pd.array(np.where(censored, np.nan, triggers.latency), dtype="Int64"),
+            "censored": censored,
+            "informative": informative[openings.trigger],
+        }
+    )
+    for role, rows in places.items():
+        table[role] = _taken(sequence.turns, "text", rows)
+    table["source"] = None
+    if conversations is not None and "source" in conversations:
+        sources = conversations["source"].set_axis(conversations["conversation"].astype(str))
+        table["source"] = sources.reindex(list(map(str, sequence.thread.names))).to_numpy()[triggers.thread]
+    for name in ("line", "utterance"):
+        for role, rows in places.items():
+            table[f"{role}_{name}"] = _taken(sequence.turns, name, rows)
+    return table
+
+
+def _taken(turns: pd.DataFrame, name: str, rows: np.ndarray) -> pd.Series:
+    """The column at these rows; missing at -1, or if the turns lack it."""
+    if name not in turns:
+        return pd.Series(None, range(len(rows)), dtype=object)
+    values = turns[name].iloc[rows].reset_index(drop=True)
+    return (values.convert_dtypes() if values.dtype.kind in "iuf" else values).where(rows >= 0)

@@ -1,0 +1,220 @@
+"""Groups of speakers, and corpora, compared by how strongly they follow.
+
+Each stratum's fourfold table gives Mantel and Haenszel's R and S. A statsmodels binomial model of R against S
+has the log odds ratio as its linear predictor, so its coefficients are differences between log odds ratios.
+"""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from dialogcs.accommodation import AccommodationResult, find_openings
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.openings import combine
+from dialogcs.errors import AnalysisError
+from dialogcs.multiplicity import holm
+from dialogcs.social.attributes import Attribute
+from dialogcs.social.circles import circles
+from dialogcs.social.clustered import Sandwich
+from dialogcs.social.fourfold import Fourfold
+
+__all__ = ["COLUMNS", "compare_corpora", "compare_groups", "group_table"]
+
+COLUMNS = (
+    *("attribute", "of", "level", "reference", "odds_ratio", "reference_odds_ratio", "ratio", "ci_low", "ci_high"),
+    *("p", "p_holm", "df", "speakers", "triggers", "missing", "clusters", "stretch", "reason"),
+)
+MAX_LEVELS = 20
+MIN_SPEAKERS = 3
+# Circles of speakers are the clusters if they give this many degrees of freedom.
+_CIRCLE_FREEDOM = 4
+# Groups whose means of 1 / (turns in a conversation) differ by more than this are cut to one length.
+_UNEVEN = 0.03
+_SHORTEST = 3
+
+
+def group_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Rows of ``compare_groups`` as one table, with Holm's correction across them."""
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    return table.assign(p_holm=holm(table["p"].to_numpy(float)))
+
+
+def compare_corpora(results: Mapping[str, AccommodationResult]) -> pd.DataFrame:
+    """Compare corpora that were measured apart, against the first. Nobody is taken to be in two of them."""
+    if len(results) < 2:
+        raise AnalysisError("give at least two corpora to compare, as {name: measure_accommodation(...)}.")
+    parts = []
+    for at, (name, result) in enumerate(results.items()):
+        sequence = result.openings.sequence
+        part = {key: getattr(sequence, key).codes * len(results) + at for key in ("conversation", "thread", "speaker")}
+        part |= {"marked": sequence.marked, "eligible": sequence.eligible, "corpus": str(name)}
+        parts.append(pd.DataFrame(part | {"words": 0 if sequence.words is None else sequence.words}))
+    turns = pd.concat(parts, ignore_index=True)
+    fourfold = Fourfold(find_openings(turns, merge=False))
+    corpus = fourfold.openings.sequence.turns["corpus"].iloc[fourfold.openings.prompt].reset_index(drop=True)
+    reference = str(next(iter(results)))
+    return group_table(compare_groups(fourfold, Attribute("corpus", "conversation", corpus), reference=reference))
+
+
+def compare_groups(
+    fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attribute] = (), reference: str | None = None
+) -> list[dict[str, Any]]:
+    """A row for each level but the ``reference`` (by default the one with most speakers), or one for a number.
+
+    Raises:
+        AnalysisError: If the attribute is constant, has too many levels or is tied to a control, or the model
+            does not converge.
+    """
+    known = np.logical_and.reduce([one.values.notna().to_numpy() for one in (attribute, *controls)])
+    role = "prompter" if attribute.of == "prompter" else "responder"
+    everything = fourfold.tables()
+    missing = int(everything["triggers"][~known[everything["row"]]].sum())
+    tables = _usable(everything, known)
+    if not len(tables):
+        raise AnalysisError(f"no speaker whose {attribute.name} is known has both triggers and answers to compare.")
+
+    rows, design, tables = _design(attribute, controls, tables, role, reference)
+    stretch = _common_length(fourfold, tables, design[:, : 1 + sum("reason" not in row for row in rows)])
+    if stretch:
+        tables = _usable(fourfold.tables(fourfold.openings.before // stretch), known)
+        rows, design, tables = _design(attribute, controls, tables, role, reference)
+    fitted = [row for row in rows if "reason" not in row]
+    if fitted:
+        coefficients, sandwich = _fit(design, tables, attribute.name)
+        variance, freedom, clusters = _spread(sandwich, tables, role)
+        for at, row in enumerate(fitted, 1):
+            row |= _term(coefficients[0], coefficients[at], variance[at], freedom[at]) | {"clusters": clusters[at]}
+    common = {"attribute": attribute.name, "of": attribute.of, "missing": missing, "stretch": stretch or np.nan}
+    return [{"reason": None} | common | row for row in rows]
+
+
+def _usable(tables: pd.DataFrame, known: np.ndarray) -> pd.DataFrame:
+    return tables[known[tables["row"]] & (tables["R"] + tables["S"] > 0)]
+
+
+def _design(
+    attribute: Attribute, controls: Sequence[Attribute], tables: pd.DataFrame, role: str, reference: str | None
+) -> tuple[list[dict[str, Any]], np.ndarray, pd.DataFrame]:
+    """The rows to report, the design, and the tables that are left. A row with a reason has no column."""
+    values, name = attribute.values.to_numpy()[tables["row"]], attribute.name
+    if len(pd.unique(values)) < 2:
+        held = f"{values[0]!s}" if len(values) else "unknown"
+        raise AnalysisError(f"{name} is {held} wherever there are triggers and answers: nothing to compare.")
+    rows: list[dict[str, Any]]
+    if values.dtype == float and len(pd.unique(values)) > 2:
+        centre = round(float(np.mean(values)), 2)
+        rows = [{"level": "+1", "reference": f"{centre:g}"}]
+        rows[0] |= {"speakers": tables[role].nunique(), "triggers": int(tables["triggers"].sum())}
+        columns = [values - centre]
+    else:
+        values = np.array([f"{value:g}" for value in values], dtype=object) if values.dtype == float else values
+        rows = _levels(name, tables.groupby(values), role, reference)
+        levels = [row["level"] for row in rows if "reason" not in row]
+        kept = pd.Series(values).isin([*levels, rows[0]["reference"]]).to_numpy()
+        tables, columns = tables[kept], [values[kept] == level for level in levels]
+    for control in controls:
+        held = control.values.iloc[tables["row"]]
+        if held.dtype != float:
+            _count_levels(control.name, held.nunique())
+            held = pd.get_dummies(held, drop_first=True, dtype=float)
+        columns += list(pd.DataFrame(held - held.mean()).to_numpy().T)
+    return rows, np.column_stack([np.ones(len(tables)), *columns]), tables
+
+
+def _count_levels(name: str, count: int) -> None:
+    if count > MAX_LEVELS:
+        raise AnalysisError(
+            f"{name} has {count:,} different values, and at most {MAX_LEVELS} groups can be compared. Group them "
+            "in the speaker table or, if they are numbers, clear the cells that are not."
+        )
+
+
+def _levels(name: str, groups: Any, role: str, reference: str | None) -> list[dict[str, Any]]:
+    _count_levels(name, groups.ngroups)
+    speakers, sums = groups[role].nunique(), groups[["R", "S", "triggers"]].sum()
+    reasons = dict.fromkeys(
+        sums.index[(sums["R"] == 0) | (sums["S"] == 0)],
+        "has an odds ratio of 0 or infinity: its triggers tell its answers apart completely",
+    )
+    reasons |= dict.fromkeys(
+        speakers.index[speakers < MIN_SPEAKERS], f"has fewer than {MIN_SPEAKERS} speakers with triggers and answers"
+    )
+    if reference is None:
+        reference = speakers.where(~speakers.index.isin(list(reasons)), 0).idxmax()
+    elif reference not in speakers:
+        raise AnalysisError(f"{name} has no data for {reference!r}. It has {', '.join(speakers.index)}.")
+    rows = []
+    for level in speakers.index.drop(reference):
+        row = {"level": level, "reference": reference, "speakers": speakers[level]}
+        row["triggers"] = int(sums["triggers"][level])
+        faults = [f"{one} {reasons[one]}" for one in (level, reference) if one in reasons]
+        rows.append(row | {"reason": faults[0]} if faults else row)
+    return rows
+
+
+def _common_length(fourfold: Fourfold, tables: pd.DataFrame, design: np.ndarray) -> int:
+    """The number of turns to cut conversations to, or 0 if the groups' are alike.
+
+    Short conversations shrink an odds ratio, so film scenes would seem to differ from long talks for no reason.
+    """
+    openings = fourfold.openings[tables["row"].to_numpy()]
+    root = np.sqrt((tables["R"] + tables["S"]).to_numpy())
+    shortness = 1 / (openings.before + openings.after + 1)
+    typical = design @ np.linalg.lstsq(design * root[:, None], shortness * root)[0]
+    low, high = np.quantile(typical, [0, 1] if np.isin(design, (0, 1)).all() else [0.1, 0.9])
+    return max(_SHORTEST, round(1 / high)) if high - low > _UNEVEN else 0
+
+
+def _fit(design: np.ndarray, tables: pd.DataFrame, name: str) -> tuple[np.ndarray, Sandwich]:
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    scale = np.abs(design).max(axis=0).clip(1e-12)
+    if np.linalg.matrix_rank(design / scale) < design.shape[1]:
+        raise AnalysisError(f"{name} cannot be told apart from the controls, or one of them is constant. Drop it.")
+    weight = (tables["R"] + tables["S"]).to_numpy()
+    share = tables["R"].to_numpy() / weight
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Separation is told from the fit itself.
+        fit = GLM(share, design / scale, Binomial(), var_weights=weight).fit(tol=1e-10)
+    variance = fit.mu * (1 - fit.mu)
+    if not fit.converged or variance.min() < 1e-7:
+        raise AnalysisError(
+            f"the model for {name} does not converge: some speakers' triggers tell their answers apart "
+            "completely. Use fewer groups or controls, or more data."
+        )
+    root = np.sqrt(weight * variance)
+    return fit.params / scale, Sandwich(design * root[:, None], weight * (share - fit.mu) / root)
+
+
+def _spread(sandwich: Sandwich, tables: pd.DataFrame, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Cluster by circle. Where too many people are linked for that, as in a film, cluster by speaker, and add
+    whatever more is shared by a partner, a dyad or a conversation."""
+    thread, prompter, responder = (tables[name].to_numpy() for name in ("thread", "prompter", "responder"))
+    circle = sandwich.by(circles(thread, prompter, responder))
+    apart = circle.freedom >= _CIRCLE_FREEDOM
+    names = np.where(apart, "circles", "speakers, dyads and conversations").astype(object)
+    if apart[1:].all():
+        return circle.variance, circle.freedom, names
+    own, other = (prompter, responder) if role == "prompter" else (responder, prompter)
+    variance, freedom = sandwich.by(combine(own))
+    for shared in (other, combine(np.minimum(own, other), np.maximum(own, other)), thread):
+        wider, both = sandwich.by(combine(shared)), sandwich.by(combine(own, shared))
+        variance = variance + np.where(wider.freedom > 0, (wider.variance - both.variance).clip(0), 0)
+    return np.where(apart, circle.variance, variance), np.where(apart, circle.freedom, freedom), names
+
+
+def _term(base: float, difference: float, variance: float, freedom: float) -> dict[str, Any]:
+    with np.errstate(over="ignore"):
+        row = {"odds_ratio": np.exp(base + difference), "reference_odds_ratio": np.exp(base)}
+        row |= {"ratio": np.exp(difference), "df": freedom}
+        if freedom < 1 or variance < 1e-20 * difference**2 or not variance:
+            return row | {"reason": "no test: the comparison rests on too few speakers"}
+        se = np.sqrt(variance)
+        margin = se * special.stdtrit(freedom, 1 - ALPHA / 2)
+        row |= {"ci_low": np.exp(difference - margin), "ci_high": np.exp(difference + margin)}
+    return row | {"p": 2 * special.stdtr(freedom, -abs(difference) / se)}

@@ -1,0 +1,74 @@
+"""Whether speakers differ at all in how strongly they follow."""
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.accommodation.openings import Openings, combine
+from dialogcs.social.fourfold import Fourfold
+
+__all__ = ["heterogeneity"]
+
+MIN_STRETCHES = 8
+_DRAWS = 1_999
+# Beyond this many, stretches share a sign.
+_SIGNS = 128
+# A speaker's part in a conversation is cut into about so many stretches, of between so many turns.
+_STRETCHES, _SHORTEST, _LONGEST = 5, 12, 50
+
+
+def heterogeneity(fourfold: Fourfold, seed: int = 0) -> pd.DataFrame:
+    """One row: the test of whether every responder has the same odds ratio, in the next turn.
+
+    If speakers differ, one who follows more than the rest in one stretch of their talk does so in their other
+    stretches too. The statistic is the weighted sum of squares of the speakers' departures from the common
+    ``odds_ratio``, and ``p`` comes from flipping the signs of the stretches' departures. ``sd`` is the standard
+    deviation of the speakers' true log odds ratios. ``speakers`` counts those with two informative stretches.
+    """
+    stretch = _stretches(fourfold.openings)
+    tables = fourfold.tables(stretch).query("R + S > 0")
+    speaker = combine(tables["responder"].to_numpy())
+    block = combine(tables["conversation"].to_numpy(), stretch[tables["row"]])
+    own = combine(speaker, block)
+    owner = np.zeros(own.max(initial=-1) + 1, dtype=np.int64)
+    owner[own] = speaker
+    repeated = np.bincount(owner) > 1
+    row = dict.fromkeys(("odds_ratio", "sd", "p"), np.nan)
+    counts = {"speakers": int(repeated.sum()), "stretches": int(repeated[owner].sum())}
+    if counts["speakers"] < 2 or counts["stretches"] < MIN_STRETCHES or not tables[["R", "S"]].sum().all():
+        reason = "too few speakers have triggers and answers in more than one stretch of talk"
+        return pd.DataFrame([row | counts | {"reason": reason}])
+
+    weight = (tables["R"] + tables["S"]).to_numpy()
+    common = tables["R"].sum() / weight.sum()
+    departure = tables["R"].to_numpy() - common * weight
+    spread, scale = (
+        (np.bincount(speaker, values) ** 2).sum() - (np.bincount(own, values) ** 2).sum()
+        for values in (departure, weight)
+    )
+    row = {
+        "odds_ratio": common / (1 - common),
+        "sd": np.sqrt(max(spread, 0) / scale) / (common * (1 - common)),
+        "p": _flipped(departure, weight, speaker, block, seed),
+    }
+    return pd.DataFrame([row | counts | {"reason": None}])
+
+
+def _stretches(openings: Openings) -> np.ndarray:
+    turns = openings.before + openings.after + 1
+    count = np.maximum((turns // _SHORTEST).clip(1, _STRETCHES), turns // _LONGEST)
+    return openings.before * count // turns
+
+
+def _flipped(departure: np.ndarray, weight: np.ndarray, speaker: np.ndarray, block: np.ndarray, seed: int) -> float:
+    """The share of sign patterns with as large a statistic. Each one has its common odds ratio fitted again."""
+    rng = np.random.default_rng(seed)
+    signs = min(block.max() + 1, _SIGNS)
+    pile = rng.permutation(block.max() + 1)[block] % signs
+    information = np.bincount(speaker, weight)
+    sums = np.bincount(speaker * signs + pile, departure, len(information) * signs).reshape(-1, signs)
+    sums -= np.outer(information / information.sum(), sums.sum(axis=0))
+    form = sums.T @ (sums / (information + information.mean())[:, None])
+    patterns = 1.0 - 2 * rng.integers(2, size=(_DRAWS + 1, signs), dtype=np.int8)
+    patterns[0] = 1
+    statistic = np.einsum("ij,ij->i", patterns @ form, patterns)
+    return float(np.mean(statistic >= statistic[0] - 1e-9))

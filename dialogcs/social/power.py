@@ -1,0 +1,110 @@
+"""How likely a planned study is to find accommodation, by simulation."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from dialogcs.accommodation import measure_accommodation
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.errors import AnalysisError
+from dialogcs.simulate import World, simulate_turns
+
+__all__ = ["simulate_power"]
+
+MAX_TURNS = 2_000_000
+MAX_RUNS = 100_000
+
+
+def simulate_power(
+    conversations: int | Iterable[int] = (10, 20, 40),
+    turns: int | Iterable[int] = (100, 400),
+    odds_ratio: float | Iterable[float] = 1.5,
+    *,
+    rate: float = 0.12,
+    speaker_sd: float = 0.7,
+    sticky: float = 1.0,
+    languages: int = 1,
+    by_speaker: bool = False,
+    runs: int = 200,
+    seed: int = 0,
+    progress: Callable[[list[Any]], Iterable[Any]] = iter,
+) -> pd.DataFrame:
+    """The share of simulated studies whose verdict finds the effect, for each size of study and of effect.
+
+    Args:
+        conversations: The number of conversations, each between two people who are in no other.
+        turns: The turns in each, of both speakers together. All are taken to be long enough to count.
+        odds_ratio: What a partner's marked turn multiplies the odds of a marked answer by.
+        rate: A typical speaker's share of marked turns, when neither they nor their partner has just had one.
+        speaker_sd: The standard deviation of speakers' rates, in log odds.
+        sticky: What a speaker's own marked turn multiplies the odds of their next by.
+        languages: How many languages will be tested. The level is 0.05 divided by this, Holm's strictest step.
+        by_speaker: Whether to add ``speakers_found``, the share of speakers whose own test finds it (q < 0.05).
+        progress: Wraps the list of designs, to show progress.
+
+    Returns:
+        ``power`` with its exact 95% interval, and the mean ``estimate`` (``matched``, n = 1) and number of
+        ``triggers``. A finding of the wrong sign does not count; at an odds ratio of 1, any finding does.
+    """
+    sizes = product(_listed(odds_ratio), _listed(conversations), _listed(turns))
+    designs = [{"odds_ratio": odds, "conversations": count, "turns": length} for odds, count, length in sizes]
+    if not designs:
+        raise AnalysisError("give at least one number of conversations, one of turns and one odds ratio.")
+    for design in designs:
+        _whole("conversations", design["conversations"], 1, MAX_TURNS // 2)
+        _whole("turns", design["turns"], 2, MAX_TURNS // design["conversations"])
+        _between("the odds ratio", design["odds_ratio"], 0, np.inf)
+    _between("the rate", rate, 0, 1)
+    _between("sticky", sticky, 0, np.inf)
+    if speaker_sd != 0:
+        _between("the speakers' standard deviation", speaker_sd, 0, np.inf)
+    _whole("runs", runs, 1, MAX_RUNS)
+    _whole("languages", languages, 1, 100)
+    _whole("the seed", seed, 0, 2**63)
+
+    terms = {"base": special.logit(rate), "speaker_sd": speaker_sd, "sticky": np.log(sticky)}
+    seeds = np.random.default_rng(seed).integers(2**62, size=runs).tolist()
+    rows = []
+    for design in progress(designs):
+        world = World(design["conversations"], design["turns"], effect=np.log(design["odds_ratio"]), **terms)
+        studies = pd.DataFrame([_study(world, one, ALPHA / languages, by_speaker) for one in seeds])
+        found = studies["power"].sum()
+        interval = {
+            "ci_low": special.betaincinv(found, runs - found + 1, ALPHA / 2) if found else 0.0,
+            "ci_high": special.betaincinv(found + 1, runs - found, 1 - ALPHA / 2) if found < runs else 1.0,
+        }
+        rows.append(design | {"power": np.nan} | interval | studies.mean().to_dict() | {"runs": runs})
+    return pd.DataFrame(rows)
+
+
+def _study(world: World, seed: int, level: float, by_speaker: bool) -> dict[str, float]:
+    result = measure_accommodation(simulate_turns(world, seed=seed), max_n=1, baselines="matched")
+    first = result.summary.iloc[0]
+    study = {
+        "power": float(first["p"] < level and first["estimate"] * world.effect >= 0),
+        "estimate": first["estimate"],
+        "triggers": first["triggers"],
+    }
+    if by_speaker:
+        own = result.speakers.query("baseline == 'matched' and n == 1")
+        study["speakers_found"] = ((own["q"] < ALPHA) & (own["estimate"] * world.effect >= 0)).mean()
+    return study
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, Iterable) else [values]
+
+
+def _whole(name: str, value: int, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or not least <= value <= most:
+        raise AnalysisError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def _between(name: str, value: float, low: float, high: float) -> None:
+    if not low < value < high:
+        raise AnalysisError(f"{name} must be above {low}{f' and below {high}' * (high < np.inf)}, not {value!r}.")

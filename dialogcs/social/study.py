@@ -1,0 +1,184 @@
+"""``compare_speakers`` and what it returns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from dialogcs.accommodation import AccommodationResult
+from dialogcs.errors import AnalysisError
+from dialogcs.social.asymmetry import asymmetry, leaders
+from dialogcs.social.attributes import Attribute, find_attribute
+from dialogcs.social.convergence import Convergence, convergence
+from dialogcs.social.episodes import episodes
+from dialogcs.social.fourfold import Fourfold
+from dialogcs.social.groups import compare_groups, group_table
+from dialogcs.social.heterogeneity import heterogeneity
+from dialogcs.social.network import to_graph
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+__all__ = ["SocialResult", "compare_speakers"]
+
+
+class SocialResult:
+    """Who accommodates to whom, in the next turn. Each table is computed when it is first asked for.
+
+    An undefined figure is NaN, and the column ``reason`` says why.
+    """
+
+    def __init__(
+        self, result: AccommodationResult, speakers: pd.DataFrame | None, conversations: pd.DataFrame | None
+    ) -> None:
+        self.result, self._speakers, self._conversations = result, speakers, conversations
+
+    @cached_property
+    def _fourfold(self) -> Fourfold:
+        return Fourfold(self.result.openings)
+
+    @cached_property
+    def heterogeneity(self) -> pd.DataFrame:
+        """One row: whether speakers differ at all in their odds ratios (``p``), and by how much (``sd``)."""
+        return heterogeneity(self._fourfold, self.result.seed)
+
+    @cached_property
+    def asymmetry(self) -> pd.DataFrame:
+        """For each dyad, how much more the ``second`` follows the ``first`` than the reverse."""
+        return asymmetry(self._fourfold, self.edges)
+
+    @cached_property
+    def convergence(self) -> Convergence:
+        """Whether partners' shares converge or move together: ``.summary``, ``.dyads`` and ``.shares``."""
+        return convergence(self.result.openings, self.result.seed)
+
+    @cached_property
+    def leaders(self) -> pd.DataFrame:
+        """For each speaker, the leader-follower ``score``: above 0, they are followed more than they follow."""
+        return leaders(self._fourfold)
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """The rows of the result's ``dyads`` under ``matched`` at n = 1."""
+        return _next_turn(self.result.dyads).drop(columns=["turns", "base_rate"])
+
+    @cached_property
+    def nodes(self) -> pd.DataFrame:
+        """``leaders``, with each speaker's own accommodation and their attributes.
+
+        An attribute that has the name of a figure gets the prefix ``speaker_``.
+        """
+        own = _next_turn(self.result.speakers)[["speaker", "estimate", "shrunken", "turns", "base_rate"]]
+        nodes = self.leaders.merge(own, on="speaker", how="left")
+        if self._speakers is None:
+            return nodes
+        known = self._speakers.set_index(self._speakers["speaker"].astype(str)).drop(columns="speaker")
+        known = known.rename(columns={name: f"speaker_{name}" for name in nodes})
+        return nodes.join(known.reindex(nodes["speaker"].astype(str)).reset_index(drop=True))
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph":
+        """``nodes`` and ``edges`` as a networkx graph. An edge runs from the prompter to the responder."""
+        return to_graph(self.nodes, self.edges)
+
+    @cached_property
+    def episodes(self) -> pd.DataFrame:
+        """Each trigger with its answer, latency, file and line. It quotes the transcripts."""
+        return episodes(self.result.openings, self._conversations)
+
+    def groups(
+        self, by: str | Sequence[str], *, controls: str | Sequence[str] = (), reference: str | None = None
+    ) -> pd.DataFrame:
+        """Compare groups' odds ratios, in a model of its own for each attribute in ``by``.
+
+        Args:
+            by: A column of the speakers (``sex`` is the responder's; also ``prompter_sex`` and ``same_sex``) or
+                of the conversations (``corpus``).
+            controls: Attributes to hold constant.
+            reference: The level that the others are compared with; by default, the one with most speakers.
+
+        Returns:
+            A row for each other ``level``, or one for a step of +1 in a number. ``ratio`` is its ``odds_ratio``
+            over the reference's, with a 95% interval, ``p``, and ``p_holm`` across the rows. ``missing`` counts
+            the triggers left out because an attribute is unknown.
+
+        Raises:
+            AnalysisError: If an attribute is unknown or constant, or its model does not converge.
+        """
+        held = self._attributes(controls)
+        return group_table(
+            [row for one in self._attributes(by) for row in compare_groups(self._fourfold, one, held, reference)]
+        )
+
+    def _attributes(self, names: str | Sequence[str]) -> list[Attribute]:
+        return [
+            find_attribute(name, self._fourfold.openings, self._speakers, self._conversations)
+            for name in ([names] if isinstance(names, str) else dict.fromkeys(names))
+        ]
+
+    def tables(self, compare: Sequence[str] = ()) -> dict[str, pd.DataFrame]:
+        """Every table that quotes no text, by name; with ``groups`` if there are attributes to ``compare``.
+
+        An attribute that does not exist is an error. One that cannot be compared here gets a row with the reason.
+        """
+        tables = {
+            "speakers": self.result.speakers,
+            "dyads": self.result.dyads,
+            "heterogeneity": self.heterogeneity,
+            "asymmetry": self.asymmetry,
+            "convergence": self.convergence.summary,
+            "convergence_dyads": self.convergence.dyads,
+            "convergence_shares": self.convergence.shares,
+            "leaders": self.leaders,
+        }
+        rows: list[dict[str, Any]] = []
+        for attribute in self._attributes(compare):
+            try:
+                rows += compare_groups(self._fourfold, attribute)
+            except AnalysisError as error:
+                rows.append({"attribute": attribute.name, "of": attribute.of, "reason": str(error)})
+        return tables | ({"groups": group_table(rows)} if rows else {})
+
+
+def _next_turn(table: pd.DataFrame) -> pd.DataFrame:
+    rows = table[(table["n"] == 1) & (table["baseline"] == "matched")]
+    return rows.drop(columns=["measure", "n", "baseline"]).reset_index(drop=True)
+
+
+def compare_speakers(
+    result: AccommodationResult, speakers: pd.DataFrame | None = None, conversations: pd.DataFrame | None = None
+) -> SocialResult:
+    """Compare the speakers, dyads and groups behind a result of ``measure_accommodation``.
+
+    Args:
+        result: Its feature and its seed are used throughout.
+        speakers: ``transcripts.speakers``, or any table with a column ``speaker``: attributes for groups and nodes.
+        conversations: ``transcripts.conversations``: attributes for groups, and the episodes' files.
+
+    Raises:
+        AnalysisError: If a table has no column of ids, repeats an id, or matches none.
+    """
+    if not isinstance(result, AccommodationResult):
+        raise AnalysisError(
+            f"compare_speakers takes what measure_accommodation returns, not a {type(result).__name__}."
+        )
+    sequence = result.openings.sequence
+    _check(speakers, "speaker", list(map(str, sequence.speaker.names)))
+    _check(conversations, "conversation", list(map(str, sequence.thread.names)))
+    return SocialResult(result, speakers, conversations)
+
+
+def _check(table: pd.DataFrame | None, key: str, wanted: list[str]) -> None:
+    if table is None:
+        return
+    if not isinstance(table, pd.DataFrame) or key not in table:
+        raise AnalysisError(f"{key}s must be a DataFrame with a column {key!r}, as transcripts.{key}s is.")
+    ids = pd.Index(table[key].astype(str))
+    if not ids.is_unique:
+        raise AnalysisError(f"the {key} table has two rows for {ids[ids.duplicated()][0]!r}. Keep one.")
+    if wanted and not ids.isin(wanted).any():
+        raise AnalysisError(
+            f"the {key} table matches nobody: its ids are like {', '.join(ids[:3])}, and those of the turns like "
+            f"{', '.join(wanted[:3])}."
+        )
