@@ -95,7 +95,7 @@ def read_delimited(
     table = pyarrow.csv.read_csv(
         pa.BufferReader(body.encode(errors="replace")),
         pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**24, 8 * mender.longest)),
-        pyarrow.csv.ParseOptions(header.separator, newlines_in_values=True, ignore_empty_lines=False),
+        pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=types),
     )
     return pa.table(list(map(_unguarded, table.columns)), names), numbers, notes + mender.notes()

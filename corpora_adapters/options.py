@@ -1,7 +1,14 @@
 """The keyword options of ``read``."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from corpora_adapters.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["ReadOptions"]
 
@@ -15,11 +22,44 @@ class ReadOptions:
         tags: What the source's own tags mean: ``{"lang1": "eng", "fw": "other"}``.
         tag_field: In a ConvoKit corpus, the utterance metadata field that holds the language tags.
         token_field: In a ConvoKit corpus, the field that holds the words which those tags belong to.
+        keep_unknown_tags: Read a tag of unknown meaning as ``untagged``, instead of stopping. Training uses this.
         skip_bad_files: Leave out a file that cannot be read, and note it, instead of stopping.
+        speakers: A speaker table, as a file or a DataFrame. See ``speaker_table.SpeakerTable``.
+        columns: Which of a table's columns is which, where the names are not usual ones:
+            ``{"speaker": "Who", "conversation": "Film+Scene"}``. An empty name says that there is none.
+        sheet: The one sheet of a workbook to read.
+        blank_speaker: What a table's row with text and no speaker is: speech of the ``previous`` speaker, or
+            something to ``drop``. By default it is an error.
+        local_speakers: In a table, ``A`` in one conversation is not the ``A`` of another.
+        date_order: ``dmy``, ``mdy`` or ``ymd``, where the dates themselves do not show it.
+        gap_hours: The silence after which a WhatsApp chat starts a new conversation; 0 for never.
+        tiers: The ELAN tiers that hold speech. A name may have ``*`` for any characters.
+        language_tiers: The ELAN tiers that give languages, likewise.
     """
 
     encoding: str | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     tag_field: str | None = None
     token_field: str | None = None
+    keep_unknown_tags: bool = False
     skip_bad_files: bool = False
+    speakers: "str | PathLike[str] | pd.DataFrame | None" = None
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    sheet: str | None = None
+    blank_speaker: str | None = None
+    local_speakers: bool = False
+    date_order: str | None = None
+    gap_hours: float = 6.0
+    tiers: Sequence[str] = ()
+    language_tiers: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name, allowed in {"blank_speaker": ("previous", "drop"), "date_order": ("dmy", "mdy", "ymd")}.items():
+            if getattr(self, name) not in (None, *allowed):
+                flag = name.replace("_", "-")
+                raise InputError(f"--{flag} is one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
+        if not self.gap_hours >= 0:
+            raise InputError("--gap-hours is a number of hours, or 0 to keep a chat whole.")
+        for name in ("tiers", "language_tiers"):
+            if isinstance(getattr(self, name), str):
+                object.__setattr__(self, name, (getattr(self, name),))

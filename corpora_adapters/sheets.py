@@ -20,7 +20,7 @@ __all__ = ["Sheet", "read_sheet", "read_sheets"]
 
 @dataclass
 class Sheet:
-    """A table's rows, with the line of the file on which each begins. ``name`` is that of a workbook's sheet."""
+    """A table's rows, and the line on which each begins. ``name`` is that of a workbook's sheet."""
 
     table: pa.Table
     lines: np.ndarray
@@ -33,31 +33,31 @@ def read_sheet(
     headers: Iterable[str],
     encoding: str | None = None,
     sheet: str | None = None,
+    *,
+    respell: bool = True,
 ) -> pd.DataFrame:
     """A CSV, TSV or workbook as stripped strings (``""`` for an empty cell), indexed by line number.
 
-    The header is the row, and in a workbook the sheet, that holds most of the names in ``headers``. Columns
-    that match one of these, in whatever case or spacing, get its spelling; the others keep their own. Empty rows
-    are left out. ``attrs["notes"]`` lists what was mended.
+    The header is the row, and in a workbook the sheet, that holds most of ``headers``. With ``respell``,
+    columns that match one of these, in whatever case or spacing, get its spelling; the others keep theirs.
+    Empty rows are left out. ``attrs["notes"]`` lists what was mended.
 
     Raises:
         InputError: If the file cannot be read, or has none of ``headers``.
     """
-    source, spellings = (
-        Source.of(path_or_source),
-        {header_key(name): name for name in reversed(list(headers))},
-    )
+    source, wanted = Source.of(path_or_source), list(headers)
+    spellings = {header_key(name): name for name in reversed(wanted)}
     sheets = read_sheets(source, spellings, encoding, sheet)
     best = max(sheets, key=lambda found: header_score(found.table.column_names, spellings))
     names = best.table.column_names
     if not header_score(names, spellings):
         raise InputError(
-            f"no row names the columns. Start the table with a header that has "
-            f"{' or '.join(map(repr, list(spellings.values())[::-1][:6]))}.",
+            f"no row names the columns. Start the table with a header that has {' or '.join(map(repr, wanted[:6]))}.",
             source,
         )
     frame = best.table.to_pandas().set_axis(pd.Index(best.lines, name="line"))
-    frame.columns = column_names([spellings.get(header_key(name), name) for name in names])
+    if respell:
+        frame.columns = column_names([spellings.get(header_key(name), name) for name in names])
     frame.attrs["notes"] = best.notes
     return frame
 
@@ -99,9 +99,7 @@ def _under_header(name: str, rows: list[list[object]], keys: Collection[str]) ->
 def _tidied(sheet: Sheet) -> Sheet:
     """With cells stripped, and without empty rows or the columns that have neither a name nor a value."""
     columns, filled = {}, np.zeros(len(sheet.lines), dtype=bool)
-    for number, (name, column) in enumerate(
-        zip(sheet.table.column_names, sheet.table.columns, strict=True), 1
-    ):
+    for number, (name, column) in enumerate(zip(sheet.table.column_names, sheet.table.columns, strict=True), 1):
         column = pc.utf8_trim_whitespace(column)
         present = pc.binary_length(column).to_numpy() > 0
         filled |= present

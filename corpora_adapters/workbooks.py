@@ -33,7 +33,7 @@ def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[st
         if not names:
             raise InputError(f"no sheet is named {sheet!r}. It has {', '.join(book.sheet_names)}.", source)
         for name in names:
-            yield name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)  # type: ignore[misc]
+            yield name, book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     except BaseException as error:
         if not _is_damage(error):
             raise
@@ -89,7 +89,7 @@ def _check_size(archive: zipfile.ZipFile, source: Source) -> None:
 
 
 def cell_text(value: object) -> str:
-    """A cell as it would be typed: ``3`` for 3.0, ``0:01:02.5`` for a duration, and nothing for an empty one."""
+    """A cell as it would be typed: ``3`` for 3.0, and ``0:01:02.500`` for a duration."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dialogcs.cli.common import pairs
+from dialogcs.cli.common import listed, pairs
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
@@ -27,14 +27,36 @@ class ReadFlags:
     ] = None
     tag_field: Annotated[str | None, _flag("The field of a ConvoKit corpus that holds language tags.")] = None
     token_field: Annotated[str | None, _flag("The field that holds the words of those tags.")] = None
-    skip_bad_files: Annotated[
-        bool, _flag("Leave out unreadable files, and list them.", "--skip-bad-files")
+    skip_bad_files: Annotated[bool, _flag("Leave out unreadable files, and list them.", "--skip-bad-files")] = False
+    speakers: Annotated[Path | None, _flag("A table of speakers' attributes, new names and links.", metavar="FILE")] = (
+        None
+    )
+    columns: Annotated[list[str] | None, _flag("A table's columns: speaker=Who,text=Said.", metavar="ROLE=COLUMN")] = (
+        None
+    )
+    sheet: Annotated[str | None, _flag("The one sheet of a workbook to read.", metavar="NAME")] = None
+    blank_speaker: Annotated[
+        str | None, _flag("What to do with a table's rows that have no speaker.", metavar="previous|drop")
+    ] = None
+    local_speakers: Annotated[
+        bool, _flag("A table's speakers are new people in each conversation.", "--local-speakers")
     ] = False
+    date_order: Annotated[str | None, _flag("How to read 01/02/03.", metavar="dmy|mdy|ymd")] = None
+    gap_hours: Annotated[
+        float | None, _flag("The silence that ends a WhatsApp conversation (6; 0 for never).", metavar="HOURS")
+    ] = None
+    tiers: Annotated[str | None, _flag("The ELAN tiers that hold speech: tx@*.", metavar="NAMES")] = None
+    language_tiers: Annotated[str | None, _flag("The ELAN tiers that give languages.", metavar="NAMES")] = None
 
     def options(self) -> dict[str, Any]:
         """The keyword options of ``corpora_adapters.read``, less ``format``."""
         given = {name: value for name, value in vars(self).items() if name != "format" and value is not None}
-        return given | {"tags": pairs("--tags", self.tags)}
+        return given | {
+            "tags": pairs("--tags", self.tags),
+            "columns": pairs("--columns", self.columns),
+            "tiers": listed(self.tiers),
+            "language_tiers": listed(self.language_tiers),
+        }
 
     def read(self, inputs: list[Path]) -> "Transcripts":
         from corpora_adapters import read

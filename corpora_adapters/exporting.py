@@ -1,0 +1,69 @@
+"""``Transcripts`` written out in forms that ``read`` opens again."""
+
+import json
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.sources import PathLike
+from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters.writing import write_table, write_workbook
+
+__all__ = ["flat_table", "shards", "write_tables"]
+
+
+def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
+    """Whole conversations, about that many utterances at a time. The first shard has the notes."""
+    conversation = transcripts.utterances["conversation"].to_numpy()
+    starts = np.flatnonzero(run_starts(conversation))
+    cuts = np.append(starts[run_starts(starts // utterances)], len(conversation))
+    if len(cuts) <= 2:
+        yield transcripts
+        return
+    token_cuts = np.searchsorted(transcripts.token_rows(), cuts)
+    conversation_cuts = pd.Index(transcripts.conversations["conversation"]).get_indexer(conversation[cuts[1:-1]])
+    conversation_cuts = [0, *conversation_cuts, len(transcripts.conversations)]
+    speakers = pd.Index(transcripts.speakers["speaker"])
+    for at in range(len(cuts) - 1):
+        own = transcripts.utterances[cuts[at] : cuts[at + 1]]
+        tables = (
+            transcripts.tokens[token_cuts[at] : token_cuts[at + 1]],
+            own,
+            transcripts.speakers.iloc[np.sort(speakers.get_indexer(own["speaker"].unique()))],
+            transcripts.conversations[conversation_cuts[at] : conversation_cuts[at + 1]],
+            transcripts.notes[: 0 if at else None],
+        )
+        yield Transcripts(*(table.reset_index(drop=True) for table in tables))
+
+
+def write_tables(transcripts: Transcripts, path: PathLike) -> None:
+    """Write the five tables: as the sheets of a workbook if ``path`` ends in .xlsx, or else as CSV in a folder."""
+    tables = {name: getattr(transcripts, name) for name in ("utterances", *COLUMNS)}
+    if Path(path).suffix.lower() == ".xlsx":
+        write_workbook(tables, path)
+    else:
+        for name, table in tables.items():
+            write_table(table, Path(path, f"{name}.csv"))
+
+
+def flat_table(transcripts: Transcripts) -> pd.DataFrame:
+    """One table with an utterance a row: ``tokens``, ``tags`` and ``pos`` between spaces, and every attribute.
+
+    A tag is the word's language, or else its kind. Attributes are called ``speaker_age``, ``conversation_topic``.
+    """
+    tokens, table = transcripts.tokens, transcripts.utterances.copy(deep=False)
+    offsets = np.searchsorted(transcripts.token_rows(), np.arange(len(table) + 1))
+    lists = {"tokens": tokens["text"], "tags": tokens["language"].where(tokens["language"].notna(), tokens["kind"])}
+    if tokens["pos"].notna().any():
+        lists["pos"] = tokens["pos"].where(tokens["pos"].notna(), "_")
+    for name, values in lists.items():
+        cells = (values.to_numpy()[start:end].tolist() for start, end in pairwise(offsets.tolist()))
+        spaced = any(len(value.split()) != 1 for value in values.unique())
+        table[name] = [json.dumps(cell, ensure_ascii=False) if spaced else " ".join(cell) for cell in cells]
+    for key, described in (("speaker", transcripts.speakers), ("conversation", transcripts.conversations)):
+        attributes = described.set_index(key).reindex(table[key]).set_axis(table.index).dropna(axis=1, how="all")
+        table = table.assign(**{f"{key}_{name}": column for name, column in attributes.items()})
+    return table

@@ -1,0 +1,199 @@
+"""The Parquet format of dialogcs, which gives back every table, note and type unchanged.
+
+A file has a row for each utterance, with each column of its tokens as a list called ``tokens:NAME``. The file's
+metadata holds the version and the columns' types as JSON under ``dialogcs``, and the three small tables. A file
+holds whole conversations, so a folder of them is a corpus in shards.
+"""
+
+import base64
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.parquet import objects, opened, read_parquet, whole
+from corpora_adapters.sources import PathLike, Source
+from corpora_adapters.tags import KINDS
+from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters.writing import replacing
+
+__all__ = ["VERSION", "read", "recognises", "size", "write"]
+
+VERSION = 1
+
+_KEY = b"dialogcs"
+_TOKENS = "tokens:"
+_SHARED = ("conversation", "utterance")  # A token's are those of its utterance, so they are not stored.
+_SMALL = ("speakers", "conversations", "notes")
+_ROWS_IN_GROUP = 250_000
+_Type = dict[str, Any]
+
+
+def recognises(source: Source, options: ReadOptions) -> bool:
+    with opened(source) as file:
+        return _KEY in (file.metadata.metadata or {})
+
+
+def size(source: Source) -> tuple[int, int]:
+    """The numbers of utterances and tokens, from the file's footer alone."""
+    about = _about(source)
+    return about["utterances"], about["tokens"]
+
+
+def write(transcripts: Transcripts, path: PathLike) -> None:
+    """Write one file that ``read`` opens again unchanged.
+
+    Raises:
+        InputError: If a token has no utterance, or a column holds objects that are neither text nor JSON.
+    """
+    rows = transcripts.token_rows()
+    if (rows < 0).any() or (np.diff(rows) < 0).any():
+        raise InputError("the tokens do not follow the utterances. Drop or reorder both tables alike.", path)
+    offsets = np.searchsorted(rows, np.arange(len(transcripts.utterances) + 1))
+    about: dict[str, Any] = {"version": VERSION, "utterances": len(offsets) - 1, "tokens": len(rows), "types": {}}
+    columns = {}
+    for table in COLUMNS:
+        types = about["types"][table] = {}
+        for name, column in getattr(transcripts, table).items():
+            if table == "tokens" and name in _SHARED:
+                types[name] = {}
+                continue
+            types[name], values = _stored(column, path)
+            if table in _SMALL:
+                columns[table, name] = values
+            elif table == "tokens":
+                columns["", _TOKENS + name] = pa.LargeListArray.from_arrays(offsets, values)
+            else:
+                columns["", name] = values
+    parts = {
+        part: pa.table({name: values for (own, name), values in columns.items() if own == part})
+        for part in ("", *_SMALL)
+    }
+    metadata = {_KEY: json.dumps(about)} | {f"dialogcs:{part}": _packed(parts[part]) for part in _SMALL}
+    main = parts[""]
+    with (
+        replacing(path) as scratch,
+        pq.ParquetWriter(scratch, main.schema, compression="zstd", store_schema=False) as file,
+    ):
+        file.write_table(main, _ROWS_IN_GROUP)
+        file.add_key_value_metadata(metadata)
+
+
+def read(source: Source, options: ReadOptions) -> Transcripts:
+    about = _about(source)
+    main = read_parquet(source, dictionaries=True)
+    try:
+        with opened(source) as file:
+            parts = {part: _unpacked(file.metadata.metadata[f"dialogcs:{part}".encode()]) for part in _SMALL}
+        tables = {
+            table: {name: _restored(part[name], kind) for name, kind in about["types"][table].items()}
+            for table, part in (parts | {"utterances": main}).items()
+        }
+        sizes = pc.list_value_length(main[_TOKENS + "text"]).to_numpy()
+        tables["tokens"] = {
+            name: np.repeat(np.asarray(tables["utterances"][name]), sizes)
+            if name in _SHARED
+            else _restored(pc.list_flatten(main[_TOKENS + name]), kind)
+            for name, kind in about["types"]["tokens"].items()
+        }
+        transcripts = Transcripts(**{name: pd.DataFrame(columns, copy=False) for name, columns in tables.items()})
+        _check(transcripts, main)
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError, OSError, pa.ArrowException) as error:
+        raise InputError(
+            f"this dialogcs file is damaged ({str(error)[:200]}). Convert the original again.", source
+        ) from error
+    return transcripts
+
+
+def _about(source: Source) -> dict[str, Any]:
+    with opened(source) as file:
+        text = (file.metadata.metadata or {}).get(_KEY)
+    if text is None:
+        raise InputError("this Parquet file was not written by dialogcs. Read it with --format table.", source)
+    try:
+        about = json.loads(text)
+        version = about["version"]
+        if version == VERSION:
+            return about | {name: int(about[name]) for name in ("utterances", "tokens")}
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise InputError("this dialogcs file is damaged. Convert the original again.", source) from error
+    raise InputError(
+        f"written in version {version} of the dialogcs format, and this dialogcs reads version {VERSION}. "
+        "Upgrade dialogcs.",
+        source,
+    )
+
+
+def _check(transcripts: Transcripts, main: pa.Table) -> None:
+    """What the measures rely on, in case another program has rewritten the rows."""
+    for table, names in COLUMNS.items():
+        if missing := set(names) - set(getattr(transcripts, table)):
+            raise ValueError(f"{table} lacks {min(missing)}")
+    conversation = transcripts.utterances["conversation"].to_numpy()
+    if not pd.Index(conversation[run_starts(conversation)]).is_unique:
+        raise ValueError("a conversation's rows are not together")
+    if not set(pc.unique(pc.list_flatten(main[_TOKENS + "kind"])).to_pylist()) <= set(KINDS):
+        raise ValueError("a token is of no known kind")
+
+
+def _packed(table: pa.Table) -> bytes:
+    """A small table as a Parquet file of its own, in Base64 since metadata is text."""
+    file = pa.BufferOutputStream()
+    pq.write_table(table, file, compression="zstd")
+    return base64.b64encode(file.getvalue())
+
+
+def _unpacked(text: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(base64.b64decode(text))).read()
+
+
+def _stored(column: pd.Series, path: PathLike) -> tuple[_Type, pa.Array]:
+    """What is needed to restore a column, and its values for Arrow."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        kind = {"dtype": "category", "categories": column.cat.categories.tolist(), "ordered": column.cat.ordered}
+        return kind, pa.array(column.astype(object), from_pandas=True)
+    if column.dtype != object:
+        return {"dtype": str(column.dtype)}, whole(pa.array(column, from_pandas=True))
+    values = column.to_numpy()
+    try:
+        if pd.api.types.infer_dtype(values) in ("string", "empty") or column.isna().all():
+            stored = whole(pa.array(values, pa.string(), from_pandas=True))
+            gaps = {value is None for value in pd.unique(values[np.asarray(stored.is_null())])}
+            if len(gaps) < 2:
+                return {"dtype": "text", "nan": gaps == {False}}, stored
+        tuples = any(isinstance(value, tuple) for value in values)
+        return {"dtype": "json", "tuples": tuples}, pa.array(
+            [json.dumps(value, default=_plain) for value in values], pa.string()
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the column {column.name!r} cannot be stored ({error}). Make it text.", path) from error
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if value is pd.NA:
+        return None
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _restored(values: pa.ChunkedArray, kind: _Type) -> Any:
+    if kind["dtype"] == "text":
+        return objects(values, np.nan if kind["nan"] else None)
+    if kind["dtype"] == "json":
+        cells = map(json.loads, objects(values))
+        cells = (tuple(cell) if kind["tuples"] and isinstance(cell, list) else cell for cell in cells)
+        return np.fromiter(cells, dtype=object, count=len(values))
+    if kind["dtype"] == "category":
+        return pd.Categorical(values.to_pandas().astype(object), kind["categories"], kind["ordered"])
+    if pa.types.is_dictionary(values.type):
+        return pd.array(objects(values), dtype=kind["dtype"])
+    return values.to_pandas(integer_object_nulls=True).astype(kind["dtype"])

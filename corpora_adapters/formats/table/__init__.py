@@ -1,0 +1,56 @@
+"""Tables with an utterance or a word a row: CSV, TSV, workbooks, JSON, JSON Lines, Parquet and DataFrames."""
+
+import re
+
+import pandas as pd
+
+from corpora_adapters.delimited import find_header
+from corpora_adapters.document import Document
+from corpora_adapters.formats.table import bundle
+from corpora_adapters.formats.table.bundle import without_companions
+from corpora_adapters.formats.table.grid import Grid
+from corpora_adapters.formats.table.loading import JSON_SUFFIXES, frame_sheet, holds_speech, one_sheet, source_sheets
+from corpora_adapters.formats.table.names import candidates, known_keys
+from corpora_adapters.formats.table.utterances import table_document
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.parquet import opened
+from corpora_adapters.sources import Source
+from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
+
+__all__ = ["read", "read_frame", "recognises", "without_companions"]
+
+
+def recognises(source: Source, options: ReadOptions) -> bool:
+    """Whether the file is a table with a column of speech, and not a README or a table about speakers."""
+    if source.suffix == ".parquet":
+        with opened(source) as file:
+            headers = [file.schema_arrow.names]
+    elif source.suffix in JSON_SUFFIXES:
+        headers = [re.findall(r'"([^"\n]{1,60})"\s*:', source.head(options.encoding))]
+    elif source.suffix in WORKBOOK_SUFFIXES:
+        headers = [sheet.table.column_names for sheet in source_sheets(source, options)]
+    else:
+        header = find_header(source.head(options.encoding).split("\n"), known_keys(options))
+        headers = [header.cells] if header and header.score > (source.suffix == ".txt") else []
+    return any(holds_speech(names, options) and not _is_about_speakers(names) for names in headers)
+
+
+def _is_about_speakers(names: list[str]) -> bool:
+    """Such a table may have a ``comment`` column, or a ``transcript`` column that names a file."""
+    keys = {name.strip().lower() for name in [*candidates("text", names), *candidates("tokens", names)]}
+    personal = {"age", "sex", "gender", "person", "rename"} & {name.strip().lower() for name in names}
+    return bool(personal and keys and keys <= {"comment", "transcript", "words"})
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    sheets = source_sheets(source, options)
+    if tables := bundle.tables_of(source, sheets, options):
+        return bundle.bundle_document(tables, source, options)
+    sheet = one_sheet(sheets, source, options)
+    return table_document(Grid(sheet.table, sheet.lines, source, options, sheet.notes))
+
+
+def read_frame(frame: pd.DataFrame, options: ReadOptions) -> Document:
+    """As ``read``, for a DataFrame."""
+    sheet = frame_sheet(frame, options)
+    return table_document(Grid(sheet.table, sheet.lines, None, options, sheet.notes))

@@ -1,0 +1,101 @@
+"""The tables of ``Transcripts`` as ``convert`` writes them: sheets of one workbook, or files side by side."""
+
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.document import Document
+from corpora_adapters.errors import Note
+from corpora_adapters.formats.table.attributes import extra_columns
+from corpora_adapters.formats.table.grid import Grid, strings
+from corpora_adapters.formats.table.loading import source_sheets
+from corpora_adapters.formats.table.ordering import as_numbers
+from corpora_adapters.formats.table.threads import threads
+from corpora_adapters.formats.table.tokens import optional
+from corpora_adapters.formats.table.words import word_columns
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.sheets import Sheet
+from corpora_adapters.sources import Source
+from corpora_adapters.transcripts import COLUMNS
+
+__all__ = ["bundle_document", "tables_of", "without_companions"]
+
+
+def _beside(source: Source, table: str) -> Source | None:
+    """The file of that table in the source's folder, if it is there and has the table's columns."""
+    other = source.sibling(table + source.suffix)
+    header = other.head().partition("\n")[0] if other else ""
+    return other if all(column in header for column in COLUMNS[table]) else None
+
+
+def without_companions(sources: list[Source]) -> list[Source]:
+    """Less the tables that are read along with an ``utterances.csv`` among them."""
+    folders = {source.folder for source in sources if source.name in ("utterances.csv", "utterances.tsv")}
+    return [source for source in sources if not (folders and source.folder in folders and _is_companion(source))]
+
+
+def _is_companion(source: Source) -> bool:
+    table = source.name.removesuffix(source.suffix)
+    if source.suffix not in (".csv", ".tsv") or table not in COLUMNS or table == "utterances":
+        return False
+    return all(_beside(source, name) for name in ("utterances", "tokens", table))
+
+
+def tables_of(source: Source, sheets: list[Sheet], options: ReadOptions) -> dict[str, Sheet]:
+    """The tables by name, if the source is such a workbook or such an ``utterances.csv``; else nothing."""
+    found = {sheet.name: sheet for sheet in sheets}
+    if source.name in ("utterances.csv", "utterances.tsv") and _beside(source, "tokens"):
+        files = {name: _beside(source, name) for name in COLUMNS if name != "utterances"}
+        found = {name: source_sheets(file, options)[0] for name, file in files.items() if file}
+        found["utterances"] = sheets[0]
+    found = {
+        name: sheet
+        for name, sheet in found.items()
+        if name in COLUMNS and set(COLUMNS[name]) <= set(sheet.table.column_names)
+    }
+    return found if {"utterances", "tokens"} <= found.keys() else {}
+
+
+def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptions) -> Document:
+    """The tables as one document, in the order of their rows. Lines and sources stay those of the original."""
+    notes = [note for sheet in tables.values() for note in sheet.notes]
+    grids = {}
+    for name, sheet in tables.items():
+        own = [*COLUMNS[name], *({"line"} & set(sheet.table.column_names))]
+        place = source if sheet.name else _beside(source, name)
+        grids[name] = Grid(sheet.table, sheet.lines, place, options, notes, dict(zip(own, own, strict=True)))
+    rows, words = grids["utterances"], grids["tokens"]
+    if not len(rows):
+        raise rows.error("the table has a header and no rows.")
+    for role in ("conversation", "speaker"):
+        if not (filled := rows.filled(role)).all():
+            raise rows.error(f"the {role} is missing. Fill it in.", filled.argmin())
+    utterances = _columns(rows, source)
+    ids, parent = threads(rows, np.zeros(len(rows), dtype=np.int64))
+    assert ids is not None and parent is not None
+    utterances |= {"reply_to": np.where(parent < 0, None, ids[parent]), "text": strings(rows["text"])}
+    row = pd.Index(ids).get_indexer(strings(words["utterance"]))
+    words.note("missing utterance", "a token whose utterance is not in the table was left out.", row < 0)
+    words = words.take(row >= 0)
+    words.roles |= {"word": "text", "tags": "language"}
+    tokens = extra_columns(words) | word_columns(words) | {"tag": optional(words["tag"]), "row": row[row >= 0]}
+    if "notes" in grids:
+        old = pd.DataFrame(_columns(grids["notes"], source)).fillna({"times": 1})
+        notes += [
+            Note(n.topic, n.message, None if pd.isna(n.line) else int(n.line), int(n.times)) for n in old.itertuples()
+        ]
+    speakers, conversations = (
+        _columns(grids[name], source) if name in grids else None for name in ("speakers", "conversations")
+    )
+    return Document(utterances, tokens, speakers, conversations, notes)
+
+
+def _columns(grid: Grid, source: Source) -> dict[str, np.ndarray]:
+    columns = {role: optional(grid[role]) for role in grid.roles}
+    for role in {"start", "end", "line", "times"} & columns.keys():
+        if (values := as_numbers(grid[role])) is None or not (np.nan_to_num(np.abs(values), nan=0) < 1e15).all():
+            raise grid.error(f"the column {role!r} should hold numbers.")
+        columns[role] = values if role in ("start", "end") or np.isnan(values).any() else values.astype(np.int64)
+    if "conversation" in columns:
+        columns["conversation"] = np.array(list(map(source.qualify, columns["conversation"])), dtype=object)
+    return columns | extra_columns(grid)

@@ -1,0 +1,111 @@
+"""A table on its way to becoming a document: its cells, what its columns are, and where its rows came from."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.parquet import distinct, objects, whole
+from corpora_adapters.sources import Source
+
+__all__ = ["Grid", "as_text", "is_list", "is_text", "strings"]
+
+
+def is_list(column: pa.Array | pa.ChunkedArray) -> bool:
+    return isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+def is_text(column: pa.Array | pa.ChunkedArray) -> bool:
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    return kind in (pa.string(), pa.large_string(), pa.null())
+
+
+def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Any column as stripped strings, ``""`` where it has no value. 3.0 is ``3``, and a list is joined."""
+    column = whole(column)
+    if is_list(column):
+        sizes = pc.list_value_length(column).fill_null(0).to_numpy()
+        lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(sizes)), as_text(pc.list_flatten(column)))
+        return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
+    if pa.types.is_dictionary(column.type):
+        return as_text(column.dictionary).take(column.indices).fill_null("")
+    if pa.types.is_floating(column.type):
+        values = column.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        known = values[~np.isnan(values)]
+        integral = (np.abs(known) < 2**63).all() and (known == known.round()).all()
+        column = pa.array(values, from_pandas=True).cast(pa.int64() if integral else pa.float64(), safe=False)
+    elif pa.types.is_nested(column.type):
+        column = pa.array([None if value is None else str(value) for value in column.to_pylist()], pa.string())
+    return pc.utf8_trim_whitespace(column.cast(pa.large_string())).fill_null("")
+
+
+def strings(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """``as_text`` as an object array, working on each distinct value once."""
+    if not is_text(column) or column.type == pa.null():
+        return objects(as_text(column))
+    codes, values = distinct(column)
+    return np.append(as_text(values).to_numpy(zero_copy_only=False), np.array([""], dtype=object))[codes]
+
+
+@dataclass
+class Grid:
+    """``roles`` gives the column for ``speaker``, ``text`` and so on; ``source`` is ``None`` for a DataFrame."""
+
+    table: pa.Table
+    lines: np.ndarray
+    source: Source | None
+    options: ReadOptions
+    notes: list[Note] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.roles
+
+    def __getitem__(self, role: str) -> pa.ChunkedArray:
+        return self.table[self.roles[role]]
+
+    def others(self) -> list[str]:
+        """The columns that have no role."""
+        return [name for name in self.table.column_names if name not in self.roles.values()]
+
+    def take(self, rows: np.ndarray) -> "Grid":
+        """These rows, by position or by a mask. The notes are shared."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return replace(self, table=self.table.take(rows), lines=self.lines[rows], roles=dict(self.roles))
+
+    def filled(self, role: str) -> np.ndarray:
+        """Which rows have a value for the role."""
+        if role not in self:
+            return np.zeros(len(self), dtype=bool)
+        if is_list(self[role]):
+            return pc.list_value_length(self[role]).fill_null(0).to_numpy() > 0
+        return pc.binary_length(as_text(self[role])).to_numpy() > 0
+
+    def filled_down(self, name: str) -> np.ndarray:
+        """A column's strings, with an empty cell taking the value above it, as under a merged cell."""
+        values = strings(self.table[name])
+        empty = values == ""
+        self.note("empty cell", f"an empty {name!r} was read as the one above it.", empty)
+        return values[np.maximum.accumulate(np.where(empty, 0, np.arange(len(values))))] if empty.any() else values
+
+    def error(self, message: str, row: int | np.integer | None = None) -> InputError:
+        return InputError(message, self.source or "DataFrame", None if row is None else int(self.lines[row]))
+
+    def note(self, topic: str, message: str, rows: np.ndarray | None = None) -> None:
+        """Note something about the whole table, or about the rows of a mask if there are any."""
+        if rows is None:
+            self.notes.append(Note(topic, message))
+        elif rows.any():
+            self.notes.append(Note(topic, message, int(self.lines[rows].min()), int(rows.sum())))
+
+    def sample(self, name: str) -> "pd.Series[str]":
+        """The values of a column in the first rows, less the empty ones, to tell what it is."""
+        values = pd.Series(strings(self.table[name].slice(0, 2000)), dtype=object)
+        return values[values != ""]

@@ -1,0 +1,121 @@
+"""The cells of a table, from whichever kind of file holds it."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.formats.table.grid import as_text, is_list
+from corpora_adapters.formats.table.json_text import LINE, json_values
+from corpora_adapters.formats.table.names import SPOKEN, candidates, known_keys
+from corpora_adapters.formats.table.records import arrow_column, lay_out, top_records
+from corpora_adapters.headers import column_names, header_key, header_score
+from corpora_adapters.options import ReadOptions
+from corpora_adapters.parquet import read_parquet
+from corpora_adapters.sheets import Sheet, read_sheets
+from corpora_adapters.sources import Source
+
+__all__ = ["JSON_SUFFIXES", "frame_sheet", "holds_speech", "one_sheet", "source_sheets"]
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+
+def source_sheets(source: Source, options: ReadOptions) -> list[Sheet]:
+    """The table in a file, or in each sheet of a workbook."""
+    keys = known_keys(options)
+    if source.suffix == ".parquet":
+        return [_flat(read_parquet(source, dictionaries=True), source, options)]
+    if source.suffix in JSON_SUFFIXES:
+        return [lay_out(top_records(json_values(source, options.encoding), options), source, options)]
+    prose = SPOKEN | {header_key(options.columns.get("text"))}
+    return read_sheets(source, keys, options.encoding, options.sheet, prose)
+
+
+def frame_sheet(frame: pd.DataFrame, options: ReadOptions) -> Sheet:
+    """A DataFrame's cells. An index with a name is a column, and lines count its rows from 1."""
+    known_keys(options)
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame
+    columns = [arrow_column(column) for _, column in frame.items()]
+    return _flat(pa.table(columns, column_names(list(map(str, frame.columns)))), "DataFrame", options)
+
+
+def _flat(table: pa.Table, place: object, options: ReadOptions) -> Sheet:
+    """With a row for each utterance, where a row was a whole dialogue, and without what cannot be text."""
+    while any(pa.types.is_struct(column.type) for column in table.columns):
+        table = table.flatten()
+    table = table.rename_columns(column_names([name.removeprefix("meta.") for name in table.column_names]))
+    unusable = [
+        name for name in table.column_names if name.startswith("__index_level_") or not _usable(table[name].type)
+    ]
+    notes = [Note("column left out", f"{name!r} holds no text.") for name in unusable if name[:2] != "__"]
+    table = table.drop_columns(unusable)
+    lists = [name for name in table.column_names if is_list(table[name])]
+    speakers = [options.columns.get("speaker"), *candidates("speaker", table.column_names)[:1]]
+    spoken = [*candidates("text", lists), *candidates("tokens", lists)]
+    nested = any(name in speakers for name in lists) or any(
+        pa.types.is_struct(table[name].type.value_type) for name in spoken
+    )
+    if not nested:
+        return Sheet(table, np.arange(1, len(table) + 1), notes=notes)
+    sheet = lay_out([record | {LINE: line} for line, record in enumerate(table.to_pylist(), 1)], place, options)
+    return Sheet(sheet.table, sheet.lines, notes=notes)
+
+
+def _usable(kind: pa.DataType) -> bool:
+    if pa.types.is_struct(kind) or pa.types.is_map(kind):
+        return True
+    if hasattr(kind, "value_type"):
+        return _usable(kind.value_type)
+    return not isinstance(kind, pa.BaseExtensionType) and "binary" not in str(kind)
+
+
+def holds_speech(names: list[str], options: ReadOptions) -> bool:
+    """Whether a header names a column of text or of words."""
+    told = {header_key(name) for role in ("text", "tokens") if (name := options.columns.get(role))}
+    return bool(header_score(names, told) if told else candidates("text", names) or candidates("tokens", names))
+
+
+def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Sheet:
+    """The sheets that have the same roles as the likeliest, one under another, with a ``sheet`` column."""
+    keys = known_keys(options)
+    best = max(
+        sheets,
+        key=lambda sheet: (
+            holds_speech(sheet.table.column_names, options),
+            header_score(sheet.table.column_names, keys),
+            len(sheet.lines) > 0,
+        ),
+    )
+    needed = [candidates(role, best.table.column_names)[:1] for role in ("speaker", "text", "tokens")]
+    wanted = {header_key(name) for names in needed for name in names}
+    alike = [
+        sheet
+        for sheet in sheets
+        if sheet is best
+        or (wanted and len(sheet.lines) and header_score(sheet.table.column_names, wanted) == len(wanted))
+    ]
+    notes = [note for sheet in alike for note in sheet.notes]
+    notes += [
+        Note("ignored sheet", f"the sheet {sheet.name!r} was not read.")
+        for sheet in sheets
+        if not any(sheet is other for other in alike)
+    ]
+    if len(alike) == 1:
+        return Sheet(best.table, best.lines, best.name, notes)
+    spellings = {header_key(name): name for name in best.table.column_names}
+    tables, owners = [], {}
+    for sheet in alike:
+        names = column_names(["sheet", *(spellings.get(header_key(name), name) for name in sheet.table.column_names)])
+        tables.append(pa.table([pa.repeat(sheet.name, len(sheet.lines)), *sheet.table.columns], names))
+        for name in candidates("conversation", names)[:1] if "conversation" not in options.columns else ():
+            for id in as_text(tables[-1][name]).unique().to_pylist() if header_key(name) not in SPOKEN else ():
+                if id and owners.setdefault(id, sheet.name) != sheet.name:
+                    raise InputError(
+                        f"the conversation {id!r} is in the sheets {owners[id]!r} and {sheet.name!r}. Choose one "
+                        f"with --sheet, or if they are different ones give --columns conversation=sheet+{name}.",
+                        source,
+                    )
+    notes.append(Note("several sheets", f"{len(alike)} sheets were read. To read only one, give --sheet."))
+    table = pa.concat_tables(tables, promote_options="default")
+    return Sheet(table, np.concatenate([sheet.lines for sheet in alike]), notes=notes)

@@ -1,0 +1,193 @@
+"""A table's times, and the order in which its rows were spoken."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora_adapters.cells import NO_VALUE, numbers
+from corpora_adapters.formats.table.grid import Grid, as_text
+from corpora_adapters.headers import header_key
+from corpora_adapters.parquet import distinct, whole
+from corpora_adapters.times import Times, parse_times
+from corpora_adapters.transcripts import run_starts
+
+__all__ = ["as_numbers", "read_times", "spoken_order"]
+
+_DAY = 86400
+_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+_MILLISECONDS = re.compile(r"(?i:(?<![a-z.])(ms|msecs?|millis(econds)?)\W*$)|[a-z]Ms$")
+_SECONDS = re.compile(r"(?i)(?<![a-z])(s|secs?|seconds)\W*$")
+_CALENDAR = ("date", "datetime", "createdat", "sentat", "fecha", "datum")
+_LONG_RUN = 8
+
+
+def as_numbers(column: pa.ChunkedArray | pa.Array) -> np.ndarray | None:
+    """A column as floats, NaN where it is empty; ``None`` if it holds anything else."""
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return whole(column).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    text = as_text(column)
+    if pc.all(pc.match_substring_regex(text, r"^(\d{1,19}(\.\d+)?)?$")).as_py():
+        return as_numbers(pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()))
+    codes, found = distinct(text)
+    values = numbers(found.to_numpy(zero_copy_only=False), decimal=True)
+    return None if values is None else values[codes]
+
+
+def read_times(grid: Grid, conversation: np.ndarray) -> dict[str, np.ndarray]:
+    """``start`` and ``end`` in seconds, where the table has them. ``conversation`` numbers the rows' own."""
+    times = {role: found for role in ("start", "end") if role in grid and (found := _times(grid, role))}
+    if "start" not in times or times["start"].dated or "date" not in grid:
+        grid.roles.pop("date", None)
+    elif (day := _times(grid, "date")) and day.dated:
+        times = {
+            role: Times(day.seconds + time.seconds, True, [], None if day.rival is None else day.rival + time.seconds)
+            for role, time in times.items()
+        }
+    seconds = {role: time.seconds for role, time in times.items()}
+    if len(times) == 2 and not times["start"].dated and not _SECONDS.search(grid.roles["start"]):
+        length = seconds["end"] - seconds["start"]
+        length = length[~np.isnan(length)]
+        if (
+            len(length)
+            and np.median(length) >= 150
+            and (length == length.round()).all()
+            and as_numbers(grid["start"]) is not None
+        ):
+            grid.note("time unit", "times were read as milliseconds. If they are not, call the column start_s.")
+            seconds = {role: values / 1000 for role, values in seconds.items()}
+    rival = times["start"].rival if "start" in times else None
+    if rival is not None and "order" not in grid.options.columns:
+        order, other = (_sorted(conversation, values) for values in (seconds["start"], rival))
+        kept = np.argsort(conversation, kind="stable")
+        if not np.array_equal(order, other) and not np.array_equal(order, kept):
+            raise grid.error("the dates give another order if the day or if the month is first. Give --date-order.")
+    return seconds
+
+
+def _times(grid: Grid, role: str) -> Times | None:
+    """A column that mostly holds no times, such as ``time`` with "morning", loses its role."""
+    column, name = grid[role], grid.roles[role]
+    if pa.types.is_timestamp(column.type) or pa.types.is_duration(column.type):
+        counts = whole(column).cast(pa.int64()).to_numpy(zero_copy_only=False)
+        return Times(counts / _PER_SECOND[column.type.unit], pa.types.is_timestamp(column.type), [])
+    if (values := as_numbers(column)) is not None:
+        return _scaled(np.where(np.isfinite(values), values, np.nan), name)
+    text = as_text(column)
+    given = ~np.asarray(pc.is_in(pc.utf8_lower(text), pa.array(NO_VALUE, text.type)))
+    of_day = "date" in grid or header_key(name) in ("time", "timestamp", "hora", "zeit")
+    times = parse_times(pc.if_else(given, text, None), grid.options.date_order, minutes_first=not of_day)
+    wrong = given & np.isnan(times.seconds)
+    if 2 * wrong.sum() > given.sum() and role not in grid.options.columns:
+        grid.note("column not read as times", f"{grid.roles.pop(role)!r} holds no times in a known spelling.", wrong)
+        return None
+    if wrong.any():
+        raise grid.error(
+            f"{text[int(wrong.argmax())].as_py()!r} in {name!r} is not a time like the others. Correct it, "
+            f"or read the table without times: --columns {role}=",
+            wrong.argmax(),
+        )
+    grid.notes += [note for note in times.notes if note not in grid.notes]
+    if of_day and not times.dated and "date" not in grid:
+        return times._replace(seconds=_past_midnight(times.seconds))
+    return times
+
+
+def _past_midnight(seconds: np.ndarray) -> np.ndarray:
+    """Clock times that run from late evening into the small hours, as times that keep rising."""
+    steps = np.diff(pd.Series(seconds).ffill().to_numpy(), prepend=np.nan)
+    midnight = steps < -_DAY * 0.75
+    return seconds + _DAY * np.cumsum(midnight) if not ((steps < -600) & ~midnight).any() else seconds
+
+
+def _scaled(values: np.ndarray, name: str) -> Times | None:
+    """Numbers as seconds: the header may say milliseconds, and dates show their unit by their size."""
+    known = values[~np.isnan(values)]
+    middle = np.median(known) if len(known) else 0
+    if middle > 1e11:
+        return Times(values / (1e3 if middle < 1e14 else 1e6 if middle < 1e17 else 1e9), True, [])
+    if header_key(name) in _CALENDAR and 20_000 < middle < 80_000:  # A spreadsheet's days since 1900.
+        return Times(((values - 25569) * _DAY).round(3), True, [])
+    if _MILLISECONDS.search(name):
+        return Times(values / 1e3, False, [])
+    return Times(values, bool(middle > 1e8), [])
+
+
+def _sorted(conversation: np.ndarray, *keys: np.ndarray) -> np.ndarray:
+    """Rows by conversation and then by the keys. A row without a key stays after the row before it."""
+    filled = [
+        pd.Series(key).groupby(conversation).ffill().fillna(-np.inf).to_numpy() if np.isnan(key).any() else key
+        for key in keys
+    ]
+    steps = np.diff(conversation)
+    if (steps >= 0).all() and all(((key[1:] >= key[:-1]) | (steps > 0)).all() for key in filled):
+        return np.arange(len(conversation))
+    return np.lexsort((*filled[::-1], conversation))
+
+
+def spoken_order(grid: Grid, conversation: np.ndarray, speaker: np.ndarray, start: np.ndarray | None) -> np.ndarray:
+    """The rows' positions in spoken order, one conversation after another.
+
+    That is by the order column if there is one, else by time, else by utterance numbers that run 1, 2, 3 when
+    sorted, else as in the file.
+    """
+    kept = np.argsort(conversation, kind="stable")
+    told = grid.options.columns.get("order", "usual")
+    keys: dict[str, np.ndarray] = {}
+    if "order" in grid:
+        values = start if grid.roles["order"] == grid.roles.get("start") else as_numbers(grid["order"])
+        if values is None:
+            raise grid.error(f"the order column {grid.roles['order']!r} should hold numbers.")
+        order = _sorted(conversation, values)
+        shared = ~run_starts(conversation[order], values[order]) & (np.abs(np.diff(order, prepend=0)) > 1)
+        if told == "usual" and (shared & run_starts(speaker[order])).any():
+            if start is None and not np.array_equal(order, kept):
+                grid.note(
+                    "order column ignored", f"the numbers in {grid.roles['order']!r} start again within a conversation."
+                )
+        else:
+            keys[grid.roles["order"]] = values
+    if start is not None and told:
+        if not keys:
+            _refuse_restart(grid, kept, conversation, speaker, start)
+        keys[grid.roles["start"]] = start
+    if told and "utterance" in grid and header_key(grid.roles["utterance"]) != "id":
+        ids = as_numbers(grid["utterance"])
+        if ids is not None and not np.isnan(ids).any():
+            order = _sorted(conversation, ids)
+            if ((np.diff(ids[order]) == 1) | run_starts(conversation[order])[1:]).all():
+                keys[grid.roles["utterance"]] = ids
+    if not keys:
+        return kept
+    first = next(iter(keys.values()))[kept]
+    steps = np.diff(first)[~run_starts(conversation[kept])[1:]]
+    if (steps < 0).any() and not (steps > 0).any():  # Newest first, also among rows of the same minute.
+        keys["the rows"] = -np.arange(len(grid), dtype=float)
+    order = _sorted(conversation, *keys.values())
+    moved = np.zeros(len(grid), dtype=bool)
+    moved[order[order != kept]] = True
+    message = f"rows were put in the order of {next(iter(keys))!r}. To keep the file's: --columns order="
+    grid.note("rows reordered", message, moved)
+    return order
+
+
+def _refuse_restart(
+    grid: Grid, kept: np.ndarray, conversation: np.ndarray, speaker: np.ndarray, start: np.ndarray
+) -> None:
+    """Sorting would shuffle two recordings into each other, if each has its own clock."""
+    kept = kept[~np.isnan(start[kept])]
+    time, first = start[kept], run_starts(conversation[kept])
+    edges = np.append(np.flatnonzero(first | (np.diff(time, prepend=0) < 0)), len(kept))
+    long = np.diff(edges) >= _LONG_RUN
+    for run in np.flatnonzero(long[:-1] & long[1:] & ~first[edges[1:-1]]):
+        before, at, after = edges[run : run + 3]
+        middle = (time[before] + time[at - 1]) / 2
+        talk = min(len(set(speaker[kept[before:at]])), len(set(speaker[kept[at:after]]))) > 1
+        if talk and time[at] < middle and time[after - 1] > time[before]:
+            raise grid.error(
+                "the times start again here, within one conversation. Tell the recordings apart in a "
+                "'conversation' column, or keep the file's order: --columns order=",
+                kept[at],
+            )

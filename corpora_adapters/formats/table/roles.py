@@ -1,0 +1,153 @@
+"""Which column of a table is which, by its name, by the user's word, and where in doubt by its values."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora_adapters.cells import numbers
+from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
+from corpora_adapters.formats.table.lists import items
+from corpora_adapters.formats.table.names import candidates
+from corpora_adapters.headers import header_key
+from corpora_adapters.pos import UD_TAGS
+from corpora_adapters.tag_columns import names_a_language
+from corpora_adapters.tags import KINDS
+from corpora_adapters.transcripts import run_starts
+
+__all__ = ["assign_roles"]
+
+_JOINED = "\0conversation"  # No user's column has this name.
+
+
+def assign_roles(grid: Grid) -> None:
+    """Fill in ``grid.roles``. In a table with a word a row, the role of the words is ``word``."""
+    told = grid.options.columns
+    for role, name in told.items():
+        if name and role == "conversation" and "+" in name and name not in grid.table.column_names:
+            _join(grid, [_column(grid, part) for part in name.split("+")])
+        elif name:
+            grid.roles[role] = _column(grid, name)
+
+    def choose(role: str, names: list[str]) -> None:
+        if role not in told and names:
+            grid.roles[role] = names[0]
+
+    def free(role: str) -> list[str]:
+        return candidates(role, grid.others())
+
+    choose("tokens", [name for name in free("tokens") if not _numeric(grid, name)])
+    texts = [name for name in free("text") if not _numeric(grid, name) or header_key(name) == "text"]
+    if "tokens" in grid:  # Beside words, "utterance" is as likely to be an id as a text.
+        texts = [name for name in texts if header_key(name) == "text" or _spaced(grid, name)]
+    choose("text", [name for name in texts if _spaced(grid, name) or header_key(name) == "text"] or texts)
+    if "text" not in grid and "tokens" not in grid:
+        raise grid.error(
+            f"no column holds the text. Its columns are {', '.join(grid.table.column_names[:20])}. "
+            "Name it, as in --columns text=NAME,speaker=NAME."
+        )
+    for role in ("speaker", "conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
+        choose(role, [name for name in free(role) if role == "speaker" or _any(grid, name)])
+    _find_words(grid)
+    if "conversation" not in grid and "conversation" not in told:
+        _join(grid, [name for name in free("setting") if _groups_rows(grid, name)], usual=True)
+    choose("position", [name for name in free("position") if "word" in grid and _numeric(grid, name)])
+    choose("order", [name for name in free("order") if _numeric(grid, name)])
+    choose("tags", _tag_columns(grid, free("tags")) if "tags" not in told else [])
+    if "word" in grid and "tags" in grid:
+        choose("kind", [name for name in free("kind") if set(grid.sample(name).str.lower()) <= set(KINDS)])
+
+
+def _column(grid: Grid, name: str) -> str:
+    names = grid.table.column_names
+    found = [name] if name in names else [own for own in names if header_key(own) == header_key(name)]
+    if not found:
+        raise grid.error(f"there is no column {name!r}. The columns are {', '.join(names[:20])}.")
+    return found[0]
+
+
+def _any(grid: Grid, name: str) -> bool:
+    return len(grid.sample(name)) > 0 or bool(pc.any(pc.not_equal(as_text(grid.table[name]), "")).as_py())
+
+
+def _numeric(grid: Grid, name: str) -> bool:
+    values = numbers(grid.sample(name).unique())
+    return values is not None and not np.isnan(values).all() and not is_list(grid.table[name])
+
+
+def _spaced(grid: Grid, name: str) -> bool:
+    """Whether a column's cells often hold several words."""
+    values = grid.sample(name)
+    return is_list(grid.table[name]) or 10 * sum(" " in value for value in values) > len(values)
+
+
+def _repeats(grid: Grid, role: str) -> bool:
+    """Whether a value often stays the same from one row to the next."""
+    values = strings(grid[role].slice(0, 2000)) if role in grid else np.array([])
+    return 4 * (~run_starts(values) | (values == "")).sum() > len(values) if len(values) else False
+
+
+def _find_words(grid: Grid) -> None:
+    """Tell a table with a word a row from one with an utterance a row."""
+    roles = grid.roles
+    if (
+        "tokens" in grid
+        and not _spaced(grid, roles["tokens"])
+        and not grid.sample(roles["tokens"]).str.match(r"\[['\"]").any()
+    ):
+        if "text" not in grid or _repeats(grid, "text") or not _spaced(grid, roles["text"]):
+            roles["word"] = roles.pop("tokens")
+        elif "tokens" not in grid.options.columns:
+            del roles["tokens"]  # A keyword of the utterance, say.
+    elif "tokens" not in grid and not _spaced(grid, roles["text"]) and _repeats(grid, "utterance"):
+        roles["word"] = roles.pop("text")
+    if (
+        "word" in grid
+        and "utterance" not in grid.options.columns
+        and header_key(roles.get("utterance")) == "id"
+        and not _repeats(grid, "utterance")
+    ):
+        roles["position"] = roles.get("position") or roles.pop("utterance")
+
+
+def _groups_rows(grid: Grid, name: str) -> bool:
+    """A column such as ``file`` may instead give each utterance's own sound file."""
+    values = grid.sample(name)
+    return len(values) > 0 and (
+        len(values) < 3 or not values.is_unique or pc.count_distinct(as_text(grid.table[name])).as_py() < len(grid)
+    )
+
+
+def _join(grid: Grid, names: list[str], usual: bool = False) -> None:
+    """Make conversations of columns such as episode and scene, since each episode may have a scene 1."""
+    if len(names) > 1:
+        parts = [pa.array(grid.filled_down(name), pa.large_string()) for name in names]
+        joined = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
+        if not usual or pc.count_distinct(joined) != pc.count_distinct(parts[-1]):
+            grid.table, names = grid.table.append_column(_JOINED, joined), [_JOINED]
+    if names:
+        grid.roles["conversation"] = names[-1]
+
+
+def _tag_columns(grid: Grid, names: list[str]) -> list[str]:
+    """The columns that may hold languages. One called ``label`` may hold sentiment, and ``neg`` is an ISO code."""
+    found = []
+    for name in names:
+        uses = Counter(strings(items(grid.table[name].slice(0, 2000), tags=True).values))
+        key, half = header_key(name), uses.total() / 2
+        if not _any(grid, name):
+            continue
+        if (
+            key not in ("tag", "tags", "label", "labels")
+            or sum(n for tag, n in uses.items() if names_a_language(tag, grid.options.tags)) > half / 2
+        ):
+            found.append(name)
+        elif sum(n for tag, n in uses.items() if tag.upper() in UD_TAGS) > half:
+            grid.roles.setdefault("pos", name)
+        elif key.startswith("tag") and ("word" in grid or uses.total() > 2 * len(grid.sample(name))):
+            found.append(name)
+        elif not found:
+            grid.note("column not read as tags", f"if {name!r} holds languages, say so: --columns tags={name}.")
+    # A tag for each word says more than one for the utterance.
+    return found if "word" in grid else sorted(found, key=lambda name: not _spaced(grid, name))

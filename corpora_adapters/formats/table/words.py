@@ -1,0 +1,100 @@
+"""A table with a word a row, gathered into utterances."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.formats.table.attributes import constant_within, extra_columns
+from corpora_adapters.formats.table.grid import Grid, as_text, strings
+from corpora_adapters.formats.table.ordering import as_numbers
+from corpora_adapters.formats.table.tokens import optional, parts_of_speech
+from corpora_adapters.tags import KINDS, language_code
+from corpora_adapters.transcripts import run_starts
+
+__all__ = ["gather_words", "word_columns"]
+
+_SENTENCE_END = "^[.!?…।॥]+$"
+
+
+def gather_words(grid: Grid) -> tuple[Grid, dict[str, np.ndarray]]:
+    """The table with an utterance a row, and the token columns.
+
+    An utterance is a run of rows with the same conversation, speaker and utterance id. Without ids it also ends
+    where the words' numbers start again or the text changes; failing those, at final punctuation.
+    """
+    keys = {
+        role: grid.filled_down(grid.roles[role])
+        for role in ("conversation", "utterance", "speaker", "text")
+        if role in grid
+    }
+    position = as_numbers(grid["position"]) if "position" in grid else None
+    if "utterance" in keys and position is not None:
+        group = pd.DataFrame(keys).groupby(list(keys), sort=False).ngroup().to_numpy()
+        order = np.lexsort((position, group))
+        if (np.diff(order) < 0).any() and run_starts(group[order], position[order]).all():
+            grid.note("rows reordered", f"words were put in the order of {grid.roles['position']!r}.")
+            grid, keys = grid.take(order), {role: values[order] for role, values in keys.items()}
+    starts = run_starts(np.zeros(len(grid)), *keys.values())
+    if "utterance" not in keys and "text" not in keys:
+        restarts = np.diff(position) <= 0 if position is not None else np.array([False])
+        if restarts.any():
+            starts[1:] |= restarts
+        elif "order" in grid:
+            starts |= run_starts(grid.filled_down(grid.roles["order"]))
+        else:
+            final = np.asarray(pc.match_substring_regex(as_text(grid["word"]), _SENTENCE_END))
+            starts[1:] |= final[:-1] & ~final[1:]
+    first, row = np.flatnonzero(starts), np.cumsum(starts) - 1
+    extras = extra_columns(grid)
+    rows = grid.take(first)
+    columns = {grid.roles[role]: pa.array(values[first], pa.large_string()) for role, values in keys.items()}
+    if "text" not in grid:
+        rows.roles["text"] = grid.roles["word"]
+        columns[grid.roles["word"]] = as_text(
+            pa.LargeListArray.from_arrays(np.append(first, len(grid)), as_text(grid["word"]))
+        )
+    for role in ("start", "end", "date", "order", "reply_to"):
+        if role in grid:  # From the first row that has one, and the end from the last.
+            filled = pd.Series(np.flatnonzero(grid.filled(role)))
+            at = filled.groupby(row[filled]).agg("last" if role == "end" else "first")
+            columns[grid.roles[role]] = grid[role].take(pa.array(at.reindex(range(len(first))).astype("Int64")))
+    for name, values in zip(grid.others(), extras.values(), strict=True):
+        value = constant_within(values, row, len(first))
+        if value is not None:
+            columns[name] = pa.array(value, from_pandas=True)
+    rows.table = pa.table(columns)
+    rows.roles = {role: name for role, name in rows.roles.items() if name in columns and role != "word"}
+    rows.roles["text"] = grid.roles.get("text", grid.roles["word"])
+    return rows, extras | word_columns(grid) | {"row": row}
+
+
+def word_columns(grid: Grid) -> dict[str, np.ndarray]:
+    """The token columns that the roles give. With a ``kind`` column, ``language`` is taken as it stands."""
+    tokens = {"text": strings(grid["word"])}
+    if "pos" in grid:
+        tokens |= parts_of_speech(optional(grid["pos"]))
+    if "kind" not in grid:
+        return tokens | ({"tag": optional(grid["tags"])} if "tags" in grid else {})
+    codes, found = pd.factorize(strings(grid["kind"]))
+    kind = np.array([text.lower() or "untagged" for text in found], dtype=object)[codes]
+    codes, found = pd.factorize(optional(grid["tags"]) if "tags" in grid else np.full(len(grid), None))
+    wrong = np.flatnonzero(~pd.Series(kind).isin(KINDS) | ((codes >= 0) & (kind != "word") & (kind != "untagged")))
+    if len(wrong):
+        raise grid.error(
+            f"the kind is {kind[wrong[0]]!r}. It should be 'word' where a language is given, "
+            f"and otherwise one of {', '.join(KINDS[1:])}.",
+            wrong[0],
+        )
+    languages = [_language(grid, tag, int(np.argmax(codes == at))) for at, tag in enumerate(found)]
+    kind[codes >= 0], kind[(codes < 0) & (kind == "word")] = "word", "untagged"
+    tokens |= {"language": np.array([*languages, None], dtype=object)[codes], "kind": kind}
+    return tokens | ({"tag": optional(grid.table["tag"])} if "tag" in grid.others() else {})
+
+
+def _language(grid: Grid, tag: str, row: int) -> str:
+    try:
+        return language_code(grid.options.tags.get(tag, tag))
+    except InputError as error:
+        raise grid.error(error.message, row) from None

@@ -1,0 +1,79 @@
+"""Parquet files, opened within limits, and Arrow columns as NumPy arrays in which equal strings are one object."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from corpora_adapters import limits
+from corpora_adapters.errors import InputError
+from corpora_adapters.sources import Source
+
+__all__ = ["MAX_PARQUET_VALUES", "distinct", "objects", "opened", "read_parquet", "whole"]
+
+MAX_PARQUET_VALUES = 200_000_000
+"""In one column of one file. A few bytes of Parquet can stand for any number of equal values."""
+
+
+@contextmanager
+def opened(source: Source, dictionaries: bool = False) -> Iterator[pq.ParquetFile]:
+    """The file, with faults raised as ``InputError``. ``dictionaries`` keeps strings dictionary-encoded."""
+    try:
+        with pa.OSFile(str(source.path)) if source.member is None else pa.BufferReader(source.data()) as file:
+            metadata = pq.read_metadata(file)
+            leaves = [metadata.schema.column(at) for at in range(metadata.num_columns) if dictionaries]
+            strings = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
+            yield pq.ParquetFile(file, metadata=metadata, read_dictionary=strings)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
+        raise InputError(f"not a readable Parquet file ({cause}). Write it again.", source) from error
+
+
+def read_parquet(source: Source, dictionaries: bool = False) -> pa.Table:
+    """The whole file.
+
+    Raises:
+        InputError: If it is damaged, or unpacks to more than the limits.
+    """
+    with opened(source, dictionaries) as file:
+        groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
+        size = sum(group.total_byte_size for group in groups)
+        columns = range(file.metadata.num_columns)
+        values = max((sum(group.column(at).num_values for group in groups) for at in columns), default=0)
+        if size > limits.MAX_UNPACKED_BYTES or values > MAX_PARQUET_VALUES:
+            raise InputError(
+                f"past the limit for one Parquet file ({limits.MAX_UNPACKED_BYTES // 2**30} GiB unpacked, "
+                f"{MAX_PARQUET_VALUES:,} values in a column). Split it between conversations and give the folder.",
+                source,
+            )
+        # Arrow cannot read nested dictionaries from several row groups at once.
+        parts = [file.read_row_group(at) for at in range(len(groups))] or [file.read()]
+        table = pa.concat_tables(parts)
+        table.validate(full=True)
+        table.column_names  # noqa: B018 (Names are decoded on first use.)
+        return table
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column in one piece."""
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def distinct(column: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    """Each value's position among the distinct values (-1 if it is missing), and those values."""
+    encoded = whole(column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column))
+    indices = encoded.indices
+    return (indices.cast(pa.int32()).fill_null(-1) if indices.null_count else indices).to_numpy(), encoded.dictionary
+
+
+def objects(column: pa.Array | pa.ChunkedArray, missing: object = None) -> np.ndarray:
+    """A column of strings as an object array, at the cost of one Python string for each distinct value."""
+    codes, values = distinct(column)
+    return np.append(values.to_numpy(zero_copy_only=False), np.array([missing], dtype=object))[codes]

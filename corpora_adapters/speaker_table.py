@@ -1,0 +1,269 @@
+"""A user's speaker table, applied to transcripts: attributes, new names, and one person across files."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.cells import folded
+from corpora_adapters.errors import InputError, Note
+from corpora_adapters.joining import with_notes
+from corpora_adapters.sources import PathLike, Source
+from corpora_adapters.speaker_rows import Row, speaker_rows
+from corpora_adapters.transcripts import Transcripts
+
+__all__ = ["Matches", "SpeakerTable", "apply_speaker_table"]
+
+
+class Matches(NamedTuple):
+    """What the table met in one part of a corpus.
+
+    ``found`` holds a row's position, the file in which it had to be unambiguous (``""`` for all), and the id
+    that it matched. ``unlisted`` are the speakers that no row is about.
+    """
+
+    found: set[tuple[int, str, str]]
+    unlisted: set[str]
+
+
+class _Seat(NamedTuple):
+    """A speaker in one conversation."""
+
+    speaker: str
+    names: list[str]
+    conversation: str
+    source: str
+
+    @property
+    def prefix(self) -> str:
+        """``herring1:`` for ``herring1:MAR``; nothing for a speaker who belongs to the whole corpus."""
+        ends = [name for name in self.names if self.speaker.endswith(f":{name}")]
+        return self.speaker.removesuffix(ends[0]) if ends else ""
+
+    def files(self) -> set[str]:
+        """What a user might call its file."""
+        path = PurePosixPath(self.source.replace("\\", "/"))
+        tails = ["/".join(path.parts[-depth:]) for depth in (1, 2, 3)]
+        stems = [tail.removesuffix(path.suffix) for tail in tails]
+        return set(map(folded, [self.conversation, self.prefix[:-1], self.source, *tails, *stems])) - {""}
+
+
+@dataclass
+class SpeakerTable:
+    """A row for each speaker, named by id (``herring1:MAR``), by ``file`` and code or name, or by name alone.
+
+    ``file`` may be a pattern, such as ``*``. A ``rename`` column gives a speaker another name within their file,
+    which merges them with whoever has it. A ``person`` column gives an id for the whole corpus, which links
+    everyone who gets the same. All other columns are attributes, and replace the transcripts' own.
+    """
+
+    rows: list[Row]
+    attributes: pd.DataFrame
+    source: Source | None
+    notes: list[Note]
+
+    @classmethod
+    def load(cls, table: "PathLike | pd.DataFrame | SpeakerTable", encoding: str | None = None) -> "SpeakerTable":
+        """From a CSV, TSV, xlsx or Parquet file, or a DataFrame."""
+        if isinstance(table, SpeakerTable):
+            return table
+        notes: list[Note] = []
+        source = None if isinstance(table, pd.DataFrame) else Source.of(table)
+        rows, attributes = speaker_rows(source or table, str(source or "speaker table"), encoding, notes)
+        loaded = cls(rows, attributes, source, notes)
+        people = defaultdict(list)
+        for at, row in enumerate(rows):
+            people[row.person].append(at)
+        for person in people.keys() - {""}:
+            loaded._agreed(person, people[person])
+        return loaded
+
+    def __str__(self) -> str:
+        return str(self.source or "speaker table")
+
+    def is_source(self, source: Source) -> bool:
+        """Whether ``source`` is this table, which is then no transcript."""
+        return self.source is not None and source.member is None and source.path.samefile(self.source.path)
+
+    def apply(self, transcripts: Transcripts) -> tuple[Transcripts, Matches]:
+        """A corpus, or one part of it, with the table applied. Give every part's matches to ``check``."""
+        seat_of, seats = _seats(transcripts)
+        finder, found = _Finder(self.rows), set()
+        ids, rows = [], []
+        for seat in seats:
+            own = finder.rows_for(seat)
+            found |= {(at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in own}
+            if name := self._only("rename", own, seat):
+                seat = _Seat(seat.prefix + name, [name], seat.conversation, seat.source)
+                also = [at for at in finder.rows_for(seat) if at not in own]
+                found |= {(at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in also}
+                own = own + also
+            ids.append(self._only("person", own, seat) or seat.speaker)
+            rows.append(own)
+        # Someone who already bears the id or name given to a neighbour is that person too.
+        given = {folded(seat.prefix + id): id for seat, id in zip(seats, ids, strict=True) if id != seat.speaker}
+        kept = {folded(id): id for seat, id in zip(seats, ids, strict=True) if id == seat.speaker}
+        ids = [
+            given.get(folded(id), id) if id == seat.speaker else kept.get(folded(id), id)
+            for seat, id in zip(seats, ids, strict=True)
+        ]
+
+        rows_of: dict[str, set[int]] = defaultdict(set)
+        for id, own in zip(ids, rows, strict=True):
+            rows_of[id].update(own)
+        links = pd.DataFrame({"old": [seat.speaker for seat in seats], "new": ids}).drop_duplicates()
+        speakers, notes = self._speakers(transcripts.speakers, links, rows_of)
+        utterances = transcripts.utterances.copy(deep=False)
+        utterances["speaker"] = np.array(ids, dtype=object)[seat_of]
+        applied = replace(transcripts, utterances=utterances, speakers=speakers)
+        unlisted = {id for id, own in rows_of.items() if not own}
+        return with_notes(applied, [(str(self), note) for note in notes]), Matches(found, unlisted)
+
+    def check(self, matches: Iterable[Matches]) -> list[tuple[str, Note]]:
+        """Notes on the rows and speakers that were left over, once every part has been read.
+
+        Raises:
+            InputError: If the table matched nobody, or a row matched several speakers.
+        """
+        matched, unlisted = defaultdict(set), set()
+        for part in matches:
+            unlisted |= part.unlisted
+            for at, scope, speaker in part.found:
+                matched[at, scope].add(speaker)
+        if not matched:
+            first = self.rows[0]
+            raise InputError(
+                f"the speaker table matches nobody. Its first row is about {first.who!r}"
+                f"{f' in {first.file!r}' * bool(first.file)}, and the speakers are {_some(unlisted)}. "
+                "Put such ids in its 'speaker' column, or give a 'file' and a code or name.",
+                self,
+            )
+        for (at, scope), speakers in sorted(matched.items()):
+            if len(speakers) > 1:
+                way = "" if scope else ", or add a 'file' column, with * for every file"
+                message = f"{self.rows[at].who!r} could be any of {_some(speakers)}. Give the full id{way}."
+                raise InputError(message, self, self.rows[at].line)
+        used = {at for at, _ in matched}
+        notes = self.notes + [
+            Note("unmatched row", f"no speaker is {row.who!r}{f' in {row.file!r}' * bool(row.file)}.", row.line)
+            for at, row in enumerate(self.rows)
+            if at not in used
+        ]
+        if unlisted and len(self.attributes.columns):
+            notes.append(Note("unlisted speaker", f"no row is about {_some(unlisted)}.", times=len(unlisted)))
+        return [(str(self), note) for note in notes]
+
+    def _only(self, field: str, rows: list[int], seat: _Seat) -> str:
+        values = {value: self.rows[at].line for at in rows if (value := getattr(self.rows[at], field))}
+        if len(values) > 1:
+            message = f"{seat.speaker} is given more than one {field}: {_some(values)}. Keep one row."
+            raise InputError(message, self, max(values.values()))
+        return next(iter(values), "")
+
+    def _agreed(self, speaker: str, rows: list[int]) -> None:
+        """Refuse rows that contradict each other about one speaker."""
+        for name, column in self.attributes.items() if len(rows) > 1 else ():
+            values = column.to_numpy()
+            lines = {values[at]: self.rows[at].line for at in rows if pd.notna(values[at])}
+            if len(lines) > 1 and name not in ("name", "code", "id"):
+                (one, first), (other, second), *_ = lines.items()
+                raise InputError(
+                    f"the {name} of {speaker} is {other} here and {one} in line {first}. A speaker has one value: "
+                    "make them agree, or tell the two apart in a 'person' column.",
+                    self,
+                    second,
+                )
+
+    def _speakers(
+        self, old: pd.DataFrame, links: pd.DataFrame, rows_of: dict[str, set[int]]
+    ) -> tuple[pd.DataFrame, list[Note]]:
+        """The speakers under their new ids, with the transcripts' attributes and then the table's."""
+        own = old.set_index("speaker").reindex(links["old"]).set_axis(pd.Index(links["new"], name="speaker"))
+        groups = own.groupby(level=0, sort=False)
+        speakers, notes = groups.first(), []
+        for name in own.columns.difference(["name", "code", *self.attributes]) if len(speakers) < len(own) else ():
+            values = own[name].dropna().astype(str).groupby(level=0).nunique()
+            if len(torn := values.index[values > 1]):
+                message = f"the files disagree on the {name} of {_some(torn)}; the first was kept."
+                notes.append(Note("linked speakers differ", message, times=len(torn)))
+        for id in links["new"][links["old"] != links["new"]].unique():
+            names = [self.rows[at].person or self.rows[at].rename for at in sorted(rows_of[id])]
+            speakers.loc[id, "name"] = next(filter(None, names), id)
+        for id, rows in rows_of.items():
+            self._agreed(id, sorted(rows))
+        pairs = [(id, at) for id, rows in rows_of.items() for at in sorted(rows)]
+        told = self.attributes.iloc[[at for _, at in pairs]].set_axis([id for id, _ in pairs])
+        for name, column in told.groupby(level=0, sort=False).first().reindex(speakers.index).items():
+            if name in speakers and column.isna().any():
+                theirs = _as_spelt(speakers[name], self.attributes[name])
+                column = pd.Series(np.where(column.isna(), theirs, column), column.index).infer_objects()
+            speakers[name] = column
+        return speakers.reset_index(), notes
+
+
+class _Finder:
+    """Finds the rows that are about a speaker."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.files: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self.patterns: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for at, row in enumerate(rows):
+            who, file = folded(row.who), folded(row.file.replace("\\", "/"))
+            if "*" in file:
+                self.patterns[who].append((file, at))
+            elif who:
+                self.files[who][file].append(at)
+
+    def rows_for(self, seat: _Seat) -> list[int]:
+        """The rows that give the speaker's id; failing those, their code; failing those, their name."""
+        for name in map(folded, [seat.speaker, *seat.names]):
+            plain, patterns = self.files.get(name, {}), self.patterns.get(name, [])
+            files = seat.files() if patterns or len(plain) > ("" in plain) else set()
+            rows = [at for file in ("", *files) for at in plain.get(file, ())]
+            rows += [at for pattern, at in patterns if any(fnmatchcase(file, pattern) for file in files)]
+            if rows:
+                return sorted(rows)
+        return []
+
+
+def _seats(transcripts: Transcripts) -> tuple[np.ndarray, list[_Seat]]:
+    """Each utterance's seat, and the seats."""
+    speaker, speakers = pd.factorize(transcripts.utterances["speaker"].to_numpy())
+    conversation, conversations = pd.factorize(transcripts.utterances["conversation"].to_numpy())
+    seat_of, pairs = pd.factorize(conversation * len(speakers) + speaker)
+    known = transcripts.speakers.set_index("speaker").reindex(index=speakers, columns=["code", "name"])
+    names = [[name for name in pair if isinstance(name, str)] for pair in known.to_numpy().tolist()]
+    sources = transcripts.conversations.set_index("conversation")["source"].reindex(conversations).tolist()
+    places = (divmod(pair, len(speakers)) for pair in pairs.tolist())
+    return seat_of, [_Seat(speakers[s], names[s], conversations[c], str(sources[c])) for c, s in places]
+
+
+def _as_spelt(theirs: pd.Series, told: pd.Series) -> np.ndarray:
+    """The transcripts' values as the user's table spells them, so that ``female`` and ``F`` are one group."""
+    spellings = {folded(value): value for value in told.dropna().unique() if isinstance(value, str)}
+    if spellings.keys() <= {"f", "m"}:
+        spellings = {{"f": "female", "m": "male"}[key]: value for key, value in spellings.items()}
+    return np.array([spellings.get(folded(value), value) for value in theirs], dtype=object)
+
+
+def _some(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5:,} more" if len(ordered) > 5 else "")
+
+
+def apply_speaker_table(
+    transcripts: Transcripts, table: PathLike | pd.DataFrame | SpeakerTable, encoding: str | None = None
+) -> Transcripts:
+    """A whole corpus with a speaker table applied. See ``SpeakerTable`` for its columns.
+
+    Raises:
+        InputError: If the table matches nobody, is ambiguous, or contradicts itself.
+    """
+    loaded = SpeakerTable.load(table, encoding)
+    applied, matches = loaded.apply(transcripts)
+    return with_notes(applied, loaded.check([matches]))

@@ -1,0 +1,59 @@
+"""Tokens that take their language from a tag on the whole utterance."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.errors import Note
+from corpora_adapters.remarks import spoken_tokens
+from corpora_adapters.tags import interpret
+
+__all__ = ["tagged_by_utterance"]
+
+_NO_ONE_LANGUAGE = ("mixed", "ambiguous")
+_SEVERAL = re.compile(
+    r"(?i)bi(lingual)?|multi(ple|lingual)?|code.?(switch|mix).*|cm|csw|switch.*|\w+(n?glish)|.*[,;|/ ].*"
+)
+
+
+def tagged_by_utterance(
+    texts: Sequence[str] | np.ndarray,
+    tags: np.ndarray,
+    meanings: Mapping[str, str],
+    notes: list[Note],
+    tokens: dict[str, np.ndarray] | None = None,
+) -> dict[str, np.ndarray]:
+    """The texts' tokens (or the ``tokens`` given), each word with its utterance's tag.
+
+    A tag such as ``mixed`` or ``eng, spa`` says that an utterance has several languages, not that each word is
+    mixed, so those words stay untagged. Beside two other languages, ``CS`` is such a tag and not Czech.
+    """
+    tokens = dict(spoken_tokens(texts, notes) if tokens is None else tokens)
+    word = tokens.pop("kind") != "other" if "kind" in tokens else np.ones(len(tokens["row"]), dtype=bool)
+    codes, found = pd.factorize(tags)
+    of_words = [_of_words(tag, found, meanings) for tag in found]
+    single = np.bincount(tokens["row"], word, len(tags)) <= 1
+    several = np.array([*(tag is None for tag in of_words), False])[codes]
+    tag = np.array([*(tag or None for tag in of_words), None], dtype=object)[codes]
+    mixed = single & np.array([*(_kind(tag, meanings) in _NO_ONE_LANGUAGE for tag in found), False])[codes]
+    tag[mixed] = tags[mixed]
+    if count := int((several & ~mixed).sum()):
+        message = "an utterance tagged as having several languages does not say which word has which."
+        notes.append(Note("untagged words", f"{message} Give --languages to have them tagged.", times=count))
+    return tokens | {"tag": np.where(word, tag[tokens["row"]], "other")}
+
+
+def _kind(tag: str, meanings: Mapping[str, str]) -> str | None:
+    meaning = interpret(tag, meanings)
+    return meaning and meaning.kind
+
+
+def _of_words(tag: str, found: np.ndarray, meanings: Mapping[str, str]) -> str | None:
+    """The tag for an utterance's words; ``None`` if they are in several languages."""
+    kind = _kind(tag, meanings)
+    if tag.lower() == "cs" and "cs" not in {str(own).lower() for own in meanings}:
+        others = [other for other in found if other.lower() != "cs" and _kind(other, meanings) == "word"]
+        return None if len(others) > 1 or (tag == "CS" and not any(map(str.isupper, others))) else tag
+    return None if kind in _NO_ONE_LANGUAGE or (kind is None and _SEVERAL.fullmatch(tag[:200])) else tag
