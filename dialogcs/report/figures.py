@@ -1,0 +1,98 @@
+"""Figures as SVG and PDF. The same figure gives the same bytes."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import matplotlib
+from markupsafe import Markup, escape
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
+from matplotlib.figure import Figure
+
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.report.colours import GREY, INK
+from dialogcs.report.plots.style import SIZE
+
+__all__ = ["FORMATS", "Gallery"]
+
+FORMATS = ("svg", "pdf")
+_POINTS = 72
+_PAD = 3
+_STYLE = {
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans", "Arial"],
+    "axes.labelsize": 9,
+    "axes.edgecolor": GREY,
+    "xtick.labelsize": "small",
+    "ytick.labelsize": "small",
+    **dict.fromkeys(("xtick.color", "ytick.color"), GREY),
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
+    # Text stays text: it can be searched and edited, and the reader's program shapes its script.
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+}
+_NO_GLYPH = r"Glyph \d+ .*missing from|Matplotlib currently does not support"
+_SURPLUS = re.compile(r"(?<=\.\d\d)\d+| ?\n")
+
+
+class Gallery:
+    """Draws figures, saves each as ``folder/NAME.svg`` or ``.pdf``, and gives it as markup for a page."""
+
+    def __init__(self, folder: Path, format: str = "svg") -> None:
+        if format not in FORMATS:
+            raise AnalysisError(f"figures are saved as {' or '.join(FORMATS)}, not {format!r}.")
+        self.folder, self.format = folder, format
+
+    def add(self, name: str, draw: Callable[..., Axes], height: float = SIZE[1], about: str = "") -> Markup:
+        """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        path = self.folder / f"{name}.{self.format}"
+        defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+        with matplotlib.rc_context(), warnings.catch_warnings():
+            dict.update(matplotlib.rcParams, defaults)
+            matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": name})
+            warnings.filterwarnings("ignore", _NO_GLYPH)
+            figure = Figure((SIZE[0], height), dpi=_POINTS)
+            canvas = FigureCanvasSVG(figure)
+            _fit(draw(ax=figure.add_axes((0.2, 0.2, 0.75, 0.7))))
+            text = io.StringIO()
+            canvas.print_svg(text, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+            if self.format == "svg":
+                path.write_bytes(text.getvalue().encode())
+            else:
+                lacking = _write_pdf(figure, path)
+        if self.format == "pdf" and lacking:
+            message = "no installed font has some letters of the figures, so the PDFs show boxes. Use SVG."
+            warnings.warn(message, DialogcsWarning, stacklevel=1)
+        return _inline(text.getvalue(), about)
+
+
+def _fit(ax: Axes) -> None:
+    """Give the axes the room that their labels leave. It takes a third of the time of a layout engine."""
+    page = ax.figure.bbox
+    inner, outer = ax.bbox, ax.get_tightbbox(RendererSVG(page.width, page.height, io.StringIO()), for_layout_only=True)
+    assert outer is not None
+    left, bottom = inner.x0 - outer.x0 + _PAD, inner.y0 - outer.y0 + _PAD
+    right, top = max(outer.x1 - inner.x1, 10) + _PAD, outer.y1 - inner.y1 + _PAD
+    width, height = page.width - left - right, page.height - bottom - top
+    ax.set_position((left / page.width, bottom / page.height, width / page.width, height / page.height))
+
+
+def _write_pdf(figure: Figure, path: Path) -> bool:
+    """Write the file, and tell whether it lacks a letter."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _NO_GLYPH)
+        figure.savefig(path, metadata=dict.fromkeys(("Creator", "Producer", "CreationDate")))
+    return any(re.match(_NO_GLYPH, str(warning.message)) for warning in caught)
+
+
+def _inline(svg: str, about: str) -> Markup:
+    """Without the file's preamble, the ids that would come again in the next figure, or needless decimals."""
+    box = re.findall(r'viewBox="([^"]+)"', svg)[0]
+    body = svg[svg.index("</defs>") + len("</defs>") :]
+    body = re.sub(r">\s+<(?!/text)", "><", re.sub(r'<g id="[^"]*"', "<g", body))
+    body = re.sub(r' d="[^"]*"(?=[^<>]*>)', lambda path: _SURPLUS.sub("", path[0]), body)
+    return Markup(f'<svg class="plot" viewBox="{box}" role="img" aria-label="{escape(about)}">{body}')

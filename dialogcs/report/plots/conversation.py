@@ -1,0 +1,76 @@
+"""One conversation, turn by turn."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator
+
+from corpora_adapters.tags import language_code, language_name
+from corpora_adapters.transcripts import run_starts
+from dialogcs.errors import AnalysisError
+from dialogcs.features import feature_values
+from dialogcs.report.colours import BLUE, ORANGE
+from dialogcs.report.plots.intervals import reference
+from dialogcs.report.plots.style import axes, legend
+
+__all__ = ["BARS", "plot_conversation"]
+
+BARS = 300
+
+
+def plot_conversation(
+    turns: pd.DataFrame, language: str | None = None, conversation: object = None, ax: Axes | None = None
+) -> Axes:
+    """A language's share of each turn, one speaker above the line and one below: Figure 1 of Bawa et al.
+
+    Two bars in line are successive turns. Of more than two speakers, the two with the most turns are shown,
+    and in a conversation of over 600 turns a bar covers several.
+
+    Args:
+        turns: As ``make_turns`` gives them.
+        language: Without one, a bar shows that the column ``marked`` is true.
+        conversation: Which, if the table has several.
+    """
+    if conversation is not None:
+        turns = turns[turns["conversation"] == conversation]
+        if turns.empty:
+            raise AnalysisError(f"the turns have no conversation {conversation!r}.")
+    elif "conversation" in turns and turns["conversation"].nunique() > 1:
+        raise AnalysisError(f"give conversation=, such as {turns['conversation'].iloc[0]!r}.")
+    (first, second), edges, shares = _shares(turns, language)
+    ax = axes(ax, 2.2)
+    bars = [ax.add_artist(_bars(edges, shares[0], BLUE)), ax.add_artist(_bars(edges, -shares[1], ORANGE))]
+    ax.set(xlim=(0, len(turns)), ylim=(-1.05, 1.05), xlabel="Turn")
+    reference(ax, vertical=False)
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    ax.set_yticks([-1, 0, 1], ["100%", "0", "100%"])
+    ax.set_ylabel(language_name(language_code(language)) if language else "The feature")
+    legend(ax, bars, [f"↑ {first}", f"↓ {second}"], columns=2, most=20)
+    return ax
+
+
+def _shares(turns: pd.DataFrame, language: str | None) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    """The two main speakers, the bounds of the bars in turns, and each speaker's share in each bar."""
+    speaker, names = pd.factorize(turns["speaker"])
+    if len(names) < 2:
+        raise AnalysisError("the figure of a conversation needs two speakers.")
+    if language is None:
+        part, whole = feature_values(turns, "marked"), np.ones(len(turns))
+    elif (column := f"words_{language_code(language)}") in turns:
+        part, whole = turns[column].to_numpy(), turns["words"].to_numpy()
+    else:
+        raise AnalysisError(f"the turns have no column {column!r}: no word of theirs is in that language.")
+    two = np.sort(np.argsort(-np.bincount(speaker), kind="stable")[:2])
+    width = 2 * -(-len(turns) // (2 * BARS))
+    bar = np.arange(len(turns)) // width
+    sums = np.array([[np.bincount(bar, values * (speaker == one)) for one in two] for values in (part, whole)])
+    return names[two], np.minimum(np.arange(bar[-1] + 2) * width, len(turns)), sums[0] / np.maximum(sums[1], 1)
+
+
+def _bars(edges: np.ndarray, heights: np.ndarray, colour: str) -> Polygon:
+    """One outline for all the bars, with corners only where the height changes."""
+    changes = run_starts(heights)
+    x = np.repeat(np.append(edges[:-1][changes], edges[-1]), 2)
+    y = np.r_[0, np.repeat(heights[changes], 2), 0]
+    return Polygon(np.column_stack([x, y]), facecolor=colour, linewidth=0)

@@ -1,0 +1,82 @@
+"""Estimates with their intervals, and figures that have a labelled row for each."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from dialogcs.report.colours import GREY
+from dialogcs.report.plots.lettering import literal
+from dialogcs.report.plots.style import SMALL
+
+__all__ = ["as_tested", "dots", "key", "label_rows", "ratio_limits", "reference", "rows_height", "whiskers"]
+
+_WIDEST_RATIO = 50
+
+
+def as_tested(summary: pd.DataFrame) -> pd.DataFrame:
+    """The summary with the ``estimate`` that its interval and test are about: ``corrected``, where there is one."""
+    if "corrected" not in summary:
+        return summary
+    estimate = summary["corrected"].fillna(summary["estimate"])
+    return summary.assign(estimate=estimate, expected=summary["observed"] - estimate)
+
+
+def rows_height(rows: float) -> float:
+    """The inches that a figure of so many labelled rows needs."""
+    return 1.05 + 0.17 * max(rows, 3)
+
+
+def label_rows(ax: Axes, labels: Iterable[object], bold: Collection[int] = (), most: int = 24) -> None:
+    """Name the rows 0, 1, ... from the top. Plain texts are several times quicker to make than ticks."""
+    row, place = -1, ax.get_yaxis_transform()
+    for row, label in enumerate(labels):
+        weight = "bold" if row in bold else "normal"
+        text = ax.text(-0.02, row, "", transform=place, ha="right", va="center", size=SMALL, weight=weight)
+        text.update(literal(label, most))
+    ax.set_ylim(row + 0.6, -0.6)
+    ax.set_yticks([])
+    ax.spines["left"].set_visible(False)
+
+
+def reference(ax: Axes, value: float = 0, vertical: bool = True) -> None:
+    """The line of no effect."""
+    (ax.axvline if vertical else ax.axhline)(value, color=GREY, linewidth=0.8, zorder=1)
+
+
+def whiskers(ax: Axes, at: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, vertical: bool = False) -> None:
+    """All the intervals as one line with gaps. A missing interval is not drawn."""
+    along = np.column_stack([low, high, np.full(np.shape(at), np.nan)]).astype(float).ravel()
+    across = np.repeat(np.asarray(at, dtype=float), 3)
+    ax.plot(*((across, along) if vertical else (along, across)), color=color, linewidth=1.2)
+
+
+def dots(ax: Axes, x: ArrayLike, y: ArrayLike, filled: ArrayLike = True, **look: Any) -> None:
+    """Markers, filled or hollow."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    solid = np.broadcast_to(np.asarray(filled, dtype=bool), x.shape)
+    for chosen, full in ((~solid, False), (solid, True)):
+        if chosen.any():
+            ax.plot(x[chosen], y[chosen], zorder=3, **_look(full, **look))
+
+
+def key(filled: bool = True, **look: Any) -> Line2D:
+    """The legend's handle for ``dots``."""
+    return Line2D([], [], **_look(filled, **look))
+
+
+def _look(filled: bool, **look: Any) -> dict[str, Any]:
+    face = look["color"] if filled else "white"
+    return {"marker": "o", "markersize": 4.5, "markerfacecolor": face} | look | {"linestyle": "none"}
+
+
+def ratio_limits(*values: ArrayLike) -> tuple[float, float]:
+    """Limits for a logarithmic axis that holds 1 and the ratios. An unbounded interval runs off its edge."""
+    ratios = np.concatenate([[0.9, 1.1], *(np.asarray(one, dtype=float) for one in values)])
+    ratios = ratios[np.isfinite(ratios) & (ratios > 0)].clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
+    margin = (ratios.max() / ratios.min()) ** 0.06
+    return ratios.min() / margin, ratios.max() * margin

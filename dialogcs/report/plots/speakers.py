@@ -1,0 +1,86 @@
+"""Accommodation by each speaker."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.report.colours import BLUE, GREY, ORANGE
+from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.style import as_percent, as_points, axes, legend, nothing, one_subject
+
+__all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_speakers"]
+
+FOREST_ROWS = 30
+_MANY_DOTS = 300
+
+
+def next_turn(table: pd.DataFrame, baseline: str = "matched") -> pd.DataFrame:
+    """The rows for n = 1 under one baseline that have an estimate."""
+    return table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()]
+
+
+def _significant(table: pd.DataFrame) -> np.ndarray:
+    return (table["q"] < ALPHA).to_numpy()
+
+
+def plot_speakers(
+    table: pd.DataFrame,
+    language: str | None = None,
+    baseline: str = "matched",
+    ax: Axes | None = None,
+    *,
+    most: int | None = FOREST_ROWS,
+) -> Axes:
+    """A forest plot: each speaker's accommodation at n = 1 with its 95% interval, ranked by the shrunken estimate.
+
+    A filled dot is significant after the correction for false discoveries among all the table's speakers.
+
+    Args:
+        table: ``speakers`` of ``measure_accommodation`` or of a study.
+        most: Show only this many, those with the most triggers, which is no selection by result.
+    """
+    table = next_turn(one_subject(table, language), baseline)
+    table = table.sort_values("triggers", ascending=False, kind="stable")[:most]
+    table = table.sort_values(["shrunken", "estimate"], ascending=False, kind="stable")
+    ax = axes(ax, rows_height(len(table)))
+    if table.empty:
+        return nothing(ax)
+    rows = np.arange(len(table))
+    reference(ax)
+    whiskers(ax, rows, table["ci_low"], table["ci_high"], BLUE)
+    dots(ax, table["estimate"], rows, _significant(table), color=BLUE)
+    shrunken = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
+    dots(ax, table["shrunken"], rows, **shrunken)
+    label_rows(ax, table["speaker"])
+    as_points(ax.xaxis)
+    ax.set_xlabel(f"Points above {baseline} baseline")
+    handles = [key(color=BLUE), key(False, color=BLUE), key(**shrunken)]
+    legend(ax, handles, ["significant", "not significant", "shrunken"])
+    return ax
+
+
+def plot_base_rates(
+    table: pd.DataFrame, language: str | None = None, baseline: str = "analytic", ax: Axes | None = None
+) -> Axes:
+    """Each speaker's accommodation at n = 1 against their base rate: Figure 2 of Bawa et al.
+
+    Under the paper's ``analytic`` baseline, base rate plus accommodation is a rate, so every speaker lies
+    between the dashed lines; the shaded region is the paper's: a base rate below 50%, and accommodation.
+    ``table`` is as for ``plot_speakers``.
+    """
+    table, ax = next_turn(one_subject(table, language), baseline), axes(ax)
+    if table.empty:
+        return nothing(ax)
+    look = {"color": BLUE, "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5, "markeredgewidth": 0.7}
+    reference(ax, vertical=False)
+    dots(ax, table["base_rate"], table["estimate"], _significant(table), **look)
+    ax.set(xlim=(0, min(1.02, 1.1 * table["base_rate"].max() + 0.02)), ylim=ax.get_ylim())
+    if baseline == "analytic":
+        ax.fill([0, 0.5, 0.5, 0], [0, 0, 0.5, 1], color=BLUE, alpha=0.07, linewidth=0)
+        ax.plot([0, 1, np.nan, 0, 1], [1, 0, np.nan, 0, -1], color=GREY, linestyle="--", linewidth=0.8)
+    as_percent(ax.xaxis)
+    as_points(ax.yaxis)
+    ax.set(xlabel="Base rate: the speaker’s marked turns", ylabel=f"Points above {baseline} baseline")
+    legend(ax, [key(**look), key(False, **look)], ["significant", "not significant"])
+    return ax
