@@ -2,7 +2,8 @@
 
 A word keeps its combining marks, inner apostrophes and hyphens (``don't``, ``Berlin'de``, ``п'ять``,
 ``dheere-dheere``), as transcribers count them. An elided Romance clitic (``l'``, ``qu'``) is a word of its own,
-since the language may change after it. Each Han character is a word, and so is each run of kana.
+since the language may change after it. Each Han character is a word, and so is each run of kana. So is a
+hashtag, which its writer made of words.
 """
 
 from collections.abc import Sequence
@@ -23,16 +24,16 @@ _ADDRESS = r"""
 """
 _NOT_WORD = rf"""
     {_ADDRESS}
-  | [@\#]\w+
+  | @\w+ | \#\d\w*
   | &(?:amp|lt|gt|quot|\#\d+);
   | (?:(?<!\d)[:;=]['-]?(?:[DPpOoSs]+(?!\w)|[)(]+)|</?3+(?!\d)|\b[xX]D+\b)
   | [\#*\d]\ufe0f?\u20e3
-  | \d++(?:[.,:/]\d++)*+(?:(?i:st|nd|rd|th|am|pm|er|[skmhºª])(?!\w)|(?!\p{{Latin}}{{3}}))
+  | \d++(?:[.,:/]\d++)*+(?:(?i:am|pm|[skmhºª])(?!\w)|(?!\p{{Latin}}{{3}}|(?i:st|nd|rd|th)))
 """
 _WORD = rf"""
     (?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|[dn]ell|d?all|sull|quest)['’](?=[aeiouhàâéèêîôûœ])
   | (?:{_LETTER}\.){{2,}}+(?!\w)
-  | \d*+{_RUN}(?:['’`´·_‐‑-]{_RUN})*+
+  | (?:\d*+|\#){_RUN}(?:['’`´·_‐‑-]{_RUN})*+
   | \p{{Han}} | [\p{{Hiragana}}ー]+ | [\p{{Katakana}}ー]+
 """
 _FLAGS = regex.V1 | regex.VERBOSE
@@ -40,7 +41,7 @@ _TOKEN = regex.compile(
     rf"(?:{_NOT_WORD})|(?P<word>{_WORD})|(?P<mark>[.!?…*_=~-])(?P=mark)*+|[\p{{Cf}}\p{{Cc}}]+(*SKIP)(*FAIL)|\X",
     _FLAGS,
 )
-_WHOLE_NOT_WORD = regex.compile(rf"(?:{_NOT_WORD})\W*|[@\#].*|(?i:https?:).*|[\P{{L}}\p{{Emoji}}]*", _FLAGS)
+_WHOLE_NOT_WORD = regex.compile(rf"(?:{_NOT_WORD})\W*|@.*|(?i:https?:).*|[\P{{L}}\p{{Emoji}}]*", _FLAGS)
 _PUNCTUATION = regex.compile(r"[\p{P}`´]+")
 # Whether each code point is white space to ``str.split``. None above U+3000 is.
 _SPACE = np.array([chr(point).isspace() for point in range(0x3002)])
@@ -56,7 +57,7 @@ class Token(NamedTuple):
 
 
 def is_word(token: str) -> bool:
-    """Whether a token can be in a language: not punctuation, a number, an emoji, an address or a hashtag."""
+    """Whether a token can be in a language: not punctuation, a number, an emoji, an address or a mention."""
     if token.isascii() and token.isalpha() and token[0] not in "xX":
         return True
     return _WHOLE_NOT_WORD.fullmatch(token) is None

@@ -17,6 +17,7 @@ import numpy as np
 from corpora_adapters.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.options import ReadOptions
+from corpora_adapters.pos import UD_TAGS
 from corpora_adapters.sources import Source
 from corpora_adapters.tags import interpret
 
@@ -29,11 +30,8 @@ _HEADERS = {
     "sentence": "sentence sentenceid sentid sent sentenceno sentencenumber",
 }
 # With one of these a file is a table of conversations, which the table reader knows more about.
-_TABLE_HEADER = re.compile(
-    r"speaker|conversation|participant|character|author|utterance|^(who|user|turn)(id)?$"
-)
-_UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-_UD = {tag: tag for tag in _UPOS.split()} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"}
+_TABLE_HEADER = re.compile(r"speaker|conversation|participant|character|author|utterance|^(who|user|turn)(id)?$")
+_UD = {tag: tag for tag in UD_TAGS} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"}
 # The tag set of the ICON shared tasks. G_N and G_V take in proper nouns and auxiliaries.
 _UD |= {"G_N": "NOUN", "G_V": "VERB", "G_J": "ADJ", "G_R": "ADV", "G_PRP": "PRON", "G_PRT": "PART"}
 _UD |= {"PSP": "ADP", "CC": "CCONJ", "DT": "DET"}
@@ -113,15 +111,11 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
         if not even or len(even) < 0.9 * len(wide):
             continue
         text = int(width > 2 and all(row[0].isdigit() for row in even))
-        if not sure and sum(" " in row[text] or row[text][1:].endswith(":") for row in even) > 0.2 * len(
-            even
-        ):
+        if not sure and sum(" " in row[text] or row[text][1:].endswith(":") for row in even) > 0.2 * len(even):
             continue
         for tag in range(text + 1, width):
             uses = Counter(row[tag] for row in even)
-            if len(uses) <= 30 and sum(n for cell, n in uses.items() if _is_tag(cell, options)) >= 0.7 * len(
-                even
-            ):
+            if len(uses) <= 30 and sum(n for cell, n in uses.items() if _is_tag(cell, options)) >= 0.7 * len(even):
                 rest = [at for at in range(text + 1, width) if at != tag]
                 pos = [at for at in rest if sum(row[at] in _UD for row in even) > len(even) / 2]
                 return _Layout(separator, 0, {"text": text, "tag": tag} | ({"pos": pos[0]} if pos else {}))
@@ -133,11 +127,7 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
 
 def recognises(source: Source, options: ReadOptions) -> bool:
     """Whether the file has a word and a tag on each line, and no speakers."""
-    if (
-        not source.suffix
-        and b"\0" in (start := source.data(512))
-        and start[:2] not in (b"\xff\xfe", b"\xfe\xff")
-    ):
+    if not source.suffix and b"\0" in (start := source.data(512)) and start[:2] not in (b"\xff\xfe", b"\xfe\xff"):
         return False
     head = source.head(options.encoding)
     return bool(_CONLLU_ROW.search(head) or _layout(head.split("\n"), options, sure=False))
@@ -168,9 +158,7 @@ def _conllu(lines: Sequence[str], source: Source) -> Iterator[_Sentence]:
                 continue
             cells = line.rstrip().split("\t")
             if len(cells) != 10 or not re.fullmatch(r"[0-9]{1,9}([-.][0-9]{1,9})?", cells[0]):
-                raise InputError(
-                    "a CoNLL-U line has a number and nine more columns, between tabs.", source, number
-                )
+                raise InputError("a CoNLL-U line has a number and nine more columns, between tabs.", source, number)
             if "." in cells[0]:
                 continue
             items = (item.partition("=") for item in cells[9].split("|"))
@@ -282,6 +270,4 @@ def _document(sentences: Sequence[_Sentence], source: Source, notes: list[Note])
         "pos": list(map({value: _UD.get(value.upper()) for value in set(pos)}.get, pos)),
     }
     names = list(dict.fromkeys(speakers))
-    return Document(
-        utterances, tokens, {"speaker": list(map(source.qualify, names)), "name": names}, notes=notes
-    )
+    return Document(utterances, tokens, {"speaker": list(map(source.qualify, names)), "name": names}, notes=notes)

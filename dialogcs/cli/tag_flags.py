@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from corpora_adapters import Transcripts
     from dialogcs.lid import Tagger
 
-__all__ = ["TagFlags"]
+__all__ = ["TagFlags", "TaggerFlags"]
 
 
 def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
@@ -30,16 +30,13 @@ def _saved(path: Path, version: tuple[int, ...]) -> "Tagger":
 
 
 @dataclass
-class TagFlags:
+class TaggerFlags:
+    """Which tagger to use."""
+
     languages: Annotated[
         str | None, _flag("Tag untagged words as one of these languages: hin,eng.", metavar="CODES")
     ] = None
     tagger: Annotated[Path | None, _flag("Tag with a model from `dialogcs lid train`.", metavar="FOLDER")] = None
-    names: Annotated[Path | None, _flag("Names that count for no language, one a line.", metavar="FILE")] = None
-    overrides: Annotated[
-        Path | None, _flag("A table of words with corrected tags, as from `tag --uncertain`.", metavar="FILE")
-    ] = None
-    retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
     language_check: Annotated[
         bool, _flag("Stop if the text is mostly in none of the --languages.", "--language-check/--no-language-check")
     ] = True
@@ -61,6 +58,17 @@ class TagFlags:
         from dialogcs.lid import Tagger
 
         return Tagger.for_languages(listed(self.languages), check=self.language_check)
+
+
+@dataclass
+class TagFlags(TaggerFlags):
+    """Which tagger to use, and how to apply it to transcripts."""
+
+    names: Annotated[Path | None, _flag("Names that count for no language, one a line.", metavar="FILE")] = None
+    overrides: Annotated[
+        Path | None, _flag("A table of words with corrected tags, as from `tag --uncertain`.", metavar="FILE")
+    ] = None
+    retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
 
     def apply(self, transcripts: "Transcripts") -> "Transcripts":
         """The transcripts, tagged if the flags ask for it."""

@@ -9,7 +9,7 @@ from dialogcs.lid.tagger import Prediction, Tagger
 if TYPE_CHECKING:
     from dialogcs.lid.evaluation import Evaluation, evaluate
     from dialogcs.lid.lexicon import supported_languages
-    from dialogcs.lid.review import read_names, read_overrides, uncertain_words
+    from dialogcs.lid.review import read_names, read_overrides, tag_counts, uncertain_words, word_table
     from dialogcs.lid.tagging import evaluate_tagger, tag_transcripts
 
 __all__ = [
@@ -22,15 +22,17 @@ __all__ = [
     "read_names",
     "read_overrides",
     "supported_languages",
+    "tag_counts",
     "tag_transcripts",
     "uncertain_words",
+    "word_table",
 ]
 
 # Imported on first use, so that tagging lists of words does not wait for pandas.
 _EXPORTS = {
     "evaluation": ["Evaluation", "evaluate"],
     "lexicon": ["supported_languages"],
-    "review": ["read_names", "read_overrides", "uncertain_words"],
+    "review": ["read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"],
     "tagging": ["evaluate_tagger", "tag_transcripts"],
 }
 

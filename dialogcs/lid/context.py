@@ -1,75 +1,168 @@
-"""Each word's language in its context, by a hidden Markov model that adapts to the text in hand."""
+"""Each word's language in its context, by a hidden Markov model that adapts to the text in hand.
+
+A state is a matrix language with the language of the word: the same, or an insertion. There is also a state for a
+stretch that keeps to one language. Function words are seldom inserted, and punctuation makes a change likelier.
+A few rounds of expectation maximisation then fit the model to the text itself: how often it switches, which
+language each speaker starts in, and how much each language uses each word and each run of letters.
+
+A sequence never runs on from one speaker to the next. If it did, an answer such as "no" would take the language
+of the question, and the tags would show an accommodation that the speakers do not.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from dialogcs.lid.chain import Chains
-from dialogcs.lid.tune import P
-from dialogcs.lid.varieties import Evidence
+from dialogcs.lid.chain import Chains, Smoothed
+from dialogcs.lid.evidence import Evidence
 
-__all__ = ["Words", "in_context"]
+__all__ = ["COMMA", "STOP", "UTTERANCE", "Words", "in_context"]
+
+COMMA, STOP, UTTERANCE = 1, 2, 3
+
+# Before any text is seen: the chance of an insertion, of its going on, of a change of matrix language, and of a
+# fresh start after each kind of gap.
+_INSERT, _GO_ON, _SWITCH = 0.03, 0.4, 0.02
+_FRESH = (1e-5, 0.15, 0.4, 0.6)
+# A word of this frequency is half a function word. Content words and function words are inserted at these rates.
+_FUNCTION_WORD, _CONTENT_RATE, _FUNCTION_RATE = 5e-3, 1.5, 0.15
+# How many observations it takes to outweigh what was expected of moves, openings, words, and words by position.
+_MOVES_PRIOR, _OPENING_PRIOR, _WORD_PRIOR, _POSITION_PRIOR = 20, 10, 3_000, 500
+# The text's own counts rest on the model's guesses, so they move a word's score by only a share, and only so far.
+_TRUST, _FURTHEST = 0.7, 6.0
+_OWN_LETTERS = 4.0
+_REPEAT = 0.2
+_ROUNDS = 3
+_SAMPLE = 100_000
+_FLOOR = 1e-6
 
 
 class Words(NamedTuple):
+    """The words of a text, in order.
+
+    Attributes:
+        form: Each word's position among the forms.
+        first: Whether it begins a sequence: a sentence or, where speakers are known, a turn.
+        gap: What lies before it: nothing (0), ``COMMA``, ``STOP``, or the end of an ``UTTERANCE``.
+        voice: Its speaker's number.
+        given: The position of its language among the tagger's, if that is settled; one past the last, if its
+            spelling is no guide and it is to follow its neighbours; else -1.
+    """
+
     form: np.ndarray
     first: np.ndarray
     gap: np.ndarray
     voice: np.ndarray
-    allowed: np.ndarray | None
+    given: np.ndarray
+
+    def sample(self, size: int) -> "Words":
+        """About ``size`` words, in stretches from all over the text, drawn with a fixed seed."""
+        if len(self.form) <= size:
+            return self
+        stretch = np.cumsum(self.first | (np.arange(len(self.form)) % 500 == 0))
+        kept = (np.random.default_rng(0).random(stretch[-1] + 1) < size / len(self.form))[stretch]
+        kept[0] = True
+        first = self.first | ~np.roll(kept, 1)
+        return Words(*(column[kept] for column in self._replace(first=first)))
 
 
-def _model(k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    own = np.arange(k)
-    matrix = np.concatenate([own, np.repeat(own, k)])
-    spoken = np.concatenate([own, np.tile(own, k)])
-    pure = np.arange(len(matrix)) < k
-    inserted = matrix != spoken
-    opening = np.where(pure, P["mono"], (1 - P["mono"]) * np.where(inserted, 0.1 / (k - 1), 0.9)) / k
-    same = matrix[:, None] == matrix
-    moves = np.where(
-        inserted[:, None],
-        np.where(same, np.where(inserted, (1 - P["back"]) * np.where(spoken[:, None] == spoken, 1, 0.02), P["back"]), 0.01 * ~inserted),
-        np.where(same, np.where(inserted, P["embed"] / (k - 1), 1), P["switch"] / (k - 1) * ~inserted),
-    )
-    moves = np.where(pure[:, None] | pure, np.eye(len(pure)), moves)
-    moves /= moves.sum(axis=1, keepdims=True)
-    moves = np.array([(1 - fresh) * moves + fresh * opening for fresh in (1e-5, P.get("f1", 0.15), P.get("f2", 0.4), P.get("f3",.6))])
-    return spoken, inserted, opening, moves
+class _States:
+    """The states for ``k`` varieties, and what is expected of them before any text is seen."""
+
+    def __init__(self, k: int) -> None:
+        own = np.arange(k)
+        matrix, self.spoken = np.append(own, np.repeat(own, k)), np.append(own, np.tile(own, k))
+        pure, self.inserted = np.arange(len(matrix)) < k, matrix != self.spoken
+        self.opening = np.where(pure, 1, np.where(self.inserted, 0.1 / (k - 1), 0.9)) / (2 * k)
+        stays = np.eye(len(matrix))
+        from_matrix = np.where(self.inserted, _INSERT / (k - 1), 1)
+        from_insertion = np.where(self.inserted, _GO_ON * np.maximum(stays, 0.02), 1 - _GO_ON)
+        moves = np.where(
+            matrix[:, None] == matrix,
+            np.where(self.inserted[:, None], from_insertion, from_matrix),
+            _SWITCH / (k - 1) * ~self.inserted,
+        )
+        moves = np.where(pure[:, None] | pure, stays, moves)
+        moves /= moves.sum(axis=1, keepdims=True)
+        self.moves = np.array([(1 - fresh) * moves + fresh * self.opening for fresh in _FRESH])
+        self.to_variety = (self.spoken == own[:, None]).astype(np.float32)
 
 
-def in_context(words: Words, evidence: Evidence) -> np.ndarray:
-    k, forms = evidence.listed.shape
-    spoken, inserted, opening0, moves0 = _model(k)
-    to_variety = (spoken == np.arange(k)[:, None]).astype(np.float32)
-    chains = Chains(words.first, words.gap)
-    form = words.form[chains.order]
-    voice = words.voice[chains.order[: chains.widths[0]]]
-    scores = evidence.log_probability()
-    opening, moves = opening0[:, None].astype(np.float32), moves0
-    function = evidence.listed / (evidence.listed + P["fn"])
-    insertable = np.ones((len(spoken), forms), dtype=np.float32)
-    insertable[inserted] = (P.get("ins",1.5) * (1 - function) + P["fn_w"] * function)[spoken[inserted]]
-    insertable = insertable[:, form]
-    likelihood = np.exp(np.maximum(scores - scores.max(axis=0), -P["clip"])).astype(np.float32)[:, form]
-    for round in range(int(P["rounds"]) + 1):
-        if words.allowed is not None:
-            likelihood = np.where(words.allowed.any(axis=0), words.allowed, likelihood[:, chains.place])[:, chains.order].astype(np.float32) + 1e-7
-        states, counts = chains.smooth(likelihood[spoken] * insertable, opening, moves)
-        share = to_variety @ states
-        if round == P["rounds"]:
-            break
-        moves = counts + P["prior"] * moves0
-        moves /= moves.sum(axis=2, keepdims=True)
-        firsts = states[:, : len(voice)]
-        overall = (firsts.sum(axis=1) + 10 * opening0) / (len(voice) + 10)
-        by_voice = np.array([np.bincount(voice, row) for row in firsts]) + P["voice"] * overall[:, None]
-        opening = (by_voice / by_voice.sum(axis=0))[:, voice].astype(np.float32)
-        seen = np.array([np.bincount(words.form, row[chains.place], forms) for row in share])
-        if round == 0 and P["letters"]:
-            scores = evidence.log_probability(P["letters"] * seen / seen.sum(axis=0))
-        top = scores.max(axis=0)
-        prior = P["alpha"] * np.exp(scores - top + np.maximum(top, -40))
-        likelihood = (np.maximum(seen[:, form] - P["own"] * share, 0) + prior[:, form]) / (seen.sum(axis=1) + P["alpha"])[:, None]
-        likelihood = np.maximum(likelihood / likelihood.max(axis=0), np.exp(-P["clip"])).astype(np.float32)
-    return share[:, chains.place]
+class _Text:
+    """Words, arranged once for any number of passes."""
+
+    def __init__(self, words: Words, evidence: Evidence) -> None:
+        self.chains = Chains(words.first, words.gap)
+        order = self.chains.order
+        opens = words.first | (words.gap >= STOP)
+        repeats = (words.form == np.roll(words.form, 1)) & ~opens
+        # A unit is a form in one of three positions: inside a sentence, opening one, or said again at once.
+        self.unit = (words.form + len(evidence.forms) * (opens + 2 * repeats))[order]
+        self.voice = words.voice[order[: self.chains.widths[0]]]
+        self.settled = np.flatnonzero((words.given >= 0)[order])
+        self.given = words.given[order[self.settled]]
+        # "the" is also a common Hindi verb. As an article it comes before neither a pause nor a Hindi function word.
+        article, stopper = evidence.false_articles()
+        stopped = np.roll(words.first | (words.gap > 0) | stopper[words.form], -1)
+        self.dangling = np.flatnonzero((article[words.form] & stopped)[order])
+
+
+def _smoothed(counts: np.ndarray, prior: np.ndarray, strength: float, axis: int) -> np.ndarray:
+    return (counts + strength * prior) / (counts.sum(axis=axis, keepdims=True) + strength)
+
+
+class _Model:
+    """The model's parameters. ``by_position`` has the scores by variety, position (inside, opening) and form."""
+
+    def __init__(self, evidence: Evidence, member: np.ndarray, voices: int) -> None:
+        self.evidence, self.states = evidence, _States(len(evidence.varieties))
+        self.scores = evidence.scores()
+        self.by_position = np.stack([self.scores, self.scores], axis=1)
+        self.opening, self.moves = np.tile(self.states.opening[:, None], voices), self.states.moves
+        frequency = evidence.forms.combine(np.minimum, evidence.listed)
+        rate = _CONTENT_RATE + (_FUNCTION_RATE - _CONTENT_RATE) * frequency / (frequency + _FUNCTION_WORD)
+        self._insertable = np.where(self.states.inserted[:, None], rate[self.states.spoken], 1).astype(np.float32)
+        self._allowed = np.maximum(np.vstack([member, member.any(axis=0)]).T[self.states.spoken], _FLOOR)
+        self._english = np.array([variety.language == "eng" for variety in evidence.varieties])[self.states.spoken]
+
+    def expect(self, text: _Text) -> Smoothed:
+        relative = (self.by_position - self.by_position.max(axis=0)).astype(np.float32)
+        relative = np.concatenate([relative, _REPEAT * relative[:, :1]], axis=1)
+        table = np.maximum(np.exp(relative), _FLOOR)[self.states.spoken] * self._insertable[:, None]
+        emitted = table.reshape(len(table), -1).take(text.unit, axis=1)
+        emitted[np.ix_(self._english, text.dangling)] *= 0.01
+        emitted[:, text.settled] = self._allowed[:, text.given]
+        return text.chains.smooth(emitted, self.opening.astype(np.float32).take(text.voice, axis=1), self.moves)
+
+    def adapt(self, text: _Text, letters: bool) -> None:
+        """One round of expectation maximisation, which may also adapt the letter models."""
+        posterior, moves = self.expect(text)
+        self.moves = _smoothed(moves, self.states.moves, _MOVES_PRIOR, 2)
+        firsts = np.array([np.bincount(text.voice, row[: len(text.voice)], self.opening.shape[1]) for row in posterior])
+        overall = _smoothed(firsts.sum(axis=1), self.states.opening, _OPENING_PRIOR, 0)
+        self.opening = _smoothed(firsts, overall[:, None], _OPENING_PRIOR, 0)
+
+        k, forms = self.scores.shape
+        unit, shares = text.unit[text.chains.place], (self.states.to_variety @ posterior)[:, text.chains.place]
+        seen = np.array([np.bincount(unit, row, 3 * forms) for row in shares]).reshape(k, 3, forms)[:, :2]
+        by_form = seen.sum(axis=1)
+        if letters:
+            self.scores = self.evidence.scores(_OWN_LETTERS * by_form / np.maximum(by_form.sum(axis=0), 1))
+        best = self.scores.max(axis=0)
+        relative = np.maximum(self.scores - best, -40)
+        anywhere = _smoothed(by_form, np.exp(relative + np.maximum(best, -40)), _WORD_PRIOR, 1)
+        counted = np.log(_smoothed(seen, anywhere[:, None], _POSITION_PRIOR, 2))
+        moved = counted - counted.max(axis=0) - relative[:, None]
+        self.by_position = relative[:, None] + _TRUST * np.clip(moved, -_FURTHEST, _FURTHEST)
+
+
+def in_context(words: Words, evidence: Evidence, member: np.ndarray) -> np.ndarray:
+    """The probability of each language (row) at each word. ``member[language, variety]`` relates the two."""
+    model, some = _Model(evidence, member, words.voice.max() + 1), words.sample(_SAMPLE)
+    text = _Text(some, evidence)
+    for done in range(_ROUNDS):
+        model.adapt(text, letters=not done)
+    if some is not words:
+        text = _Text(words, evidence)
+    to_language = member.astype(np.float32) @ model.states.to_variety
+    return (to_language @ model.expect(text).states).take(text.chains.place, axis=1)

@@ -33,14 +33,18 @@ class Evaluation:
     weighted_f1: float
     accuracy: float
 
+    def table(self) -> pd.DataFrame:
+        """Everything in one table: the scores, the confusion matrix as columns ``as_LABEL``, and the two means."""
+        means = pd.DataFrame({"label": ["macro", "weighted"], "f1": [self.macro_f1, self.weighted_f1]})
+        rows = self.scores.join(self.confusion.add_prefix("as_")).convert_dtypes(convert_floating=False)
+        return pd.concat([rows.rename_axis("label").reset_index(), means], ignore_index=True)
+
 
 def _flat(labels: Iterable[Any]) -> tuple[list[str], list[int] | None]:
     items, lengths = list(labels), None
     if items and isinstance(items[0], list | tuple | np.ndarray):
         items, lengths = list(chain.from_iterable(items)), list(map(len, items))
-    return [
-        label if isinstance(label, str) else "none" if pd.isna(label) else str(label) for label in items
-    ], lengths
+    return [label if isinstance(label, str) else "none" if pd.isna(label) else str(label) for label in items], lengths
 
 
 def evaluate(gold: Iterable[Any], predicted: Iterable[Any], only: Iterable[str] | None = None) -> Evaluation:

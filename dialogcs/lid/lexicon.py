@@ -1,11 +1,13 @@
 """The word lists of the wordfreq package, and words spelt as those lists spell them."""
 
+import gzip
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain, repeat
 
+import msgpack
 import numpy as np
 import wordfreq
 from wordfreq.preprocess import preprocess_text
@@ -13,11 +15,20 @@ from wordfreq.preprocess import preprocess_text
 from corpora_adapters.tags import language_code, language_name
 from dialogcs.errors import AnalysisError
 
-__all__ = ["Lexicon", "lexicon", "list_name", "short_lexicon", "supported_languages", "without_accents"]
+__all__ = [
+    "Lexicon",
+    "commonest_words",
+    "frequency_abroad",
+    "lexicon",
+    "list_name",
+    "short_lexicon",
+    "supported_languages",
+]
 
 # Languages that wordfreq files under another code.
 _ALIASES = {"hrv": "sh", "srp": "sh", "bos": "sh", "nor": "nb", "tgl": "fil", "cmn": "zh"}
 _ALIASES |= {"arb": "ar", "pes": "fa", "zsm": "ms"}
+_WITNESSES = ("tur", "fin", "hun", "ind", "ita")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # How often a word is typed without its accents, and how many of a list's words that is worked out for.
 _UNACCENTED_SHARE = 0.1
@@ -46,7 +57,7 @@ def list_name(language: str) -> str:
     return name
 
 
-def without_accents(text: str) -> str:
+def _without_accents(text: str) -> str:
     """Latin letters as a keyboard without accents has them."""
     return _ACCENT.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i").replace("ł", "l")
 
@@ -61,7 +72,7 @@ class Lexicon:
         self.shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
         self._share = dict(zip(self.words, self.shares.tolist(), strict=True))
         common = self.words[:_UNACCENTED_WORDS]
-        plain = without_accents("\n".join(common)).split("\n")
+        plain = _without_accents("\n".join(common)).split("\n")
         for word, typed, share in zip(common, plain, self.shares.tolist(), strict=False):
             if typed != word and typed.isascii():
                 self._share[typed] = max(self._share.get(typed, 0.0), _UNACCENTED_SHARE * share)
@@ -85,3 +96,24 @@ def lexicon(language: str) -> Lexicon:
 def short_lexicon(language: str) -> Lexicon:
     """The words of a language that occur once in a million or more."""
     return Lexicon(list_name(language), "small")
+
+
+def frequency_abroad(words: Sequence[str], languages: Collection[str]) -> np.ndarray:
+    """Each word's median frequency in three languages that are unrelated to each other and not in ``languages``.
+
+    It is high for names and for words that the whole world borrows, and near 0 for a language's own words.
+    """
+    witnesses = sorted(_WITNESSES, key=lambda language: language in languages)[:3]
+    return np.median([short_lexicon(language).frequency(words) for language in witnesses], axis=0)
+
+
+def commonest_words() -> dict[str, dict[str, float]]:
+    """For every language, the words that occur once in 10,000 or more. Only the start of each list is read."""
+    found = {}
+    for language, name in _lists().items():
+        with gzip.open(wordfreq.available_languages("small")[name]) as file:
+            bands = msgpack.Unpacker(file, read_size=2**14)
+            bands.read_array_header()
+            bands.skip()  # The list's own header.
+            found[language] = {word: 10 ** (-band / 100) for band in range(401) for word in bands.unpack()}
+    return found

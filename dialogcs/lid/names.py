@@ -8,19 +8,21 @@ word such as *waiter* or *Monday* is not.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from corpora_adapters.tokeniser import tokenise_all
 from dialogcs.lid.batch import Batch, number
-from dialogcs.lid.lexicon import short_lexicon, supported_languages
+from dialogcs.lid.lexicon import frequency_abroad, supported_languages
 from dialogcs.lid.varieties import varieties_of
 
 __all__ = ["guessed_names", "listed_names"]
 
-_WITNESSES = ("tur", "fin", "hun", "ind", "ita")
-_TRAVELS = 0.12
-_RARE = 2e-6
+# A word's frequency abroad, as a share of that at home, at which it may be, is likely to be, or is a name.
+_MAYBE, _LIKELY, _SURE = 0.02, 0.12, 0.22
+_CAREFUL = 0.25
+_RARE, _VERY_RARE = 2e-6, 3e-7
 _COMMON = 2e-4
 _POSSESSIVE = re.compile(r"['’]s$")
 
@@ -29,21 +31,29 @@ def _bare(token: str) -> str:
     return _POSSESSIVE.sub("", token.lower()).replace("\n", " ")
 
 
-def _frequencies(words: Sequence[str], languages: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's highest frequency in these languages, and whether it looks like a name.
+class _Looks(NamedTuple):
+    """For each word: its highest frequency in any variety, that in a language's own script, and that abroad."""
 
-    It does if it is rare, or frequent in unrelated languages too, or known only as a less than common word of a
-    romanised language, where most names are words as well.
-    """
-    known = [language for language in languages if language in supported_languages()] or ["eng"]
-    listed, romanised = np.zeros((2, len(words)))
-    for variety in (variety for language in known for variety in varieties_of(language)):
-        highest = romanised if variety.romanisation else listed
-        np.maximum(highest, variety.frequency(variety.lexicon.spell(words)), out=highest)
-    witnesses = [short_lexicon(language) for language in _WITNESSES if language not in known][:3]
-    abroad = np.median([witness.frequency(words) for witness in witnesses], axis=0) if witnesses else 0
-    frequency = np.maximum(listed, romanised)
-    return frequency, ((listed < _RARE) | (abroad > _TRAVELS * listed)) & (frequency < _COMMON)
+    frequency: np.ndarray
+    listed: np.ndarray
+    abroad: np.ndarray
+
+    @classmethod
+    def of(cls, words: Sequence[str], languages: Iterable[str]) -> "_Looks":
+        known = [language for language in languages if language in supported_languages()] or ["eng"]
+        listed, romanised = np.zeros((2, len(words)))
+        for variety in (variety for language in known for variety in varieties_of(language)):
+            highest = romanised if variety.romanisation else listed
+            np.maximum(highest, variety.frequency(words), out=highest)
+        return cls(np.maximum(listed, romanised), listed, frequency_abroad(words, known))
+
+    def travels(self, ratio: float) -> np.ndarray:
+        """Whether the word is nearly as frequent in unrelated languages."""
+        return (self.abroad > ratio * self.listed) & (self.frequency < _COMMON)
+
+    def rare(self, limit: float) -> np.ndarray:
+        """Whether the word is rare, or only a less than common word of a romanised language, as its names are."""
+        return (self.listed < limit) & (self.frequency < _COMMON)
 
 
 def _capitals(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
@@ -55,31 +65,44 @@ def _capitals(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     return capital[batch.codes], inside
 
 
-def guessed_names(batch: Batch, wordy: np.ndarray, languages: Sequence[str]) -> np.ndarray:
-    """The tokens that the text itself shows to be names. ``wordy`` says which of its vocabulary are words.
+def guessed_names(batch: Batch, wordy: np.ndarray, languages: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens that the text itself shows to be names, and those that may be. ``wordy`` marks its vocabulary's words.
 
-    A word is one if it looks like a name, has a capital inside a sentence that is otherwise in lower case, and
-    seldom goes without it. In German that tells nothing unless the word is known abroad.
+    A word must have a capital inside a sentence that is not all in capitals, and seldom go without one. It must
+    also be frequent abroad, or else be rare and capitalised twice or in text that is careful with capitals. In
+    German a rare word with a capital is just a noun. Every part of a compound must pass.
     """
-    titled = np.array([len(token) > 2 and token[0].isupper() and token[1].islower() for token in batch.vocabulary], dtype=bool)
-    if not (titled := titled & wordy).any():
-        return np.zeros(len(batch), dtype=bool)
+    nothing = np.zeros(len(batch), dtype=bool)
+    titled = [len(token) > 2 and token[0].isupper() and token[1].islower() for token in batch.vocabulary]
+    if not (titled_word := wordy & np.array(titled, dtype=bool)).any():
+        return nothing, nothing
     capital, inside = _capitals(batch)
     sentence = batch.sentence
-    telling = inside & wordy[batch.codes]
-    plain = np.bincount(sentence, telling & ~capital) >= np.bincount(sentence, telling & capital) - 2
+    plain = np.bincount(sentence, np.where(inside & wordy[batch.codes], np.where(capital, -1, 1), 0)) >= -1
     form, forms = number(list(map(_bare, batch.vocabulary)))
-    shown = np.bincount(form[batch.codes[inside & titled[batch.codes] & plain[sentence]]], minlength=len(forms))
-    lower = np.bincount(form[batch.codes[~capital]], minlength=len(forms))
+    token_form = form[batch.codes]
+    shown = np.bincount(token_form[inside & titled_word[batch.codes] & plain[sentence]], minlength=len(forms))
+    lower = np.bincount(token_form[~capital], minlength=len(forms))
     candidates = np.flatnonzero((shown > 0) & (shown >= 2 * lower))
-    words = [forms[at] for at in candidates]
-    frequency, namelike = _frequencies(words, languages)
-    namelike &= np.array([word.replace("_", "").isalpha() for word in words], dtype=bool)
+    parts = [(at, part) for at in candidates.tolist() for part in re.split("[_-]", forms[at])]
+    if not parts:
+        return nothing, nothing
+    owner, words = np.array([at for at, _ in parts]), [part for _, part in parts]
+    looks = _Looks.of(words, languages)
     if "deu" in languages:
-        namelike &= (frequency >= _RARE) & (shown[candidates] > 0)
-    is_name = np.zeros(len(forms), dtype=bool)
-    is_name[candidates[namelike]] = True
-    return (is_name[form] & wordy)[batch.codes] & capital
+        sure = maybe = looks.travels(2 * _SURE)
+    else:
+        careful = (shown[lower > shown].sum() <= _CAREFUL * shown.sum()) & (looks.frequency == looks.listed)
+        rare = looks.rare(_RARE) & ((shown[owner] > 1) | careful)
+        sure, maybe = looks.travels(_SURE) | (rare & looks.rare(_VERY_RARE)), looks.travels(_MAYBE)
+
+    def tokens(passing: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(forms), dtype=bool)
+        found[candidates] = True
+        found[owner[~(passing & np.array(list(map(str.isalpha, words))))]] = False
+        return (found[form] & wordy)[batch.codes] & capital
+
+    return tokens(sure), tokens(maybe)
 
 
 def _parts(names: Sequence[str]) -> list[list[str]]:
@@ -107,7 +130,8 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
     words = sorted((cast | set(own)) & set(position))
     found = np.zeros(len(batch), dtype=bool)
     if words:
-        frequency, namelike = _frequencies(words, languages)
+        found_as = _Looks.of(words, languages)
+        frequency, namelike = found_as.frequency, found_as.travels(_LIKELY) | found_as.rare(_RARE)
         shouted = np.array([token.isupper() for token in batch.vocabulary], dtype=bool)[batch.codes]
         telling = capital & inside & ~shouted
         shown, lower = (np.bincount(token_form[which], minlength=len(forms)) for which in (telling, ~capital))

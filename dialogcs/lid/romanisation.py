@@ -7,17 +7,20 @@ A table is ``romanisations/CODE.toml``, named by the ISO 639-3 code. It has
   character for each sound. ``{NAME}`` in a pattern stands for an item of ``classes``;
 - ``spellings``: for each such character, its Latin spellings with their odds (``-`` is no letter at all);
 - ``spoken``: for forms of speech that the rules or a list of written words miss, the Latin spellings by their
-  frequency in a million words.
+  frequency in a million words;
+- ``sounds``: a pattern for laughter and the like, which is typed alike in every language.
 
 The frequency of a Latin spelling is the sum, over the listed words, of the word's frequency times the product of
 the probabilities of its sounds' spellings.
 """
 
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
 from itertools import repeat
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import regex
@@ -25,11 +28,12 @@ import regex
 from dialogcs.lid.letters import MULTIPLIER, code_points, slots
 from dialogcs.lid.lexicon import lexicon
 
-__all__ = ["Romanisation", "romanisation"]
+__all__ = ["Romanisation", "romanisation", "shorthand"]
 
 _TABLES = Path(__file__).parent / "romanisations"
 _RAREST = 3e-11
 _LONGEST = 30
+_SHORTENED = 10_000
 
 
 def _hash(text: str) -> tuple[int, int]:
@@ -56,8 +60,10 @@ class Romanisation:
     """The Latin spellings of ``words``, which have the frequencies ``shares``, by one table."""
 
     def __init__(self, table: Path, words: Sequence[str], shares: np.ndarray) -> None:
+        self.table = table
         settings = tomllib.loads(table.read_text(encoding="utf-8"))
         self.letters = regex.compile(settings["letters"])
+        self.sounds = re.compile(settings.get("sounds", "(?!)"))
         self.spoken = {
             word: int(rate) / 1e6 for rate, forms in settings.get("spoken", {}).items() for word in forms.split()
         }
@@ -69,6 +75,7 @@ class Romanisation:
             text = regex.sub(pattern, replacement, text, flags=regex.MULTILINE)
 
         spellings = {sound: odds for sounds, odds in settings["spellings"].items() for sound in sounds}
+        spellings = {letter: {letter: 1} for letter in ascii_lowercase} | spellings
         options = [{"-": 1}, *spellings.values()]  # Sound 0 is any character that the table does not spell.
         self._texts = np.array([text.strip("-") for odds in options for text in odds], dtype=object)
         self._odds = np.array([value / sum(odds.values()) for odds in options for value in odds.values()])
@@ -82,7 +89,11 @@ class Romanisation:
         numbers[ord("\n")] = -1
         self._sounds = numbers[points]
         self._starts = np.flatnonzero(np.roll(self._sounds, 1) < 0)
-        self._shares = shares[kept]
+        self.shares = shares[kept]
+
+    def in_speech(self, spellings: Sequence[str]) -> np.ndarray:
+        """The frequency of each spelling among the table's spoken forms."""
+        return np.fromiter(map(self.spoken.get, spellings, repeat(0.0)), dtype=float, count=len(spellings))
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         """The share of romanised running text of each of these distinct lower-case spellings.
@@ -90,7 +101,7 @@ class Romanisation:
         All listed words are spelt out together, a sound at a time, and a spelling is given up as soon as none
         of those asked for begins that way.
         """
-        total = np.fromiter(map(self.spoken.get, spellings, repeat(0.0)), dtype=float, count=len(spellings))
+        total = self.in_speech(spellings)
         asked = [at for at, word in enumerate(spellings) if word.isascii() and 0 < len(word) <= _LONGEST]
         if not asked:
             return total
@@ -99,7 +110,7 @@ class Romanisation:
         begins = np.zeros(2**bits, dtype=bool)
         begins[slots(prefixes, bits)] = True
 
-        place, share, hashes = self._starts, self._shares, np.zeros(len(self._starts), dtype=np.uint64)
+        place, share, hashes = self._starts, self.shares, np.zeros(len(self._starts), dtype=np.uint64)
         finished, finished_shares = [], []
         while len(place):
             sound = self._sounds[place]
@@ -127,6 +138,13 @@ class Romanisation:
         texts = self._texts[option]
         texts[self._sounds < 0] = "\n"
         return "".join(texts.tolist()).split("\n")[:-1]
+
+
+@cache
+def shorthand(language: str) -> Romanisation | None:
+    """The shortened spellings of a language's commoner words, or ``None`` if it has no table of them."""
+    table, listed = _TABLES.with_name("shorthand") / f"{language}.toml", lexicon(language)
+    return Romanisation(table, listed.words[:_SHORTENED], listed.shares) if table.is_file() else None
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cache
 __all__ = ["script_of", "scripts_of"]
 
 # Japanese writes one word in several of these.
-_ALIKE = {"Cjk": "Han", "Hiragana": "Han", "Katakana": "Han", "Katakana-Hiragana": "Han", "Ideographic": "Han"}
+_ALIKE = dict.fromkeys(["Cjk", "Hiragana", "Katakana", "Katakana-Hiragana", "Ideographic"], "Han")
 
 
 @cache
@@ -19,12 +19,9 @@ def _script(letter: str) -> str | None:
 
 def scripts_of(word: str) -> list[str]:
     """The script of each letter of a word."""
-    return [script for script in map(_script, word) if script]
+    return list(filter(None, map(_script, word)))
 
 
 def script_of(word: str) -> str:
-    """The script of most of a word's letters, such as ``Latin`` or ``Devanagari``."""
-    if word.isascii():
-        return "Latin"
-    scripts = scripts_of(word)
-    return max(dict.fromkeys(scripts), key=scripts.count, default="Latin")
+    """The script in which a word begins, such as ``Latin`` or ``Devanagari``."""
+    return "Latin" if word.isascii() else _script(word[0]) or next(iter(scripts_of(word)), "Latin")

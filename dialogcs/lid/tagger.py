@@ -46,9 +46,7 @@ class Tagger(ABC):
         return UntrainedTagger(languages, **options)
 
     @staticmethod
-    def train(
-        sentences: Iterable[Sequence[str]], labels: Iterable[Sequence[str | None]], **options: Any
-    ) -> "Tagger":
+    def train(sentences: Iterable[Sequence[str]], labels: Iterable[Sequence[str | None]], **options: Any) -> "Tagger":
         """A tagger fitted to labelled sentences. See ``dialogcs.lid.trained.train`` for ``model`` and the rest."""
         return import_module("dialogcs.lid.trained").train(sentences, labels, **options)
 

@@ -128,4 +128,7 @@ def evaluate_tagger(tagger: Tagger, transcripts: Transcripts, only: Sequence[str
     punctuation = np.array(list(map(is_punctuation, batch.vocabulary)), dtype=bool)[batch.codes]
     for labels in (gold, predicted):
         labels[punctuation & (labels == "other")] = "punct"
+    if only is not None:
+        named = [(name, interpret(name, tagger.meanings)) for name in only]
+        only = [name if m is None or name == "punct" else m.language or m.kind for name, m in named]
     return evaluate(gold[scored], predicted[scored], only)

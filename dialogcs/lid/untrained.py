@@ -4,64 +4,147 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from corpora_adapters.tags import language_code
-from corpora_adapters.tokeniser import is_punctuation, is_word
-from dialogcs.lid.batch import Batch, number
-from dialogcs.lid.context import Words, in_context
-from dialogcs.lid.scripts import script_of
+from corpora_adapters.tags import Meaning, language_code
+from corpora_adapters.tokeniser import is_punctuation
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.batch import Batch
+from dialogcs.lid.context import COMMA, STOP, UTTERANCE, Words, in_context
+from dialogcs.lid.evidence import Evidence
+from dialogcs.lid.foreign import Foreign
+from dialogcs.lid.forms import Forms
+from dialogcs.lid.hybrids import hybrids
+from dialogcs.lid.lexicon import list_name
+from dialogcs.lid.names import guessed_names
 from dialogcs.lid.tagger import Prediction, Tagger
-from dialogcs.lid.varieties import varieties_of, weigh
+from dialogcs.lid.varieties import varieties_of
 
 __all__ = ["UntrainedTagger"]
 
+_KINDS = ("mixed", "name", "other", "punct")
+_STOPS = ".!?…।॥。؟¿¡"
+# Rules find these, not the model, so their confidence is a fixed, rough figure.
+_RULE_CONFIDENCE = {"mixed": 0.6, "name": 0.8, "other": 0.6}
+# The model takes its clues for independent, and so is too sure. Its probabilities are raised to this power.
+_TEMPER = 0.65
+# Where speakers are not known, this many sentences in a row share their taste in languages.
+_BLOCK = 150
+
 
 class UntrainedTagger(Tagger):
-    def __init__(self, languages: Iterable[str] | str, check: bool = True) -> None:
-        self.languages = tuple(map(language_code, languages))
-        self.labels = (*self.languages, "mixed", "name", "other", "punct")
-        self._varieties = [v for language in self.languages for v in varieties_of(language)]
+    """Tags from word lists, spelling and context, and adapts to each text that it is given.
 
-    def _weigh(self, tokens):
-        wordy = np.array([is_word(t) for t in tokens], dtype=bool)
-        codes, forms = number([t.lower().replace("’", "'").replace("i̇", "i").replace("\n", " ") for t, w in zip(tokens, wordy) if w])
-        form = np.full(len(tokens), -1)
-        form[wordy] = codes
-        scripts = list(map(script_of, forms))
-        used = [v for v in self._varieties if v.scripts & set(scripts)]
-        used = used if len({v.language for v in used}) == len(self.languages) else self._varieties
-        return form, weigh(forms, scripts, used), np.array([[v.language == l for v in used] for l in self.languages])
+    Its labels are the languages' codes, ``mixed``, ``name``, ``punct``, and ``other`` for numbers, addresses,
+    emoji and words of other languages. Nothing is kept from one call to the next, so give it a whole corpus at
+    once.
+
+    Args:
+        languages: Two or more codes or names from ``supported_languages()``.
+        guess_names: Find names by their capitals and their frequency abroad.
+        check: Refuse a text that is mostly in none of the languages, and leave such sentences untagged.
+    """
+
+    def __init__(self, languages: Iterable[str] | str, *, guess_names: bool = True, check: bool = True) -> None:
+        given = languages.split(",") if isinstance(languages, str) else languages
+        self.languages = tuple(dict.fromkeys(map(language_code, given)))
+        if len(set(map(list_name, self.languages))) < max(len(self.languages), 2):
+            raise AnalysisError(
+                "name two or more languages, as in hin,eng."
+                if len(self.languages) < 2
+                else f"two of {', '.join(self.languages)} share one word list, so they cannot be told apart. Name one of them."
+            )
+        self.labels = (*self.languages, *_KINDS)
+        self.guess_names, self.check = guess_names, check
+
+    def __repr__(self) -> str:
+        return f"Tagger.for_languages({list(self.languages)})"
+
+    def meaning(self, label: str) -> Meaning | None:
+        """A word of another language is still a word, so ``other`` leaves it untagged."""
+        return Meaning(None, "untagged") if label == "other" else super().meaning(label)
 
     def word_scores(self, tokens: Sequence[str]) -> np.ndarray:
-        form, evidence, member = self._weigh(tokens)
-        scores = np.zeros((len(tokens), len(self.languages)))
-        if (form >= 0).any():
-            found = evidence.log_probability()
-            scores[form >= 0] = np.array([found[row].max(axis=0) for row in member]).T[form[form >= 0]]
+        """About ``log P(token | language)``, without context: a row for each token, of zeros for a non-word."""
+        forms, scores = Forms(tokens), np.zeros((len(tokens), len(self.languages)))
+        if len(forms):
+            evidence, member = self._evidence(forms, every_script=True)
+            found, wordy = evidence.scores(), forms.of_token >= 0
+            scores[wordy] = np.array([found[row].max(axis=0) for row in member]).T[forms.of_token[wordy]]
         return scores
 
     def posteriors(self, batch: Batch) -> np.ndarray:
-        form, evidence, member = self._weigh(batch.vocabulary)
-        at = np.flatnonzero(form[batch.codes] >= 0)
-        out = np.zeros((len(batch), len(self.languages)), dtype=np.float32)
-        if not len(at):
-            return out
-        strength = np.array([0 if f >= 0 else 2 if t.strip(".!?…।") != t else 1 for t, f in zip(batch.vocabulary, form)])
-        gap = np.zeros(len(at), dtype=np.intp)
-        for kind in (1, 2):
-            gap[np.diff(np.cumsum(strength[batch.codes] == kind)[at], prepend=0) > 0] = kind
-        sentence = batch.sentence[at]
-        first = np.diff(sentence, prepend=-1) > 0
-        voice = np.zeros(len(at), dtype=np.intp)
-        if batch.voices is not None:
-            voice = batch.voices[sentence]
-            gap[first] = 3
-            first = np.diff(np.cumsum(np.diff(batch.voices, prepend=-1) != 0)[sentence], prepend=-1) > 0
-        out[at] = (member @ in_context(Words(form[batch.codes[at]], first, gap, voice, None), evidence)).T
-        return out
+        """Each language's probability in context: a row for each token, of zeros for a non-word."""
+        forms = Forms(batch.vocabulary)
+        found = np.zeros((len(batch), len(self.languages)), dtype=np.float32)
+        at = np.flatnonzero((forms.of_token >= 0)[batch.codes])
+        if len(at):
+            found[at] = self._in_context(batch, at, np.full(len(at), -1), *self._evidence(forms)).T
+        return found
 
     def predict(self, batch: Batch) -> Prediction:
-        p = self.posteriors(batch)
-        label = p.argmax(axis=1)
-        none = p.sum(axis=1) == 0
-        label[none] = (len(self.labels) - 2 + np.array(list(map(is_punctuation, batch.vocabulary)), dtype=int))[batch.codes[none]]
-        return Prediction(label, np.where(none, 1, p.max(axis=1)))
+        forms = Forms(batch.vocabulary)
+        wordy = forms.of_token >= 0
+        other, punct = self.labels.index("other"), self.labels.index("punct")
+        marks = [
+            not word and is_punctuation(token) for token, word in zip(batch.vocabulary, wordy.tolist(), strict=True)
+        ]
+        label = np.where(marks, punct, np.where(wordy, -1, other))[batch.codes]
+        confidence = np.ones(len(batch))
+        given = np.full(len(batch), -1) if batch.given is None else batch.given.copy()
+        label = np.where(given >= len(self.languages), given, label)
+        if not (label < 0).any():
+            return Prediction(label, confidence)
+
+        def settle(at: np.ndarray, kind: str) -> None:
+            at = at[(label[at] < 0) & ((given[at] < 0) | (given[at] == len(self.languages)))]
+            label[at], confidence[at] = self.labels.index(kind), _RULE_CONFIDENCE[kind]
+
+        evidence, member = self._evidence(forms)
+        if self.guess_names:
+            sure, doubtful = guessed_names(batch, wordy, self.languages)
+            settle(np.flatnonzero(sure), "name")
+            given[doubtful & (given < 0)] = len(self.languages)
+        settle(np.flatnonzero(np.append(hybrids(evidence), False)[forms.of_token][batch.codes]), "mixed")
+        if len(at := np.flatnonzero(label < 0)):
+            foreign = Foreign(evidence, form := forms.of_token[batch.codes[at]])
+            outside = foreign.words(batch.sentence[at]) if self.check else foreign.in_other_script[form]
+            if self.check:
+                foreign.check(outside)
+            settle(at[outside], "other")
+        if len(at := np.flatnonzero(label < 0)):
+            shares = self._in_context(batch, at, given[at], evidence, member)
+            label[at], confidence[at] = shares.argmax(axis=0), shares.max(axis=0)
+        return Prediction(label, confidence)
+
+    def _evidence(self, forms: Forms, every_script: bool = False) -> tuple[Evidence, np.ndarray]:
+        """The evidence of the varieties whose scripts occur, and which of them belong to each language."""
+        scripts, used = set(forms.scripts), []
+        for language in self.languages:
+            varieties = varieties_of(language)
+            used += [variety for variety in varieties if every_script or variety.scripts & scripts] or varieties[:1]
+        return Evidence(forms, used), np.array([[v.language == code for v in used] for code in self.languages])
+
+    def _in_context(
+        self, batch: Batch, at: np.ndarray, given: np.ndarray, evidence: Evidence, member: np.ndarray
+    ) -> np.ndarray:
+        """The probability of each language (row) for the tokens ``at``."""
+        shares = in_context(_words(batch, at, given, evidence.forms), evidence, member)
+        shares **= _TEMPER
+        return shares / shares.sum(axis=0)
+
+
+def _words(batch: Batch, at: np.ndarray, given: np.ndarray, forms: Forms) -> Words:
+    """The tokens ``at``, with what lies between them."""
+    pauses = [
+        STOP if token.startswith("#") else 0 if form >= 0 else STOP if token.strip(_STOPS) != token else COMMA
+        for token, form in zip(batch.vocabulary, forms.of_token.tolist(), strict=True)
+    ]
+    pause = np.array(pauses, dtype=np.int8)[batch.codes]
+    # The strongest pause from the word before to this one, both included, since a hashtag stands apart.
+    gap = np.maximum(np.maximum.reduceat(pause, np.append(0, at))[:-1], pause[at])
+    sentence = batch.sentence[at]
+    first, voice = np.diff(sentence, prepend=-1) > 0, sentence // _BLOCK
+    if batch.voices is not None:
+        gap[first] = UTTERANCE
+        turn = np.cumsum(np.diff(batch.voices, prepend=-1) != 0)[sentence]
+        first, voice = np.diff(turn, prepend=-1) > 0, batch.voices[sentence]
+    return Words(forms.of_token[batch.codes[at]], first, gap, voice, given)

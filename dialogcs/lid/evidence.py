@@ -1,0 +1,125 @@
+"""What a word's spelling says of its language, before any context.
+
+The word lists were counted from real text, so the Spanish list has *the* and *weekend*, and the Hindi one *film*.
+Transcribers call those words English. So a list's frequency is discounted where borrowing explains it, and a long
+word, which two languages seldom share by chance, leans further towards the list in which it is commoner.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from dialogcs.lid.batch import number
+from dialogcs.lid.forms import Forms
+from dialogcs.lid.letters import Ngrams
+from dialogcs.lid.lexicon import frequency_abroad
+from dialogcs.lid.romanisation import shorthand
+from dialogcs.lid.varieties import Variety, shortened
+
+__all__ = ["Evidence"]
+
+# What borrowing may explain of a word's frequency: in a list, this many times the leak of the other language's
+# function words; in a romanisation, these shares of the other language's frequency of a short and a long word;
+# and in either, these multiples of an English word's frequency abroad.
+_LEAKS, _SHORT_LOAN, _LONG_LOAN = 40, 0.01, 2.5
+_WORLDWIDE, _WORLDWIDE_ROMANISED = 3, 20
+_LEAST_KEPT = 0.01
+_SHORTHAND_SHARE = 0.05
+# A long word's score leans by these multiples of its log odds by frequency and by letters. A word that both
+# languages have at ``_HOMOGRAPH`` or more is two words, and does not lean.
+_LEAN, _LEAN_LETTERS, _MOST_FROM_LETTERS, _HOMOGRAPH = 2.5, 0.5, 8.0, 1e-4
+_UNLISTED_ODDS = 0.15
+_MISSED = 0.15
+_WRONG_SCRIPT = -30.0
+
+
+@cache
+def _leak(source: Variety, into: Variety) -> float:
+    """How much of one language's text went into another's list: the median ratio for its commonest words."""
+    common = list(source.romanisation.spoken) if source.romanisation else source.lexicon.words[:400]
+    words = [word for word in common if len(word) > (3 if source.romanisation else 2) and word.isalpha()]
+    if not words:
+        return 0.0
+    return float(np.median(into.lexicon.frequency(words) / np.maximum(source.frequency(words), 1e-9)))
+
+
+class Evidence:
+    """The varieties' evidence on some forms. Arrays have a row for each variety and a column for each part.
+
+    Attributes:
+        in_script: Whether the part is in the variety's script.
+        raw: Its frequency in the variety's list.
+        listed: That frequency, less what is borrowed.
+    """
+
+    def __init__(self, forms: Forms, varieties: Sequence[Variety]) -> None:
+        self.forms, self.varieties = forms, varieties
+        self._romanisations = [variety.romanisation for variety in varieties if variety.romanisation]
+        codes, scripts = number(forms.scripts)
+        self.in_script = np.array([[name in v.scripts for name in scripts] for v in varieties])[:, codes]
+        self.raw = np.array([variety.frequency(forms.parts) for variety in varieties]) * self.in_script
+        self.listed = self._unborrowed()
+        self._leaning = 0.02 + np.interp(forms.lengths, [2, 4], [0, 1]) / (
+            1 + np.sort(self.raw, axis=0)[-2] / _HOMOGRAPH
+        )
+        self._sounds = np.zeros(len(forms.parts), dtype=bool)
+        for table in self._romanisations:
+            self._sounds |= np.array([found is not None for found in map(table.sounds.fullmatch, forms.parts)])
+        self._grams = Ngrams(shortened(forms.parts, 2))
+
+    def _unborrowed(self) -> np.ndarray:
+        """``f / (1 + (borrowed / f)²)``, where ``borrowed`` is the most that other languages could explain."""
+        parts, languages = self.forms.parts, [variety.language for variety in self.varieties]
+        english = self.raw[np.array(languages) == "eng"].sum(axis=0)
+        # English words that every language uses: "ok", "gym", "sir".
+        worldwide, at = np.zeros(len(parts)), np.flatnonzero(english > 1e-7)
+        abroad = frequency_abroad([parts[position] for position in at.tolist()], languages) if len(at) else 0
+        worldwide[at] = np.minimum(english[at], abroad) * (abroad > 0.04 * english[at])
+        rows = []
+        for variety, own in zip(self.varieties, self.raw, strict=True):
+            others = [row for row, language in enumerate(languages) if language != variety.language]
+            if variety.romanisation:
+                borrowed = self.raw[others].sum(axis=0) * np.where(self.forms.lengths > 3, _LONG_LOAN, _SHORT_LOAN)
+                borrowed += _WORLDWIDE_ROMANISED * worldwide
+            else:
+                leaks = np.array([_leak(self.varieties[row], variety) for row in others])
+                borrowed = np.minimum(_LEAKS * leaks, _LONG_LOAN) @ self.raw[others]
+                borrowed += _WORLDWIDE * worldwide * (english > own)
+            kept = own * np.maximum(_LEAST_KEPT, 1 / (1 + (borrowed / np.maximum(own, 1e-30)) ** 2))
+            if variety.romanisation:
+                kept = np.maximum(kept, variety.romanisation.in_speech(parts))
+            elif self._romanisations and (short := shorthand(variety.language)):
+                kept += _SHORTHAND_SHARE * short.frequency(parts)  # Its rival is allowed loose spellings too.
+            rows.append(kept)
+        return np.array(rows)
+
+    def scores(self, weights: np.ndarray | None = None) -> np.ndarray:
+        """For each variety and form, about ``log(listed + unlisted · P(letters))``, summed over the form's parts.
+
+        ``weights`` (variety by form) add the forms themselves to the letter models, to adapt those to the text.
+        """
+        own = [None] * len(self.varieties) if weights is None else list(weights[:, self.forms.owner])
+        letters = np.array(
+            [v.letters.log_probability(self._grams, w) for v, w in zip(self.varieties, own, strict=True)]
+        )
+        best, highest = letters.max(axis=0), self.listed.max(axis=0)
+        unlisted = best + _UNLISTED_ODDS * (letters - best) + np.log([[variety.unlisted] for variety in self.varieties])
+        # A short list's silence says little against a word that is rare in a long one, if its letters fit.
+        cutoff = np.array([[variety.lexicon.shares[-1]] for variety in self.varieties])
+        missed = _MISSED * np.minimum(cutoff, highest) * np.exp(letters - best) * (self.listed < highest)
+        with np.errstate(divide="ignore"):
+            scores = np.logaddexp(np.log(self.listed + missed), unlisted)
+        scores = np.where(self.in_script, scores, scores.min(axis=0) + _WRONG_SCRIPT)
+        top = scores.max(axis=0)
+        lean = _LEAN * (scores - top) + _LEAN_LETTERS * np.maximum(letters - best, -_MOST_FROM_LETTERS)
+        return self.forms.combine(np.add, np.where(self._sounds & self.in_script, top, scores + self._leaning * lean))
+
+    def false_articles(self) -> tuple[np.ndarray, np.ndarray]:
+        """Which form is "the", if a romanised language may have it too; and that language's function words."""
+        romanised = self.listed[[variety.romanisation is not None for variety in self.varieties]].sum(axis=0)
+        function_word = (romanised > 1e-3) & (romanised > 0.9 * self.listed.sum(axis=0))
+        article = np.zeros(len(self.forms), dtype=bool)
+        if self._romanisations and "the" in self.forms.forms:
+            article[self.forms.forms.index("the")] = True
+        return article, function_word[self.forms.starts]

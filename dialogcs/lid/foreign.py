@@ -1,0 +1,109 @@
+"""Text that is in none of the tagger's languages. It gets a message, or no tags, but never confident ones."""
+
+import warnings
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+
+from corpora_adapters.tags import language_name
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.lid.evidence import Evidence
+from dialogcs.lid.lexicon import commonest_words, list_name
+
+__all__ = ["Foreign"]
+
+# A word that another language's commonest words lack is at most about this frequent in it.
+_UNCOMMON = 3e-5
+_KNOWN = 1e-5
+_ENOUGH_WORDS = 25
+_SENTENCE_ODDS = 12.0
+_TELLING_ODDS = 3.0
+
+
+@cache
+def _index() -> tuple[list[str], dict[str, list[tuple[int, float]]]]:
+    """All listed languages, and for each of their commonest words, which of them have it and how often."""
+    lists, index = commonest_words(), defaultdict(list)
+    for row, words in enumerate(lists.values()):
+        for word, share in words.items():
+            index[word].append((row, share))
+    return list(lists), dict(index)
+
+
+class Foreign:
+    """Compares the words of a text with the tagger's languages and with all others that have a list.
+
+    ``form`` is each word's position among the forms of ``evidence``.
+    """
+
+    def __init__(self, evidence: Evidence, form: np.ndarray) -> None:
+        self._evidence, self._form = evidence, form
+        forms = evidence.forms
+        self._counts = np.bincount(form, minlength=len(forms))
+        self._own = forms.combine(np.minimum, evidence.raw.max(axis=0))
+        self.in_other_script = ~forms.combine(np.logical_or, evidence.in_script.any(axis=0))
+
+        languages, index = _index()
+        given = {list_name(variety.language) for variety in evidence.varieties}
+        hits = [(row, at, share) for at, word in enumerate(forms.forms) for row, share in index.get(word, ())]
+        table = np.array(hits, dtype=[("row", "i8"), ("at", "i8"), ("share", "f8")])
+        row, at, share = table["row"], table["at"], table["share"]
+        odds = np.log(share / (self._own[at] + 3e-7))
+        support = np.bincount(row, self._counts[at] * (odds > _TELLING_ODDS), len(languages))
+        # For the likeliest other languages, each form's log odds of that language against the tagger's.
+        self._odds = {}
+        for other in np.argsort(-support, kind="stable")[:6]:
+            if support[other] >= 3 and list_name(languages[other]) not in given:
+                column = np.log(_UNCOMMON / np.maximum(self._own, _UNCOMMON)) - 0.5
+                column[at[row == other]] = odds[row == other]
+                self._odds[languages[other]] = np.clip(column, -5, 5)
+
+    def likeliest(self) -> tuple[str | None, float]:
+        """The other language that explains most of the text, and the share of words that it explains."""
+        best, best_share, best_gain = None, 0.0, 0.0
+        for language, odds in self._odds.items():
+            values, inverse = np.unique(odds.round(1), return_inverse=True)
+            shares = np.linspace(0, 1, 101)[:, None]
+            gains = np.log(1 - shares + shares * np.exp(values)) @ np.bincount(inverse, self._counts)
+            if gains.max() > best_gain:
+                best, best_share, best_gain = language, gains.argmax() / 100, gains.max()
+        return (best, best_share) if best_gain > _SENTENCE_ODDS else (None, 0.0)
+
+    def known(self) -> float:
+        """How many of the words are common in the tagger's languages, as a share of how many should be."""
+        expected = min(
+            variety.lexicon.shares[variety.lexicon.shares > _KNOWN].sum() for variety in self._evidence.varieties
+        )
+        return float(self._counts[self._own > _KNOWN].sum() / self._counts.sum() / expected)
+
+    def words(self, sentence: np.ndarray) -> np.ndarray:
+        """Which words are in another script, or in a sentence that another language explains far better."""
+        foreign = np.zeros(sentence[-1] + 1, dtype=bool)
+        sizes = np.bincount(sentence)
+        for odds in self._odds.values():
+            each = odds[self._form]
+            telling = np.bincount(sentence, each > _TELLING_ODDS)
+            foreign |= (np.bincount(sentence, each) > _SENTENCE_ODDS) & (telling >= np.maximum(3, sizes / 4))
+        return foreign[sentence] | self.in_other_script[self._form]
+
+    def check(self, foreign: np.ndarray) -> None:
+        """Refuse a text that is mostly in other languages, and warn of one that is partly so."""
+        given = " or ".join(dict.fromkeys(language_name(variety.language) for variety in self._evidence.varieties))
+        language, share = self.likeliest()
+        known = self.known()
+        guess = f" It looks like {language_name(language)} ({language})." if language and share >= 0.1 else ""
+        if len(foreign) >= _ENOUGH_WORDS and (foreign.mean() > 0.5 or known < 0.55 or (share > 0.5 and known < 0.8)):
+            raise AnalysisError(
+                f"most of this text does not look like {given}.{guess} Name its own languages, or train a tagger "
+                "with `dialogcs lid train`. To tag it anyway, give --no-language-check, or in Python check=False."
+            )
+        if max(share, foreign.mean()) >= 0.1 or known < (
+            0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3 * (len(foreign) > 5)
+        ):
+            warnings.warn(
+                f"part of this text does not look like {given}.{guess} {foreign.sum():,} of its {len(foreign):,} "
+                "words were left without a language, and the tags of others may be wrong.",
+                DialogcsWarning,
+                stacklevel=2,
+            )

@@ -1,0 +1,134 @@
+"""Checking automatic tags: counts, and the round trip of uncertain words and names through a spreadsheet."""
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.sheets import read_sheet
+from corpora_adapters.sources import PathLike, Source
+from corpora_adapters.tags import interpret
+from corpora_adapters.transcripts import Transcripts
+from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
+from dialogcs.errors import AnalysisError
+
+__all__ = ["read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"]
+
+_WORD_HEADERS = ("word", "token", "text", "form")
+_LABEL_HEADERS = ("correction", "override", "language", "lang", "tag", "label")
+_NAME_HEADERS = ("name", "names", "word")
+_CONTEXT = 6
+_UNCERTAIN = 0.9
+
+
+def _labels(tokens: pd.DataFrame) -> pd.Series:
+    return tokens["language"].where(tokens["kind"] == "word", tokens["kind"])
+
+
+def word_table(transcripts: Transcripts) -> pd.DataFrame:
+    """A row for each token, with its speaker and times, in a form that ``read`` takes again.
+
+    ``language`` holds the token's language, or else its kind, so that one column is all there is to correct.
+    """
+    tokens, utterances = transcripts.tokens, transcripts.utterances.reset_index(drop=True)
+    context = utterances.reindex(transcripts.token_rows()).set_axis(tokens.index)
+    table = tokens[["conversation", "utterance"]].assign(speaker=context["speaker"], word=tokens["text"])
+    table["language"] = _labels(tokens)
+    if "confidence" in tokens:
+        table = table.assign(confidence=tokens["confidence"].round(3), automatic=tokens["automatic"])
+    more = pd.concat([tokens[["pos"]], context[["start", "end"]]], axis=1)
+    return pd.concat([table, more.dropna(axis=1, how="all")], axis=1)
+
+
+def tag_counts(transcripts: Transcripts, below: float = _UNCERTAIN) -> pd.DataFrame:
+    """For each language and kind of word (``label``): its ``words``, their ``share``, how many of them were tagged
+    by the tagger (``automatic``), and how many of those have a confidence ``below`` the limit (``uncertain``)."""
+    words = transcripts.tokens[transcripts.tokens["kind"] != "other"]
+    confidence = words.reindex(columns=["confidence"])["confidence"].astype(float)
+    counts = pd.DataFrame({"words": 1, "automatic": confidence.notna(), "uncertain": confidence < below})
+    table = counts.groupby(_labels(words).rename("label")).sum().sort_values("words", ascending=False, kind="stable")
+    table.insert(1, "share", table["words"] / max(len(words), 1))
+    return table.reset_index()
+
+
+def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: int | None = 200) -> pd.DataFrame:
+    """The words that the tagger was most often unsure of, with an empty column ``correction`` to fill in.
+
+    A row has the ``word`` in lower case, how often its confidence was ``below`` the limit (``uncertain``), how
+    often it was tagged (``times``), its commonest ``guess`` with the ``share`` of times that it got it, its mean
+    ``confidence``, and the least certain ``example``.
+    """
+    tokens = transcripts.tokens.reset_index(drop=True)
+    if "confidence" not in tokens:
+        raise AnalysisError("these transcripts have no automatic tags. Tag them first.")
+    tagged = tokens[tokens["confidence"].notna()]
+    codes, texts = pd.factorize(tagged["text"])
+    words = pd.DataFrame(
+        {
+            "word": np.array([text.lower() for text in texts], dtype=object)[codes],
+            "guess": _labels(tagged),
+            "confidence": tagged["confidence"].astype(float),
+        }
+    )
+    words["uncertain"] = words["confidence"] < below
+    table = words.groupby("word").agg(
+        uncertain=("uncertain", "sum"), times=("guess", "size"), confidence=("confidence", "mean")
+    )
+    table = table[table["uncertain"] > 0].sort_values(["uncertain", "times"], ascending=False, kind="stable")[:top]
+    words = words[words["word"].isin(table.index)]
+    guesses = words.groupby(["word", "guess"]).size().sort_values(ascending=False, kind="stable")
+    commonest = guesses.reset_index(name="count").drop_duplicates("word").set_index("word").reindex(table.index)
+    weakest = words.groupby("word")["confidence"].idxmin().reindex(table.index)
+    return table.assign(
+        correction="",
+        guess=commonest["guess"],
+        share=(commonest["count"] / table["times"]).round(2),
+        confidence=table["confidence"].round(2),
+        example=[_example(tokens, at) for at in weakest],
+    ).reset_index()[["word", "correction", "guess", "share", "confidence", "uncertain", "times", "example"]]
+
+
+def _example(tokens: pd.DataFrame, at: int) -> str:
+    near = tokens.iloc[max(at - _CONTEXT, 0) : at + _CONTEXT + 1]
+    near = near[near["utterance"] == tokens["utterance"].iloc[at]]
+    return " ".join(f"[{text}]" if position == at else text for position, text in near["text"].items())
+
+
+def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str, str]:
+    """The corrections in a table with the columns ``word`` and ``correction`` (or ``language``, or ``tag``).
+
+    Rows with no correction are passed over, so the table of ``uncertain_words`` can be given back partly filled.
+    """
+    table = read_sheet(path, _WORD_HEADERS + _LABEL_HEADERS, encoding)
+    word, label = (next((name for name in names if name in table), None) for names in (_WORD_HEADERS, _LABEL_HEADERS))
+    if word is None or label is None:
+        raise InputError("a table of overrides needs the columns 'word' and 'correction'.", path)
+    overrides: dict[str, str] = {}
+    for line, text, given in table.loc[table[label] != "", [word, label]].itertuples():
+        if not text or " " in text:
+            raise InputError(f"the correction {given!r} needs one word beside it, not {text!r}.", path, line)
+        if interpret(given) is None:
+            raise InputError(
+                f"{given!r} is not understood. Give a language (spa, es, Spanish), or name, mixed, ambiguous or other.",
+                path,
+                line,
+            )
+        if interpret(earlier := overrides.setdefault(text.lower(), given)) != interpret(given):
+            raise InputError(f"{text!r} is corrected twice, to {earlier!r} and {given!r}. Keep one.", path, line)
+    if not overrides:
+        raise InputError(f"the column {label!r} is empty. Write a language there for each word to be corrected.", path)
+    return overrides
+
+
+def read_names(path: PathLike, encoding: str | None = None) -> list[str]:
+    """The names in a table's column ``name``, or in a text file, between line breaks, commas or semicolons."""
+    source = Source.of(path)
+    lines = [] if source.suffix in WORKBOOK_SUFFIXES else source.lines(encoding)
+    cells = [[cell.strip(' "') for cell in line.replace(";", ",").replace("\t", ",").split(",")] for line in lines]
+    filled = [row for row in cells if any(row)]
+    if not lines or any(cell.lower() in _NAME_HEADERS for row in filled[:5] for cell in row):
+        table = read_sheet(source, _NAME_HEADERS, encoding)
+        filled = [table[next(name for name in _NAME_HEADERS if name in table)].tolist()]
+    names = list(dict.fromkeys(cell for row in filled for cell in row if cell))
+    if not names:
+        raise InputError("there are no names in it. Write one on each line.", source)
+    return names

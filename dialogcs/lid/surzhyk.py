@@ -1,0 +1,82 @@
+"""Ukrainian-Russian hybrid words: a stem of one language with the ending or the spelling of the other.
+
+*портити* is Russian *портить* with a Ukrainian infinitive, and *наконєц* is Russian *наконец* in Ukrainian letters.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import repeat
+
+import numpy as np
+
+from dialogcs.lid.batch import number
+from dialogcs.lid.lexicon import lexicon
+
+__all__ = ["surzhyk"]
+
+_LISTED = 100_000
+_RARE, _COMMON = 1.5e-6, 2e-5
+# The language of the form and that of the stem; how many times as frequent, and how frequent, the stem must be there.
+# Russian stems in Ukrainian form are much the commoner kind.
+_DIRECTIONS = (("ukr", "rus", 10, 3e-6), ("rus", "ukr", 40, _COMMON))
+# Stems are compared without the differences of spelling: front vowels are one letter, and signs are dropped.
+_FOLD = str.maketrans("іїыєэёеґ", "иииииииг", "ъь'")
+# A verb's or a nominal's ending in either language, folded, with at least 3 letters left.
+_ENDINGS = (
+    "(?:[ая]|[уюои]ва|[ую]|ну|и)?(?:ти?|в|л[аои]?|ю|ют|иш|ит[и]?|имо?|и|й|йти|ймо|ючи)(?:ся|с)?"
+    "|(?:[уа]т|ят|у)(?:ся|с)?|[ио](?:й|го|му|м|ми|х|ю|и|в|ви)|ая|ую|[ая](?:м|ми|х)?|и?[юяио]"
+)
+_STEM = re.compile(rf"^(.{{3,}}?)(?:{_ENDINGS})?$", re.MULTILINE)
+_INFINITIVE = re.compile(r"(?<=[аяиу])ти(?=(?:ся)?$)", re.MULTILINE)
+_DOUBLED = re.compile(r"([^и\n])\1")
+# Ukrainian has є after a consonant only in a few endings (суттєвий, останнє); elsewhere it spells a Russian е.
+_RUSSIAN_SOUND = re.compile(r"[бвгдзкмпрсцчшщ]є|(?<!т)тє|(?<!л)лє|нє[^юї]")
+# Letters and endings that only one of the two has.
+_MARKS = {
+    "ukr": re.compile(r"[іїєґ']|(?:[аяиу]ти|[аяи]в|[аяеи]мо|ючи)(?:ся|сь)?$|(?:ють(?:ся)?|юся|ою|[аяо]ї)$"),
+    "rus": re.compile(r"[ыэъё]|(?:[аяую]ет|[аяую]ют|[аяи]л)(?:ся)?$|(?:ая|ую|ое)$"),
+}
+
+
+def _keys(words: Sequence[str], whole: bool) -> list[str]:
+    """The folded stems or, with ``whole``, the folded words with one ending for both infinitives."""
+    text = _DOUBLED.sub(r"\1", "\n".join(["", *words]).translate(_FOLD)).replace("\nз", "\nс")
+    return (_INFINITIVE.sub("т", text) if whole else _STEM.sub(r"\1", text)).split("\n")[1:]
+
+
+@cache
+def _key_shares(language: str, whole: bool) -> dict[str, float]:
+    listed = lexicon(language)
+    codes, keys = number(_keys(listed.words[:_LISTED], whole))
+    return dict(zip(keys, np.bincount(codes, listed.shares[:_LISTED]).tolist(), strict=True))
+
+
+def surzhyk(words: Sequence[str]) -> np.ndarray:
+    """Which lower-case words are hybrids.
+
+    A word is one if a letter or an ending marks it as one language's, the other does not have it as it stands,
+    and yet its stem is far commoner in that other.
+    """
+    found = np.zeros(len(words), dtype=bool)
+    share = {language: lexicon(language).frequency(words) for language in _MARKS}
+    for dress, source, ratio, least in _DIRECTIONS:
+        at = np.flatnonzero((share[dress] < _RARE) & (share[source] < _RARE / 10))
+        if not len(at):
+            continue
+        candidates = [words[position] for position in at.tolist()]
+        marked = np.array([_MARKS[dress].search(word) is not None for word in candidates])
+        found[at] |= np.array([_RUSSIAN_SOUND.search(word) is not None for word in candidates])
+        for whole in (False, True):
+            keys = _keys(candidates, whole)
+            own, other = (
+                np.fromiter(map(_key_shares(language, whole).get, keys, repeat(0.0)), dtype=float)
+                for language in (source, dress)
+            )
+            # Even without a mark, "нервну" is Ukrainian in form: all Russian forms of so common a stem are listed.
+            unlisted = (share[source][at] == 0) & (own > _COMMON) & (dress == "ukr")
+            apt = (
+                np.array([_INFINITIVE.search(word) is not None for word in candidates]) if whole else marked | unlisted
+            )
+            found[at] |= apt & (own > np.maximum(least, ratio * other)) & (other < _COMMON)
+    return found

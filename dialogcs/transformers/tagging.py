@@ -1,0 +1,79 @@
+"""LanguageTagger."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+
+import pandas as pd
+from convokit import Corpus
+
+from corpora_adapters import Transcripts
+from corpora_adapters.bridge import write_tokens
+from corpora_adapters.bridge.store import collector_paused
+from dialogcs.errors import AnalysisError
+from dialogcs.lid import Tagger, read_names, read_overrides, tag_counts, tag_transcripts
+from dialogcs.transformers.base import Selector, TableTransformer
+
+__all__ = ["LanguageTagger"]
+
+
+class LanguageTagger(TableTransformer):
+    """Give each untagged word a language, so that the other transformers can follow.
+
+    It writes lists of one length on each utterance: ``tokens``, ``token_language``, ``token_kind``,
+    ``token_confidence`` and ``token_automatic``. Utterances that the selector leaves out stay as they are.
+
+    Args:
+        languages: Two or more codes or names, for the tagger that needs no training data.
+        tagger: Instead of those, a ``Tagger`` or the folder of a saved one.
+        names: Names that count for no language, or a file of them. The speakers' own are always taken.
+        overrides: The language or kind of particular words, or a table of them.
+        retag: Replace the transcriber's tags too.
+        tag_field, token_field, tags: Where the tags are, in a partly tagged corpus that dialogcs did not make.
+    """
+
+    def __init__(
+        self,
+        languages: Sequence[str] | str | None = None,
+        *,
+        tagger: Tagger | str | PathLike[str] | None = None,
+        names: Sequence[str] | str | PathLike[str] = (),
+        overrides: Mapping[str, str] | str | PathLike[str] | None = None,
+        retag: bool = False,
+        tag_field: str | None = None,
+        token_field: str | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> None:
+        self.languages = languages
+        self.tagger = tagger
+        self.names = names
+        self.overrides = overrides
+        self.retag = retag
+        self.tag_field = tag_field
+        self.token_field = token_field
+        self.tags = tags
+
+    def _tagger(self) -> Tagger:
+        if self.tagger is None and self.languages is not None:
+            return Tagger.for_languages(self.languages)
+        if self.tagger is None or self.languages is not None:
+            raise AnalysisError("give LanguageTagger either languages, as in ['hin', 'eng'], or a trained tagger.")
+        return self.tagger if isinstance(self.tagger, Tagger) else Tagger.load(self.tagger)
+
+    def _tagged(self, corpus: Corpus, selector: Selector) -> Transcripts:
+        tagger, names, overrides = self._tagger(), self.names, self.overrides
+        return tag_transcripts(
+            self._transcripts(corpus, selector, ()),
+            tagger,
+            names=read_names(names) if isinstance(names, str | PathLike) else names,
+            overrides=read_overrides(overrides) if isinstance(overrides, str | PathLike) else overrides,
+            retag=self.retag,
+        )
+
+    @collector_paused()
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        write_tokens(corpus, self._tagged(corpus, selector))
+        return corpus
+
+    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
+        """A row for each language and kind, as ``tag_counts`` gives it."""
+        return tag_counts(self._tagged(corpus, selector))
