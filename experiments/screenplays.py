@@ -1,32 +1,29 @@
 """How well screenplays are parsed: line F1 on the MICA excerpts, and agreement between formats.
 
 The MICA excerpts and their labels are by Baruah and Narayanan (usc-sail/mica-screenplay-parser).
+With ``--pages``, five random pages of each Hindi film are saved as pictures, beside the speeches read from them.
 """
 
+import random
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import pypdfium2
+
 from corpora_adapters import read
 from corpora_adapters.formats.screenplay import script_lines
 from corpora_adapters.formats.screenplay.lines import Row
 from corpora_adapters.formats.screenplay.pdf import pdf_rows
+from corpora_adapters.formats.screenplay.script import parse_script
 from corpora_adapters.sources import Source
-from experiments import DATA
+from experiments import DATA, OUTPUT
 
 SCRIPTS = DATA / "screenplays"
 LABELS = {"heading": "S", "action": "N", "cue": "C", "dialogue": "D", "parenthetical": "E", "transition": "T"}
-# Not opened while the classifier was written.
-KEPT_ASIDE = (
-    "burn_after_reading",
-    "extract",
-    "lord_of_the_rings_fellowship_of",
-    "nine",
-    "strange_days",
-    "willow",
-)
 
 
 def labelled_lines(path: Path) -> list[tuple[str, str]]:
@@ -75,13 +72,29 @@ def as_text(pdf: Path, style: Callable[[Row], str], folder: Path) -> Path:
     return path
 
 
+def sample_pages(seed: int = 2018) -> None:
+    """Draw from every fourth page: those were kept aside while the classifier was written."""
+    folder = OUTPUT / "screenplay-pages"
+    folder.mkdir(parents=True, exist_ok=True)
+    rng = random.Random(seed)
+    for pdf in sorted((SCRIPTS / "hindi").glob("*.pdf")):
+        document, (lines, everything, _) = pypdfium2.PdfDocument(pdf), parse_script(Source.of(pdf))
+        aside = sorted({line.page for line in lines if line.page % 4 == 3})
+        for page in sorted(rng.sample(aside, 5)):
+            document[page - 1].render(scale=1.2).to_pil().save(folder / f"{pdf.stem}-{page}.png")
+            kept = [(s.name, [line.spoken for line in s.lines if line.page == page]) for s in everything]
+            said = [f"{name}: {' '.join(filter(None, parts))}\n" for name, parts in kept if any(parts)]
+            (folder / f"{pdf.stem}-{page}.txt").write_text("".join(said), encoding="utf-8")
+    print(f"The pages are in {folder}.")
+
+
 def main() -> None:
     films = {path.stem: labelled_lines(path) for path in sorted((SCRIPTS / "mica").glob("*.txt"))}
-    print("| MICA excerpts | Films | Cue F1 | Dialogue F1 | Parenthetical F1 | Heading F1 |\n|---|---|---|---|---|---|")
-    developed = [name for name in films if name not in KEPT_ASIDE]
-    for title, names in (("Used in development", developed), ("Kept aside", KEPT_ASIDE), ("All", films)):
-        pairs = [pair for name in names for pair in films[name]]
-        print(f"| {title} | {len(names)} |", " | ".join(f"{f1(pairs, label):.3f}" for label in "CDES"), "|")
+    films["All"] = [pair for pairs in films.values() for pair in pairs]
+    print("| MICA excerpt | Cues | Cue F1 | Lines of dialogue | Dialogue F1 |\n|---|---|---|---|---|")
+    for name, pairs in films.items():
+        count = Counter(theirs for theirs, _ in pairs)
+        print(f"| {name} |", " | ".join(f"{count[label]} | {f1(pairs, label):.3f}" for label in "CD"), "|")
 
     print("\n| Script | Speeches in FDX | The same in Fountain | The same in PDF |\n|---|---|---|---|")
     for name in ("Big-Fish", "Brick-and-Steel"):
@@ -106,4 +119,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    (sample_pages if "--pages" in sys.argv else main)()

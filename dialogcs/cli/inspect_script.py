@@ -19,7 +19,7 @@ def show_lines(inputs: list[Path], reading: ReadFlags) -> None:
     from corpora_adapters.options import ReadOptions
     from corpora_adapters.reading import plan
 
-    sources = plan(inputs, reading.format, ReadOptions(encoding=reading.encoding)).sources
+    sources = plan(inputs, reading.format, ReadOptions(**reading.options())).whole.sources
     scripts = [source for source, format in sources if format == "screenplay"]
     if not scripts:
         message = f"--lines is for screenplays, and this is read as {sources[0][1]}. Try --format screenplay."

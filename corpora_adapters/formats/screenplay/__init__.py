@@ -27,6 +27,8 @@ def recognises(source: Source, options: ReadOptions) -> bool:
         return True
     lines = classify(text_rows(source.head(options.encoding).split("\n")[:1000]), [])
     cues = [line for line in lines if line.role is Role.CUE]
+    if any(parse_cue(line.text).key == "INT" for line in cues):  # An interviewer.
+        return False
     if cues and any(line.role is Role.HEADING for line in lines):
         return True
     stacked = [line for line in cues if line.cells and not line.text.endswith(":")]
@@ -47,12 +49,16 @@ def read(source: Source, options: ReadOptions) -> Document:
     speeches = [speech for speech, _ in said]
     if silent := [speech for speech in everything if not (speech.name and speech.text)]:
         message = "cues with no name, or with only a direction under them, were left out."
-        notes.append(Note("cue with no speech", message, silent[0].start.number, len(silent)))
+        notes.append(silent[0].start.note("cue with no speech", message, len(silent)))
     if unnamed := [speech for speech in speeches if speech.name in speech.cue.extensions]:
         message = f"cues with no name became the speaker {unnamed[0].name!r}. Name it in a speaker table."
-        notes.append(Note("voice with no name", message, unnamed[0].start.number, len(unnamed)))
+        notes.append(unnamed[0].start.note("voice with no name", message, len(unnamed)))
     if not any(line.role is Role.HEADING for line in lines):
         notes.append(Note("no scene headings", "the whole script is one conversation."))
+    spoken = sum(bool(line.spoken) for line in lines)
+    if spoken < 0.12 * len(lines) - 5:
+        message = f"only {spoken:,} of {len(lines):,} lines were read as speech. Check with: dialogcs inspect --lines"
+        notes.append(Note("little speech", message))
     film = source.label
     utterances: dict[str, list] = {
         "conversation": [f"{film}:{speech.scene}" for speech in speeches],

@@ -65,7 +65,7 @@ def _bracketed(text: str, speech: list[Line], notes: list[Note]) -> list[tuple[i
             spans.append((at, at + 1))
     if opened:
         message = "a bracket in a speech is never closed; the rest of its sentence was taken for a direction."
-        notes.append(Note("unclosed bracket", message, speech[0].number))
+        notes.append(speech[0].note("unclosed bracket", message))
     starts = {}
     if opened:
         position = 0
@@ -101,11 +101,11 @@ def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str
             if not found or not line.right or (found["name"] and found["name"].upper() not in names):
                 continue
             if before.role is Role.DIALOGUE and (line.spaced or not before.wraps_to(line, max(width, line.width) - 4)):
-                if not line.spoken[0].isupper() or (not found["name"] and _english(speech[:at]) > 0.2):
+                if not line.spoken[0].isupper() or (not found["name"] and _english(speech[max(at - 8, 0) : at]) > 0.2):
                     continue
                 for rest in speech[at:] if " " in found[0].removeprefix("A ") else [line]:
                     rest.role, rest.spoken = Role.ACTION, ""
-                notes.append(Note("direction in a speech", f"left out: {line.text[:60]!r}", line.number))
+                notes.append(line.note("direction in a speech", f"left out {line.text[:60]!r}"))
 
 
 def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
@@ -138,7 +138,7 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
     if len(plain) >= max(3, foreign / 3):
         found += plain
     for lines in found:
-        notes.append(Note("translation", f"left out: {lines[0].spoken[:60]!r}", lines[0].number))
+        notes.append(lines[0].note("translation", f"left out {lines[0].spoken[:60]!r}"))
         for line in lines:
             line.role, line.spoken = Role.TRANSLATION, ""
 

@@ -44,6 +44,8 @@ def find_furniture(rows: list[Row]) -> set[int]:
         for at in sorted(edges - found)
         if 0 <= at < len(rows) and not is_heading(texts[at]) and not is_transition(texts[at])
     ]
+    openings = Counter(_opening(rows[at]) for at in range(len(rows)) if at not in edges)
+    candidates = [at for at in candidates if not _in_speech(rows, at, openings)]
     found |= _running_heads(rows, texts, candidates, found, max(len(starts), len(numbers)))
     found |= {
         at for at in candidates if len(texts[at]) < 90 and _REVISION.search(texts[at]) and _apart(rows, at, found)
@@ -60,12 +62,32 @@ def _is_page_number(rows: list[Row], texts: list[str], at: int, outermost: bool,
     if len(row.cells) > 1:
         far = last.left > 55 and last.left - row.cells[-2].right > 3 and last.text != row.cells[0].text
         return far and (outermost or last.text.endswith(".")) and not is_heading(texts[at])
-    if last.left > 50:
+    if last.left > 50 or last.text[0].isalpha():
         return True
     before = parse_cue(texts[at - 1]) if at and rows[at - 1].page == row.page else None
     if before and row.space < 1.5 and ((before.plausible and before.capitals) or row.space < 0.3):
         return outermost and row.top is None and not before.capitals
     return outermost or row.top is not None or row.space > 0.3
+
+
+def _opening(row: Row) -> str | None:
+    """What would be the name, if the row were a name and a speech."""
+    name, colon, _ = row.cells[0].text.partition(": ")
+    return name if colon or len(row.cells) > 1 else None
+
+
+def _in_speech(rows: list[Row], at: int, openings: Counter[str | None]) -> bool:
+    """Whether the row is a cue or stands under one. A script may well repeat those at the edges of pages."""
+    if (name := _opening(rows[at])) and openings[name] > 2:
+        return True
+    for top in range(at, max(at - 6, -1), -1):
+        cue, under = parse_cue(rows[top].text), rows[top + 1 : top + 2]
+        if cue.plausible and cue.capitals and under and under[0].space <= 0.3 and under[0].page == rows[top].page:
+            indent = rows[top].cells[0].left - under[0].cells[0].left
+            return 1 < indent < 20 and not _PAGE_NUMBER.fullmatch(under[0].text)
+        if rows[top].space > 0.3 or rows[top].page != rows[top - 1].page:
+            break
+    return False
 
 
 def _apart(rows: list[Row], at: int, found: set[int]) -> bool:

@@ -9,9 +9,10 @@ __all__ = ["is_heading", "is_numbered_heading", "is_transition"]
 _NUMBER = r"[A-Za-z]{0,3}/?\d{1,4}[A-Za-z\d/.-]{0,12}"
 _LEAD = rf"(?:{_NUMBER}[):]? ?(?:[A-Z]{{1,2}}\.? |\(\w{{1,5}}\) ?)?(?:[-–] ?)?|[A-Z]{{1,5}}\. )?"
 _PLACE = re.compile(
-    rf"{_LEAD}(?:(?:INT|EXT|I ?/ ?E|E ?/ ?I|INTERIOR|EXTERIOR|INNEN|AUSSEN)(?:[ ./:,–-]|$)"
-    r"|EST\. |(?i:int|ext|i/e)(?:\. ?\w| ?[/:–-]))"
+    rf"{_LEAD}(?:(?i:int|ext|i ?/ ?e|e ?/ ?i)(?:\.(?!:)|/)|EST\. "
+    r"|(?P<bare>(?i:int|ext|i ?/ ?e|e ?/ ?i|interior|exterior|innen|aussen)(?:[ .:,–-]|$)))"
 )
+_TIME = re.compile(r"[ ./,–-](?:day|night|morning|evening|afternoon|dawn|dusk|día|noche|tag|nacht)\W{0,3}$", re.I)
 _SCENE = re.compile(
     r"(?:sc|scene|scenes|escena|secuencia|scène|szene|sahne|golygfa|दृश्य|सीन)[ .:#–-]{0,4}(?:no[ .:]{0,3})?"
     r"\d{1,4}[a-z]?\b(?P<rest>.*)",
@@ -28,8 +29,10 @@ _TRANSITION = re.compile(
 def is_heading(text: str) -> bool:
     """``INT. HOUSE - DAY``, ``61 A E/I. CAR`` or ``Sc # 10 Night, Int``."""
     text = text[:120]
-    if _PLACE.match(text):
-        return True
+    if place := _PLACE.match(text):
+        # With no full stop, INT may be an interviewer, and Interior a word.
+        capitals = text.partition("(")[0][:30].isupper() and not text.endswith(("?", "!"))
+        return not text[0].islower() and (capitals or bool(_TIME.search(text))) if place["bare"] else True
     scene = _SCENE.match(text)
     return scene is not None and not text[0].islower() and not scene["rest"].lstrip()[:1].islower()
 

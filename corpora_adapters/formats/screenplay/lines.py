@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from corpora_adapters.errors import Note
+
 __all__ = ["Cell", "Line", "Role", "Row", "commonest", "quantile"]
 
 
@@ -85,6 +87,10 @@ class Line:
     @property
     def ends_sentence(self) -> bool:
         return self.text.rstrip("\"'”’ ").endswith((".", "!", "?", "…", "।", ")", "]", "--"))
+
+    def note(self, topic: str, message: str, times: int = 1) -> Note:
+        """A note about this line, which names its page if it has one."""
+        return Note(topic, f"page {self.page}: {message}" if self.page else message, self.number, times)
 
     def wraps_to(self, following: "Line", width: float) -> bool:
         """Whether the following line's first word would not have fitted on this one, in a column so wide."""

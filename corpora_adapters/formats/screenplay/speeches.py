@@ -69,7 +69,7 @@ def _under_cues(lines: list[Line], notes: list[Note]) -> list[Speech]:
         elif line.role is Role.DIALOGUE:
             current = Speech(scene, heading, parse_cue("UNNAMED"), line, lines=[line])
             speeches.append(current)
-            notes.append(Note("speech with no cue", "it was given to the speaker UNNAMED.", line.number))
+            notes.append(line.note("speech with no cue", "it was given to the speaker UNNAMED."))
         elif not line.goes_on:
             current = None
             if line.role is Role.HEADING:

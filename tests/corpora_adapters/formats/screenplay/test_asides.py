@@ -1,0 +1,52 @@
+import pytest
+
+
+def scene(*speeches):
+    cues = [f"{' ' * 20}{('ASHA', 'RAVI')[at % 2]}\n{speech}" for at, speech in enumerate(speeches)]
+    filler = [f"{' ' * 20}{name}\n{' ' * 10}Haan, bilkul theek hai, chalo chalein." for name in ("ASHA", "RAVI") * 2]
+    return "\n\n".join(["INT. STALL - DAY", "Asha pours the tea while Ravi waits.", *cues, *filler])
+
+
+def set_in(text):
+    return "\n".join(" " * 10 + line if line else "" for line in text.split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "spoken"),
+    [
+        ("Darr kya hai[looking at the toy in\nhis hand] tum chalo", "Darr kya hai tum chalo"),
+        ("(softly) Suno (he turns (slowly)) na.", "Suno na."),
+        ("Suno {beat} na.", "Suno na."),
+        ("Thoda nimbu... (squeezing\ngesture", "Thoda nimbu..."),
+        ("     (still\n     smiling\nAa jao.", "Aa jao."),
+        ("smiling) Aa jao.", "Aa jao."),
+        ("Main baat karti hoon]", "Main baat karti hoon"),
+        ("Suno.\nRavi looks away from\nher.", "Suno."),
+        ("Suno.\nBeat.\nPhir bolo.", "Suno. Phir bolo."),
+        ("Suno.\nI really mean it.", "Suno. I really mean it."),
+        ("What do you think of him?\nHe looks fine.", "What do you think of him? He looks fine."),
+        ("Tum kahan ja rahe ho?\n\nWhere are you going?", "Tum kahan ja rahe ho?"),
+        ("Tum kahan ja rahe ho?\n    Where are you going now?", "Tum kahan ja rahe ho?"),
+    ],
+)
+def test_only_spoken_words_are_kept(said, typed, spoken):
+    assert said(scene(set_in(typed)))[0] == f"ASHA: {spoken}"
+
+
+def test_a_bracketed_translation_at_the_margin_does_not_end_the_speech(said):
+    typed = set_in("Basa basa.") + "\n(Sit down, sit\ndown.)\n" + set_in("Chai lo.")
+    assert said(scene(typed))[0] == "ASHA: Basa basa. Chai lo."
+
+
+def test_english_in_italics_under_hindi_is_a_translation(script, pdf):
+    translated = set_in("Tum kahan ja rahe ho?") + "\n*         Where are you going?"
+    sung = set_in("Ek gaana suno.") + "\n*         Chanda hai tu, suraj hai tu"
+    film = script(pdf([scene(translated, sung)]), ".pdf")
+    assert film.utterances.text[:2].tolist() == ["Tum kahan ja rahe ho?", "Ek gaana suno. Chanda hai tu, suraj hai tu"]
+    assert film.notes.topic.tolist() == ["translation"]
+
+
+def test_plain_english_under_hindi_is_a_translation_only_where_that_is_the_habit(said):
+    speech = set_in("Tum kahan ja rahe ho?\nWhere are you going?")
+    assert said(scene(speech))[0].endswith("going?")
+    assert said(scene(*[speech] * 4))[0].endswith("ho?")
