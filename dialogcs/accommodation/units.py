@@ -5,14 +5,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dialogcs.accommodation import analytic, matched
+from dialogcs.accommodation import analytic, feedback, matched
 from dialogcs.accommodation.openings import Openings, combine, outcome_labels
 from dialogcs.multiplicity import false_discovery
 
-__all__ = ["UNIT_DRAWS", "between_variance", "by_unit"]
+__all__ = ["MIN_OPENINGS", "UNIT_DRAWS", "Units", "between_variance", "by_unit"]
 
 UNIT_DRAWS = 1_999
-_NUMBERS = ("observed", "expected", "estimate", "ci_low", "ci_high", "p", "se", "information", "variance")
+# With no more openings than dummies for their position, a unit's regression has next to nothing left to go on.
+MIN_OPENINGS = 2 * matched.POSITIONS + 1
+_REASONS = np.array(
+    [
+        "no prompt has the feature",
+        "no trigger has a comparable prompt without the feature",
+        f"fewer than {MIN_OPENINGS} openings: too few to tell triggers from their position and length",
+        None,
+    ]
+)
+_NUMBERS = ("expected", "estimate", "ci_low", "ci_high", "p", "se", "information", "variance")
 _COLUMNS = (
     "observed",
     "expected",
@@ -28,59 +38,81 @@ _COLUMNS = (
 )
 
 
+class Units:
+    """The tables of speakers and of directed pairs. A speaker with one partner is worked out once for both."""
+
+    def __init__(self, openings: Openings, max_n: int, seed: int) -> None:
+        self.openings, self.max_n, self.seed = openings, max_n, seed
+        self.pair = combine(openings.prompter, openings.responder)
+        self.pairs = openings[np.unique(self.pair, return_index=True)[1]]
+        self.eligible = openings[openings.eligible]
+        self.stratum = matched.strata(self.eligible)
+        self._fits: dict[int, dict[str, Any]] = {}
+
+    def table(self, pairs: bool) -> pd.DataFrame:
+        """A summary for each responder or, with ``pairs``, for each prompter and responder."""
+        openings, sequence = self.openings, self.openings.sequence
+        names = sequence.speaker.names
+        if pairs:
+            unit, responder, identity = self.pair, self.pairs.responder, np.arange(len(self.pairs))
+            keys = {"prompter": names[self.pairs.prompter], "responder": names[responder]}
+            known = pd.Index(self.pairs.prompter * len(names) + responder)
+            prompting = known.get_indexer(self.eligible.responder * len(names) + self.eligible.prompter)
+        else:
+            responder, first, partners = np.unique(self.pairs.responder, return_index=True, return_counts=True)
+            unit, keys = np.searchsorted(responder, openings.responder), {"speaker": names[responder]}
+            identity = np.where(partners == 1, first, len(self.pairs) + responder)
+            prompting = pd.Index(responder).get_indexer(self.eligible.prompter)
+        by_baseline = {
+            "analytic": analytic.by_unit(openings, unit, responder, self.max_n) | {"informative": np.nan},
+            "matched": self._matched(unit[openings.eligible], prompting % (len(identity) + 1), identity),
+        }
+        for columns in by_baseline.values():
+            _compare_units(columns)
+
+        shape = (len(responder), len(by_baseline), self.max_n + 1)
+        table = {name: values[:, None, None] for name, values in keys.items()} | outcome_labels(self.max_n)
+        table["baseline"] = np.array(list(by_baseline), dtype=object)[:, None]
+        for name in (*_COLUMNS, "test", "reason"):
+            table[name] = np.stack([np.broadcast_to(one[name], shape[::2]) for one in by_baseline.values()], axis=1)
+        membership = np.unique(combine(unit, openings.conversation), return_index=True)[1]
+        counts = {
+            "openings": np.bincount(unit),
+            "conversations": np.bincount(unit[membership]),
+            "turns": np.bincount(sequence.speaker.codes)[responder],
+            "base_rate": analytic.base_rates(openings)[responder],
+        }
+        last = {name: table.pop(name) for name in ("test", "reason")}
+        table |= {name: values[:, None, None] for name, values in counts.items()} | last
+        flat = {name: np.broadcast_to(values, shape).flatten() for name, values in table.items()}
+        return pd.DataFrame(flat, copy=False)
+
+    def _matched(self, unit: np.ndarray, prompting: np.ndarray, identity: np.ndarray) -> dict[str, Any]:
+        """Each unit's own regression. Its seed is its own too, so that units' simulation errors are independent."""
+        openings, stratum, units = self.eligible, self.stratum, len(identity)
+        size = np.bincount(unit, minlength=units)
+        useful = np.bincount(unit[matched.informative(openings.trigger, stratum)], minlength=units)
+        triggers, observed = analytic._means(openings[openings.trigger], unit[openings.trigger], units, self.max_n)
+        lacking = np.select([triggers == 0, useful == 0, size < MIN_OPENINGS], [0, 1, 2], 3)
+
+        columns: dict[str, Any] = {name: np.full(observed.shape, np.nan) for name in _NUMBERS}
+        columns |= {"test": np.full((units, 1), None), "reason": _REASONS[lacking, None].repeat(self.max_n + 1, 1)}
+        order, stops = np.argsort(unit, kind="stable"), np.cumsum(size)
+        for one in np.flatnonzero(lacking == 3).tolist():
+            key = int(identity[one])
+            if key not in self._fits:
+                rows = order[stops[one] - size[one] : stops[one]]
+                own = np.unique(stratum[rows], return_inverse=True)[1]
+                self._fits[key] = matched.compare(openings[rows], own, self.max_n, self.seed + key, True, UNIT_DRAWS)
+            for name in columns.keys() & self._fits[key]:
+                columns[name][one] = self._fits[key][name]
+        feedback.allow(columns, feedback.largest_bias(openings, stratum, unit, prompting, units))
+        return columns | {"observed": observed, "triggers": triggers[:, None], "informative": useful[:, None]}
+
+
 def by_unit(openings: Openings, pairs: bool, max_n: int, seed: int) -> pd.DataFrame:
-    """A summary for each responder or, with ``pairs``, for each prompter and responder."""
-    unit = combine(openings.prompter, openings.responder) if pairs else combine(openings.responder)
-    first = np.unique(unit, return_index=True)[1]
-    responder, sequence = openings.responder[first], openings.sequence
-    names = sequence.speaker.names
-    keys = (
-        {"prompter": names[openings.prompter[first]], "responder": names[responder]}
-        if pairs
-        else {"speaker": names[responder]}
-    )
-    by_baseline = {
-        "analytic": analytic.by_unit(openings, unit, responder, max_n) | {"informative": np.nan},
-        "matched": _matched(openings[openings.eligible], unit[openings.eligible], len(first), max_n, seed),
-    }
-    for columns in by_baseline.values():
-        _compare_units(columns)
-
-    shape = (len(first), len(by_baseline), max_n + 1)
-    table = {name: values[:, None, None] for name, values in keys.items()} | outcome_labels(max_n)
-    table["baseline"] = np.array(list(by_baseline), dtype=object)[:, None]
-    for name in (*_COLUMNS, "test", "reason"):
-        table[name] = np.stack(
-            [np.broadcast_to(one[name], shape[::2]) for one in by_baseline.values()], axis=1
-        )
-    membership = np.unique(combine(unit, openings.conversation), return_index=True)[1]
-    counts = {
-        "openings": np.bincount(unit),
-        "conversations": np.bincount(unit[membership]),
-        "turns": np.bincount(sequence.speaker.codes)[responder],
-        "base_rate": analytic.base_rates(openings)[responder],
-    }
-    last = {name: table.pop(name) for name in ("test", "reason")}
-    table |= {name: values[:, None, None] for name, values in counts.items()} | last
-    return pd.DataFrame({name: np.broadcast_to(values, shape).ravel() for name, values in table.items()})
-
-
-def _matched(openings: Openings, unit: np.ndarray, units: int, max_n: int, seed: int) -> dict[str, Any]:
-    """Each unit's own regression. Its seed is its own too, so that units' simulation errors are independent."""
-    columns: dict[str, Any] = {name: np.full((units, max_n + 1), np.nan) for name in _NUMBERS}
-    columns |= {name: np.zeros((units, 1), dtype=int) for name in ("triggers", "informative")}
-    columns["test"] = np.full((units, 1), None)
-    columns["reason"] = np.full((units, max_n + 1), "no prompt has the feature", dtype=object)
-    order = np.argsort(unit, kind="stable")
-    bounds = np.searchsorted(unit[order], np.arange(units + 1))
-    stratum = matched.strata(openings)
-    for one in np.unique(unit[openings.trigger]).tolist():
-        rows = order[bounds[one] : bounds[one + 1]]
-        own = np.unique(stratum[rows], return_inverse=True)[1]
-        for name, values in matched.compare(openings[rows], own, max_n, seed + one, True, UNIT_DRAWS).items():
-            if name in columns:
-                columns[name][one] = values
-    return columns
+    """One of the tables of ``Units``."""
+    return Units(openings, max_n, seed).table(pairs)
 
 
 def _compare_units(columns: dict[str, Any]) -> None:
@@ -101,9 +133,7 @@ def _compare_units(columns: dict[str, Any]) -> None:
             between = between_variance(estimate[known], variance)
             mean = np.average(estimate[known], weights=1 / (variance + between))
             columns["se"][known, outcome] = np.sqrt(variance)
-            columns["shrunken"][known, outcome] = mean + between / (between + variance) * (
-                estimate[known] - mean
-            )
+            columns["shrunken"][known, outcome] = mean + between / (between + variance) * (estimate[known] - mean)
 
 
 def between_variance(estimates: np.ndarray, variances: np.ndarray) -> float:
