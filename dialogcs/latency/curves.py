@@ -1,0 +1,162 @@
+"""Kaplan-Meier curves of the wait for an answer in kind, with their medians and restricted means.
+
+Rows overlap, so Greenwood's bands would be far too narrow. These come from a jackknife over conversations.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from dialogcs.accommodation.analytic import base_rates
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.matched import MIN_CONVERSATIONS
+from dialogcs.latency.likelihoods import has_both
+from dialogcs.latency.spells import Spells
+
+__all__ = ["HORIZONS", "Curves", "curve_weights", "survival_curves"]
+
+HORIZONS = {"turns": 10.0, "seconds": 60.0}
+_GROUPS = 64
+_STRETCH = 40
+_CURVE = ("time", "survival", "ci_low", "ci_high", "at_risk")
+_TIMES = ("median", "median_low", "median_high", "restricted_mean", "mean_low", "mean_high")
+
+
+class Curves(NamedTuple):
+    """The steps of each curve, and a row of summaries for each."""
+
+    steps: pd.DataFrame
+    times: pd.DataFrame
+
+
+def curve_weights(spells: Spells, unit: str = "turns") -> dict[str, np.ndarray]:
+    """Each opening's weight in each curve.
+
+    ``trigger`` has the triggers whose stratum has other prompts too. ``matched`` has those prompts, weighted so
+    that each stratum counts as much as it does for ``trigger``.
+    """
+    timed = ~np.isnan(spells.time(unit))
+    trigger, stratum = spells.openings.trigger & timed, np.where(timed, spells.stratum + 1, 0)
+    useful = has_both(trigger, stratum)
+    ratio = np.bincount(stratum, trigger) / np.maximum(np.bincount(stratum, ~trigger), 1)
+    return {
+        "trigger": (trigger & useful).astype(float),
+        "matched": (~trigger & useful) * ratio[stratum],
+        "all triggers": trigger.astype(float),
+    }
+
+
+def survival_curves(spells: Spells, unit: str = "turns", horizon: float | None = None) -> Curves:
+    """The curves in one unit. Means are restricted to ``horizon``, or to where a curve ends if that is sooner."""
+    time, weights = spells.time(unit), curve_weights(spells, unit)
+    ends = [time[weight > 0].max() for weight in weights.values() if weight.any()]
+    horizon = min([HORIZONS[unit] if horizon is None else horizon, *ends])
+    group = _groups(spells, weights["trigger"] > 0)
+    found: dict[str, dict[str, Any]] = {}
+    for name, weight in weights.items():
+        rows = np.flatnonzero(weight)
+        found[name] = {"openings": len(rows), "reason": "no trigger has a comparable prompt without the feature"}
+        if len(rows):
+            found[name] |= _kaplan_meier(time[rows], spells.event[rows], weight[rows], group[rows], horizon)
+        elif not weights["all triggers"].any():
+            found[name]["reason"] = "no prompt has the feature"
+    if unit == "turns" and weights["trigger"].any():
+        found["geometric"] = _geometric(spells, weights["trigger"] > 0, max(ends), horizon)
+
+    drawn = [curve | {"curve": name} for name, curve in found.items() if "time" in curve]
+    steps = {
+        name: np.concatenate([np.broadcast_to(curve[name], len(curve["time"])) for curve in drawn] or [[]])
+        for name in ("curve", *_CURVE)
+    }
+    times = [
+        {"unit": unit, "curve": name}
+        | {column: curve.get(column, np.nan) for column in _TIMES}
+        | {"horizon": horizon, "openings": curve["openings"], "reason": curve["reason"]}
+        for name, curve in found.items()
+    ]
+    return Curves(pd.DataFrame({"unit": unit} | steps), pd.DataFrame(times))
+
+
+def _groups(spells: Spells, informative: np.ndarray) -> np.ndarray:
+    """What the jackknife leaves out in turn: threads or, with fewer than eight, long stretches of them."""
+    openings = spells.openings
+    if len(pd.unique(openings.thread[informative])) >= MIN_CONVERSATIONS:
+        return openings.thread
+    stretch = max(_STRETCH, len(openings.sequence.marked) // (2 * MIN_CONVERSATIONS))
+    order = np.argsort(np.argsort(openings.sequence.conversation.codes, kind="stable"))
+    return order[openings.prompt] // stretch
+
+
+def _kaplan_meier(
+    duration: np.ndarray, event: np.ndarray, weight: np.ndarray, group: np.ndarray, horizon: float
+) -> dict[str, Any]:
+    times, step = np.unique(np.append(duration, 0), return_inverse=True)
+    step, widths = step[:-1], np.diff(np.minimum(times, horizon), append=horizon)
+
+    def counts(rows: np.ndarray | slice) -> np.ndarray:
+        ended = np.bincount(step[rows], weight[rows], len(times))
+        return np.array([np.bincount(step[rows], (weight[rows] * event[rows]), len(times)), ended])
+
+    def product(answered: np.ndarray, ended: np.ndarray) -> np.ndarray:
+        """The curve, and then its area up to the horizon."""
+        at_risk = np.cumsum(ended[::-1])[::-1]
+        curve = np.cumprod((1 - answered * (at_risk > 1e-9) / np.maximum(at_risk, 1e-9)).clip(0, 1))
+        return np.append(curve, curve @ widths)
+
+    total = counts(slice(None))
+    estimate, margin = product(*total), np.full(len(times) + 1, np.nan)
+    group = np.unique(group, return_inverse=True)[1] % _GROUPS
+    groups = group.max() + 1
+    if groups >= MIN_CONVERSATIONS:
+        moments = np.zeros((2, len(estimate)))
+        for rows in np.split(np.argsort(group), np.cumsum(np.bincount(group))[:-1]):
+            change = product(*(total - counts(rows))) - estimate
+            moments += change, change**2
+        variance = (groups - 1) * (moments[1] / groups - (moments[0] / groups) ** 2)
+        margin = special.stdtrit(groups - 1, 1 - ALPHA / 2) * np.sqrt(variance.clip(0))
+
+    survival, mean = estimate[:-1], estimate[-1]
+    with np.errstate(all="ignore"):
+        power = np.exp(margin[:-1] / special.entr(survival))
+        low, high = survival**power, survival ** (1 / power)
+    unknown = np.isnan(margin[:-1]) | (survival < 1e-12) | ((survival == 1) & (times > 0))
+    low[unknown], high[unknown] = np.nan, np.nan
+    medians = [_median(times, curve) for curve in (survival, np.where(survival < 1e-12, 0, low), high)]
+    reasons = ["the median is not reached: over half are never answered in kind"] if np.isnan(medians[0]) else []
+    if groups < MIN_CONVERSATIONS:
+        medians[1] = np.nan
+        reasons.append("no interval: too few conversations, or too short")
+    at_risk = np.cumsum(np.bincount(step, minlength=len(times))[::-1])[::-1]
+    summary = (*medians, mean, max(mean - margin[-1], 0), min(mean + margin[-1], horizon))
+    return {
+        **dict(zip(_CURVE, (times, survival, low, high, at_risk), strict=True)),
+        **dict(zip(_TIMES, summary, strict=True)),
+        "reason": "; ".join(reasons) or None,
+    }
+
+
+def _median(times: np.ndarray, survival: np.ndarray) -> float:
+    reached = survival <= 0.5 + 1e-12
+    return float(times[reached.argmax()]) if reached.any() else np.nan
+
+
+def _geometric(spells: Spells, triggers: np.ndarray, end: float, horizon: float) -> dict[str, Any]:
+    """The paper's baseline, (1 - p)^k at the responder's rate p, averaged over the triggers."""
+    rates, count = np.unique(base_rates(spells.openings)[spells.openings.responder[triggers]], return_counts=True)
+    times = np.arange(end + 1)
+    survival, waiting = np.zeros(len(times)), count / count.sum()
+    never = waiting[rates == 0].sum()
+    for turn in range(len(times)):
+        survival[turn] = waiting.sum()
+        if survival[turn] - never < 1e-15:
+            survival[turn:] = never
+            break
+        waiting = waiting * (1 - rates)
+    return dict(zip(_CURVE, (times, survival, np.nan, np.nan, np.nan), strict=True)) | {
+        "median": _median(times, survival),
+        "restricted_mean": survival @ np.diff(np.minimum(times, horizon), append=horizon),
+        "openings": int(count.sum()),
+        "reason": "no interval: this is what the paper's model expects, not an estimate",
+    }

@@ -1,0 +1,144 @@
+"""A formula, made into the columns of a regression whose strata hold speakers and conversations fixed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.errors import AnalysisError
+from dialogcs.latency.attributes import Attributes
+from dialogcs.latency.solver import NotEstimable
+
+__all__ = ["Terms", "make_terms"]
+
+MAX_COLUMNS = 50
+
+
+class Terms(NamedTuple):
+    """The effects to estimate, the trigger's first.
+
+    Attributes:
+        columns: For each term, its value at each of the ``rows``.
+        rows: The openings that have a value for every variable.
+        holders: For each term, whose attributes it has: see ``Attributes.holders``.
+        variables: What the formula names.
+        has_length: Whether a term stands in for the control for the prompt's length.
+    """
+
+    columns: dict[str, np.ndarray]
+    rows: np.ndarray
+    holders: dict[str, set[str]]
+    variables: tuple[str, ...] = ()
+    has_length: bool = False
+
+    @staticmethod
+    def trigger_alone(trigger: np.ndarray) -> "Terms":
+        """The terms when there is no formula."""
+        return Terms({"trigger": trigger.astype(float)}, np.arange(len(trigger)), {"trigger": set()})
+
+
+def make_terms(formula: str | None, attributes: Attributes, stratum: np.ndarray) -> Terms:
+    """The trigger, and the terms of ``formula``.
+
+    A column that is constant within strata enters as an interaction with the trigger. Interactions are centred
+    on their mean over triggers, so that ``trigger`` stays the effect of an average one.
+
+    Raises:
+        AnalysisError: If the formula cannot be read, or names what the data lack.
+        NotEstimable: If a variable is constant or always missing.
+    """
+    trigger = attributes.openings.trigger
+    if formula is None or not _right_side(formula):
+        return Terms.trigger_alone(trigger)
+    parsed, variables = _parsed(formula)
+    data = pd.DataFrame({name: attributes[name] for name in ("trigger", *variables)})
+    for name in variables:
+        data[name] = _usable(name, data[name])
+    rows = np.flatnonzero(data.notna().all(axis=1))
+    data, trigger, stratum = data.iloc[rows].infer_objects(), trigger[rows], stratum[rows]
+    for name in variables:
+        if data[name].nunique() < 2:
+            found = f"is constant ({data[name].iloc[0]})" if len(data) else "is never known with the others"
+            raise NotEstimable(f"the covariate {name} {found}, so it can have no effect. Take it out")
+    if not trigger.any():
+        raise NotEstimable("no prompt has the feature")
+
+    matrix = _evaluated(parsed, data, formula)
+    terms = Terms.trigger_alone(trigger)._replace(rows=rows, variables=variables)
+    for term, places in matrix.model_spec.term_indices.items():
+        used = {str(name) for name in matrix.model_spec.term_variables[term]} & set(variables)
+        for name in matrix.columns[places] if used else ():
+            column = matrix[name].to_numpy(float)
+            if not np.isfinite(column).all():
+                raise AnalysisError(f"the formula's term {name} is infinite or undefined for some openings.")
+            name, column = _placed(name, column, trigger, stratum)
+            terms.columns[name] = column
+            terms.holders[name] = set().union(*map(attributes.holders, used))
+            if used <= {"words", "length"} and column[~trigger].any():
+                terms = terms._replace(has_length=True)
+    return terms
+
+
+def _placed(name: str, column: np.ndarray, trigger: np.ndarray, stratum: np.ndarray) -> tuple[str, np.ndarray]:
+    one = np.zeros(stratum.max() + 1)
+    one[stratum] = column
+    parts = name.split(":")
+    if "trigger" in parts or (one[stratum] == column).all():
+        name = ":".join(["trigger", *(part for part in parts if part != "trigger")])
+    elif column[~trigger].any():
+        return name, column
+    if np.ptp(column[trigger]) == 0:
+        raise NotEstimable(f"the term {name} is constant among the triggers, so it can have no effect. Take it out")
+    return name, trigger * (column - column[trigger].mean())
+
+
+def _right_side(formula: str) -> str:
+    if not isinstance(formula, str):
+        raise AnalysisError(f"a formula is text, such as 'share + responder_age', not {formula!r}.")
+    return formula.strip().removeprefix("~").strip()
+
+
+def _parsed(formula: str) -> tuple[Any, tuple[str, ...]]:
+    from formulaic import Formula
+    from formulaic.errors import FormulaicError
+
+    if "~" in _right_side(formula):
+        raise AnalysisError("a formula lists only the covariates, such as 'share + responder_age': leave out the ~.")
+    try:
+        parsed = Formula(f"trigger + {_right_side(formula)} + 1")
+        named = {str(name) for name in parsed.required_variables}
+    except (FormulaicError, SyntaxError) as error:
+        raise AnalysisError(f"the formula {formula!r} cannot be read: {str(error).splitlines()[0]}") from None
+    return parsed, tuple(sorted(named - {"trigger"}, key=lambda name: (formula.find(name), name)))
+
+
+def _usable(name: str, values: pd.Series) -> pd.Series:
+    """Numbers as floats, even if typed as text, and anything else as categories."""
+    known = values.dropna()
+    if known.empty:
+        raise NotEstimable(f"the covariate {name} is missing for every opening")
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.cat.remove_unused_categories()
+    codes, distinct = pd.factorize(values)
+    numbers = pd.to_numeric(pd.Series(distinct, dtype=object), errors="coerce").to_numpy(float)
+    if np.isnan(numbers).any() and len(distinct) > MAX_COLUMNS:
+        raise AnalysisError(
+            f"the covariate {name} has {len(distinct):,} different values that are not all numbers, such as "
+            f"{distinct[np.isnan(numbers)][0]!r}. Correct or group them."
+        )
+    labels = np.array(list(map(str, distinct)), dtype=object) if np.isnan(numbers).any() else numbers
+    return pd.Series(labels[codes]).where(codes >= 0)
+
+
+def _evaluated(parsed: Any, data: pd.DataFrame, formula: str) -> Any:
+    from formulaic.errors import FormulaicError
+
+    try:
+        with np.errstate(all="ignore"):
+            matrix = parsed.get_model_matrix(data, context={}, na_action="ignore")
+        width = matrix.shape[1] - 2
+    except (FormulaicError, AttributeError, TypeError, ValueError) as error:
+        raise AnalysisError(f"the formula {formula!r} cannot be computed: {str(error).splitlines()[0]}") from None
+    if width > MAX_COLUMNS:
+        raise AnalysisError(f"the formula makes {width} terms, and the limit is {MAX_COLUMNS}. Group some values.")
+    return matrix

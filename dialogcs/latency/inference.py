@@ -1,0 +1,112 @@
+"""Tests and intervals for a fit whose rows overlap, so that its own standard errors are too small.
+
+With eight or more conversations, the signs of their scores are flipped. With fewer, the term's column is shifted
+circularly within strata. Either way the likelihood's own interval is a floor, since randomisation is too bold
+when answers are rare. An interval excludes "no effect" exactly when p < 0.05.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from dialogcs.accommodation.inference import ALPHA, Test, flip_test, shift_test
+from dialogcs.accommodation.matched import MIN_CONVERSATIONS
+from dialogcs.latency.likelihoods import State
+from dialogcs.latency.solver import Fit, NotEstimable
+
+__all__ = ["Z", "Effect", "randomised", "require_answers"]
+
+MIN_ANSWERS = 5
+Z = float(special.ndtri(1 - ALPHA / 2))
+_SHIFTS = 1_999
+# The randomisation tests are for shares, and stop at ±1. A log ratio is put to them in these units.
+_UNIT = 50.0
+
+
+class Effect(NamedTuple):
+    """A log ratio with its 95% interval and two-sided p-value."""
+
+    estimate: float = np.nan
+    ci_low: float = np.nan
+    ci_high: float = np.nan
+    p: float = np.nan
+    test: str | None = None
+    reason: str | None = None
+
+    def as_ratio(self, name: str, unit: float = 1.0) -> dict[str, float]:
+        """The ratio, under ``name``, for a change of 1 / ``unit`` in the term."""
+        with np.errstate(over="ignore"):
+            ratios = np.exp(np.array(self[:3]) / unit)
+        return dict(zip((name, "ci_low", "ci_high"), ratios, strict=True)) | {"p": self.p}
+
+
+def require_answers(triggers: int, answers: int) -> None:
+    """Refuse a fit on too few triggers that have a comparison, or too few answers in their strata."""
+    if min(triggers, answers) < MIN_ANSWERS:
+        raise NotEstimable(
+            f"too few events: {triggers} trigger(s) with a comparable prompt and {answers} answer(s) in kind, "
+            f"where at least {MIN_ANSWERS} of each are needed"
+        )
+
+
+def randomised(
+    fit: Fit,
+    term: int,
+    thread: np.ndarray,
+    seed: int,
+    holders: Sequence[np.ndarray] = (),
+    *,
+    bias: float = 0.0,
+    state: State | None = None,
+) -> Effect:
+    """One term's effect, less ``bias``, taking its score as linear around the estimate.
+
+    ``thread`` and each of ``holders`` have a code for every row of the design. A term about speakers or
+    conversations is tested across its ``holders`` too, and needs enough of them: a difference between two people
+    says nothing about their sex or age. With a time-weighted ``state``, the effect is that of the term's product
+    with the weight, one Newton step from 0.
+    """
+    model, column, weighted, state = fit.model, fit.adjusted(term), state is not None, state or fit.state
+    score, information = model.sums(column * state.residuals), state.by_stratum(column).clip(0)
+    total = information.sum()
+    estimate = score.sum() / total if weighted else fit.coefficients[term] - bias
+    score += information * (estimate - score.sum() / total)
+    tests: list[Test] = []
+    for codes in (thread, *holders):
+        cluster = np.unique(codes[model.rows[model.starts]], return_inverse=True)[1]
+        weight = np.bincount(cluster, information)
+        if np.count_nonzero(weight > 1e-9 * total) >= MIN_CONVERSATIONS:
+            tests.append(flip_test(np.bincount(cluster, score)[:, None] / _UNIT, weight, seed))
+        elif holders:
+            reason = f"no test: an attribute needs at least {MIN_CONVERSATIONS} conversations and speakers"
+            return Effect(estimate, reason=reason)
+    name = "sign flips" if tests else "circular shifts"
+    p, lows, highs = 0.0, [estimate - Z / np.sqrt(total)], [estimate + Z / np.sqrt(total)]
+    for test in tests or [_shifted(fit, term, estimate, state, total, seed)]:
+        p = max(p, test.p.max())
+        lows.append(test.ci_low[0] * _UNIT if test.ci_low[0] > -1 else -np.inf)
+        highs.append(test.ci_high[0] * _UNIT if test.ci_high[0] < 1 else np.inf)
+    p, low, high = max(p, 2 * special.ndtr(-abs(estimate) * np.sqrt(total))), min(lows), max(highs)
+    if p >= ALPHA:
+        low, high = min(low, 0), max(high, 0)
+    return Effect(estimate, low, high, p, name)
+
+
+def _shifted(fit: Fit, term: int, estimate: float, state: State, information: float, seed: int) -> Test:
+    """Shifts against the working response, for the interval, and against the residuals of a fit without the
+    term, which owe nothing to its timing."""
+    model = fit.model
+    others = np.delete(model.x, term, axis=0)
+    values, vectors = np.linalg.eigh(others @ others.T)
+    kept = values > 1e-9 * (1 + values[-1])
+    basis = (vectors[:, kept] / np.sqrt(values[kept])).T @ others
+    null = fit.without(term) if state is fit.state else state
+    columns = np.array([state.residuals, null.residuals, model.x[term]])
+    columns -= columns @ basis.T @ basis
+    size = columns[2] @ columns[2]
+    columns[0] -= columns[2] * (columns[0] @ columns[2]) / size
+    columns[0] = (estimate * columns[2] + columns[0] * size / information) / _UNIT
+    spoken = np.lexsort((model.rows, model.spread(model.starts)))
+    return shift_test([(np.vstack([columns, basis]).T[spoken], model.sizes)], 2, _SHIFTS, seed)

@@ -1,0 +1,216 @@
+"""``fit_latency`` and what it returns."""
+
+import warnings
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.accommodation.openings import Openings, find_openings
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.features import Feature
+from dialogcs.latency import libraries
+from dialogcs.latency.attributes import Attributes
+from dialogcs.latency.cox import CoxRegression, cox_design
+from dialogcs.latency.curves import Curves, survival_curves
+from dialogcs.latency.formula import make_terms
+from dialogcs.latency.lags import BASELINES, MAX_LAG, lag_design, lag_profile
+from dialogcs.latency.persistence import persistence
+from dialogcs.latency.spells import CENSORS, UNITS, Spells
+from dialogcs.latency.table import survival_table
+
+__all__ = ["LatencyResult", "fit_latency"]
+
+_MOST_LAGS = 30
+
+
+class LatencyResult:
+    """How long an answer in kind takes. Each table is computed when it is first asked for.
+
+    An undefined figure is NaN, and the column ``reason`` says why. The arguments are ``fit_latency``'s.
+    """
+
+    def __init__(
+        self,
+        openings: Openings,
+        formula: str | None = None,
+        *,
+        speakers: pd.DataFrame | None = None,
+        conversations: pd.DataFrame | None = None,
+        censor: str = "end",
+        unit: str = "turns",
+        horizon: float | None = None,
+        max_lag: int = MAX_LAG,
+        seed: int = 0,
+    ) -> None:
+        _require("censor", censor, CENSORS)
+        _require("unit", unit, UNITS)
+        if not isinstance(max_lag, Integral) or not 1 <= max_lag <= _MOST_LAGS:
+            raise AnalysisError(f"max_lag is a whole number from 1 to {_MOST_LAGS}, not {max_lag!r}.")
+        if horizon is not None and not (isinstance(horizon, Real) and horizon > 0):
+            raise AnalysisError(f"the horizon is a number of {unit} above 0, not {horizon!r}.")
+        if not isinstance(seed, Integral) or seed < 0:
+            raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed!r}.")
+        self.unit, self.horizon, self.max_lag, self.seed = unit, horizon, int(max_lag), int(seed)
+        self.spells = Spells(openings, censor)
+        if unit == "seconds" and len(self.spells) and unit not in self.units:
+            raise AnalysisError("unit='seconds' needs times, in the turns' columns 'start' and 'end'.")
+        self._attributes = Attributes(self.spells.openings, speakers, conversations)
+        self._terms = make_terms(formula, self._attributes, self.spells.stratum)
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """``turns``, and ``seconds`` too if any opening is timed."""
+        return UNITS[:1] if np.isnan(self.spells.seconds).all() else UNITS
+
+    @cached_property
+    def _cox(self) -> CoxRegression:
+        return CoxRegression(self.spells, self._terms, self.unit, self.seed)
+
+    @property
+    def effects(self) -> pd.DataFrame:
+        """The Cox model: for ``trigger`` and each other term, its ``hazard_ratio``, 95% interval and ``p``.
+
+        ``triggers``, distinct ``answers`` and ``conversations`` are counted in the strata that have both kinds
+        of prompt, and ``dropped`` counts the openings that lack a covariate or a time.
+        """
+        return self._cox.effects
+
+    @property
+    def proportionality(self) -> pd.DataFrame:
+        """For each term, the factor (``change``) by which its hazard ratio changes when the time doubles.
+
+        A small ``p`` says that hazards are not proportional, so that ``effects`` is an average over time.
+        """
+        return self._cox.proportionality
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The survival table: a row for each eligible opening."""
+        return survival_table(self.spells, self._attributes, self._terms.variables)
+
+    @cached_property
+    def _curves(self) -> Curves:
+        each = [survival_curves(self.spells, u, self.horizon if u == self.unit else None) for u in self.units]
+        return Curves(*(pd.concat(tables, ignore_index=True) for tables in zip(*each, strict=True)))
+
+    @property
+    def curves(self) -> pd.DataFrame:
+        """For each ``unit`` and ``curve``, the share still unanswered (``survival``) from each ``time`` on."""
+        return self._curves.steps
+
+    @property
+    def times(self) -> pd.DataFrame:
+        """Each curve's ``median``, and its mean with waits cut at ``horizon`` (``restricted_mean``)."""
+        return self._curves.times
+
+    @cached_property
+    def lags(self) -> pd.DataFrame:
+        """The trigger's ``odds_ratio`` for an answer at each ``lag``, given none sooner, under two baselines."""
+        return lag_profile(self.spells, self.max_lag, self.seed)
+
+    @cached_property
+    def persistence(self) -> pd.Series:
+        """For how many of the responder's turns the pull ``lasts``, and its ``half_life``."""
+        return persistence(self.lags)
+
+    @cached_property
+    def _distributions(self) -> tuple[pd.DataFrame, dict[tuple[str, str], Any]]:
+        return libraries.compare_distributions(self.spells, self.unit)
+
+    @property
+    def distributions(self) -> pd.DataFrame:
+        """Exponential, Weibull and log-normal fits to the ``trigger`` and ``matched`` curves, with their AIC."""
+        return self._distributions[0]
+
+    def parametric_model(self, distribution: str = "weibull", curve: str = "trigger") -> Any:
+        """The lifelines fitter behind a row of ``distributions``."""
+        table, fitters = self._distributions
+        _require("distribution", distribution, tuple(table["distribution"].unique()))
+        _require("curve", curve, tuple(table["curve"].unique()))
+        _require_fit(table.set_index(["curve", "distribution"])["reason"][curve, distribution])
+        return fitters[curve, distribution]
+
+    def kaplan_meier(self, curve: str = "trigger") -> Any:
+        """One curve as lifelines' ``KaplanMeierFitter``. Take the bands from ``curves``."""
+        return libraries.kaplan_meier_fitter(self.spells, curve, self.unit)
+
+    def cox_model(self) -> Any:
+        """The Cox model as lifelines' ``CoxPHFitter``. Take intervals and p-values from ``effects``."""
+        _require_fit(self._cox.reason)
+        return libraries.cox_fitter(cox_design(self.spells, self._terms, self.unit), list(self._terms.columns))
+
+    def lag_model(self, lag: int = 1, baseline: str = "matched") -> Any:
+        """One row of ``lags`` as a fitted statsmodels ``GLM``. Take intervals and p-values from ``lags``."""
+        _require("lag", lag, tuple(range(1, self.max_lag + 1)))
+        _require("baseline", baseline, BASELINES)
+        _require_fit(self.lags.set_index(["baseline", "lag"])["reason"][baseline, lag])
+        return libraries.lag_glm(lag_design(self.spells, int(lag), baseline))
+
+    def __repr__(self) -> str:
+        return f"LatencyResult\n{self.effects.dropna(axis=1, how='all').round(4).to_string()}"
+
+    def _repr_html_(self) -> str:
+        return str(self.effects.to_html(na_rep="", float_format="{:.4g}".format))
+
+
+def _require(name: str, value: object, allowed: tuple[object, ...]) -> None:
+    if value not in allowed:
+        raise AnalysisError(f"{name} is one of {', '.join(map(repr, allowed))}, not {value!r}.")
+
+
+def _require_fit(reason: str | None) -> None:
+    if reason:
+        raise AnalysisError(f"there is no fitted model: {reason}.")
+
+
+def fit_latency(
+    turns: pd.DataFrame,
+    feature: Feature = "marked",
+    formula: str | None = None,
+    *,
+    speakers: pd.DataFrame | None = None,
+    conversations: pd.DataFrame | None = None,
+    censor: str = "end",
+    unit: str = "turns",
+    horizon: float | None = None,
+    max_lag: int = MAX_LAG,
+    seed: int = 0,
+    merge: bool = True,
+) -> LatencyResult:
+    """How much sooner a turn with a feature comes after a partner's turn that has it.
+
+    Where the data allow no estimate, as with too few events or separation, ``effects`` has NaN and a
+    ``reason``, and a ``DialogcsWarning`` says the same.
+
+    Args:
+        turns, feature, seed, merge: As in ``measure_accommodation``. ``start`` and ``end`` give times in seconds.
+        formula: Covariates, such as ``"share + length + position + responder_age + prompter_sex"``.
+        speakers, conversations: Tables of attributes, with a column ``speaker`` or ``conversation``.
+        censor: Stop waiting at the conversation's ``end``, or also at the responder's next ``trigger``.
+        unit: The clock of the Cox and parametric models: the responder's own ``turns``, or ``seconds``.
+        horizon: Where the restricted mean stops, in that unit. By default 10 turns and 60 seconds.
+        max_lag: How many lags the lag model has.
+
+    Raises:
+        AnalysisError: If a covariate is misspelt or constant, or a table of attributes matches nothing.
+    """
+    result = LatencyResult(
+        find_openings(turns, feature, merge),
+        formula,
+        speakers=speakers,
+        conversations=conversations,
+        censor=censor,
+        unit=unit,
+        horizon=horizon,
+        max_lag=max_lag,
+        seed=seed,
+    )
+    if dropped := result.effects["dropped"].iloc[0]:
+        message = f"{dropped:,} of {len(result.spells):,} openings lack a covariate or a time, and are left out."
+        warnings.warn(message, DialogcsWarning, stacklevel=2)
+    for reason in result.effects["reason"].dropna().unique():
+        warnings.warn(f"{reason}.", DialogcsWarning, stacklevel=2)
+    return result

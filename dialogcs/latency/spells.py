@@ -1,0 +1,101 @@
+"""Each eligible opening as a spell of waiting, which ends in an answer in kind or is censored."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters.transcripts import run_starts
+from dialogcs.accommodation import matched
+from dialogcs.accommodation.openings import Openings, combine
+from dialogcs.errors import AnalysisError
+
+__all__ = ["CENSORS", "UNITS", "Spells"]
+
+CENSORS = ("end", "trigger")
+UNITS = ("turns", "seconds")
+
+
+class Spells:
+    """Arrays with an item for each of the eligible ``openings``.
+
+    Attributes:
+        stratum: The ``matched`` baseline's.
+        duration: The responder's own turns up to the answer, or up to the censoring.
+        event: Whether the answer came before the conversation's end and, if ``censor`` is ``trigger``, before
+            the responder was next prompted with the feature.
+    """
+
+    def __init__(self, openings: Openings, censor: str = "end") -> None:
+        self.everything, self.censor = openings, censor
+        self.openings = openings[openings.eligible]
+        self.stratum = matched.strata(self.openings)
+        watched = self.openings.after + 1
+        if censor == "trigger":
+            watched = np.minimum(watched, self._next_trigger - self._place)
+        self.event: np.ndarray = self.openings.latency <= watched
+        self.duration: np.ndarray = np.minimum(self.openings.latency, watched).astype(np.int64)
+
+    def __len__(self) -> int:
+        return len(self.openings)
+
+    @cached_property
+    def _own(self) -> np.ndarray:
+        """The rows of the turns, each speaker's in each conversation together and in order."""
+        sequence = self.everything.sequence
+        return np.argsort(combine(sequence.conversation.codes, sequence.speaker.codes), kind="stable")
+
+    @cached_property
+    def _place(self) -> np.ndarray:
+        """Where each responder's first turn stands in ``_own``."""
+        places = np.empty_like(self._own)
+        places[self._own] = np.arange(len(places))
+        return places[self.openings.prompt + 1]
+
+    @cached_property
+    def _triggered(self) -> np.ndarray:
+        """Which turns of ``_own`` directly follow a trigger."""
+        triggered = np.zeros(len(self._own), dtype=bool)
+        triggered[self.everything.prompt + 1] = self.everything.trigger
+        return triggered[self._own]
+
+    @cached_property
+    def _next_trigger(self) -> np.ndarray:
+        places = np.append(np.flatnonzero(self._triggered), len(self._own))
+        return places[np.searchsorted(places, self._place, side="right")]
+
+    def prompted(self, offset: int) -> np.ndarray:
+        """Whether the responder was prompted with the feature ``offset`` own turns later (earlier, if negative)."""
+        inside = (-self.openings.before <= offset) & (offset <= self.openings.after)
+        return inside & self._triggered.take(self._place + offset, mode="clip")
+
+    def turn(self, offset: int | np.ndarray) -> np.ndarray:
+        """The row of the responder's turn ``offset`` own turns later, where there is one."""
+        return self._own.take(self._place + offset, mode="clip")
+
+    @cached_property
+    def seconds(self) -> np.ndarray:
+        """From the prompt's end to the answer's start (0 if they overlap), or to the censoring; NaN if untimed."""
+        openings, sequence = self.openings, self.openings.sequence
+        if "start" not in sequence.turns or "end" not in sequence.turns or not len(self):
+            return np.full(len(self), np.nan)
+        start, end = _in_seconds(sequence.turns["start"]), _in_seconds(sequence.turns["end"])
+        first = run_starts(sequence.conversation.codes)
+        stop = np.fmax.reduceat(end, np.flatnonzero(first))[np.cumsum(first) - 1][openings.prompt]
+        cut_short = self.duration <= openings.after
+        stop = np.where(cut_short, end[self.turn(self.duration) - 1], stop)
+        return np.maximum(np.where(self.event, start[openings.last], stop) - end[openings.prompt], 0).round(6)
+
+    def time(self, unit: str) -> np.ndarray:
+        """The durations in ``turns`` or ``seconds``."""
+        return self.seconds if unit == "seconds" else self.duration.astype(float)
+
+
+def _in_seconds(times: pd.Series) -> np.ndarray:
+    if times.dtype.kind in "mM":
+        zero = pd.Timedelta(0) if times.dtype.kind == "m" else pd.Timestamp(0, tz=times.dt.tz)
+        return (times - zero).dt.total_seconds().to_numpy()
+    numbers = pd.to_numeric(times, errors="coerce")
+    if (unread := numbers.isna() & times.notna()).any():
+        raise AnalysisError(f"the column {times.name!r} must hold seconds, not {times[unread].iloc[0]!r}.")
+    return numbers.to_numpy(float, na_value=np.nan)

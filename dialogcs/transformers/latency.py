@@ -1,0 +1,93 @@
+"""AccommodationLatency."""
+
+import pandas as pd
+from convokit import Corpus
+
+from corpora_adapters.bridge import plain, read_meta
+from corpora_adapters.bridge.store import collector_paused
+from dialogcs.features import Feature
+from dialogcs.latency import LatencyResult, fit_latency
+from dialogcs.latency.lags import MAX_LAG
+from dialogcs.transformers.base import Selector, TableTransformer, annotate_rows
+from dialogcs.transformers.marked_code import corpus_turns
+
+__all__ = ["AccommodationLatency"]
+
+
+class AccommodationLatency(TableTransformer):
+    """How long an answer in kind takes, and the trigger's hazard ratio.
+
+    It writes, under ``output_field``: on the corpus, the rows of the summary; on the first utterance of each
+    eligible prompt, its ``trigger``, ``duration``, ``event`` and ``seconds``; and on each speaker and conversation,
+    the number of ``triggers`` put to them, how many were ``answered``, and the ``mean_latency`` of those.
+
+    Args:
+        feature: As in ``Accommodation``.
+        formula: Covariates. The speakers' and conversations' metadata are their attributes.
+        censor, unit, horizon, max_lag, seed: As in ``fit_latency``.
+    """
+
+    def __init__(
+        self,
+        feature: Feature = "marked",
+        formula: str | None = None,
+        *,
+        censor: str = "end",
+        unit: str = "turns",
+        horizon: float | None = None,
+        max_lag: int = MAX_LAG,
+        seed: int = 0,
+        output_field: str = "latency",
+    ) -> None:
+        self.feature = feature
+        self.formula = formula
+        self.censor = censor
+        self.unit = unit
+        self.horizon = horizon
+        self.max_lag = max_lag
+        self.seed = seed
+        self.output_field = output_field
+
+    def result(self, corpus: Corpus, selector: Selector = None) -> LatencyResult:
+        """What ``fit_latency`` gives for the corpus, with ``.table``, ``.curves``, ``.lags`` and the rest."""
+        turns, feature = corpus_turns(corpus, self.feature, selector)
+        return fit_latency(
+            turns,
+            feature,
+            self.formula,
+            speakers=_attributes(corpus, "speaker"),
+            conversations=_attributes(corpus, "conversation"),
+            censor=self.censor,
+            unit=self.unit,
+            horizon=self.horizon,
+            max_lag=self.max_lag,
+            seed=self.seed,
+        )
+
+    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
+        """The hazard ratios, indexed by term."""
+        return self.result(corpus, selector).effects
+
+    @collector_paused()
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        result, field = self.result(corpus, selector), self.output_field
+        corpus.meta[field] = plain(result.effects.reset_index())
+        table = result.table.astype({"trigger": bool, "event": bool})
+        spells = table.reindex(columns=["trigger", "duration", "event", "seconds"])
+        annotate_rows(corpus, "utterance", field, table["utterance"], spells)
+        triggers = table[table["trigger"]]
+        latency = triggers["duration"].where(triggers["event"])
+        for kind, key in (("speaker", "responder"), ("conversation", "thread")):
+            rows = latency.groupby(triggers[key]).agg(triggers="size", answered="count", mean_latency="mean")
+            annotate_rows(corpus, kind, field, rows.index, rows)
+        return corpus
+
+
+def _attributes(corpus: Corpus, kind: str) -> pd.DataFrame:
+    """The metadata of the speakers or conversations that are single values."""
+    ids = list(getattr(corpus, f"{kind}s"))
+    rows = [
+        {name: value for name, value in meta.items() if pd.api.types.is_scalar(value) and value is not None}
+        for meta in read_meta(corpus, kind, ids)
+    ]
+    return pd.DataFrame(rows).assign(**{kind: ids})
