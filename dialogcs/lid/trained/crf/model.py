@@ -1,0 +1,179 @@
+"""The default model, put together.
+
+A word's features are what the training words and the word lists say of it, and its shape. One network guesses
+its label from these alone. A second sees also the guesses at the words around it, and gives the potentials of a
+conditional random field.
+
+The networks must learn how far to trust the memory on new text. So each tenth of the training text is
+described to them by a memory of the other nine.
+"""
+
+import warnings
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.lid.batch import Batch
+from dialogcs.lid.trained.crf.chain import marginals, softmax
+from dialogcs.lid.trained.crf.context import REACH, context_features
+from dialogcs.lid.trained.crf.lists import WordLists, choose_lists
+from dialogcs.lid.trained.crf.memory import Memory, tally
+from dialogcs.lid.trained.crf.network import Network, fit_network
+from dialogcs.lid.trained.labelled import Labelled
+from dialogcs.lid.trained.settings import Progress, Settings
+from dialogcs.lid.trained.spelling import CUES, Spellings
+from dialogcs.lid.trained.windows import spans, windows
+
+__all__ = ["CrfModel"]
+
+_FOLDS = 10
+_WORD_UNITS, _CONTEXT_UNITS = 64, 128
+# The networks see about this many tokens in all, and no more than so many different ones. The memory sees all.
+_WORK, _MOST_TOKENS, _MOST_EPOCHS = 2_000_000, 400_000, 20
+_FEW_TOKENS = 1000
+_WITHOUT_LISTS = 0.1
+_PROBE_WORDS, _MOST_DRIFT = 300, 0.1
+_WINDOW, _TAGGING_TOKENS = 256, 4096
+
+
+@dataclass
+class CrfModel:
+    """A fitted model. ``probe`` is what the lists gave in training for the words ``facts["probe_words"]``."""
+
+    memory: Memory
+    lists: WordLists | None
+    word: Network
+    context: Network
+    probe: np.ndarray
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, name: str, data: Labelled, settings: Settings, progress: Progress) -> "CrfModel":
+        """Learn from labelled text."""
+        text, gold, labels = data.text, data.gold, len(data.labels)
+        rng, spellings, known = np.random.default_rng(settings.seed), Spellings(text.vocabulary), gold >= 0
+        counts = tally(text.codes[known], gold[known], (len(text.vocabulary), labels))
+        languages = settings.word_lists
+        if languages is None:
+            languages = choose_lists(text.vocabulary, counts, data.labels, data.meanings)
+        lists = WordLists(languages)
+        listed, shapes = lists.features(text.vocabulary, spellings), spellings.shapes()
+        memory, remembered, codes, lengths, gold = _out_of_fold(data, spellings, rng, progress)
+
+        # Some sentences are learnt without the lists, so that the model can do without them if they change.
+        consulted = np.repeat(rng.random(len(lengths)) > _WITHOUT_LISTS, lengths)[:, None]
+        x = np.hstack([remembered, shapes[codes], listed[codes] * consulted])
+        del remembered
+        epochs = min(_WORK // len(x), _MOST_EPOCHS)
+        word = fit_network(x, gold, None, (_WORD_UNITS, labels), epochs, rng, partial(progress, "Words"))
+        guesses = softmax(word.scores(word.project(x)))
+        x = np.hstack([_with_guess(x, guesses), context_features(guesses, shapes[:, CUES][codes], lengths)])
+        shape = _CONTEXT_UNITS, labels
+        context = fit_network(x, gold, lengths, shape, epochs, rng, partial(progress, "Context"))
+
+        plain = [at for at, word in enumerate(text.vocabulary) if word.islower() and word.isalpha()]
+        probe = rng.permutation(plain or [0])[:_PROBE_WORDS] if lists.languages else np.zeros(0, dtype=int)
+        facts = {"word_lists": lists.languages, "probe_words": sorted(text.vocabulary[at] for at in probe)}
+        return cls(memory, lists, word, context, _probe(lists, facts["probe_words"]), facts)
+
+    @classmethod
+    def restore(
+        cls, name: str, labels: int, settings: Settings, facts: dict[str, Any], arrays: dict[str, np.ndarray]
+    ) -> "CrfModel":
+        """The model that gave these ``facts`` and ``arrays``, without its word lists if those have changed."""
+        memory = Memory(*(arrays[f"memory.{part.name}"] for part in fields(Memory)))
+        word, context = (Network(*(arrays[f"{n}.{part}"] for part in Network._fields)) for n in ("word", "context"))
+        model = cls(memory, None, word, context, arrays["probe"], facts)
+        try:
+            model.lists = WordLists(facts["word_lists"])
+            changed = model.drift() > _MOST_DRIFT
+        except AnalysisError:  # A language has no list any more.
+            changed = True
+        if changed:
+            model.lists = None
+            message = (
+                f"the word lists for {', '.join(facts['word_lists'])} have changed since this model was trained, "
+                "so it tags without them, a little less accurately. Train it again to use them."
+            )
+            warnings.warn(message, DialogcsWarning, stacklevel=2)
+        return model
+
+    def drift(self) -> float:
+        """How far the lists' features have moved since training: the root mean square over the probe words."""
+        now = _probe(self.lists or WordLists([]), self.facts["probe_words"])
+        if now.shape != self.probe.shape:
+            return np.inf
+        return float(np.sqrt(np.mean((now - self.probe) ** 2))) if now.size else 0.0
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """All that was learnt."""
+        arrays = {f"memory.{part.name}": getattr(self.memory, part.name) for part in fields(Memory)}
+        for name, network in (("word", self.word), ("context", self.context)):
+            arrays |= {f"{name}.{part}": array for part, array in network._asdict().items()}
+        return arrays | {"probe": self.probe}
+
+    def probabilities(self, text: Batch) -> np.ndarray:
+        """Each token's probability of each label."""
+        spellings = Spellings(text.vocabulary)
+        shapes = spellings.shapes()
+        if self.lists:
+            listed = self.lists.features(text.vocabulary, spellings)
+        else:
+            listed = np.zeros((len(shapes), self.probe.shape[1]), dtype=np.float32)
+        x = np.hstack([self.memory.features(self.memory.find(spellings)), shapes, listed])
+        guesses, cues = softmax(self.word.scores(self.word.project(x))), shapes[:, CUES]
+        own = _with_guess(x, guesses)
+        sums, rest = self.context.project(own), self.context.inputs[own.shape[1] :]
+
+        probabilities = np.empty((len(text), guesses.shape[1]), dtype=np.float32)
+        for batch in windows(text.lengths, _WINDOW, REACH).batches(_TAGGING_TOKENS):
+            tokens, real, kept = batch.padded()
+            codes = text.codes[tokens[real]]
+            around = context_features(guesses[codes], cues[codes], batch.lengths) @ rest
+            around += sums.take(codes, axis=0)
+            scores = np.zeros((*real.T.shape, guesses.shape[1]), dtype=np.float32)
+            scores.transpose(1, 0, 2)[real] = self.context.scores(around)
+            probabilities[tokens.T[kept.T]] = marginals(scores, real.T, self.context.transitions)[0][kept.T]
+        return probabilities
+
+
+def _probe(lists: WordLists, words: list[str]) -> np.ndarray:
+    return lists.features(words, Spellings(words)) if words else np.zeros((0, 0), dtype=np.float32)
+
+
+def _with_guess(features: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+    """The features, with the word network's guess in place of the first one."""
+    return np.hstack([np.log(guesses + 0.02), guesses, features[:, guesses.shape[1] :]])
+
+
+def _out_of_fold(
+    data: Labelled, spellings: Spellings, rng: np.random.Generator, progress: Progress
+) -> tuple[Memory, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The memory of all the text; and the networks' tokens: features, word codes, sentence lengths, labels."""
+    text, known = data.text, data.gold >= 0
+    parts = windows(text.lengths, _WINDOW, 0)
+    # Folds are unbroken stretches, so that a word peculiar to one conversation is as new as it will be in use.
+    fold = np.repeat(parts.starts * _FOLDS // len(text), parts.lengths)
+    order = rng.permutation(np.flatnonzero(np.add.reduceat(known, parts.starts)))
+    parts = parts.take(np.sort(order[np.cumsum(parts.lengths[order]) <= _MOST_TOKENS]))
+    tokens = spans(parts.starts, parts.lengths)
+    codes, lengths, gold = text.codes[tokens], parts.lengths, data.gold[tokens]
+
+    blank = Memory.blank(spellings, len(data.labels))
+    words = blank.find(spellings)
+    memory = blank.taught(words, text.codes[known], data.gold[known])
+    features = memory.features(words)[codes]
+    inside = (features.copy(), codes, lengths, gold.copy()) if known.sum() < _FEW_TOKENS else None
+    for number in np.unique(fold[tokens]):
+        rest, rows = known & (fold != number), np.flatnonzero(fold[tokens] == number)
+        features[rows] = blank.taught(words, text.codes[rest], data.gold[rest]).features(words)[codes[rows]]
+        # A label that the other folds lack would teach that the memory is always wrong about it.
+        gold[rows[~np.isin(gold[rows], data.gold[rest])]] = -1
+        progress("Spellings", int(number) + 1, _FOLDS)
+    if inside:  # In so little text few words recur, and the networks must also see words that are remembered.
+        pairs = zip((features, codes, lengths, gold), inside, strict=True)
+        features, codes, lengths, gold = map(np.concatenate, pairs)
+    return memory, features, codes, lengths, gold

@@ -1,0 +1,138 @@
+"""Training any of the models, loading one, and scoring one on the labels that it was trained on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from corpora_adapters.errors import InputError
+from corpora_adapters.sources import PathLike
+from corpora_adapters.tags import interpret
+from corpora_adapters.transcripts import Transcripts
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.batch import Batch
+from dialogcs.lid.evaluation import Evaluation, evaluate
+from dialogcs.lid.tagger import Tagger
+from dialogcs.lid.tagging import batch_of
+from dialogcs.lid.trained.folder import damaged, read_folder
+from dialogcs.lid.trained.labelled import Labelled, label_key, own_labels
+from dialogcs.lid.trained.settings import Progress, model_name, settings_for
+from dialogcs.lid.trained.tagger import TrainedTagger, as_read
+
+__all__ = ["evaluate_own_labels", "load", "model_class", "train", "train_on_transcripts"]
+
+
+def model_class(model: str) -> Any:
+    """The class behind a model's name. Without the ``neural`` extra, a neural one says how to install it."""
+    if model == "crf":
+        return import_module("dialogcs.lid.trained.crf.model").CrfModel
+    needed = ("torch", "transformers") if model == "cnn" else ("torch",)
+    if missing := [name for name in needed if find_spec(name) is None]:
+        raise AnalysisError(
+            f"the {model} model needs {' and '.join(missing)}. Install the neural extra: in the dialogcs folder, "
+            'run pip install ".[neural]" or uv sync --extra neural. The default model, crf, needs neither.'
+        )
+    return import_module("dialogcs.lid.trained.neural.model").NeuralModel
+
+
+def train(
+    sentences: Iterable[Sequence[str]],
+    labels: Iterable[Sequence[str | None]],
+    model: str = "crf",
+    *,
+    meanings: Mapping[str, str] | None = None,
+    note: str = "",
+    progress: Progress | None = None,
+    **options: Any,
+) -> TrainedTagger:
+    """A tagger fitted to lists of words and a list of labels for each.
+
+    Args:
+        labels: Any labels; all are kept. ``None``, a token without a language, is the label ``other``. A word
+            labelled ``untagged``, ``_`` or ``""`` is context only.
+        model: ``crf``, or with the ``neural`` extra ``cnn`` (CoLi_CNN), ``tnn`` (CoLi_TNN) or ``seq2seq``.
+        meanings: The language or kind of labels whose spelling does not tell: ``{"lang1": "eng"}``.
+        note: Your own words on the training data, which are saved with the model.
+        progress: Called now and then with the stage, how much of it is done, and how much there is.
+        options: See ``Settings``.
+    """
+    return _fit(Labelled.of(sentences, labels, meanings or {}), model, {"note": note}, progress, options)
+
+
+def train_on_transcripts(
+    transcripts: Transcripts,
+    model: str = "crf",
+    *,
+    meanings: Mapping[str, str] | None = None,
+    note: str = "",
+    progress: Progress | None = None,
+    **options: Any,
+) -> TrainedTagger:
+    """As ``train``, on the tags that people gave in any source. Untagged words are context only."""
+    meanings = dict(meanings or {})
+    labels, tokens = own_labels(transcripts, meanings), transcripts.tokens
+    # The reader may know what a tag's spelling does not tell, from its options or from the file's header.
+    read_as = tokens["language"].where(tokens["kind"] == "word", tokens["kind"])
+    for label, found in read_as[tokens["kind"] != "untagged"].groupby(labels[tokens["kind"] != "untagged"]):
+        usual = (found[found != "other"] if (found != "other").any() else found).mode()[0]
+        meaning = interpret(label, meanings)
+        if label != "untagged" and (meaning is None or usual not in (*meaning, "other")):
+            meanings.setdefault(label, usual)
+    sources = [PurePath(str(source)).name for source in transcripts.conversations["source"].unique()]
+    data = Labelled.flat(batch_of(transcripts), labels, meanings)
+    return _fit(data, model, {"note": note, "sources": sources}, progress, options)
+
+
+def _fit(
+    data: Labelled, model: str, about: dict[str, Any], progress: Progress | None, options: dict[str, Any]
+) -> TrainedTagger:
+    model = model_name(model)
+    settings = settings_for(model, options)
+    read = data._replace(text=as_read(data.text, settings))
+    fitted = model_class(model).fit(model, read, settings, progress or (lambda *_: None))
+    tagger = TrainedTagger(model, data.labels, settings, about | data.note(), fitted)
+    tagger.meanings = data.meanings
+    return tagger
+
+
+def load(path: PathLike, **options: Any) -> TrainedTagger:
+    """The tagger saved in a folder. A neural one takes ``device``, and ``cnn`` a new place for its ``encoder``."""
+    if unknown := set(options) - {"device", "encoder"}:
+        raise AnalysisError(f"a saved model takes only device and encoder, not {min(unknown)}.")
+    card, arrays = read_folder(path)
+    try:
+        model, labels = model_name(card["model"]), tuple(map(str, card["labels"]))
+        settings = settings_for(model, card["settings"] | options)
+        fitted = model_class(model).restore(model, len(labels), settings, card["fitted"], arrays)
+        tagger = TrainedTagger(model, labels, settings, card["training"], fitted)
+        tagger.meanings = {label: meaning.strip() for label, meaning in card["meanings"].items()}
+        sound = tagger.probabilities([["a", "b"]])
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise damaged(path, "its parts do not fit together") from error
+    if sound.shape != (2, len(labels)) or not np.isfinite(sound).all():
+        raise damaged(path, "its weights do not fit its labels")
+    return tagger
+
+
+def evaluate_own_labels(tagger: Tagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
+    """Score a tagger on the source's own tags, such as ``lang1`` or ``Location``, whatever they mean.
+
+    Untagged tokens are not scored. ``only`` keeps the tokens with these gold labels.
+    """
+    spelling = {label_key(label, tagger.meanings): label for label in reversed(tagger.labels)}
+
+    def respelt(labels: Iterable[str]) -> list[str]:
+        usual = {label: spelling.get(label_key(label, tagger.meanings), label) for label in set(labels)}
+        return [usual[label] for label in labels]
+
+    gold = own_labels(transcripts, tagger.meanings)
+    unscored = [label for label in set(gold) if getattr(tagger.meaning(label), "kind", "") == "untagged"]
+    scored = ~np.isin(gold, unscored)
+    batch: Batch = batch_of(transcripts)
+    predicted = np.array(respelt(tagger.labels), dtype=object)[tagger.predict(batch).label]
+    return evaluate(respelt(gold[scored]), predicted[scored], None if only is None else respelt(only))
