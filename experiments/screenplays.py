@@ -72,15 +72,19 @@ def as_text(pdf: Path, style: Callable[[Row], str], folder: Path) -> Path:
     return path
 
 
-def sample_pages(seed: int = 2018) -> None:
-    """Draw from every fourth page: those were kept aside while the classifier was written."""
+def sample_pages() -> None:
+    """Draw from every fourth page: those were kept aside while the classifier was written.
+
+    Faults were mended after a first draw, so the pages that are saved are a second draw from the rest.
+    """
     folder = OUTPUT / "screenplay-pages"
     folder.mkdir(parents=True, exist_ok=True)
-    rng = random.Random(seed)
+    first, second = random.Random(2018), random.Random(2019)
     for pdf in sorted((SCRIPTS / "hindi").glob("*.pdf")):
         document, (lines, everything, _) = pypdfium2.PdfDocument(pdf), parse_script(Source.of(pdf))
-        aside = sorted({line.page for line in lines if line.page % 4 == 3})
-        for page in sorted(rng.sample(aside, 5)):
+        aside = {line.page for line in lines if line.page % 4 == 3}
+        aside -= set(first.sample(sorted(aside), 5))
+        for page in second.sample(sorted(aside), 5):
             document[page - 1].render(scale=1.2).to_pil().save(folder / f"{pdf.stem}-{page}.png")
             kept = [(s.name, [line.spoken for line in s.lines if line.page == page]) for s in everything]
             said = [f"{name}: {' '.join(filter(None, parts))}\n" for name, parts in kept if any(parts)]

@@ -86,7 +86,7 @@ class RunInLayout:
         if line.left > max(hang, self.margin + 25) + 10 and line.text.startswith("("):
             return False
         if line.spaced and not line.turned:
-            return hanging and abs(line.left - hang) <= _NEAR
+            return hanging and abs(line.left - hang) <= _NEAR and not opens_as_action(line.text, self.names)
         full = before.wraps_to(line, self.right - before.left - 2)
         action = before.ends_sentence and opens_as_action(line.text, self.names)
         if line.text[0].islower() or (hanging and (line.left > hang - _NEAR or not before.ends_sentence)):

@@ -45,6 +45,8 @@ def gather_speeches(lines: list[Line], notes: list[Note]) -> list[Speech]:
     for speech in speeches:
         said = [line for line in speech.lines if line.role is Role.DIALOGUE]
         speech.directions = [*speech.cue.directions, *(strip_brackets(said, notes) if said else ())]
+        if speech.directions and (under := parse_cue(f"{speech.name} ({speech.directions[0]})")).extensions:
+            speech.cue = speech.cue._replace(extensions=speech.cue.extensions or under.extensions)
     parts = [speech.lines for speech in speeches]
     mark_unbracketed_directions(parts, {word for speech in speeches for word in speech.name.split()}, notes)
     mark_translations(parts, notes)

@@ -169,6 +169,9 @@ class _Walk:
         on_margin = abs(line.left - layout.margin_at(at)) <= (NEAR if line.turned else 1)
         on_margin = on_margin or (not line.turned and abs(line.left - first.left) <= 1)
         shout = line.spaced and line.text.isupper() and not line.turned
+        name = line.text.partition(" ")[0].upper()
+        if line.spaced and not line.turned and layout.names[name] > 1 and opens_as_action(line.text, layout.names):
+            return False
         return on_margin and (attached or line.width <= layout.width + 6) and not shout
 
     def _is_full_before(self, line: Line, before: Line) -> bool:

@@ -8,6 +8,7 @@ from corpora_adapters.formats.screenplay.cues import parse_cue
 from corpora_adapters.formats.screenplay.headings import is_heading
 
 ACTION = "Asha wipes the counter and watches the first bus of the morning go past the stall."
+CUE = " " * 20
 WORDS = ["chai", "abhi", "office", "nahin", "kal", "seriously", "tum", "paise", "meeting", "chalo"]
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=25).map(lambda w: " ".join(w).capitalize() + ".")
 scenes = st.lists(st.tuples(sentences, st.booleans()), min_size=6, max_size=12)
@@ -69,7 +70,15 @@ def test_cues(text, name, extensions, continued):
 
 
 @pytest.mark.parametrize(
-    "text", ["4A EXT. ROAD - DAY 4A", "61 A E/I. CAR", "Sc # 10 Night, Int", "SCENES 15, 16 OMITTED", "int. home"]
+    "text",
+    [
+        "4A EXT. ROAD - DAY 4A",
+        "61 A E/I. CAR",
+        "32A+B.INT. HOME",
+        "Sc # 10 Night, Int",
+        "SCENES 15, 16 OMITTED",
+        "int. home",
+    ],
 )
 def test_headings(text):
     assert is_heading(text)
@@ -99,20 +108,28 @@ def test_cues_that_differ_in_case_or_suffix_are_one_character(script):
     [
         ("FELIX\nsteps through the door and looks around the crowded hall.", []),
         ("IMAGE: a ring.\n\nSMS: Kahan ho?\n\nSMS: Jaldi aao.\n\nSMS: Hello?", []),
-        ("                    ASHA (pulling at the bag and\n                    shouting)\n          Chhodo!", ["Chhodo!"]),
-        ("                    ASHA\n\n                    (COLD)\n          Hi.", ["Hi."]),
-        ("                    ASHA\n          20.", ["20."]),
-        ("                    ASHA\n          NAHIN\n          KABHI NAHIN", ["NAHIN KABHI NAHIN"]),
-        ("                    ASHA\n          Ek kaam-\n          chalau jawab.", ["Ek kaam-chalau jawab."]),
-        ("                    ASHA\n          Suno.\nShe leaves.", ["Suno."]),
-        ("                    ASHA\n          Suno.\n\n          Phir bolo.", ["Suno. Phir bolo."]),
-        ("                    ASHA\n          Suno aur\n\n                    12.\n\n          bolo.", ["Suno aur bolo."]),
-        ("                    ASHA\n          Suno aur\n                    p. 71\n          bolo.", ["Suno aur bolo."]),
-        ("        ASHA                    RAVI\n   Tum pehle           Nahin, tum\n   bolo.               bolo.", ["Tum pehle bolo.", "Nahin, tum bolo."]),
+        (f"{CUE}ASHA (pulling at the bag and\n                    shouting)\n          Chhodo!", ["Chhodo!"]),
+        (f"{CUE}ASHA\n\n                    (COLD)\n          Hi.", ["Hi."]),
+        (f"{CUE}ASHA\n          20.", ["20."]),
+        (f"{CUE}ASHA\n          NAHIN\n          KABHI NAHIN", ["NAHIN KABHI NAHIN"]),
+        (f"{CUE}ASHA\n          Ek kaam-\n          chalau jawab.", ["Ek kaam-chalau jawab."]),
+        (f"{CUE}ASHA\n          Suno.\nShe leaves.", ["Suno."]),
+        (f"{CUE}ASHA\n          Suno.\n\n          Phir bolo.", ["Suno. Phir bolo."]),
+        (f"{CUE}ASHA\n          Suno aur\n\n                    12.\n\n          bolo.", ["Suno aur bolo."]),
+        (f"{CUE}ASHA\n          Suno aur\n                    p. 71\n          bolo.", ["Suno aur bolo."]),
+        (f"{CUE}ASHA\n          Jao.\n\n          Ravi rushes past her.", ["Jao."]),
+        (
+            "        ASHA                    RAVI\n   Tum pehle           Nahin, tum\n   bolo.               bolo.",
+            ["Tum pehle bolo.", "Nahin, tum bolo."],
+        ),
     ],
-)  # fmt: skip
+)
 def test_hard_cases(script, part, speeches):
     assert script(talk(part)).utterances.text.tolist()[4:-4] == speeches
+
+
+def test_an_extension_may_open_the_speech(script):
+    assert script(talk(f"{CUE}ASHA\n          (OC) Ruko.")).utterances.extension[4] == "O.C."
 
 
 def test_a_numbered_heading_needs_no_place(script):
@@ -159,6 +176,8 @@ Ravi (OC)   Chai.
 Ravi's Mother Ghar chalo.
 
 Asha      Jao.
+
+          Ravi rushes past her.
 
 Ravi      Achha.
 
