@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora_adapters.document import Columns, Document
 from corpora_adapters.errors import InputError
+from corpora_adapters.options import ReadOptions
 from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 
@@ -51,9 +52,7 @@ def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] 
     speakers = _described("speaker", pd.unique(utterances["speaker"]), [part.speakers for part in parts])
     speakers["name"] = speakers["name"].where(speakers["name"].notna(), speakers["speaker"])
     conversations = _described("conversation", names, [part.conversations for part in parts])
-    conversations["source"] = conversations["source"].where(
-        conversations["source"].notna(), source[run_starts(codes)]
-    )
+    conversations["source"] = conversations["source"].where(conversations["source"].notna(), source[run_starts(codes)])
     notes = [(name, *note) for name, part in documents for note in part.notes]
     note_table = pd.DataFrame(notes, columns=COLUMNS["notes"])
     return Transcripts(
@@ -65,9 +64,9 @@ def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] 
     )
 
 
-def completed(source: str, document: Document, tags: Mapping[str, str] | None) -> Document:
+def completed(source: str, document: Document, options: ReadOptions) -> Document:
     """The document with its text tokenised and its tags understood, which is where one file can still fail."""
-    return replace(document, tokens=_tokens(source, document, tags))
+    return replace(document, tokens=_tokens(source, document, options.tags, options.keep_unknown_tags))
 
 
 def _array(column: object) -> np.ndarray:
@@ -84,10 +83,7 @@ def _stack(parts: Sequence[Columns]) -> _Arrays:
     """The parts one under another. A column that a part lacks is missing there."""
     stacked = {}
     for name in dict.fromkeys(chain.from_iterable(parts)):
-        pieces = [
-            _array(part[name]) if name in part else np.full(len(part[next(iter(part))]), None)
-            for part in parts
-        ]
+        pieces = [_array(part[name]) if name in part else np.full(len(part[next(iter(part))]), None) for part in parts]
         alike = len({piece.dtype for piece in pieces}) == 1
         stacked[name] = np.concatenate(pieces if alike else [piece.astype(object) for piece in pieces])
     return stacked
@@ -111,7 +107,7 @@ def _typed(column: np.ndarray) -> np.ndarray | pd.api.extensions.ExtensionArray:
     return column
 
 
-def _tokens(source: str, document: Document, tags: Mapping[str, str] | None) -> Columns:
+def _tokens(source: str, document: Document, tags: Mapping[str, str] | None, keep_unknown: bool = False) -> Columns:
     if document.tokens is None:
         from corpora_adapters.tokeniser import tokenise_all
 
@@ -119,12 +115,10 @@ def _tokens(source: str, document: Document, tags: Mapping[str, str] | None) -> 
     tokens = dict(document.tokens.items())
     if "kind" in tokens:
         return tokens
-    codes, found = pd.factorize(
-        _array(tokens["tag"]) if "tag" in tokens else np.full(len(tokens["row"]), None)
-    )
+    codes, found = pd.factorize(_array(tokens["tag"]) if "tag" in tokens else np.full(len(tokens["row"]), None))
     meanings = [interpret(str(tag), tags) for tag in found]
     unknown = [str(tag) for tag, meaning in zip(found, meanings, strict=True) if meaning is None]
-    if unknown:
+    if unknown and not keep_unknown:
         line = document.utterances.get("line")
         first = _array(tokens["row"])[np.argmax(codes == meanings.index(None))]
         raise InputError(
@@ -134,11 +128,14 @@ def _tokens(source: str, document: Document, tags: Mapping[str, str] | None) -> 
             source,
             None if line is None else _array(line)[first],
         )
-    table = np.array([*meanings, Meaning(None, "untagged")], dtype=object)
+    table = np.array([meaning or Meaning(None, "untagged") for meaning in [*meanings, None]], dtype=object)
     language, kind = table[codes, 0], table[codes, 1]
-    # Punctuation and figures are in no language, whatever their tag.
+    # Punctuation and figures are in no language, though many sources give them their neighbours' tag.
+    # Where a source has a tag of its own for most of them, the exceptions are the transcriber's decision.
     codes, words = pd.factorize(_array(tokens["text"]))
     wordless = np.array([not any(map(str.isalpha, word)) for word in words], dtype=bool)[codes]
+    if 2 * np.count_nonzero(kind[wordless] == "other") > np.count_nonzero(wordless):
+        wordless &= kind == "untagged"
     language[wordless], kind[wordless] = None, "other"
     return tokens | {"language": language, "kind": kind}
 

@@ -58,7 +58,7 @@ class Part:
                 if isinstance(content, Transcripts):
                     finished.append((str(source), content))
                 else:
-                    documents.append((str(source), completed(str(source), content, self.options.tags)))
+                    documents.append((str(source), completed(str(source), content, self.options)))
             except InputError as error:
                 skipped.append(_skipped(source, error, self.options))
         if documents:
@@ -119,11 +119,7 @@ def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
     """Find the files and their formats, without reading them through."""
     if format is not None:
         reader(format)
-    speakers = (
-        None
-        if getattr(options, "speakers", None) is None
-        else SpeakerTable.load(options.speakers, options.encoding)
-    )
+    speakers = None if options.speakers is None else SpeakerTable.load(options.speakers, options.encoding)
     found = without_companions(find_sources(paths))
     sources, notes = [], []
     for source in found:
@@ -137,9 +133,7 @@ def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
             if own:
                 sources.append((source, own))
             elif source.named:
-                raise InputError(
-                    f"the format is not recognised. Name it with --format: {', '.join(FORMATS)}.", source
-                )
+                raise InputError(f"the format is not recognised. Name it with --format: {', '.join(FORMATS)}.", source)
             else:
                 notes.append((str(source), Note("ignored file", "not a transcript in a known format.")))
         except InputError as error:
@@ -174,10 +168,8 @@ def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **opti
     settings = read_options(**options)
     if not isinstance(path_or_paths, pd.DataFrame):
         return plan(path_or_paths, format, settings).read()
-    transcripts = assemble(
-        [("DataFrame", reader("table").read_frame(path_or_paths, settings))], settings.tags
-    )
-    if getattr(settings, "speakers", None) is None:
+    transcripts = assemble([("DataFrame", reader("table").read_frame(path_or_paths, settings))], settings.tags)
+    if settings.speakers is None:
         return transcripts
     return apply_speaker_table(transcripts, settings.speakers, settings.encoding)
 

@@ -179,11 +179,7 @@ def listed_outputs(folder: Path) -> list[str]:
     """The files that a study wrote in ``folder``. They are never taken for input."""
     if not (folder / OUTPUT_LIST).is_file():
         return []
-    return [
-        name
-        for name in Source.of(folder / OUTPUT_LIST).lines()[1:]
-        if re.fullmatch(r"(\w+/)?\w[\w.-]*", name)
-    ]
+    return [name for name in Source.of(folder / OUTPUT_LIST).lines()[1:] if re.fullmatch(r"(\w+/)?\w[\w.-]*", name)]
 
 
 def _hidden(name: str) -> bool:
@@ -220,9 +216,7 @@ def _open_zip(path: Path, *version: int) -> zipfile.ZipFile:
 
 def _labelled(found: dict[tuple[Path, str | None], Source]) -> Iterator[Source]:
     """Give each source the shortest label that no other has: stem, then folders, then suffix."""
-    pending = {
-        source: PurePosixPath(path.as_posix(), member or "") for (path, member), source in found.items()
-    }
+    pending = {source: PurePosixPath(path.as_posix(), member or "") for (path, member), source in found.items()}
     twins = Counter(path.with_suffix("") for path in pending.values())
     parts = {
         source: (path if twins[path.with_suffix("")] > 1 else path.with_suffix("")).parts

@@ -46,9 +46,7 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
             table.to_parquet(scratch, index=False)
     elif suffix in (".csv", ".tsv"):
         with replacing(path) as scratch:
-            _guarded(table).to_csv(
-                scratch, sep="," if suffix == ".csv" else "\t", index=False, lineterminator="\n"
-            )
+            _guarded(table).to_csv(scratch, sep="," if suffix == ".csv" else "\t", index=False, lineterminator="\n")
     else:
         raise InputError("a table is written as .csv, .tsv, .xlsx or .parquet.", path)
 
@@ -70,9 +68,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
 
     settings = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
     with replacing(path) as scratch:
-        book = xlsxwriter.Workbook(
-            scratch, settings | {"constant_memory": True, "tmpdir": str(scratch.parent)}
-        )
+        book = xlsxwriter.Workbook(scratch, settings | {"constant_memory": True, "tmpdir": str(scratch.parent)})
         for name, table in tables.items():
             if len(table) > XLSX_ROWS:
                 raise InputError(f"{name} has more rows than a sheet holds. Write it as .parquet.", path)
@@ -84,9 +80,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
                     if isinstance(value, int | float):
                         sheet.write(number, column, value)
                     elif value is not None and sheet.write_string(number, column, str(value)):
-                        raise InputError(
-                            f"a text in {name} is over {_XLSX_CELL:,} characters. Use .parquet.", path
-                        )
+                        raise InputError(f"a text in {name} is over {_XLSX_CELL:,} characters. Use .parquet.", path)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:

@@ -75,9 +75,7 @@ def require_language(turns: pd.DataFrame, language: str) -> str:
     code, words = language_code(language), languages_of(turns)
     if not words.get(code):
         present = ", ".join(words.index[words > 0]) if words.sum() else analysed_languages(turns)
-        raise AnalysisError(
-            f"the corpus has no words in {language_name(code)} ({code}). Its languages are {present}."
-        )
+        raise AnalysisError(f"the corpus has no words in {language_name(code)} ({code}). Its languages are {present}.")
     return code
 
 
@@ -146,15 +144,11 @@ def feature_values(turns: pd.DataFrame, feature: Feature) -> np.ndarray:
 def _column(turns: pd.DataFrame, name: str) -> np.ndarray:
     if name not in turns:
         way = " marked_code(turns, language) adds it." if name == "marked" else ""
-        raise AnalysisError(
-            f"the turns have no column {name!r}.{way} Their columns are {', '.join(map(str, turns))}."
-        )
+        raise AnalysisError(f"the turns have no column {name!r}.{way} Their columns are {', '.join(map(str, turns))}.")
     flags = as_flags(turns[name])
     if flags is None:
         examples = ", ".join(turns[name].astype(str).unique()[:4])
-        raise AnalysisError(
-            f"the column {name!r} must hold true and false (or 1 and 0, yes and no), not {examples}."
-        )
+        raise AnalysisError(f"the column {name!r} must hold true and false (or 1 and 0, yes and no), not {examples}.")
     if turns[name].isna().any():
         raise AnalysisError(
             f"the column {name!r} is missing in row {turns[name].isna().idxmax()}. Make it true or false."

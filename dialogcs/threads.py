@@ -49,9 +49,7 @@ def _threaded(utterances: pd.DataFrame, conversation: np.ndarray) -> np.ndarray:
     linked = pd.notna(replies)
     siblings = pd.DataFrame({"conversation": conversation, "parent": replies}).duplicated().to_numpy()
     gap = linked[odd] & ~pd.Index(replies[odd]).isin(ids) & ~siblings[odd]
-    return (np.bincount(conversation[odd[~gap]], minlength=size) > 0) & (
-        np.bincount(conversation, linked) > 0
-    )
+    return (np.bincount(conversation[odd[~gap]], minlength=size) > 0) & (np.bincount(conversation, linked) > 0)
 
 
 def _chains(parent: list[int], speaker: list[int]) -> list[list[int]]:
@@ -61,9 +59,7 @@ def _chains(parent: list[int], speaker: list[int]) -> list[list[int]]:
     def path_to(end: int) -> list[int]:
         path: dict[int, None] = {}
         speakers: set[int] = set()
-        while (
-            end >= 0 and not used[end] and end not in path and (len(speakers) < 2 or speaker[end] in speakers)
-        ):
+        while end >= 0 and not used[end] and end not in path and (len(speakers) < 2 or speaker[end] in speakers):
             path[end] = None
             speakers.add(speaker[end])
             end = parent[end]

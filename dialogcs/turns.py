@@ -75,9 +75,7 @@ def with_content(found: Segmentation, transcripts: Transcripts, rows: np.ndarray
     words = words[np.argsort(place[rows[words]], kind="stable")]
     turns["spoken"] = join_runs(tokens["text"].to_numpy()[words], turn[rows[words]], len(turns))
     first = np.flatnonzero(run_starts(turn[order]))
-    for name in utterances.columns.difference(
-        [*turns.columns, *COLUMNS["utterances"], "withheld"], sort=False
-    ):
+    for name in utterances.columns.difference([*turns.columns, *COLUMNS["utterances"], "withheld"], sort=False):
         values = utterances[name].iloc[order]
         flags = as_flags(values)
         if flags is None or not len(first):
@@ -96,16 +94,12 @@ def join_runs(texts: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
 def languages_of(turns: pd.DataFrame) -> pd.Series:
     """The number of language words in a turn table, by language, the commonest first."""
     counts = {
-        name.removeprefix("words_"): turns[name].sum()
-        for name in turns
-        if re.fullmatch("words_[a-z]{3}", str(name))
+        name.removeprefix("words_"): turns[name].sum() for name in turns if re.fullmatch("words_[a-z]{3}", str(name))
     }
     return pd.Series(counts, dtype="int64").sort_index().sort_values(ascending=False, kind="stable")
 
 
-def language_words(
-    tokens: pd.DataFrame, vocalisations: Iterable[str] = VOCALISATIONS
-) -> tuple[np.ndarray, list[str]]:
+def language_words(tokens: pd.DataFrame, vocalisations: Iterable[str] = VOCALISATIONS) -> tuple[np.ndarray, list[str]]:
     """Each token's language as a position in the list of languages; -1 unless it is a language word."""
     language, languages = pd.factorize(tokens["language"].to_numpy())
     language[tokens["kind"].to_numpy() != "word"] = -1
@@ -136,9 +130,7 @@ def segment(
     counted = present & (language >= 0)
     counts = np.bincount(language[counted] * size + rows[counted], minlength=size * len(languages))
     words = dict(zip(languages, counts.reshape(len(languages), size), strict=True))
-    spoken = (
-        np.bincount(rows[present & (transcripts.tokens["kind"].to_numpy() != "other")], minlength=size) > 0
-    )
+    spoken = np.bincount(rows[present & (transcripts.tokens["kind"].to_numpy() != "other")], minlength=size) > 0
     return _segment(transcripts.utterances, spoken, words, dyads_only)
 
 
@@ -149,9 +141,7 @@ def _segment(
     speaker, speakers = pd.factorize(utterances["speaker"].to_numpy(), use_na_sentinel=False)
     chain, place = cut_threads(utterances, thread, speaker)
     silent = (
-        utterances["withheld"].eq(True).to_numpy(bool, na_value=False)
-        if "withheld" in utterances
-        else spoken & False
+        utterances["withheld"].eq(True).to_numpy(bool, na_value=False) if "withheld" in utterances else spoken & False
     )
     member = pd.factorize(thread * len(speakers) + speaker)[0]
     withheld = (2 * np.bincount(member, silent) > np.bincount(member))[member]
@@ -172,9 +162,7 @@ def _segment(
     at = np.flatnonzero(starts)
     first, names = order[at], threads[thread[order[at]]]
     chained = chain[first] > 0
-    names[chained] = [
-        f"{name}#{number}" for name, number in zip(names[chained], chain[first][chained], strict=True)
-    ]
+    names[chained] = [f"{name}#{number}" for name, number in zip(names[chained], chain[first][chained], strict=True)]
     hidden = np.cumsum((withheld | silent)[sequence])[kept[sequence]]
     turns = {
         "conversation": names,

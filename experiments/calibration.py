@@ -45,18 +45,14 @@ def row(
     for seed in range(runs):
         summary = measure_accommodation(make(seed=seed), seed=seed).summary
         cells = summary.set_index(["baseline", summary.index % 9]).loc[list(CELLS.values())]
-        estimates.append(cells["estimate"].to_numpy())
+        estimates.append(cells["corrected"].where(cells["p_one_tailed"].isna(), cells["estimate"]).to_numpy())
         rejections.append(cells["p"].to_numpy() < 0.05)
         if second:
-            other = measure_accommodation(
-                second(seed=runs + seed), max_n=1, baselines="matched", seed=seed
-            ).summary
+            other = measure_accommodation(second(seed=runs + seed), max_n=1, baselines="matched", seed=seed).summary
             both = pd.concat([summary.assign(language="one"), other.assign(language="two")]).assign(tau=0.0)
             verdicts.append(judge(both)["finding"].isin(["accommodation", "divergence"]).any())
     means, shares = np.nanmean(estimates, axis=0), np.mean(rejections, axis=0)
-    shown = {
-        name: f"{mean + 0:+.2f} / {share:.1%}" for name, mean, share in zip(CELLS, means, shares, strict=True)
-    }
+    shown = {name: f"{mean + 0:+.2f} / {share:.1%}" for name, mean, share in zip(CELLS, means, shares, strict=True)}
     return shown | {"verdict": f"{np.mean(verdicts):.1%}" if second else ""}
 
 
@@ -73,9 +69,7 @@ def main() -> None:
     arguments = parser.parse_args()
     surrogates = {"rotated Miami": rotated, "shuffled Miami": shuffled} if DATA.is_dir() else {}
 
-    corpus = {
-        name: partial(row, make, second=make) for name in WORLDS for make in [partial(simulate_turns, name)]
-    }
+    corpus = {name: partial(row, make, second=make) for name in WORLDS for make in [partial(simulate_turns, name)]}
     dyad = {
         f"{name}, {turns} turns": partial(row, partial(simulate_turns, name, conversations=1, turns=turns))
         for name, turns in [
@@ -87,6 +81,11 @@ def main() -> None:
         ]
     }
     dyad["seven sticky dyads"] = partial(row, partial(simulate_turns, "sticky", conversations=7, turns=100))
+    for name, world, size, turns in [
+        ("eight short dyads", "independent", 8, 60),
+        ("30 scenes", "varied-scenes", 30, 10),
+    ]:
+        dyad[name] = partial(row, partial(simulate_turns, world, conversations=size, turns=turns))
     for name, surrogate in surrogates.items():
         make = partial(from_miami, surrogate)
         corpus[name] = partial(row, make, second=partial(make, language="eng"))
@@ -94,9 +93,7 @@ def main() -> None:
     power = {"independent, +0.3": partial(row, partial(simulate_turns, effect=0.3))}
     for name, rows in {"corpus": corpus, "dyad": dyad, "power": power}.items():
         if arguments.only in (None, name):
-            table(
-                f"{name}: mean estimate / share of {arguments.runs} runs with p < 0.05", rows, arguments.runs
-            )
+            table(f"{name}: mean estimate / share of {arguments.runs} runs with p < 0.05", rows, arguments.runs)
 
 
 if __name__ == "__main__":

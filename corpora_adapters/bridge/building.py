@@ -39,9 +39,7 @@ def to_corpus(transcripts: Transcripts) -> "Corpus":
     )
     speakers = {one: Speaker(id=one) for one in dict.fromkeys(people)}
     utterances = [
-        Utterance(
-            id=one, speaker=speakers[who], conversation_id=where, reply_to=reply, timestamp=time, text=text
-        )
+        Utterance(id=one, speaker=speakers[who], conversation_id=where, reply_to=reply, timestamp=time, text=text)
         for one, who, where, reply, time, text in zip(
             ids, people, conversations, replies, timestamps, texts, strict=True
         )
@@ -70,12 +68,8 @@ def write_tokens(corpus: "Corpus", transcripts: Transcripts) -> None:
     order = np.argsort(rows, kind="stable")
     spans = list(pairwise(np.searchsorted(rows[order], np.arange(len(transcripts.utterances) + 1)).tolist()))
     fields = {}
-    for name, values in _fields(
-        transcripts.tokens.drop(columns=["conversation", "utterance"]).iloc[order]
-    ).items():
+    for name, values in _fields(transcripts.tokens.drop(columns=["conversation", "utterance"]).iloc[order]).items():
         if name in ("text", "language", "kind") or values.count(None) < len(values):
-            fields["tokens" if name == "text" else TOKEN_PREFIX + name] = [
-                values[start:stop] for start, stop in spans
-            ]
+            fields["tokens" if name == "text" else TOKEN_PREFIX + name] = [values[start:stop] for start, stop in spans]
     write_meta(corpus, "utterance", transcripts.utterances["utterance"].tolist(), fields)
     corpus.meta["dialogcs"] = corpus.meta.get("dialogcs") or {"format": FORMAT, "notes": []}

@@ -18,9 +18,7 @@ __all__ = ["from_corpus", "selected_ids"]
 
 def selected_ids(corpus: "Corpus", selector: "Callable[[Utterance], bool] | None") -> list[str]:
     """The ids of the utterances that ``selector`` accepts; of all, without one."""
-    return (
-        list(corpus.utterances) if selector is None else [one.id for one in corpus.iter_utterances(selector)]
-    )
+    return list(corpus.utterances) if selector is None else [one.id for one in corpus.iter_utterances(selector)]
 
 
 @collector_paused()
@@ -45,8 +43,7 @@ def from_corpus(
     ids = selected_ids(corpus, selector)
     rows = read_fields(corpus, ids)
     speaker, conversation, reply_to, timestamp, text = (
-        list(map(itemgetter(name), rows))
-        for name in ("speaker_id", "conversation_id", "reply_to", "timestamp", "text")
+        list(map(itemgetter(name), rows)) for name in ("speaker_id", "conversation_id", "reply_to", "timestamp", "text")
     )
     described = {
         kind: dict(zip(names, read_meta(corpus, kind, names), strict=True))

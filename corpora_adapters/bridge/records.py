@@ -36,9 +36,7 @@ class Records(NamedTuple):
     corpus: dict[str, Any]
 
 
-def to_document(
-    records: Records, options: ReadOptions, source: str, fields: Collection[str] | None = None
-) -> Document:
+def to_document(records: Records, options: ReadOptions, source: str, fields: Collection[str] | None = None) -> Document:
     """``fields`` limits the metadata that is taken."""
     ours = records.corpus.get("dialogcs") or {}
     if ours.get("format", FORMAT) != FORMAT:
@@ -148,9 +146,7 @@ def _own_tokens(records: Records, names: list[str], source: str) -> dict[str, An
         lists = [one.get(name) or [None] * size for one, size in zip(records.meta, sizes, strict=True)]
         if list(map(len, lists)) != sizes:
             bad = next(at for at, size in enumerate(sizes) if len(lists[at]) != size)
-            raise InputError(
-                f"in the utterance {records.id[bad]!r}, {name} and tokens differ in length.", source
-            )
+            raise InputError(f"in the utterance {records.id[bad]!r}, {name} and tokens differ in length.", source)
         tokens[name.removeprefix(TOKEN_PREFIX)] = chain.from_iterable(lists)
     return {
         name: np.fromiter(items, dtype=object, count=sum(sizes)) if name != "row" else items

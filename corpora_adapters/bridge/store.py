@@ -69,9 +69,7 @@ def read_fields(corpus: "Corpus", ids: Sequence[str]) -> list[dict[str, Any]]:
 def write_meta(corpus: "Corpus", kind: str, ids: Sequence[str], fields: Mapping[str, Sequence[Any]]) -> None:
     """Set metadata fields on the objects with these ids. The values must be plain JSON (see ``plain``)."""
     stores = (
-        read_meta(corpus, kind, ids)
-        if corpus.backend == "mem"
-        else [corpus.get_object(kind, one).meta for one in ids]
+        read_meta(corpus, kind, ids) if corpus.backend == "mem" else [corpus.get_object(kind, one).meta for one in ids]
     )
     for name, values in fields.items():
         for store, value in zip(stores, values, strict=True):

@@ -55,12 +55,11 @@ def read(source: Source, options: ReadOptions) -> Document:
         "conversation": conversation[first],
         "speaker": speaker,
         "text": [" ".join(words) for words in np.split(surface, first[1:])],
+        "utterance_id": rows["utterance_id"].to_numpy()[first],
         "line": rows.index.to_numpy()[first],
         "withheld": (np.bincount(row, surface == "www") > 0) & ~spoken,
     }
-    return Document(
-        utterances, tokens, {"speaker": speaker, "name": code[first], "code": code[first]}, notes=notes
-    )
+    return Document(utterances, tokens, {"speaker": speaker, "name": code[first], "code": code[first]}, notes=notes)
 
 
 def _rows(source: Source, options: ReadOptions, notes: list[Note]) -> pd.DataFrame:

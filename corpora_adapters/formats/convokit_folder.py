@@ -22,21 +22,15 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 def without_companions(sources: list[Source]) -> list[Source]:
     """The sources, less the files that belong to an ``utterances.jsonl`` beside them."""
     corpora = {
-        source.folder
-        for source in sources
-        if source.name == "utterances.jsonl" and source.sibling("index.json")
+        source.folder for source in sources if source.name == "utterances.jsonl" and source.sibling("index.json")
     }
     if not corpora:
         return sources
-    return [
-        source for source in sources if not (_COMPANION.fullmatch(source.name) and source.folder in corpora)
-    ]
+    return [source for source in sources if not (_COMPANION.fullmatch(source.name) and source.folder in corpora)]
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    numbered = [
-        (number, line) for number, line in enumerate(source.lines(options.encoding), 1) if line.strip()
-    ]
+    numbered = [(number, line) for number, line in enumerate(source.lines(options.encoding), 1) if line.strip()]
     rows = [_utterance(_object(line, source, number), source, number) for number, line in numbered]
     columns: list[Any] = [list(column) for column in zip(*rows, strict=True)] or [[]] * 7
     speakers = _described(source, "speakers.json") or _described(source, "users.json")
@@ -68,9 +62,7 @@ def _utterance(row: dict[str, Any], source: Source, line: int) -> tuple[Any, ...
     ]
     meta = row.get("meta") or {}
     if None in required or not isinstance(meta, dict):
-        raise InputError(
-            "an utterance needs an id, a conversation_id, a speaker, and an object as meta.", source, line
-        )
+        raise InputError("an utterance needs an id, a conversation_id, a speaker, and an object as meta.", source, line)
     reply = row.get("reply-to", row.get("reply_to"))
     return (*map(str, required), str(row.get("text") or ""), reply and str(reply), row.get("timestamp"), meta)
 

@@ -99,9 +99,7 @@ def by_unit(openings: Openings, unit: np.ndarray, responder: np.ndarray, max_n: 
     }
 
 
-def _independent_trials(
-    triggers: Openings, unit: np.ndarray, count: np.ndarray, windows: list[int]
-) -> np.ndarray:
+def _independent_trials(triggers: Openings, unit: np.ndarray, count: np.ndarray, windows: list[int]) -> np.ndarray:
     """T² / Σ overlap, where the windows of two triggers d turns apart overlap by 1 - d / window."""
     series = combine(unit, triggers.conversation)
     order = np.lexsort((triggers.before, series))
@@ -111,9 +109,7 @@ def _independent_trials(
         distance = before[step:] - before[:-step]
         near = (series[step:] == series[:-step]) & (distance < max(windows))
         for total, window in zip(overlap, windows, strict=True):
-            total += 2 * np.bincount(
-                unit[step:][near], (1 - distance[near] / window).clip(0), minlength=len(count)
-            )
+            total += 2 * np.bincount(unit[step:][near], (1 - distance[near] / window).clip(0), minlength=len(count))
     return (count.astype(float) ** 2 / overlap).T
 
 
@@ -136,9 +132,7 @@ def pooled_acm(openings: Openings) -> dict[str, float]:
 def _fisher(both: int, triggers: int, answers: int, total: int) -> float:
     """Two-sided, as scipy.stats.fisher_exact, whose import would take longer than a whole study."""
     k = np.arange(max(0, triggers + answers - total), min(triggers, answers) + 1)
-    log_p = -sum(
-        special.gammaln(cell + 1) for cell in (k, triggers - k, answers - k, total - triggers - answers + k)
-    )
+    log_p = -sum(special.gammaln(cell + 1) for cell in (k, triggers - k, answers - k, total - triggers - answers + k))
     log_p = np.asarray(log_p)
     p = np.exp(log_p - log_p.max())
     return float(p[log_p <= log_p[both - k[0]] + 1e-7].sum() / p.sum())

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-__all__ = ["ALPHA", "DRAWS", "Test", "flip_test", "shift_test", "widened"]
+__all__ = ["ALPHA", "DRAWS", "SIGNS", "Test", "flip_test", "shift_test", "stretched", "weaker", "widened"]
 
 ALPHA = 0.05
 DRAWS = 9_999
 # Beyond these numbers, clusters share a sign and strata share a shift. The test stays exact and gets no slower.
-_SIGNS = 128
+SIGNS = 128
 _SHIFTS = 24
 _TIE = 1e-9
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
@@ -37,7 +37,7 @@ def flip_test(xy: np.ndarray, xx: np.ndarray, seed: int = 0) -> Test:
 
     Every pattern of signs is used where there are fewer than ``DRAWS``.
     """
-    sums = _folded(np.column_stack([xy, xx]), _SIGNS)
+    sums = _folded(np.column_stack([xy, xx]), SIGNS)
     draws = sums.T @ _signs(len(sums), seed)
     return _invert(draws[:-1], draws[-1])
 
@@ -52,9 +52,7 @@ def _signs(clusters: int, seed: int) -> np.ndarray:
     return 1.0 - 2.0 * bits
 
 
-def shift_test(
-    blocks: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, draws: int, seed: int = 0
-) -> Test:
+def shift_test(blocks: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, draws: int, seed: int = 0) -> Test:
     """Shift the trigger series circularly within each stratum, which keeps its runs and breaks its timing.
 
     A block holds whole strata, and is given with their sizes. Its columns are the residual outcomes, the
@@ -74,9 +72,7 @@ def shift_test(
     if np.log(sizes).sum() <= np.log(draws + 1):
         shifts = np.indices(sizes.tolist()).reshape(len(sizes), -1)
     else:
-        shifts = (np.random.default_rng(seed).random((len(sizes), draws + 1)) * sizes[:, None]).astype(
-            np.intp
-        )
+        shifts = (np.random.default_rng(seed).random((len(sizes), draws + 1)) * sizes[:, None]).astype(np.intp)
         shifts[:, 0] = 0
     total = strata[0].take(shifts[0], axis=0)
     for sums, shift in zip(strata[1:], shifts[1:], strict=True):
@@ -87,16 +83,27 @@ def shift_test(
     return _invert(np.ascontiguousarray(total[:outcomes]), total[outcomes])
 
 
+def weaker(one: Test, other: Test) -> Test:
+    """The test that rejects only where both do. It is valid if either is."""
+    return Test(
+        np.minimum(one.ci_low, other.ci_low), np.maximum(one.ci_high, other.ci_high), np.maximum(one.p, other.p), one.se
+    )
+
+
 def widened(test: Test, estimate: np.ndarray, observed: np.ndarray, triggers: int) -> Test:
     """A shift test, with its interval no narrower than Wilson's for a rate ``observed`` over so many triggers.
 
     Shifts measure the noise among all openings, and a few triggers with a higher rate are noisier than that.
-    The interval still excludes 0 exactly when the test rejects.
     """
     prior = _Z**2 / triggers
     centre = estimate + (observed + prior / 2) / (1 + prior) - observed
     margin = np.sqrt(prior * observed * (1 - observed) + prior**2 / 4) / (1 + prior)
-    low, high = np.minimum(test.ci_low, centre - margin), np.maximum(test.ci_high, centre + margin)
+    return stretched(test, centre - margin, centre + margin)
+
+
+def stretched(test: Test, low: np.ndarray, high: np.ndarray) -> Test:
+    """The test with its interval stretched to ``low`` and ``high``, but still without 0 if the test rejects."""
+    low, high = np.minimum(test.ci_low, low), np.maximum(test.ci_high, high)
     return test._replace(
         ci_low=np.where(test.ci_low > 0, np.maximum(low, _TIE), low),
         ci_high=np.where(test.ci_high < 0, np.minimum(high, -_TIE), high),

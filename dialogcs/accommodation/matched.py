@@ -2,6 +2,10 @@
 
 The estimate is the trigger's least-squares coefficient for the outcome, over eligible openings, with a fixed
 effect for each stratum and the controls of ``controls``.
+
+That coefficient is too low by about 8 / (the number of openings): one opening's answer is the next one's prompt,
+and the two share a position dummy. Fitting the controls to odd and even turns separately removes the bias. This
+gives the ``corrected`` estimate, which the test and the interval are about.
 """
 
 from collections.abc import Iterator
@@ -10,15 +14,16 @@ from typing import Any
 import numpy as np
 
 from corpora_adapters.transcripts import run_starts
-from dialogcs.accommodation.inference import DRAWS, flip_test, shift_test, widened
+from dialogcs.accommodation.inference import DRAWS, SIGNS, Test, flip_test, shift_test, stretched, weaker, widened
 from dialogcs.accommodation.openings import Openings, combine, outcomes
 
-__all__ = ["MIN_CONVERSATIONS", "compare", "controls", "informative", "strata"]
+__all__ = ["MIN_CONVERSATIONS", "by_side", "compare", "controls", "informative", "strata"]
 
 POSITIONS = 8
 BLOCK = 5
 MIN_CONVERSATIONS = 8
-_CHUNK = 2**17
+STRETCHES = 12
+_CHUNK = 2**15
 _NOTHING = 1e-9
 
 
@@ -45,14 +50,20 @@ def informative(trigger: np.ndarray, stratum: np.ndarray) -> np.ndarray:
     return trigger & (np.bincount(stratum, ~trigger) > 0)[stratum]
 
 
+def by_side(columns: np.ndarray, openings: Openings) -> np.ndarray:
+    """The columns for the openings at even turns, and then for those at odd turns."""
+    odd = openings.sequence.odd[openings.prompt][:, None]
+    return np.column_stack([columns * ~odd, columns * odd])
+
+
 class _Design:
     """Outcomes, trigger and controls, demeaned within strata. Large designs are made again, chunk by chunk."""
 
-    def __init__(self, openings: Openings, stratum: np.ndarray, max_n: int) -> None:
-        order = np.argsort(stratum, kind="stable")
-        self.openings, self.max_n = openings[order], max_n
-        self.edges = np.append(np.flatnonzero(run_starts(stratum[order])), len(order))
-        cuts = np.searchsorted(self.edges, np.append(np.arange(0, len(order), _CHUNK), len(order)))
+    def __init__(self, openings: Openings, stratum: np.ndarray, max_n: int, sides: bool) -> None:
+        self.openings, self.max_n, self.sides = openings, max_n, sides
+        self.order = np.argsort(stratum, kind="stable")
+        self.edges = np.append(np.flatnonzero(run_starts(stratum[self.order])), len(stratum))
+        cuts = np.searchsorted(self.edges, np.append(np.arange(0, len(stratum), _CHUNK), len(stratum)))
         self.cuts = np.unique(cuts).tolist()
         self.only = self._chunk(*self.cuts) if len(self.cuts) == 2 else None
 
@@ -61,88 +72,106 @@ class _Design:
 
     def _chunk(self, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         edges = self.edges[first : stop + 1]
-        part, sizes = self.openings[edges[0] : edges[-1]], np.diff(edges)
-        block = np.column_stack([outcomes(part.latency, self.max_n), part.trigger, controls(part)])
+        part, sizes = self.openings[self.order[edges[0] : edges[-1]]], np.diff(edges)
+        own = by_side(controls(part), part) if self.sides else controls(part)
+        block = np.column_stack([outcomes(part.latency, self.max_n), part.trigger, own])
         block -= np.repeat(np.add.reduceat(block, edges[:-1] - edges[0]) / sizes[:, None], sizes, axis=0)
         return block, sizes
 
 
+class _Fit:
+    """Least squares from the cross-products of a design whose trigger is column ``x``.
+
+    Attributes:
+        residualise: Times this, the design gives the residual outcomes and trigger, and then an orthonormal basis
+            of the controls.
+        information: The residual trigger's sum of squares. The coefficient is ``defined`` unless that is 0.
+    """
+
+    def __init__(self, gram: np.ndarray, x: int) -> None:
+        values, vectors = np.linalg.eigh(gram[x + 1 :, x + 1 :])
+        kept = values > _NOTHING + 1e-13 * values[-1]
+        basis = vectors[:, kept] / np.sqrt(values[kept])
+        loadings = basis.T @ gram[x + 1 :, : x + 1]
+        moments = gram[: x + 1, : x + 1] - loadings.T @ loadings
+        vanished = np.diag(moments) <= _NOTHING * (1 + np.diag(gram)[: x + 1])
+        self.rank, self.information, self.squares = len(loadings), moments[x, x], np.diag(moments)[:x].clip(0)
+        self.defined, self.constant = not vanished[x], vanished[:x]
+        self.coefficient = np.where(self.constant, 0, moments[x, :x] / moments[x, x]) if self.defined else np.nan
+        self.residualise = np.zeros((len(gram), x + 1 + self.rank))
+        self.residualise[: x + 1, : x + 1] = np.eye(x + 1)
+        self.residualise[x + 1 :] = np.column_stack([-basis @ loadings, basis])
+
+
 def compare(
-    openings: Openings,
-    stratum: np.ndarray,
-    max_n: int,
-    seed: int = 0,
-    within: bool = False,
-    draws: int = DRAWS,
+    openings: Openings, stratum: np.ndarray, max_n: int, seed: int = 0, within: bool = False, draws: int = DRAWS
 ) -> dict[str, Any]:
     """The columns of a summary, with an item for each outcome, from eligible ``openings``.
 
-    The test flips the signs of conversations (of threads, where there are any). With fewer than eight
-    informative ones, or if asked ``within``, it shifts the triggers within strata.
+    The test flips the signs of conversations (of threads, where there are any). If asked ``within``, it
+    shifts the triggers within strata. With fewer than eight informative conversations it does that, flips the signs
+    of twelve stretches of time as well, and takes the larger p.
     """
     useful, x = informative(openings.trigger, stratum), max_n + 1
-    counts = {
+    found: dict[str, Any] = {
         "triggers": int(openings.trigger.sum()),
         "informative": int(useful.sum()),
         "conversations": len(np.unique(openings.conversation[useful])),
     }
-    if not counts["triggers"]:
-        return counts | {"reason": "no prompt has the feature"}
-    observed = outcomes(openings.latency[openings.trigger], max_n).mean(axis=0)
-    if not counts["informative"]:
-        return counts | {
-            "observed": observed,
-            "reason": "no trigger has a comparable prompt without the feature",
-        }
+    if not found["triggers"]:
+        return found | {"reason": "no prompt has the feature"}
+    found["observed"] = observed = outcomes(openings.latency[openings.trigger], max_n).mean(axis=0)
+    if not found["informative"]:
+        return found | {"reason": "no trigger has a comparable prompt without the feature"}
 
-    design = _Design(openings, stratum, max_n)
+    design = _Design(openings, stratum, max_n, sides=bool(np.ptp(openings.responder)))
     gram: Any = sum(block.T @ block for block, _ in design)
-    values, vectors = np.linalg.eigh(gram[x + 1 :, x + 1 :])
-    kept = values > _NOTHING + 1e-13 * values[-1]
-    basis = vectors[:, kept] / np.sqrt(values[kept])
-    loadings = basis.T @ gram[x + 1 :, : x + 1]
-    # Multiplying by this gives the residual outcomes and trigger, then an orthonormal basis of the controls.
-    residualise = np.zeros((len(gram), x + 1 + len(loadings)))
-    residualise[: x + 1, : x + 1] = np.eye(x + 1)
-    residualise[x + 1 :] = np.column_stack([-basis @ loadings, basis])
-    moments = gram[: x + 1, : x + 1] - loadings.T @ loadings
-    freedom = len(openings) - (len(design.edges) - 1) - len(loadings)
-    if moments[x, x] <= _NOTHING * (1 + gram[x, x]):
-        return counts | {
-            "observed": observed,
-            "reason": "too few turns to tell triggers from their position and length",
-        }
+    fit = _Fit(gram, x)
+    plain = _Fit(_sides_pooled(gram, x), x) if design.sides else fit
+    found |= {"expected": observed - plain.coefficient, "estimate": plain.coefficient, "corrected": fit.coefficient}
+    if not fit.defined:
+        return found | {"reason": "too few turns to tell triggers from their position and length"}
 
-    constant = np.diag(moments)[:x] <= _NOTHING * (1 + np.diag(gram)[:x])
-    estimate = np.where(constant, 0, moments[x, :x] / moments[x, x])
-    within = within or len(np.unique(openings.thread[useful])) < MIN_CONVERSATIONS
-    if within:
-        test = shift_test(((block @ residualise, sizes) for block, sizes in design), x, draws, seed)
-        test = widened(test, estimate, observed, counts["informative"])
+    few = len(np.unique(openings.thread[useful])) < MIN_CONVERSATIONS
+    if within or few:
+        test = shift_test(((block @ fit.residualise, sizes) for block, sizes in design), x, draws, seed)
+        test = widened(test, fit.coefficient, observed, found["informative"])
+        if not within:  # Shifts alone miss what the two directions and the strata of one dyad share.
+            test = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
     else:
-        sums = _sums_by_thread(design, residualise[:, : x + 1])
-        test = flip_test(sums[:, :x], sums[:, x], seed)
-    return counts | {
-        "observed": observed,
-        "expected": observed - estimate,
-        "estimate": estimate,
-        "ci_low": np.where(constant, np.nan, test.ci_low),
-        "ci_high": np.where(constant, np.nan, test.ci_high),
-        "p": np.where(constant, 1, test.p),
-        "se": np.where(constant, np.nan, test.se),
-        "information": moments[x, x],
-        "variance": np.diag(moments)[:x].clip(0) / max(freedom, 1),
-        "test": "circular shifts" if within else "sign flips",
-        "reason": np.where(constant, "no interval: comparable openings all have the same outcome", None),
+        test = _flips(design, fit, combine(openings.thread) % SIGNS, seed)
+    test = stretched(test, plain.coefficient, plain.coefficient)
+    return found | {
+        **{name: np.where(fit.constant, 1 if name == "p" else np.nan, value) for name, value in test._asdict().items()},
+        "information": fit.information,
+        "variance": fit.squares / max(len(openings) - (len(design.edges) - 1) - fit.rank, 1),
+        "test": "circular shifts" if within or few else "sign flips",
+        "reason": np.where(fit.constant, "no interval: comparable openings all have the same outcome", None),
     }
 
 
-def _sums_by_thread(design: _Design, residualise: np.ndarray) -> np.ndarray:
-    """The residual trigger times each residual outcome and itself, summed in each thread that has any."""
-    by_stratum = []
-    for block, sizes in design:
-        residuals = block @ residualise
-        by_stratum.append(np.add.reduceat(residuals * residuals[:, -1:], np.cumsum(sizes) - sizes))
-    threads = np.flatnonzero(run_starts(design.openings.thread[design.edges[:-1]]))
-    sums = np.add.reduceat(np.concatenate(by_stratum), threads)
-    return sums[sums[:, -1] > _NOTHING**2]
+def _sides_pooled(gram: np.ndarray, x: int) -> np.ndarray:
+    """The cross-products that the design would have if each control's two columns were one."""
+    size = (len(gram) + x + 1) // 2
+    pooling = np.vstack([np.eye(size), np.eye(size)[x + 1 :]])
+    return pooling.T @ gram @ pooling
+
+
+def _stretches(openings: Openings, useful: np.ndarray) -> np.ndarray:
+    """The openings, cut into stretches of time that have equal numbers of informative triggers."""
+    order = np.argsort(openings.conversation, kind="stable")
+    stretch = np.empty(len(order), dtype=int)
+    stretch[order] = (np.cumsum(useful[order]) - 1).clip(0) * STRETCHES // useful.sum()
+    return stretch
+
+
+def _flips(design: _Design, fit: _Fit, cluster: np.ndarray, seed: int) -> Test:
+    """The sign-flip test on each cluster's sums of the residual trigger times the residual outcomes and itself."""
+    x, cluster, size, done = design.max_n + 1, cluster[design.order], cluster.max() + 1, 0
+    sums = np.zeros((size, x + 1))
+    for block, _ in design:
+        residuals, own = fit.residualise[:, : x + 1].T @ block.T, cluster[done : done + len(block)]
+        sums += np.transpose([np.bincount(own, column * residuals[x], size) for column in residuals])
+        done += len(block)
+    sums = sums[sums[:, x] > _NOTHING**2]
+    return flip_test(sums[:, :x], sums[:, x], seed)

@@ -25,6 +25,7 @@ _NUMBERS = (
     "ci_high",
     "p",
     "p_one_tailed",
+    "corrected",
     "triggers",
     "informative",
     "conversations",
@@ -37,9 +38,7 @@ class AccommodationResult:
     An undefined figure is NaN, and the column ``reason`` says why.
     """
 
-    def __init__(
-        self, openings: Openings, max_n: int = 8, baselines: Sequence[str] = BASELINES, seed: int = 0
-    ) -> None:
+    def __init__(self, openings: Openings, max_n: int = 8, baselines: Sequence[str] = BASELINES, seed: int = 0) -> None:
         self.openings, self.max_n, self.baselines, self.seed = openings, max_n, tuple(baselines), seed
 
     @cached_property
@@ -47,7 +46,9 @@ class AccommodationResult:
         """A row for each ``measure`` (``acm`` at each ``n``, and ``mrr``) under each ``baseline``.
 
         ``estimate`` is ``observed`` minus ``expected``, with a 95% interval and a two-sided ``p``.
-        ``p_one_tailed`` is the paper's test. ``informative`` counts the ``triggers`` that have a comparable
+        ``p_one_tailed`` is the paper's test. ``corrected`` is a ``matched`` or ``local`` estimate without its
+        small-sample bias; the interval and ``p`` are about that.
+        ``informative`` counts the ``triggers`` that have a comparable
         non-trigger; under ``matched`` and ``local``, ``conversations`` counts those with such a trigger.
         """
         eligible = self.openings[self.openings.eligible]
@@ -63,10 +64,7 @@ class AccommodationResult:
                 found["reason"] = "there are no conversations to analyse"
             parts.append(blank | found | {"baseline": baseline})
         return pd.DataFrame(
-            {
-                name: np.concatenate([np.broadcast_to(part[name], self.max_n + 1) for part in parts])
-                for name in blank
-            }
+            {name: np.concatenate([np.broadcast_to(part[name], self.max_n + 1) for part in parts]) for name in blank}
         )
 
     @cached_property

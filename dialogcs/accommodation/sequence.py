@@ -1,6 +1,7 @@
 """A user's table of turns, checked and put in the order that openings are read from."""
 
 import warnings
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,7 @@ class Coded:
     def __init__(self, column: pd.Series) -> None:
         codes, names = pd.factorize(column)
         if (codes < 0).any():
-            raise AnalysisError(
-                f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}."
-            )
+            raise AnalysisError(f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}.")
         labels = list(map(str, names))
         order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
         self.appearance: np.ndarray = codes
@@ -37,16 +36,18 @@ class Sequence:
         self.marked = marked
         self.conversation, self.speaker = Coded(turns["conversation"]), Coded(turns["speaker"])
         self.thread = Coded(turns["thread"]) if "thread" in turns else self.conversation
-        self.eligible = (
-            feature_values(turns, "eligible") if "eligible" in turns else np.ones(len(turns), bool)
-        )
+        self.eligible = feature_values(turns, "eligible") if "eligible" in turns else np.ones(len(turns), bool)
         self.words: np.ndarray | None = None
         if "words" in turns:
             self.words = pd.to_numeric(turns["words"], errors="coerce").to_numpy(float, na_value=np.nan)
             if not (np.isfinite(self.words) & (self.words >= 0)).all():
-                raise AnalysisError(
-                    "the column 'words' must hold a count for every turn. Fill it in, or drop it."
-                )
+                raise AnalysisError("the column 'words' must hold a count for every turn. Fill it in, or drop it.")
+
+    @cached_property
+    def odd(self) -> np.ndarray:
+        """Whether a turn is its conversation's first, third, and so on."""
+        places = np.arange(len(self.marked))
+        return (places - np.maximum.accumulate(places * run_starts(self.conversation.codes))) % 2 == 0
 
 
 def in_sequence(turns: pd.DataFrame, feature: Feature = "marked", merge: bool = True) -> Sequence:
@@ -59,9 +60,7 @@ def in_sequence(turns: pd.DataFrame, feature: Feature = "marked", merge: bool = 
             f"turns must be a DataFrame, not {type(turns).__name__}. make_turns(transcripts) gives one."
         )
     if missing := [name for name in ("conversation", "speaker") if name not in turns]:
-        raise AnalysisError(
-            f"the turns have no column {missing[0]!r}. Their columns are {', '.join(map(str, turns))}."
-        )
+        raise AnalysisError(f"the turns have no column {missing[0]!r}. Their columns are {', '.join(map(str, turns))}.")
     found = Sequence(turns, feature_values(turns, feature))
     conversation = found.conversation.appearance
     order = np.argsort(conversation, kind="stable")
@@ -90,9 +89,7 @@ def _merged(found: Sequence, order: np.ndarray, starts: np.ndarray, feature: Fea
         elif name == "end" and rows[name].dtype.kind in "iuf":
             turns[name] = np.fmax.reduceat(rows[name].to_numpy(float, na_value=np.nan), first)
         elif name in ("text", "spoken"):
-            turns[name] = join_runs(
-                rows[name].fillna("").astype(str).to_numpy(), np.cumsum(starts) - 1, len(first)
-            )
+            turns[name] = join_runs(rows[name].fillna("").astype(str).to_numpy(), np.cumsum(starts) - 1, len(first))
     if isinstance(feature, str):
         turns[feature] = marked
     return Sequence(turns, marked)

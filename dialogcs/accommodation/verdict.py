@@ -13,6 +13,8 @@ __all__ = ["in_words", "judge"]
 # With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
 FEW_TRIGGERS = 30
 WIDE_INTERVAL = 0.3
+# A small-sample bias of this much or more is taken out of the figures that are put in words.
+NOTABLE_BIAS = 0.01
 
 
 def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
@@ -33,6 +35,7 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
         "observed",
         "expected",
         "estimate",
+        "corrected",
         "ci_low",
         "ci_high",
         "p",
@@ -43,17 +46,13 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
     verdict = verdict.reset_index(drop=True)
     verdict.insert(list(verdict).index("p") + 1, "p_holm", holm(verdict["p"].to_numpy()))
     significant = verdict["p_holm"] < ALPHA
-    enough = (verdict["informative"] >= FEW_TRIGGERS) & (
-        verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL
-    )
-    findings = [significant & (verdict["estimate"] > 0), significant, enough]
-    verdict.insert(
-        1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data")
-    )
+    enough = (verdict["informative"] >= FEW_TRIGGERS) & (verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL)
+    findings = [significant & (verdict["corrected"] > 0), significant, enough]
+    verdict.insert(1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data"))
     for baseline in ("analytic", "local"):
         other = first[first["baseline"] == baseline].set_index(key).reindex(verdict[key])
         verdict[f"{baseline}_estimate"], verdict[f"{baseline}_p"] = (
-            other["estimate"].to_numpy(),
+            other["estimate" if baseline == "analytic" else "corrected"].to_numpy(),
             other["p"].to_numpy(),
         )
     return verdict
@@ -68,7 +67,7 @@ def in_words(verdict: pd.DataFrame) -> list[str]:
 def _paragraph(row: pd.Series, corrected: bool) -> str:
     name = language_name(row["language"]) if "language" in row else f"The feature ({row['feature']})"
     thing = name if "language" in row else "the feature"
-    if np.isnan(row["estimate"]):
+    if np.isnan(row["p"]):
         return f"{name}: the data are too few to tell ({row['reason']})."
     headline = {
         "accommodation": "speakers accommodate",
@@ -82,12 +81,16 @@ def _paragraph(row: pd.Series, corrected: bool) -> str:
         else ""
     )
     p = _p(row["p_holm"]) + " after correcting for the number of languages" * corrected
+    biased = abs(row["corrected"] - row["estimate"]) >= NOTABLE_BIAS
+    estimate = row["corrected" if biased else "estimate"]
     sentences = [
         f"{name}: {headline}.",
         f"After a turn with {thing}, {row['observed']:.1%} of next turns have it, against "
-        f"{np.clip(row['expected'], 0, 1):.1%} after a comparable turn without: {100 * row['estimate']:+.1f} points "
+        f"{np.clip(row['observed'] - estimate, 0, 1):.1%} after a comparable turn without: {100 * estimate:+.1f} points "
         f"({interval}{p}; {_count(row['triggers'], 'trigger')} in {_count(row['conversations'], 'conversation')}).",
     ]
+    if biased:
+        sentences.append(f"This is corrected for the small sample; the plain estimate is {100 * row['estimate']:+.1f}.")
     if row["finding"] == "accommodation" and row["local_p"] < ALPHA and row["local_estimate"] > 0:
         sentences.append(
             f"It holds turn by turn, beyond any slow drift that partners share (local baseline, {_p(row['local_p'])})."
@@ -99,7 +102,7 @@ def _paragraph(row: pd.Series, corrected: bool) -> str:
         )
     elif row["finding"] != "divergence" and row["p"] < ALPHA:
         sentences.append("Taken alone the test would be significant, but not as one of several.")
-    found = np.sign(row["estimate"]) * (row["p"] < ALPHA)
+    found = np.sign(estimate) * (row["p"] < ALPHA)
     paper = np.sign(row["analytic_estimate"]) * (row["analytic_p"] < ALPHA)
     if found != paper and not np.isnan(row["analytic_p"]):
         said = {1: "finds accommodation", 0: "finds none", -1: "finds divergence"}[int(paper)]

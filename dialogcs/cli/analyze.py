@@ -31,9 +31,7 @@ def analyze(
     ] = None,
     part_size: Annotated[
         float,
-        typer.Option(
-            help="Megabytes of text to read at a time.", metavar="MB", min=0, rich_help_panel=_PANEL
-        ),
+        typer.Option(help="Megabytes of text to read at a time.", metavar="MB", min=0, rich_help_panel=_PANEL),
     ] = 16,
 ) -> None:
     """Run the whole study: do speakers follow each other's choice of language, who, how fast, and how mixed?"""

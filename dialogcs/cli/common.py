@@ -19,9 +19,7 @@ __all__ = ["Inputs", "listed", "pairs", "progress", "say", "show_table", "with_f
 
 T = TypeVar("T")
 
-Inputs = Annotated[
-    list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or zips.", show_default=False)
-]
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or zips.", show_default=False)]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -61,9 +59,7 @@ def say(text: str = "", *, error: bool = False) -> None:
     typer.echo(_CONTROLS.sub("", text), err=error)
 
 
-def show_table(
-    table: "pd.DataFrame", title: str | None = None, *, digits: int = 3, rows: int | None = None
-) -> None:
+def show_table(table: "pd.DataFrame", title: str | None = None, *, digits: int = 3, rows: int | None = None) -> None:
     """Print a table without its index: all of it, or the first ``rows`` and how many more there are."""
     if title:
         say(f"\n{title}")
@@ -81,6 +77,4 @@ def progress(items: Iterable[T], description: str, total: int | None = None) -> 
     from rich.progress import track
 
     console = Console(stderr=True)
-    yield from track(
-        items, description, total, console=console, transient=True, disable=not console.is_terminal
-    )
+    yield from track(items, description, total, console=console, transient=True, disable=not console.is_terminal)

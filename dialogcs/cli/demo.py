@@ -23,18 +23,14 @@ _WORLD = {
 
 def demo(
     output: OutputFlags,
-    out: Annotated[Path, typer.Option(help="The folder for the results.", metavar="DIR")] = Path(
-        "dialogcs-demo"
-    ),
+    out: Annotated[Path, typer.Option(help="The folder for the results.", metavar="DIR")] = Path("dialogcs-demo"),
     seed: Annotated[int, typer.Option(min=0, help="Another seed invents another corpus.")] = 0,
 ) -> None:
     """Run the study on a simulated Spanish-English corpus, in which accommodation has been planted."""
     from dialogcs.simulate import simulate_transcripts
     from dialogcs.study import Settings, run_study
 
-    say(
-        "This corpus is SIMULATED: its speakers and sentences are invented, and they are made to follow each other.\n"
-    )
+    say("This corpus is SIMULATED: its speakers and sentences are invented, and they are made to follow each other.\n")
     transcripts = simulate_transcripts("independent", seed=seed, **_WORLD)
     study = run_study(transcripts, Settings(marked=("spa",), seed=seed), progress=progress)
     output.finish(study, out, {"simulated": _WORLD})

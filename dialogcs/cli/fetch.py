@@ -12,9 +12,7 @@ __all__ = ["fetch"]
 
 def fetch(
     name: Annotated[str, typer.Argument(help="miami or siarad.", show_default=False)],
-    to: Annotated[
-        Path | None, typer.Option(help="The folder, in place of your cache.", metavar="DIR")
-    ] = None,
+    to: Annotated[Path | None, typer.Option(help="The folder, in place of your cache.", metavar="DIR")] = None,
     mirror: Annotated[
         str | None, typer.Option(help="A server that holds the files, in place of GitHub.", metavar="URL")
     ] = None,

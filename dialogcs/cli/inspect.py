@@ -25,12 +25,8 @@ def inspect(
     choices: TurnFlags,
     reading: ReadFlags,
     tagging: TagFlags,
-    everything: Annotated[
-        bool, typer.Option("--all", help=f"Show every row, not the first {_ROWS}.")
-    ] = False,
-    lines: Annotated[
-        bool, typer.Option("--lines", help="Show the role given to each line of a screenplay.")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help=f"Show every row, not the first {_ROWS}.")] = False,
+    lines: Annotated[bool, typer.Option("--lines", help="Show the role given to each line of a screenplay.")] = False,
 ) -> None:
     """Show what was understood: conversations, speakers, languages, unknown tags, and what would be left out."""
     from dialogcs.cli.inspect_script import show_lines, show_near_spellings
@@ -77,6 +73,4 @@ def inspect(
 
 def _speakers(transcripts: "Transcripts") -> "pd.DataFrame":
     speakers = transcripts.speakers.dropna(axis=1, how="all")
-    return speakers.assign(
-        utterances=speakers["speaker"].map(transcripts.utterances["speaker"].value_counts())
-    )
+    return speakers.assign(utterances=speakers["speaker"].map(transcripts.utterances["speaker"].value_counts()))

@@ -47,10 +47,7 @@ class OutputFlags:
         show_table(table, "The next turn (acm, n = 1) and the mean reciprocal rank (mrr):")
         for paragraph in study.reading:
             say("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
-        say(
-            f"\nThe results are in {out}"
-            + (f"; open {out / 'report.html'}." if "report.html" in files else ".")
-        )
+        say(f"\nThe results are in {out}" + (f"; open {out / 'report.html'}." if "report.html" in files else "."))
 
 
 def show_counts(counts: dict[str, int]) -> None:
@@ -60,11 +57,7 @@ def show_counts(counts: dict[str, int]) -> None:
         "{language_words:,} language words.".format(**counts)
     )
     if counts["openings_across_withheld"]:
-        say(
-            "  {openings_across_withheld:,} of {openings:,} openings span a withheld utterance.".format(
-                **counts
-            )
-        )
+        say("  {openings_across_withheld:,} of {openings:,} openings span a withheld utterance.".format(**counts))
 
 
 def show_notes(notes: "pd.DataFrame", rows: int | None) -> None:
@@ -72,9 +65,7 @@ def show_notes(notes: "pd.DataFrame", rows: int | None) -> None:
     for topic, alike in notes.groupby("topic", sort=False):
         say(f"  Note, {topic} ({alike['times'].sum():,}):")
         shown = alike if rows is None else alike.head(rows)
-        for source, line, message in zip(
-            shown["source"], shown["line"].fillna(0), shown["message"], strict=True
-        ):
+        for source, line, message in zip(shown["source"], shown["line"].fillna(0), shown["message"], strict=True):
             say(f"    {source}{f', line {line}' * bool(line)}: {message}")
         if len(shown) < len(alike):
             say(f"    ... and {len(alike) - len(shown):,} more")

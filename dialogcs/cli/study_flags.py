@@ -26,9 +26,7 @@ class TurnFlags:
     marked: Annotated[
         str | None, _flag("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
     ] = None
-    threshold: Annotated[
-        float | None, _flag("The largest share at which a language is marked. Default: 0.4.")
-    ] = None
+    threshold: Annotated[float | None, _flag("The largest share at which a language is marked. Default: 0.4.")] = None
     vocalisations: Annotated[
         str | None,
         _flag(
@@ -41,9 +39,7 @@ class TurnFlags:
     def _given(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not None}
         if self.vocalisations is not None:
-            given["vocalisations"] = (
-                [] if self.vocalisations.lower() == "none" else listed(self.vocalisations)
-            )
+            given["vocalisations"] = [] if self.vocalisations.lower() == "none" else listed(self.vocalisations)
         return given | {"marked": listed(self.marked)}
 
     def settings(self) -> "Settings":
@@ -56,9 +52,7 @@ class TurnFlags:
 class StudyFlags(TurnFlags):
     taus: Annotated[
         str | None,
-        _flag(
-            "Shares of a turn that the language must exceed. Default: 0,0.2,0.5.", "--tau", metavar="SHARES"
-        ),
+        _flag("Shares of a turn that the language must exceed. Default: 0,0.2,0.5.", "--tau", metavar="SHARES"),
     ] = None
     min_words: Annotated[int | None, _flag("The fewest language words in a marked turn. Default: 5.")] = None
     max_n: Annotated[int | None, _flag("Count answers within up to this many turns. Default: 8.")] = None
@@ -71,12 +65,10 @@ class StudyFlags(TurnFlags):
     ] = None
     column: Annotated[str | None, _flag("Study this yes-or-no column instead.", metavar="NAME")] = None
     formula: Annotated[str | None, _flag("Covariates of latency, such as `share + responder_age`.")] = None
-    censor_at_trigger: Annotated[
-        bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")
-    ] = False
-    compare: Annotated[
-        str | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")
-    ] = None
+    censor_at_trigger: Annotated[bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")] = False
+    compare: Annotated[str | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")] = (
+        None
+    )
     seed: Annotated[int | None, _flag("For the randomisation tests. Default: 0.")] = None
 
     def _given(self) -> dict[str, Any]:

@@ -77,11 +77,7 @@ def simulate_turns(world: str | World = "independent", *, seed: int = 0, **chang
     side = np.arange(world.turns) % 2
     rates = rng.normal(world.base, world.speaker_sd, world.characters or 2 * size)
     # A turn is marked when its logit exceeds logistic noise.
-    margin = (
-        rates[pair][side]
-        + rng.normal(0, world.conversation_sd, size)
-        - rng.logistic(size=(world.turns, size))
-    )
+    margin = rates[pair][side] + rng.normal(0, world.conversation_sd, size) - rng.logistic(size=(world.turns, size))
     margin[0] += world.greeting
     if world.drift:
         margin += world.drift * _drift(rng, world.turns, size)

@@ -23,12 +23,8 @@ def count_tokens(tokens: pd.DataFrame) -> pd.DataFrame:
     kind, kinds = pd.factorize(tokens["kind"].to_numpy())
     language, languages = pd.factorize(tokens["language"].to_numpy(), use_na_sentinel=False)
     automatic = tokens["automatic"].eq(True).to_numpy(bool, na_value=False) if "automatic" in tokens else 0
-    counts = np.bincount(
-        (kind * len(languages) + language) * 2 + automatic, minlength=2 * len(kinds) * len(languages)
-    )
-    cells = pd.MultiIndex.from_product(
-        [kinds, languages, [False, True]], names=["kind", "language", "automatic"]
-    )
+    counts = np.bincount((kind * len(languages) + language) * 2 + automatic, minlength=2 * len(kinds) * len(languages))
+    cells = pd.MultiIndex.from_product([kinds, languages, [False, True]], names=["kind", "language", "automatic"])
     return pd.Series(counts, cells, name="tokens")[counts > 0].reset_index()
 
 
@@ -54,9 +50,7 @@ class Digest:
     @classmethod
     def of(cls, transcripts: Transcripts, settings: Settings, keep_text: bool = True) -> "Digest":
         rows = transcripts.token_rows()
-        found = segment(
-            transcripts, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only, rows=rows
-        )
+        found = segment(transcripts, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only, rows=rows)
         turns, feature = found.turns, settings.feature
         if keep_text or feature is not None:
             turns = with_content(found, transcripts, rows)
@@ -68,9 +62,7 @@ class Digest:
             kept = [*_NAMES, "after_withheld", *counts, *["marked"] * (feature is not None)]
             turns = turns[kept].astype(counts | dict.fromkeys(_NAMES, "category"))
             empty = (transcripts.tokens[:0].copy(), transcripts.utterances[:0].copy())
-            transcripts = Transcripts(
-                *empty, transcripts.speakers, transcripts.conversations, transcripts.notes
-            )
+            transcripts = Transcripts(*empty, transcripts.speakers, transcripts.conversations, transcripts.notes)
         return cls(turns, found.excluded, tokens, size, transcripts, keep_text)
 
     @classmethod

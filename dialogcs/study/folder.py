@@ -19,15 +19,11 @@ _HEADER = "Format 1. dialogcs wrote the files below, and its next run here repla
 
 def check_folder(folder: PathLike) -> None:
     """Refuse, before any long work, a place that results cannot be written to."""
-    existing = next(
-        path for path in (Path(folder).absolute(), *Path(folder).absolute().parents) if path.exists()
-    )
+    existing = next(path for path in (Path(folder).absolute(), *Path(folder).absolute().parents) if path.exists())
     if not existing.is_dir():
         raise InputError("this is a file. Give a folder for the results.", existing)
     if not os.access(existing, os.W_OK):
-        raise InputError(
-            "there is no permission to write here. Give another folder for the results.", existing
-        )
+        raise InputError("there is no permission to write here. Give another folder for the results.", existing)
 
 
 @contextmanager

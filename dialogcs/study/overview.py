@@ -39,18 +39,14 @@ def conversations(
     table = pd.DataFrame(
         {
             "conversation": np.asarray(names),
-            "source": described.set_index("conversation")["source"]
-            .reindex(turns["thread"].iloc[first])
-            .to_numpy(),
+            "source": described.set_index("conversation")["source"].reindex(turns["thread"].iloc[first]).to_numpy(),
             "speakers": np.bincount(conversation[seats]),
             "turns": np.bincount(conversation),
             "words": words.astype(int),
         }
     )
     for code in languages_of(turns).index:
-        table[f"share_{code}"] = np.bincount(conversation, turns[f"words_{code}"]) / np.where(
-            words > 0, words, np.nan
-        )
+        table[f"share_{code}"] = np.bincount(conversation, turns[f"words_{code}"]) / np.where(words > 0, words, np.nan)
     marked = np.full(len(table), "", dtype=object)
     for code in languages:
         here = is_marked(table[f"share_{code}"].to_numpy(), threshold)
@@ -58,9 +54,7 @@ def conversations(
     return table.assign(marked=marked) if languages else table
 
 
-def exclusions(
-    excluded: pd.DataFrame, table: pd.DataFrame, languages: Sequence[str], threshold: float
-) -> pd.DataFrame:
+def exclusions(excluded: pd.DataFrame, table: pd.DataFrame, languages: Sequence[str], threshold: float) -> pd.DataFrame:
     """``excluded``, and those of the conversations in ``table`` in which none of ``languages`` is marked."""
     if not languages or not (unmarked := table[table["marked"] == ""]).size:
         return excluded

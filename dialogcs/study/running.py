@@ -73,9 +73,7 @@ def run_study(
     inputs = [file for one in done for file in one.inputs]
     notes = files.closing_notes([one.read for one in done]) + _copies(inputs)
     digest = Digest.merge([one.digest for one in done if one.digest])
-    return Study(
-        replace(digest, transcripts=with_notes(digest.transcripts, notes)), settings, inputs, progress
-    )
+    return Study(replace(digest, transcripts=with_notes(digest.transcripts, notes)), settings, inputs, progress)
 
 
 def _check(part: Part) -> None:

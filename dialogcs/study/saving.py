@@ -24,9 +24,7 @@ _LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "lifelines", "networkx"
 _COUNTS = ("n", "triggers", "informative", "conversations")
 
 
-def save(
-    study: Study, folder: PathLike, *, report: bool = True, record: Mapping[str, Any] | None = None
-) -> list[str]:
+def save(study: Study, folder: PathLike, *, report: bool = True, record: Mapping[str, Any] | None = None) -> list[str]:
     """Write the study into ``folder``, in place of an earlier run's files, and return the files' names.
 
     Args:
@@ -43,9 +41,7 @@ def save(
 def _with_whole_counts(table: pd.DataFrame) -> pd.DataFrame:
     """A missing value makes a column of counts float, and 8 would be written 8.0."""
     whole = (
-        name
-        for name in _COUNTS
-        if name in table and table[name].dtype.kind == "f" and not (table[name] % 1).any()
+        name for name in _COUNTS if name in table and table[name].dtype.kind == "f" and not (table[name] % 1).any()
     )
     return table.astype(dict.fromkeys(whole, "Int64"))
 

@@ -63,9 +63,7 @@ class Settings:
         try:
             re.compile(self.pattern or "")
         except re.error as error:
-            raise AnalysisError(
-                f"the pattern {self.pattern!r} is not a regular expression: {error}."
-            ) from error
+            raise AnalysisError(f"the pattern {self.pattern!r} is not a regular expression: {error}.") from error
 
     @property
     def feature(self) -> Feature | None:

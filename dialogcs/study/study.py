@@ -55,9 +55,9 @@ class Study:
             )
         self.key = "language" if settings.feature is None else "feature"
         if settings.feature is None:
-            self.subjects = [
-                require_language(self.turns, code) for code in settings.marked
-            ] or analysed_languages(self.turns)
+            self.subjects = [require_language(self.turns, code) for code in settings.marked] or analysed_languages(
+                self.turns
+            )
         else:
             self.subjects = [settings.feature_name]
 
@@ -67,14 +67,10 @@ class Study:
             return self.turns
         settings = self.settings
         tau = settings.taus[0] if tau is None else tau
-        return marked_code(
-            self.turns, subject, tau, threshold=settings.threshold, min_words=settings.min_words
-        )
+        return marked_code(self.turns, subject, tau, threshold=settings.threshold, min_words=settings.min_words)
 
     def _measure(self, turns: pd.DataFrame, **options: Any) -> AccommodationResult:
-        return measure_accommodation(
-            turns, **{"max_n": self.settings.max_n, "seed": self.settings.seed} | options
-        )
+        return measure_accommodation(turns, **{"max_n": self.settings.max_n, "seed": self.settings.seed} | options)
 
     def result(self, subject: str) -> AccommodationResult:
         """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
@@ -96,9 +92,7 @@ class Study:
         tables = []
         for subject, tau in self.progress(cells, "Accommodation", len(cells)):
             lowest = tau == self.settings.taus[0]
-            summary = (
-                self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))
-            ).summary
+            summary = (self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))).summary
             if not summary["conversations"].any() and self.marked_turns(subject).empty:
                 reason = f"it is marked in no conversation: its share is never above 0 and at most {self.settings.threshold:.0%}"
                 summary = summary.assign(reason=reason)
@@ -153,9 +147,7 @@ class Study:
     def excluded(self) -> pd.DataFrame:
         """The conversations and speakers that were left out, and why."""
         languages = self.subjects if self.key == "language" else []
-        return overview.exclusions(
-            self.digest.excluded, self.conversations, languages, self.settings.threshold
-        )
+        return overview.exclusions(self.digest.excluded, self.conversations, languages, self.settings.threshold)
 
     @cached_property
     def counts(self) -> dict[str, int]:

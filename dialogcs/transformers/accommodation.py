@@ -59,13 +59,9 @@ class _Measure(TableTransformer):
         expected = analytic.chance(analytic.base_rates(triggers), 1)[triggers.responder, column]
         rows = pd.DataFrame({"observed": outcome, "expected": expected, "estimate": outcome - expected})
         threads = (
-            rows.groupby(triggers.thread)
-            .mean()
-            .assign(triggers=np.unique(triggers.thread, return_counts=True)[1])
+            rows.groupby(triggers.thread).mean().assign(triggers=np.unique(triggers.thread, return_counts=True)[1])
         )
-        annotate_rows(
-            corpus, "conversation", field, sequence.thread.names[threads.index.to_numpy(int)], threads
-        )
+        annotate_rows(corpus, "conversation", field, sequence.thread.names[threads.index.to_numpy(int)], threads)
 
         speakers = self._own(AccommodationResult(result.openings, 1, seed=self.seed).speakers)
         found: dict[str, dict[str, object]] = {}

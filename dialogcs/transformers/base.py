@@ -30,9 +30,7 @@ class TableTransformer(Transformer, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return True
 
-    def _transcripts(
-        self, corpus: Corpus, selector: Selector, fields: Collection[str] | None = None
-    ) -> Transcripts:
+    def _transcripts(self, corpus: Corpus, selector: Selector, fields: Collection[str] | None = None) -> Transcripts:
         options = {name: getattr(self, name, None) for name in ("tag_field", "token_field", "tags")}
         return from_corpus(corpus, selector=selector, fields=fields, **options)
 
@@ -41,15 +39,10 @@ def annotate(corpus: Corpus, kind: str, ids: Sequence[str], fields: Mapping[str,
     """Write plain JSON values on the utterances, speakers or conversations with these ids, and None on the rest."""
     everyone = list(getattr(corpus, f"{kind}s"))
     if list(ids) != everyone:
-        fields = {
-            name: list(map(dict(zip(ids, values, strict=True)).get, everyone))
-            for name, values in fields.items()
-        }
+        fields = {name: list(map(dict(zip(ids, values, strict=True)).get, everyone)) for name, values in fields.items()}
     write_meta(corpus, kind, everyone, fields)
 
 
-def annotate_rows(
-    corpus: Corpus, kind: str, field: str, ids: pd.Series | np.ndarray, table: pd.DataFrame
-) -> None:
+def annotate_rows(corpus: Corpus, kind: str, field: str, ids: pd.Series | np.ndarray, table: pd.DataFrame) -> None:
     """Write each row of ``table`` as a dictionary under ``field``."""
     annotate(corpus, kind, ids.tolist(), {field: plain(table)})

@@ -101,9 +101,7 @@ class MarkedCode(TableTransformer):
         marks[analysed.index] = analysed["marked"].tolist()
         first = found.order[np.cumsum(turns["utterances"]) - turns["utterances"]]
         rows[first[analysed.index]] = plain(analysed[list(_TURN)].assign(number=analysed.index))
-        annotate(
-            corpus, "utterance", ids, {field: marks[found.turn].tolist(), f"{field}_turn": rows.tolist()}
-        )
+        annotate(corpus, "utterance", ids, {field: marks[found.turn].tolist(), f"{field}_turn": rows.tolist()})
 
         speakers = analysed.groupby("speaker")["marked"].agg(turns="size", base_rate="mean")
         annotate_rows(corpus, "speaker", field, speakers.index, speakers)
@@ -118,9 +116,7 @@ class MarkedCode(TableTransformer):
 
 def _by_conversation(turns: pd.DataFrame) -> pd.DataFrame:
     language = turns["language"].iloc[0]
-    sums = turns.assign(
-        own=turns[f"words_{language}"], turns=1, marked_turns=turns["marked"] & turns["analysed"]
-    )
+    sums = turns.assign(own=turns[f"words_{language}"], turns=1, marked_turns=turns["marked"] & turns["analysed"])
     sums = sums.groupby("thread", sort=False)[["own", "words", "analysed", "turns", "marked_turns"]].sum()
     table = {
         "conversation": sums.index,
@@ -138,9 +134,7 @@ def corpus_turns(corpus: Corpus, feature: Feature, selector: Selector = None) ->
     function is a feature of all turns; a turn has a field if any of its utterances has.
     """
     if not isinstance(feature, str):
-        return make_turns(
-            from_corpus(corpus, selector=selector, fields=("withheld", "start", "end"))
-        ), feature
+        return make_turns(from_corpus(corpus, selector=selector, fields=("withheld", "start", "end"))), feature
     known = corpus.meta_index.get_index("utterance")
     if f"{feature}_turn" in known:
         metas, field = read_meta(corpus, "utterance", selected_ids(corpus, selector)), f"{feature}_turn"
@@ -150,6 +144,4 @@ def corpus_turns(corpus: Corpus, feature: Feature, selector: Selector = None) ->
     if feature not in known:
         way = "Run MarkedCode first." if feature == "marked" else f"The fields are: {', '.join(known)}."
         raise AnalysisError(f"no utterance has the metadata {feature!r}. {way}")
-    return make_turns(
-        from_corpus(corpus, selector=selector, fields=("withheld", "start", "end", feature))
-    ), feature
+    return make_turns(from_corpus(corpus, selector=selector, fields=("withheld", "start", "end", feature))), feature

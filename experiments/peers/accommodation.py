@@ -23,9 +23,7 @@ def races() -> Iterator[Race]:
             2,
         )
     corpus = load_corpus(DATA / "bangor" / "miami")
-    pipeline = ConvokitPipeline(
-        [("marked", MarkedCode("spa")), ("acm", Accommodation()), ("mrr", ReciprocalRank())]
-    )
+    pipeline = ConvokitPipeline([("marked", MarkedCode("spa")), ("acm", Accommodation()), ("mrr", ReciprocalRank())])
     yield Race(
         "MarkedCode, Accommodation and ReciprocalRank on Miami",
         lambda: pipeline.fit_transform(corpus),

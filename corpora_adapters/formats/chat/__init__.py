@@ -47,9 +47,7 @@ def read(source: Source, options: ReadOptions) -> Document:
         "withheld": words.withheld,
     }
     conversation = {"conversation": source.label, **headers.attributes()}
-    return Document(
-        utterances, tokens, speakers, {name: [value] for name, value in conversation.items()}, notes
-    )
+    return Document(utterances, tokens, speakers, {name: [value] for name, value in conversation.items()}, notes)
 
 
 def _parts_of_speech(tiers: Tiers, words: Words, notes: list[Note]) -> np.ndarray:

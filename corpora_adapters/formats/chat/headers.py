@@ -29,9 +29,7 @@ class Headers:
     def attributes(self) -> dict[str, str]:
         return {name: self.all(name)[0][0] for name in _SETTING if self.all(name)}
 
-    def speakers(
-        self, tiers: Tiers, label: str, notes: list[Note]
-    ) -> tuple[np.ndarray, dict[str, list[Any]]]:
+    def speakers(self, tiers: Tiers, label: str, notes: list[Note]) -> tuple[np.ndarray, dict[str, list[Any]]]:
         """The columns of a speaker table, and each utterance's row in it."""
         declared = self._declared()
         spelt, spellings = pd.factorize(np.array(tiers.speaker, dtype=object))
@@ -42,9 +40,7 @@ class Headers:
                 notes.append(Note("undeclared speaker", f"{code} is not in @Participants.", line))
             people.setdefault(code.upper(), declared.get(code.upper(), {"code": code}))
         rows = {code: row for row, code in enumerate(people)}
-        names = dict.fromkeys(
-            ["code", "age", "sex", "role", *(name for one in people.values() for name in one)]
-        )
+        names = dict.fromkeys(["code", "age", "sex", "role", *(name for one in people.values() for name in one)])
         table = {name: [person.get(name) for person in people.values()] for name in names}
         table["speaker"] = [f"{label}:{code}" for code in table["code"]]
         table["name"] = [person.get("name", person["code"]) for person in people.values()]

@@ -19,9 +19,7 @@ _NUMBERED = re.compile(r"@([0-9]+) ?= ?([^,;.@(]{1,80})")
 
 class Languages:
     def __init__(self, headers: Headers, meanings: Mapping[str, str], source: Source) -> None:
-        self._given = {
-            str(tag).strip().lower().removeprefix("@"): meaning for tag, meaning in meanings.items()
-        }
+        self._given = {str(tag).strip().lower().removeprefix("@"): meaning for tag, meaning in meanings.items()}
         self._explained = {
             number: explanation.strip()
             for comment, _ in headers.all("comment")
@@ -51,9 +49,7 @@ class Languages:
                 meaning, note = unknown_tag(str(tag), int(lines[rows[0]]), len(rows))
                 notes.append(note)
             table[at] = tag, *meaning
-        return {
-            name: column[codes] for name, column in zip(("tag", "language", "kind"), table.T, strict=True)
-        }
+        return {name: column[codes] for name, column in zip(("tag", "language", "kind"), table.T, strict=True)}
 
     def _tag(self, marker: str, precode: str) -> str | None:
         default = precode or next(iter(self._declared), None)

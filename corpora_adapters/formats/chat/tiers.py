@@ -38,9 +38,7 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
     found = _MAIN.findall("\n".join([lines[at] for at in main.tolist()]))
     if len(found) < len(main):
         bad = next(at for at in main.tolist() if not _MAIN.match(lines[at]))
-        raise InputError(
-            "a main tier needs a speaker's code and a colon, as in '*ANA: hola .'", source, bad + 1
-        )
+        raise InputError("a main tier needs a speaker's code and a colon, as in '*ANA: hola .'", source, bad + 1)
     speaker, text, start, end, rest = map(list, zip(*found, strict=True)) if found else ([], [], [], [], [])
     if any(rest):
         for row in (row for row, tail in enumerate(rest) if tail):
@@ -56,14 +54,12 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
         if not colon or row < 0:
             raise InputError("a dependent tier follows an utterance, as in '%eng: hello'.", source, at + 1)
         if name in _GLOSS_TIERS:
-            glosses.setdefault(row, (_GLOSS_TIERS[name], value.strip()))
+            glosses.setdefault(row, (_GLOSS_TIERS[name], value.removeprefix("\t")))
         elif name == "%snd" and (sound := _TIMES.search(value)):
             start[row], end[row] = sound.groups()
 
     headers = _headers(lines, np.flatnonzero(marks == "@").tolist(), source, notes)
-    return Tiers(
-        headers, speaker, list(map(str.rstrip, text)), _seconds(start), _seconds(end), main + 1, glosses
-    )
+    return Tiers(headers, speaker, list(map(str.rstrip, text)), _seconds(start), _seconds(end), main + 1, glosses)
 
 
 def _seconds(milliseconds: list[str]) -> np.ndarray:
@@ -99,9 +95,7 @@ def _unwrap(lines: list[str], marks: np.ndarray, source: Source, notes: list[Not
         lines[owner] = " ".join(parts)
 
 
-def _headers(
-    lines: list[str], places: list[int], source: Source, notes: list[Note]
-) -> list[tuple[str, str, int]]:
+def _headers(lines: list[str], places: list[int], source: Source, notes: list[Note]) -> list[tuple[str, str, int]]:
     headers = []
     for at in places:
         name, _, value = lines[at][1:].partition(":")

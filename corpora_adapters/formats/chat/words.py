@@ -64,11 +64,7 @@ def _plain(form: str) -> str:
     if form.isalpha() and form.isascii():
         return form
     form = re.sub(r"[⌈⌉⌊⌋][2-9]?", "", _STUTTER.sub("", unicodedata.normalize("NFC", form)))
-    kept = (
-        c
-        for c in form
-        if c not in _SIGNS and (c in "'’_-+\u200c\u200d" or unicodedata.category(c)[0] in "LMN")
-    )
+    kept = (c for c in form if c not in _SIGNS and (c in "'’_-+\u200c\u200d" or unicodedata.category(c)[0] in "LMN"))
     return "".join(kept).strip("-+_")
 
 

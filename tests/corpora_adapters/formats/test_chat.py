@@ -1,0 +1,182 @@
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora_adapters import InputError, read
+
+HEAD = """@Font:\tWin95:Arial
+@UTF8
+@Begin
+@Languages:\teng, spa
+@Participants:\tANA Ana Adult, BEN Child
+@ID:\tspa, eng|home|ANA|31;06.|female|||Adult|||
+@ID:\tspa, eng|home|BEN|4;|male|||Child|||
+"""
+
+
+@pytest.fixture(scope="module")
+def chat(tmp_path_factory):
+    path = tmp_path_factory.mktemp("chat") / "talk.cha"
+
+    def make(body, head=HEAD, encoding="utf-8", newline="\n", **options):
+        path.write_text(f"{head}{body}\n@End\n", encoding=encoding, newline=newline)
+        return read(path, **options)
+
+    return make
+
+
+def words(transcripts):
+    tokens = transcripts.tokens
+    return " ".join(tokens["text"] + "/" + tokens["language"].fillna(tokens["kind"]))
+
+
+@pytest.mark.parametrize(
+    ("tier", "expected"),
+    [
+        ("we need leche@s:spa .", "we/eng need/eng leche/spa"),
+        ("[- spa] dame milk@s:eng .", "dame/spa milk/eng"),
+        ("+< [- spa] dame eso .", "dame/spa eso/spa"),
+        ("[-spa] dame .", "dame/spa"),
+        ("ok@s:eng&spa lonchear@s:eng+spa a@s:eng&spa+eng .", "ok/ambiguous lonchear/mixed a/mixed"),
+        ('she said “hola@s:spa” and adiós@s:spa".', "she/eng said/eng hola/spa and/eng adiós/spa"),
+        ("yes [=? sí@s:spa] [% en@s:spa voz baja] .", "yes/eng"),
+        ("<I want> [//] I [/] I need (.) it +...", "I/eng want/eng I/eng I/eng need/eng it/eng"),
+        ("&t &=laughs &-uh &+fr 0is xxx yyy www xx xxx@s:spa now !", "now/eng"),
+        ("hola@s and casa@s$n .", "hola/spa and/eng casa/spa"),
+        ("[- spa] hola house@s .", "hola/spa house/eng"),
+        ("look <mi casa ici@s:fra> [@s] now .", "look/eng mi/spa casa/spa ici/fra now/eng"),
+        ("a <b <c d> [@s:fra] e> [?] [@s:spa] f [@s:deu] g .", "a/eng b/spa c/fra d/fra e/spa f/deu g/eng"),
+        ("(be)cau:se ↫w-w↫what b@l mom@sas gonna [: going to] .", "because/eng what/eng b/eng mom/eng gonna/eng"),
+        ("one,two\n\tthree@s:spa\n    four .", "one/eng two/eng three/spa four/eng"),
+        ("an \x02\x01under\x02\x02lined word .", "an/eng underlined/eng word/eng"),
+        ("jal@s:ne .", "jal/nep"),
+    ],
+)
+def test_every_word_keeps_its_language(chat, tier, expected):
+    assert words(chat(f"*ANA:\t{tier}")) == expected
+
+
+def test_speakers_times_and_replies(chat):
+    found = chat(
+        "*ANA:\thi . \x15100_1500\x15\n%eng:\thello\n*BEN:\twww .\n*ana:\tone \x151_2\x15 two . \x153_4000\x15"
+    )
+    table = found.utterances
+    assert table["speaker"].tolist() == ["talk:ANA", "talk:BEN", "talk:ANA"]
+    assert table["text"].tolist() == ["hi .", "www .", "one two ."]
+    assert table[["start", "end"]].fillna(-1).to_numpy().tolist() == [[0.1, 1.5], [-1, -1], [0.001, 4]]
+    assert table["reply_to"].tolist() == [None, "talk:1", "talk:2"]
+    assert table["line"].tolist() == [8, 10, 11]
+    assert table["withheld"].tolist() == [False, True, False]
+    assert found.speakers[["name", "age", "sex", "role"]].to_numpy().tolist() == [
+        ["Ana", 31.5, "female", "Adult"],
+        ["BEN", 4, "male", "Child"],
+    ]
+
+
+def test_older_editions(chat):
+    head = "@Begin\n@Languages:\tcy , en\n@Comment:\tMarkers: @1 = Welsh, @2 = English, @0 = Undetermined, @21 = both\n"
+    found = chat(
+        '*A:\tmae@1 nice@2 oh@0 drivio@21 . \x15%snd:"tape_1"_20_900\x15\n*B:\tie .\n%snd:\t"t" 900 1000', head
+    )
+    assert words(found) == "mae/cym nice/eng oh/ambiguous drivio/mixed ie/cym"
+    assert found.utterances["end"].tolist() == [0.9, 1.0]
+
+
+def test_mistyped_tags_are_noted_and_can_be_mended(chat):
+    body = "*ANA:\ta@s:eng&spag b@s:&eng\n*BEN:\tc@s:spq9 d@s:spq9"
+    found = chat(body)
+    assert words(found) == "a/ambiguous b/ambiguous c/untagged d/untagged"
+    assert found.notes[["topic", "line", "times"]].to_numpy().tolist()[-1] == ["unknown tag", 9, 2]
+    assert words(chat(body, tags={"spq9": "Spanish"})).endswith("c/spa d/spa")
+
+
+def test_parts_of_speech_skip_retraced_words_and_never_shift(chat):
+    found = chat("*ANA:\t<the cat> [//] dogs run .\n%mor:\tn|dog-PL v|run .\n*BEN:\ta b c .\n%mor:\tn|a .")
+    assert found.tokens["pos"].tolist() == [None, None, "NOUN", "VERB", None, None, None]
+    assert found.notes[["topic", "line"]].to_numpy().tolist() == [["misaligned gloss tier", 10]]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause", "line"),
+    [
+        ("*ANA:\tfine .\nstray words", "not a CHAT line", 9),
+        ("*ANA hello .", "a speaker's code and a colon", 8),
+        ("*ANA:\tfine .\n*BEN:\tone [= open .\n*ANA:\ttwo ] .", "bracket", 9),
+        ("%eng:\tearly", "follows an utterance", 8),
+        ("@Begin", "second @Begin", 8),
+    ],
+)
+def test_a_malformed_line_is_named(chat, body, cause, line):
+    with pytest.raises(InputError, match=rf"talk\.cha, line {line}: .*{cause}"):
+        chat(body)
+
+
+def test_an_unknown_default_language_is_refused(chat):
+    with pytest.raises(InputError, match="line 4: unknown language code 'qq9'"):
+        chat("*ANA:\thi .", HEAD.replace("eng, spa\n", "qq9, spa\n", 1))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n"), ("utf-8", "\r")]
+)
+def test_files_as_people_save_them(chat, encoding, newline):
+    saved = chat("\n*ANA: “qué@s:spa” now .\n\n  *BEN:   sí@s:SPA .", "My notes\n" + HEAD, encoding, newline)
+    assert words(saved) == "qué/spa now/eng sí/spa"
+    assert saved.utterances["speaker"].tolist() == ["talk:ANA", "talk:BEN"]
+
+
+def test_a_zip_reads_as_its_folder_and_speakers_belong_to_a_file(tmp_path):
+    (tmp_path / "in").mkdir()
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for name in ("b", "a"):
+            (tmp_path / "in" / f"{name}.cha").write_text(f"{HEAD}*ANA:\t{name} .\n@End\n")
+            archive.write(tmp_path / "in" / f"{name}.cha", f"corpus/{name}.cha")
+        archive.writestr("__MACOSX/corpus/._a.cha", b"\0\1")
+    folder, packed = read(tmp_path / "in"), read(tmp_path / "all.zip")
+    assert packed.speakers["speaker"].tolist() == ["a:ANA", "b:ANA"]
+    pd.testing.assert_frame_equal(folder.tokens, packed.tokens)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.text("abcñé", min_size=1),
+            st.sampled_from(["", "@s", "@s:fra"]),
+            st.sampled_from(["", " [/]", " (.)", " &=x", " [= a b]"]),
+        ),
+        min_size=1,
+    )
+)
+def test_codes_change_no_word(chat, items):
+    found = chat("*ANA:\t" + " ".join(map("".join, items)) + " .")
+    assert words(found) == " ".join(f"{w}/{ {'': 'eng', '@s': 'spa'}.get(tag, 'fra') }" for w, tag, _ in items)
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"[]<>@s:-/ \t\n*%&+0a\x15\x01\x02_1", "[@s]", "[/]", "[- ", "\n%mor:\t", "\n*B:\t"])
+    ).map("".join)
+)
+def test_any_tier_reads_or_is_refused(chat, noise):
+    try:
+        found = chat(f"*ANA:\t{noise}")
+    except InputError as error:
+        assert error.line >= 8
+    else:
+        assert (found.token_rows() >= 0).all()
+
+
+def test_miami(miami):
+    assert (len(miami.conversations), len(miami.utterances)) == (56, 52_021)
+    tags = miami.tokens["tag"].value_counts()
+    assert (tags["eng"], tags["spa"], tags["eng&spa"]) == (pytest.approx(166_672, abs=5), 90_845, 6_940)
+
+
+def test_siarad_and_talkbanks_test_files(data):
+    siarad = read(data / "bangor" / "siarad")
+    assert (len(siarad.conversations), len(siarad.utterances)) == (69, 78_254)
+    valid = read(data / "chat-valid")
+    assert len(valid.conversations) + (valid.notes["topic"] == "empty file").sum() == 341

@@ -1,0 +1,62 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from corpora_adapters.fetching import CORPORA, Published
+
+FILES = {"a.cha": b"@Begin\n*A:\tone .\n@End\n", "b.cha": b"@Begin\n*B:\ttwo .\n@End\n"}
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A server on loopback whose two invented files stand for the corpus."""
+    served = tmp_path / "served"
+    served.mkdir()
+    for name, data in FILES.items():
+        (served / name).write_bytes(data)
+    monkeypatch.setattr(Published, "checksums", lambda _: {n: hashlib.sha256(d).hexdigest() for n, d in FILES.items()})
+    monkeypatch.setattr("corpora_adapters.fetching.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield ("--mirror", f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+
+
+def test_fetch_fills_the_cache_and_mends_it(cli, mirror, tmp_path):
+    run = cli("fetch", "miami", *mirror)
+    assert run.code == 0
+    assert "Licence: GPL" in run.out
+    assert "Deuchar" in run.out
+    cache = tmp_path / "cache" / "miami"
+    (cache / "b.cha").write_bytes(b"damaged")
+    (tmp_path / "served" / "a.cha").unlink()
+    assert cli("fetch", "miami", *mirror).code == 0
+    assert {path.name: path.read_bytes() for path in cache.iterdir()} == FILES
+
+
+def test_a_wrong_or_missing_file_is_not_kept(cli, mirror, tmp_path):
+    (tmp_path / "served" / "b.cha").write_bytes(b"something else")
+    assert "checksum is wrong" in cli("fetch", "siarad", *mirror).err
+    (tmp_path / "served" / "b.cha").unlink()
+    assert "404" in cli("fetch", "siarad", *mirror).err
+    assert [path.name for path in (tmp_path / "cache" / "siarad").iterdir()] == ["a.cha"]
+
+
+def test_a_users_edit_is_not_overwritten(cli, mirror, tmp_path):
+    (tmp_path / "a.cha").write_text("my corrections")
+    assert "differs from the published file" in cli("fetch", "miami", "--to", tmp_path, *mirror).err
+    assert (tmp_path / "a.cha").read_text() == "my corrections"
+
+
+def test_an_unknown_corpus(cli, mirror):
+    assert "miami, siarad" in cli("fetch", "patagonia", *mirror).err
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_the_checksums_are_those_of_the_real_files(data, name):
+    files = (data / "bangor" / name).iterdir()
+    assert CORPORA[name].checksums() == {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}

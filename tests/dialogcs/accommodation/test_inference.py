@@ -1,0 +1,119 @@
+"""The tests and intervals, against enumeration and against simulations with a known answer."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from statsmodels.stats.multitest import multipletests
+
+from dialogcs import measure_accommodation
+from dialogcs.accommodation.inference import flip_test, shift_test
+from dialogcs.accommodation.verdict import in_words, judge
+from dialogcs.multiplicity import false_discovery, holm
+from dialogcs.simulate import simulate_turns
+
+
+def test_sign_flips_equal_enumeration_and_the_interval_inverts_them():
+    rng = np.random.default_rng(0)
+    xy, xx = rng.normal(1, 1, 9), rng.uniform(5, 15, 9)
+
+    def p(b):
+        sums = xy - b * xx
+        return np.mean([abs(sums @ signs) >= abs(sums.sum()) - 1e-12 for signs in product([1, -1], repeat=9)])
+
+    test = flip_test(xy[:, None], xx)
+    assert test.p[0] == p(0)
+    for edge, outwards in ((test.ci_low[0], -1e-6), (test.ci_high[0], 1e-6)):
+        assert p(edge + outwards) < 0.05 <= p(edge - outwards)
+
+
+def test_shifts_equal_enumeration():
+    rng = np.random.default_rng(1)
+    block = rng.normal(size=(16, 3))
+    control = block[:, 2] / np.linalg.norm(block[:, 2])
+    y, x = (column - control * (control @ column) for column in block.T[:2])
+
+    def statistic(one, other):
+        moved = np.r_[np.roll(x[:7], one), np.roll(x[7:], other)]
+        moved -= control * (control @ moved)
+        return abs(moved @ y) / np.linalg.norm(moved)
+
+    expected = np.mean([statistic(*shifts) >= statistic(0, 0) - 1e-12 for shifts in product(range(7), range(9))])
+    assert shift_test([(np.column_stack([y, x, control]), np.array([7, 9]))], 1, 999).p[0] == pytest.approx(expected)
+
+
+@given(st.integers(1, 12), st.integers(8, 80), st.integers(0, 999))
+def test_intervals_agree_with_tests(conversations, turns, seed):
+    summary = measure_accommodation(
+        simulate_turns(conversations=conversations, turns=turns, base=-1, effect=1, seed=seed), max_n=2
+    ).summary
+    rows = summary.dropna(subset="ci_low")
+    assert ((rows["p"] < 0.05) == ((rows["ci_low"] > 0) | (rows["ci_high"] < 0))).all()
+    assert rows["estimate"].between(rows["ci_low"], rows["ci_high"]).all()
+    assert summary.loc[summary["p"].isna(), "reason"].notna().all()
+
+
+def rejections(world, runs, **changes):
+    summaries = [
+        measure_accommodation(simulate_turns(world, seed=seed, **changes), max_n=1).summary for seed in range(runs)
+    ]
+    return (pd.concat(summaries).query("n == 1").set_index("baseline")["p"] < 0.05).groupby(level=0).mean()
+
+
+def test_varied_scenes_fool_the_papers_test_alone():
+    share = rejections("varied-scenes", 60)
+    assert share["analytic"] > 0.9
+    assert share[["matched", "local"]].max() < 0.14
+
+
+def test_drift_fools_matched_and_not_local():
+    share = rejections("drift", 30, conversations=20)
+    assert share["matched"] > 0.8
+    assert share["local"] < 0.17
+
+
+def test_a_single_dyad_has_a_valid_test_with_power():
+    assert rejections("sticky", 100, conversations=1, turns=200)["matched"] < 0.11
+    assert rejections("sticky", 20, conversations=1, effect=1.5)["matched"] > 0.8
+
+
+def test_chains_of_one_thread_are_not_independent():
+    turns = simulate_turns(conversations=10, turns=60, base=-1)
+    tests = [
+        measure_accommodation(t, baselines="matched").summary["test"][0] for t in (turns, turns.assign(thread="one"))
+    ]
+    assert tests == ["sign flips", "circular shifts"]
+
+
+@given(st.lists(st.floats(0, 1), min_size=1))
+def test_corrections_equal_statsmodels(p):
+    assert holm(np.array([np.nan, *p]))[1:] == pytest.approx(multipletests(p, method="holm")[1])
+    assert false_discovery(np.array([np.nan, *p]))[1:] == pytest.approx(multipletests(p, method="fdr_bh")[1])
+
+
+@pytest.mark.parametrize(
+    ("world", "changes", "finding", "words"),
+    [
+        ("independent", {"effect": 1}, "accommodation", "holds turn by turn"),
+        ("independent", {"effect": -1}, "divergence", "speakers diverge"),
+        ("drift", {}, "accommodation", "slow drift"),
+        ("varied-scenes", {}, "no evidence", "analytic baseline disagrees: it finds accommodation"),
+        ("independent", {"conversations": 1, "turns": 60}, "too few data", "too few to tell"),
+        ("independent", {"base": -20}, "too few data", "no prompt has the feature"),
+    ],
+)
+def test_the_verdict(world, changes, finding, words):
+    verdict = judge(measure_accommodation(simulate_turns(world, **changes)).summary.assign(language="spa", tau=0.0))
+    assert verdict["finding"].tolist() == [finding]
+    assert words in in_words(verdict)[0]
+
+
+def test_the_verdict_is_corrected_across_languages():
+    summary = measure_accommodation(simulate_turns()).summary
+    both = pd.concat([summary.assign(language="spa", p=0.03), summary.assign(language="eng", p=0.5)])
+    verdict = judge(both)
+    assert verdict["p_holm"].tolist() == [0.06, 0.5]
+    assert set(verdict["finding"]) == {"no evidence"}

@@ -1,0 +1,146 @@
+import re
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora_adapters.assembly import assemble
+from corpora_adapters.document import Document
+from dialogcs import AnalysisError, code_choice, make_turns, marked_code
+from dialogcs.features import analysed_languages, feature_values
+from dialogcs.turns import segment
+
+
+def corpus(*lines, **columns):
+    """Lines of "conversation speaker words...". A word in capitals is Spanish, and www is withheld."""
+    rows = [line.split() for line in lines]
+    words = [(at, word) for at, row in enumerate(rows) for word in row[2:] if word != "www"]
+    tokens = {"row": [at for at, _ in words], "text": [word for _, word in words]}
+    tokens["tag"] = ["spa" if word.isupper() else "ne" if word.istitle() else "eng" for word in tokens["text"]]
+    utterances = {"conversation": [row[0] for row in rows], "speaker": [row[1] for row in rows]}
+    utterances |= {"text": [" ".join(row[2:]) for row in rows], "withheld": [row[2:] == ["www"] for row in rows]}
+    return assemble([("invented", Document(utterances | columns, tokens))])
+
+
+def test_runs_merge_across_wordless_and_withheld_utterances():
+    found = corpus("c a one", "c b ?", "c a DOS Maria", "c x www", "c x www", "c x hello", "c b three", "c a four")
+    turns = make_turns(found)
+    assert turns[["speaker", "spoken", "words", "words_spa", "after_withheld"]].to_numpy().tolist() == [
+        ["a", "one DOS Maria", 2, 1, False],
+        ["b", "three", 1, 0, True],
+        ["a", "four", 1, 0, False],
+    ]
+    assert segment(found).excluded[["speaker", "utterances"]].to_numpy().tolist() == [["x", 3]]
+
+
+def test_exactly_half_withheld_is_not_withheld():
+    assert make_turns(corpus("c a one", "c b www", "c b two"))["speaker"].tolist() == ["a", "b"]
+
+
+def test_vocalisations_are_turns_but_no_language_words():
+    found = corpus("c a mmhm", "c b um EH UM")
+    assert make_turns(found)[["words_eng", "words_spa"]].to_numpy().tolist() == [[0, 0], [0, 1]]
+    assert make_turns(found, vocalisations=[])["words"].tolist() == [1, 3]
+
+
+def test_conversations_are_excluded_with_a_reason():
+    found = corpus(
+        "alone a one", "alone a two", "three a x", "three b x", "three c x", "mute a ?", "two a x", "two b x"
+    )
+    assert segment(found).excluded["reason"].tolist() == ["only one speaker", "no words"]
+    dyads = segment(found, dyads_only=True)
+    assert set(dyads.turns["conversation"]) == {"two"}
+    assert dict(dyads.excluded[["conversation", "reason"]].to_numpy())["three"] == "more than two speakers"
+
+
+def threaded(speakers, parents):
+    ids = list(map(str, range(len(speakers))))
+    return corpus(
+        *(f"t {who} w" for who in speakers), utterance=ids, reply_to=[p if p is None else str(p) for p in parents]
+    )
+
+
+def test_siblings_are_not_prompt_and_response():
+    found = segment(threaded("abcabdcd", [None, 0, 0, 1, 3, 2, 5, 0]))
+    chains = found.turns.groupby("conversation")["utterance"].agg("".join).to_dict()
+    assert chains == {"t#1": "0134", "t#2": "256"}
+    assert set(found.turns["thread"]) == {"t"}
+    assert found.excluded[["utterances", "reason"]].to_numpy().tolist() == [[1, "not in a back-and-forth reply chain"]]
+
+
+@pytest.mark.parametrize("parents", [[None, 0, 1, 2], [None] * 4, [None, 0, 99, 2]])
+def test_a_plain_conversation_of_three_is_not_cut(parents):
+    assert make_turns(threaded("abca", parents))["conversation"].tolist() == ["t"] * 4
+
+
+def test_replies_to_a_removed_post_are_siblings():
+    assert make_turns(threaded("abc", [99, 99, 99])).empty
+
+
+def test_a_circle_of_replies_ends():
+    assert len(make_turns(threaded("abab", [1, 0, None, 2]))) == 2
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 50)), min_size=2, max_size=14))
+def test_chains_are_the_longest_paths_that_are_left(nodes):
+    speakers = ["a", "b", "c"] + [who for who, _ in nodes]
+    parents = [None, 0, 0] + [pick % (at + 3) for at, (_, pick) in enumerate(nodes)]
+    left, expected = set(range(len(speakers))), []
+    while True:
+        paths = []
+        for end in sorted(left):
+            path = [end]
+            while parents[path[0]] in left and len({speakers[at] for at in [parents[path[0]], *path]}) <= 2:
+                path.insert(0, parents[path[0]])
+            paths += [path] * (len({speakers[at] for at in path}) == 2)
+        if not paths:
+            break
+        expected.append(max(paths, key=len))
+        left -= set(expected[-1])
+    found = segment(threaded(speakers, parents))
+    chain = found.turns["conversation"].to_numpy()[found.turn[found.order]]
+    assert sorted(pd.Series(found.order).groupby(chain).agg(list)) == sorted(expected)
+
+
+def test_marked_code_by_hand():
+    turns = make_turns(
+        corpus(
+            "low a X b c d e", "low b X Y Z", "low a X Y Z d e", "low b a b c d e f g",
+            "edge a X Y c", "edge b d e", "high a X Y Z", "high b d e", "none a b", "none b c",
+        )
+    )  # fmt: skip
+    assert marked_code(turns, "spa")["conversation"].unique().tolist() == ["low", "edge"]
+    low = {tau: marked_code(turns, "Spanish", tau)["marked"].tolist()[:4] for tau in (0, 0.2, 0.5)}
+    assert low == {0: [1, 0, 1, 0], 0.2: [0, 0, 1, 0], 0.5: [0, 0, 1, 0]}
+    assert marked_code(turns, "es")["eligible"].tolist()[:4] == [True, False, True, True]
+    assert code_choice(turns, "spa")["marked"].sum() == 5
+
+
+def test_languages_that_cannot_be_analysed():
+    turns = make_turns(corpus("c a one", "c b two"))
+    with pytest.raises(AnalysisError, match="monolingual"):
+        analysed_languages(turns)
+    with pytest.raises(AnalysisError, match=r"no words in French \(fra\). Its languages are eng"):
+        marked_code(turns, "fr")
+    with pytest.raises(ValueError, match="unknown language 'q9'"):
+        marked_code(turns, "q9")
+    with pytest.raises(AnalysisError, match="no word has a language tag"):
+        analysed_languages(make_turns(corpus("c a Ana", "c b Ben")))
+
+
+def test_other_features():
+    turns = make_turns(
+        corpus("c a you know", "c a so ?", "c b likely you'd", "c a I LIKE it", laughs=["no", "Yes", "", "no"])
+    )
+    assert feature_values(turns, ["like", "You  know", "you"]).tolist() == [True, False, True]
+    assert feature_values(turns, re.compile(r"\?")).tolist() == [True, False, False]
+    assert feature_values(turns, lambda text: "'" in text).tolist() == [False, True, False]
+    assert feature_values(turns, "laughs").tolist() == [True, False, False]
+    with pytest.raises(AnalysisError, match="must hold true and false"):
+        feature_values(turns, "speaker")
+
+
+def test_miami_has_the_published_turns(miami):
+    turns = make_turns(miami)
+    assert (turns["conversation"].nunique(), turns["speaker"].nunique(), len(turns)) == (41, 86, 19_465)

@@ -1,0 +1,110 @@
+import json
+
+import pandas as pd
+import pytest
+from convokit import ConvokitPipeline, Coordination, Corpus
+from sklearn.base import clone
+
+from dialogcs import (
+    Accommodation,
+    AnalysisError,
+    MarkedCode,
+    ReciprocalRank,
+    make_turns,
+    marked_code,
+    measure_accommodation,
+)
+from dialogcs.simulate import simulate_transcripts
+
+
+@pytest.fixture
+def transcripts():
+    return simulate_transcripts(conversations=9, turns=40, base=-1, effect=1)
+
+
+def pipeline():
+    return ConvokitPipeline([("code", MarkedCode("spa")), ("acm", Accommodation()), ("mrr", ReciprocalRank())])
+
+
+def rows(summary, measure):
+    return summary[summary["measure"] == measure].reset_index(drop=True)
+
+
+def test_a_cloned_pipeline_gives_the_functions_figures_after_dump_and_load(transcripts, tmp_path):
+    corpus = clone(pipeline()).set_params(code__tau=0.2).fit_transform(transcripts.to_corpus())
+    corpus.dump("dumped", base_path=str(tmp_path))
+    assert not list(tmp_path.rglob("*.p"))
+    for name in ("speakers", "conversations", "corpus"):
+        json.loads((tmp_path / "dumped" / f"{name}.json").read_text(), parse_constant=pytest.fail)
+    loaded = Corpus(str(tmp_path / "dumped"), backend="mem")
+    result = measure_accommodation(marked_code(make_turns(transcripts), "spa", 0.2))
+    pd.testing.assert_frame_equal(Accommodation().summarize(loaded), rows(result.summary, "acm"))
+    pd.testing.assert_frame_equal(ReciprocalRank().summarize(loaded), rows(result.summary, "mrr"))
+    first = result.speakers.query("n == 1 and baseline == 'matched'").dropna(subset="estimate").iloc[0]
+    assert loaded.get_speaker(first.speaker).meta["accommodation"]["matched"]["estimate"] == pytest.approx(
+        first.estimate
+    )
+    for kind in ("utterance", "speaker", "conversation"):
+        assert [one.meta.to_dict() for one in loaded.iter_objs(kind)] == [
+            one.meta.to_dict() for one in corpus.iter_objs(kind)
+        ]
+
+
+def test_what_is_written(transcripts):
+    corpus = pipeline().fit_transform(transcripts.to_corpus())
+    turns = marked_code(make_turns(transcripts), "spa").query("conversation == conversation.iloc[0]")
+    metas = [corpus.get_utterance(one).meta for one in turns["utterance"]]
+    marks = turns["marked"].tolist()
+    assert [meta["marked"] for meta in metas] == marks
+    for at in range(1, len(marks)):
+        own = marks[at::2]
+        assert metas[at]["accommodation"] == (marks[at] if marks[at - 1] else None)
+        assert metas[at]["reciprocal_rank"] == (
+            (1 / (own.index(True) + 1) if True in own else 0) if marks[at - 1] else None
+        )
+    conversation = corpus.get_conversation(turns["conversation"].iloc[0]).meta
+    assert conversation["marked"]["marked"] is True
+    assert conversation["accommodation"]["triggers"] == sum(marks[:-1])
+
+
+def test_the_selector(transcripts):
+    def chosen(utterance):
+        return utterance.conversation_id < "c5"
+
+    expected = measure_accommodation(
+        marked_code(make_turns(transcripts.select(["c1", "c2", "c3", "c4"])), "spa")
+    ).summary
+    corpus = MarkedCode().transform(transcripts.to_corpus())
+    pd.testing.assert_frame_equal(Accommodation().summarize(corpus, selector=chosen), rows(expected, "acm"))
+    MarkedCode().fit_transform(corpus, selector=chosen)
+    assert corpus.get_utterance("c7:1").meta["marked"] is None
+    pd.testing.assert_frame_equal(Accommodation().summarize(corpus), rows(expected, "acm"))
+
+
+def test_a_field_and_a_word_list_are_features_too(transcripts):
+    corpus = transcripts.to_corpus()
+    for utterance in corpus.iter_utterances():
+        utterance.meta["she"] = "she" in utterance.text.split()
+    pd.testing.assert_frame_equal(Accommodation("she").summarize(corpus), Accommodation(["She"]).summarize(corpus))
+    with pytest.raises(AnalysisError, match="Run MarkedCode first"):
+        Accommodation().transform(corpus)
+
+
+def test_a_language_that_is_marked_nowhere_gives_nan(transcripts):
+    corpus = pipeline().set_params(code__threshold=0.001).fit_transform(transcripts.to_corpus())
+    assert {row["estimate"] for row in corpus.meta["accommodation"]} == {None}
+    assert not MarkedCode(threshold=0.001).summarize(corpus)["marked"].any()
+
+
+def test_convokits_coordination_agrees_at_the_next_turn():
+    found = simulate_transcripts(conversations=4, turns=300, base=-1, effect=1)
+    turns = marked_code(make_turns(found), "spa", threshold=1)
+    found.utterances = turns[["conversation", "utterance", "speaker", "start", "end"]].assign(
+        text=turns["marked"].map({True: "the", False: "zzz"}),
+        reply_to=turns.groupby("conversation")["utterance"].shift(),
+    )
+    coordination, corpus = Coordination(), found.to_corpus()
+    coordination.fit(corpus)
+    scores = coordination.summarize(corpus, speaker_thresh=0, target_thresh=1, utterances_thresh=0)
+    theirs = sum(score["article"] for score in scores.values()) / len(scores)
+    assert measure_accommodation(turns).summary["estimate"][0] == pytest.approx(theirs, abs=0.003)
