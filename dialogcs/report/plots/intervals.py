@@ -9,11 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from dialogcs.report.colours import GREY
+from dialogcs.report.colours import BLUE, GREY
 from dialogcs.report.plots.lettering import literal
-from dialogcs.report.plots.style import SMALL
+from dialogcs.report.plots.style import SMALL, as_ratio, axes, nothing
 
-__all__ = ["as_tested", "dots", "key", "label_rows", "ratio_limits", "reference", "rows_height", "whiskers"]
+__all__ = [
+    "as_tested",
+    "dots",
+    "key",
+    "label_rows",
+    "ratio_limits",
+    "ratio_rows",
+    "reference",
+    "rows_height",
+    "whiskers",
+]
 
 _WIDEST_RATIO = 50
 
@@ -80,3 +90,19 @@ def ratio_limits(*values: ArrayLike) -> tuple[float, float]:
     ratios = ratios[np.isfinite(ratios) & (ratios > 0)].clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
     margin = (ratios.max() / ratios.min()) ** 0.06
     return ratios.min() / margin, ratios.max() * margin
+
+
+def ratio_rows(table: pd.DataFrame, ratio: str, labels: pd.Series, ax: Axes | None = None) -> Axes:
+    """A labelled row for each value of the column ``ratio``, with ``ci_low`` and ``ci_high``, on a log axis."""
+    known = table[ratio].notna().to_numpy()
+    table, ax = table[known], axes(ax, rows_height(known.sum()))
+    if table.empty:
+        return nothing(ax)
+    limits, rows = ratio_limits(table[ratio], table["ci_low"], table["ci_high"]), np.arange(len(table))
+    ax.set(xscale="log", xlim=limits)
+    reference(ax, 1)
+    whiskers(ax, rows, table["ci_low"].clip(*limits), table["ci_high"].clip(*limits), BLUE)
+    dots(ax, table[ratio].clip(*limits), rows, color=BLUE)
+    label_rows(ax, labels[known], most=28)
+    as_ratio(ax.xaxis, *limits)
+    return ax

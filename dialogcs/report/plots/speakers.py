@@ -6,12 +6,12 @@ from matplotlib.axes import Axes
 
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.report.colours import BLUE, GREY, ORANGE
-from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.intervals import dots, key, label_rows, ratio_rows, reference, rows_height, whiskers
 from dialogcs.report.plots.style import as_percent, as_points, axes, legend, nothing, one_subject
 
-__all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_speakers"]
+__all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers"]
 
-FOREST_ROWS = 30
+FOREST_ROWS = 50
 _MANY_DOTS = 300
 
 
@@ -83,4 +83,14 @@ def plot_base_rates(
     as_points(ax.yaxis)
     ax.set(xlabel="Base rate: the speaker’s marked turns", ylabel=f"Points above {baseline} baseline")
     legend(ax, [key(**look), key(False, **look)], ["significant", "not significant"])
+    return ax
+
+
+def plot_groups(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+    """How much more each group follows than its reference group, with a 95% interval, from ``groups``."""
+    table = one_subject(table, language)
+    versus = (" vs " + table["reference"].astype(str)).where(table["reference"].notna(), "")
+    level = table["level"].astype(str)
+    ax = ratio_rows(table, "ratio", (level + versus).where(level != "+1", table["attribute"] + " +1"), ax)
+    ax.set_xlabel("Ratio of odds ratios")
     return ax

@@ -1,0 +1,163 @@
+"""A study's outputs without quoted text, names, file names or free-text attributes. No number changes.
+
+Only what is known to be safe is kept: a column of text that is not listed here is left out.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from dialogcs.study import Study
+
+__all__ = ["Anonymiser"]
+
+WITHHELD = "(withheld)"
+_SPEAKERS = {"speaker", "prompter", "responder", "first", "second", "leader", "speaker_a", "speaker_b"}
+_CONVERSATIONS = {"conversation", "thread"}
+_FILES = {"source", "path"}
+_LEVELS = {"level", "reference", "sex", "responder_sex", "prompter_sex"}
+# Sentences of dialogcs's own, which may quote a value or name a model's term.
+_SENTENCES = {"reason", "note", "term", "formula"}
+# Columns and keys whose words are dialogcs's own, or the analyst's settings.
+_OWN_WORDS = {
+    *("language", "feature", "marked", "measure", "baseline", "test", "finding", "kind", "topic", "unit", "curve"),
+    *("model", "attribute", "of", "choice", "setting", "type", "extent", "direction", "from_language"),
+    *("to_language", "matrix_language", "by_words", "by_verbs", "by_function_words", "inserted_pos", "evaluation"),
+}
+_OWN_KEYS = {
+    *("settings", "versions", "reading", "format", "sha256", "encoding", "languages", "tags", "blank_speaker"),
+    *("date_order", "simulated"),
+}
+_COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "+1"}
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "boolean", "empty"}
+_QUOTED = re.compile(r"""(?<!\w)('.*?'|".*?")(?!\w)""", re.DOTALL)
+_LEVEL_IN_TERM = re.compile(r"\[(T\.)?(.*?)\](?=:|$|[\s,.;)])", re.DOTALL)
+
+
+def _numbered(noun: str, *columns: Iterable[Any]) -> dict[str, str]:
+    names = dict.fromkeys(str(name) for column in columns for name in column if not pd.isna(name))
+    return {name: f"{noun} {number:0{len(str(len(names)))}}" for number, name in enumerate(names, 1)}
+
+
+def _folded(text: object) -> str:
+    return "_".join(str(text).casefold().split())
+
+
+class Anonymiser:
+    """Numbers one study's speakers, conversations and files in the corpus's order, alike in every output.
+
+    Of speakers' attributes only age and sex remain. Groups that were compared become ``Group 1`` and so on.
+    """
+
+    def __init__(self, study: "Study") -> None:
+        self._study, described = study, study.digest.transcripts
+        self._speakers = _numbered("Speaker", described.speakers["speaker"])
+        self._conversations = _numbered("Conversation", described.conversations["conversation"])
+        paths = [file["path"] for file in study.inputs]
+        self._files = _numbered("File", paths, described.conversations["source"], described.notes["source"])
+        attributes = {*map(str, described.speakers), *map(str, described.conversations)}
+        self._attributes = attributes - {"speaker", "conversation", "source", "age", "sex"}
+
+    def speaker(self, name: object) -> str:
+        return self._speakers.get(str(name), WITHHELD)
+
+    def conversation(self, name: object) -> str:
+        """A chain of a threaded conversation keeps its number."""
+        thread, _, chain = str(name).rpartition("#")
+        if str(name) not in self._conversations and thread in self._conversations and chain.isdecimal():
+            return f"{self._conversations[thread]}#{chain}"
+        return self._conversations.get(str(name), WITHHELD)
+
+    def file(self, path: object) -> str:
+        return self._files.get(str(path), WITHHELD)
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        study, described = self._study, self._study.digest.transcripts
+        asked = _folded(f"{' '.join(study.settings.compare)} {study.settings.formula or ''}")
+        values = (
+            map(_folded, table[name].dropna().unique())
+            for table in (described.speakers, described.conversations, study.turns)
+            for name in table
+            if _folded(name) in asked and table[name].dtype.kind == "O"
+        )
+        return _numbered("Group", *values)
+
+    def _level(self, level: object) -> str:
+        return str(level) if _folded(level) in _COMMON_LEVELS else self._groups.get(_folded(level), WITHHELD)
+
+    def sentence(self, text: object) -> str:
+        """One of dialogcs's messages, or a model's term, without the values that it quotes."""
+        text = _LEVEL_IN_TERM.sub(lambda found: f"[{found[1] or ''}{self._level(found[2])}]", str(text))
+        return _QUOTED.sub(lambda found: self._groups.get(_folded(found[0][1:-1]), WITHHELD), text)
+
+    def _rule(self, name: object) -> Any:
+        """The function that replaces the values under this name, if there is one."""
+        rules = (
+            (_SPEAKERS, self.speaker),
+            (_CONVERSATIONS, self.conversation),
+            (_FILES, self.file),
+            (_LEVELS, self._level),
+            (_SENTENCES, self.sentence),
+        )
+        return next((rule for names, rule in rules if name in names), None)
+
+    def table(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The same rows and numbers, with names replaced and other text left out."""
+        columns: dict[Any, Any] = {}
+        for name, values in table.items():
+            whose, _, attribute = str(name).partition("_")
+            if whose in ("speaker", "responder", "prompter", "conversation") and attribute in self._attributes:
+                continue
+            numbers = values.dtype.kind in "biuf" or pd.api.types.infer_dtype(values) in _NUMBERS
+            if numbers or name in _OWN_WORDS:
+                columns[name] = values
+            elif rule := self._rule(name):
+                codes, distinct = pd.factorize(values)
+                columns[name] = np.array([*map(rule, distinct), None], dtype=object)[codes]
+        return pd.DataFrame(columns, index=table.index)
+
+    def nodes(self, nodes: pd.DataFrame) -> pd.DataFrame:
+        """As ``table``, for one that holds speakers' attributes under their own names."""
+        own = [name for name in nodes if name in self._attributes and f"speaker_{name}" not in nodes]
+        return self.table(nodes.drop(columns=own))
+
+    def tables(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        return {name: (self.nodes if name == "nodes" else self.table)(table) for name, table in tables.items()}
+
+    def graph(self, graph: "nx.DiGraph") -> "nx.DiGraph":
+        """A graph of speakers, as ``compare_speakers`` gives it."""
+        from dialogcs.social.network import to_graph
+
+        nodes = [data | {"speaker": speaker} for speaker, data in graph.nodes(data=True)]
+        edges = [data | {"prompter": one, "responder": other} for one, other, data in graph.edges(data=True)]
+        anonymous = to_graph(
+            self.nodes(pd.DataFrame(nodes or {"speaker": []}, dtype=object)),
+            self.table(pd.DataFrame(edges or {"prompter": [], "responder": []}, dtype=object)),
+        )
+        anonymous.graph.update(self.record(graph.graph))
+        return anonymous
+
+    def record(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """What goes into ``run.json``, with the same keys."""
+        return {key: self._value(key, value, False) for key, value in record.items()}
+
+    def _value(self, key: str, value: Any, own: bool) -> Any:
+        own = own or key in _OWN_KEYS or key in _OWN_WORDS
+        if isinstance(value, pd.DataFrame):
+            return self.table(value)
+        if isinstance(value, Mapping):
+            return {name: self._value(name, item, own) for name, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._value(key, item, own) for item in value]
+        if value is None or isinstance(value, int | float | np.number | np.bool_):
+            return value
+        rule = self._rule(key)
+        return rule(value) if rule else value if own else WITHHELD

@@ -1,0 +1,90 @@
+"""How soon a trigger is answered in kind, and how long its pull lasts."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from dialogcs.report.colours import BLUE, GREY, ORANGE
+from dialogcs.report.plots.intervals import dots, key, ratio_limits, ratio_rows, reference, whiskers
+from dialogcs.report.plots.style import as_percent, as_ratio, axes, legend, nothing, one_subject, series
+
+__all__ = ["plot_hazard_ratios", "plot_lags", "plot_latency"]
+
+_CURVES = {
+    "trigger": ("after a trigger", BLUE, "-"),
+    "matched": ("after a comparable turn", ORANGE, "--"),
+    "geometric": ("the paper’s baseline", GREY, ":"),
+}
+_HORIZONS = {"turns": 20, "seconds": 120}
+_STEPS = 240
+
+
+def plot_latency(
+    table: pd.DataFrame,
+    language: str | None = None,
+    unit: str = "turns",
+    ax: Axes | None = None,
+    *,
+    horizon: float | None = None,
+) -> Axes:
+    """The share of openings answered in kind by each time: one minus the Kaplan-Meier curve, with 95% bands.
+
+    Args:
+        table: ``latency_curves``.
+        unit: ``turns``, or ``seconds`` where the corpus has times.
+        horizon: Where the axis ends; by default at 20 turns or 120 seconds.
+    """
+    table, ax = one_subject(table, language), axes(ax)
+    table = table[(table["unit"] == unit) & table["curve"].isin(list(_CURVES)) & table["survival"].notna()]
+    if table.empty or not table["time"].max() > 0:
+        return nothing(ax)
+    last = table.loc[table["curve"] != "geometric", "time"].max() + (unit == "turns")
+    horizon = horizon or np.fmin(_HORIZONS[unit], max(last, 1))
+    lines, labels = [], []
+    for curve, (label, colour, style) in _CURVES.items():
+        rows = table.loc[table["curve"] == curve, ["time", "survival", "ci_low", "ci_high"]].to_numpy(float)
+        if not len(rows):
+            continue
+        end = min(horizon, rows[-1, 0] + (unit == "turns"))
+        time = rows[rows[:, 0] <= end, 0]
+        time = np.append(time, end) if len(time) <= _STEPS else np.linspace(time[0], end, _STEPS + 1)
+        answered, high, low = 1 - rows[np.searchsorted(rows[:, 0], time, side="right") - 1, 1:].T
+        lines += ax.step(time, answered, where="post", color=colour, linestyle=style, linewidth=1.4)
+        if not np.isnan(low).all():
+            ax.fill_between(time, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
+        labels.append(label)
+    ax.set(xlim=(0, horizon), ylim=(0, min(1.02, ax.get_ylim()[1])), ylabel="Answered in kind")
+    ax.set_xlabel("The responder’s own turns" if unit == "turns" else "Seconds")
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 3, 5, 10]))
+    as_percent(ax.yaxis)
+    legend(ax, lines, labels, columns=2)
+    return ax
+
+
+def plot_lags(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+    """A trigger's odds ratio, with its 95% interval, at each later turn of the responder's, from ``latency_lags``."""
+    table, ax = one_subject(table, language), axes(ax)
+    if table["odds_ratio"].isna().all():
+        return nothing(ax)
+    limits = ratio_limits(table["odds_ratio"], table["ci_low"], table["ci_high"])
+    baselines = table.groupby("baseline", sort=False)
+    ax.set(yscale="log", ylim=limits, xlim=(0.5, table["lag"].max() + 0.5))
+    reference(ax, 1, vertical=False)
+    for number, (_, rows) in enumerate(baselines):
+        x = rows["lag"] + 0.26 * (number - (len(baselines) - 1) / 2)
+        whiskers(ax, x, rows["ci_low"].clip(*limits), rows["ci_high"].clip(*limits), series(number)["color"], True)
+        dots(ax, x, rows["odds_ratio"].clip(*limits), **series(number))
+    as_ratio(ax.yaxis, *limits)
+    ax.xaxis.set_major_locator(MaxNLocator(9, integer=True, min_n_ticks=1))
+    ax.set(xlabel="The responder’s turn after the trigger", ylabel="Odds ratio")
+    legend(ax, [key(**series(number)) for number in range(len(baselines))], [name for name, _ in baselines])
+    return ax
+
+
+def plot_hazard_ratios(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+    """Each term's hazard ratio with its 95% interval, from ``latency_effects`` or ``fit_latency(...).effects``."""
+    table = one_subject(table if "term" in table else table.rename_axis("term").reset_index(), language)
+    ax = ratio_rows(table, "hazard_ratio", table["term"], ax)
+    ax.set_xlabel("Hazard ratio (above 1 is sooner)")
+    return ax

@@ -1,0 +1,87 @@
+"""Who follows whom."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
+
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.report.colours import BLUE, INK, ORANGE
+from dialogcs.report.plots.lettering import literal
+from dialogcs.report.plots.speakers import next_turn
+from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
+
+__all__ = ["NETWORK_NODES", "network_edges", "network_height", "plot_network"]
+
+NETWORK_NODES = 24
+_FAINT = "#A5A5A5"
+_LOOKS = {1: (BLUE, "-", "follows"), -1: (ORANGE, "--", "diverges"), 0: (_FAINT, "-", "not significant")}
+
+
+def network_edges(table: pd.DataFrame, most: int = NETWORK_NODES) -> pd.DataFrame:
+    """The directed pairs that are drawn: those with the most triggers, as far as ``most`` speakers allow."""
+    edges = next_turn(table) if "baseline" in table else table[table["estimate"].notna()]
+    edges = edges.sort_values("triggers", ascending=False, kind="stable")
+    people: set[object] = set()
+    for pair in zip(edges["prompter"], edges["responder"], strict=True):
+        if len(people.union(pair)) <= most:
+            people.update(pair)
+        if len(people) == most:
+            break
+    return edges[edges["prompter"].isin(people) & edges["responder"].isin(people)]
+
+
+def network_height(edges: pd.DataFrame) -> float:
+    return 0.7 + 0.21 * max(pd.concat([edges["prompter"], edges["responder"]]).nunique(), 6)
+
+
+def _order(edges: pd.DataFrame) -> list[object]:
+    """Speakers in an order that keeps partners together, so that arcs are short."""
+    import networkx as nx
+
+    graph = nx.from_pandas_edgelist(edges, "prompter", "responder")
+    return list(nx.dfs_preorder_nodes(graph))
+
+
+def plot_network(
+    table: pd.DataFrame, language: str | None = None, ax: Axes | None = None, *, most: int = NETWORK_NODES
+) -> Axes:
+    """The speakers in a column, with an arrow from each prompter to the responder who may follow them.
+
+    An arrow has colour where the ``matched`` estimate at n = 1 is significant, after the correction for false
+    discoveries among all the table's pairs. It is the wider, the more triggers it rests on.
+
+    Args:
+        table: ``dyads`` of ``measure_accommodation`` or of a study, or ``edges`` of ``compare_speakers``.
+        most: How many speakers to show at most: those of the pairs with the most triggers.
+    """
+    edges = network_edges(one_subject(table, language), most)
+    ax = axes(ax, network_height(edges))
+    if edges.empty:
+        return nothing(ax)
+    row = {speaker: number for number, speaker in enumerate(_order(edges))}
+    start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
+    signs = np.where(edges["q"] < ALPHA, np.sign(edges["estimate"]), 0).astype(int)
+    widths = 0.5 + 1.7 * np.sqrt(edges["triggers"] / edges["triggers"].max()).to_numpy()
+    reach = np.sqrt(np.abs(end - start) / max(np.abs(end - start).max(), 4))
+    turn = np.linspace(0, np.pi, 25)
+    for at in np.argsort(np.abs(signs), kind="stable"):
+        # Arrows down run on the right of the names, and arrows up on the left.
+        side, (colour, style, _) = np.sign(end[at] - start[at]), _LOOKS[signs[at]]
+        x = side * (0.9 + reach[at] * np.sin(turn))
+        y = start[at] + 0.14 * side + (end[at] - start[at] - 0.28 * side) * (1 - np.cos(turn)) / 2
+        ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], solid_capstyle="butt"))
+        head = ((side * 0.92, y[-1]), (side * 0.82, y[-1]))
+        ax.add_artist(
+            FancyArrowPatch(
+                *head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0, zorder=2 + abs(signs[at])
+            )
+        )
+    for speaker, number in row.items():
+        ax.text(0, number, "", ha="center", va="center", size=SMALL, color=INK).update(literal(speaker, 20))
+    ax.set(xlim=(-2, 2), ylim=(max(len(row) + 4, 2 * len(row)) / 2 - 0.4, min(len(row) - 4, 0) / 2 - 0.6))
+    ax.set_axis_off()
+    handles = [Line2D([], [], color=colour, linestyle=style) for colour, style, _ in _LOOKS.values()]
+    legend(ax, handles, [label for *_, label in _LOOKS.values()])
+    return ax

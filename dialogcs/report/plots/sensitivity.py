@@ -1,0 +1,62 @@
+"""The verdict under other settings."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.report.plots.intervals import as_tested, dots, key, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.style import as_points, axes, legend, nothing, series, subject_names
+
+__all__ = ["CHOICES", "plot_sensitivity", "sensitivity_height"]
+
+CHOICES = {
+    "threshold": "Marked language",
+    "minimum length": "Shortest turn",
+    "tau": "Share of turn (τ)",
+    "vocalisations": "Vocalisations",
+    "conversations": "Conversations",
+}
+
+
+def sensitivity_height(table: pd.DataFrame) -> float:
+    rows = len(table.drop_duplicates(["choice", "setting"])) + table["choice"].nunique() - 1
+    subjects = subject_names(table).nunique()
+    return rows_height(rows * max(1, 0.55 * subjects)) + 0.17 * ((subjects - 1) // 2)
+
+
+def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The verdict's estimate and 95% interval under each change of one setting, from ``sensitivity(study)``.
+
+    A filled dot is significant after Holm's correction across the languages. Dotted lines carry the study's own
+    estimates down the figure.
+    """
+    table, ax = as_tested(table), axes(ax, sensitivity_height(table))
+    if table["estimate"].isna().all():
+        return nothing(ax)
+    labels: list[str] = []
+    bold, row_of = {0}, {}
+    for choice, rows in table.groupby("choice", sort=False):
+        if choice in CHOICES:
+            bold.add(len(labels))
+            labels.append(CHOICES[choice])
+        for setting in rows["setting"].unique():
+            row_of[choice, setting] = len(labels)
+            labels.append(setting if choice in CHOICES else setting.capitalize())
+    table = table.assign(row=[row_of[pair] for pair in zip(table["choice"], table["setting"], strict=True)])
+    subjects = table.groupby(subject_names(table), sort=False)
+    handles = []
+    reference(ax)
+    for number, (_, rows) in enumerate(subjects):
+        look = series(number)
+        y = rows["row"] + 0.8 * ((number + 0.5) / len(subjects) - 0.5)
+        if not np.isnan(own := rows["estimate"].iloc[0]):
+            ax.axvline(own, color=look["color"], linestyle=":", linewidth=0.7, zorder=1)
+        whiskers(ax, y, rows["ci_low"], rows["ci_high"], look["color"])
+        dots(ax, rows["estimate"], y, rows["p_holm"] < ALPHA, **look)
+        handles.append(key(**look))
+    label_rows(ax, labels, bold)
+    as_points(ax.xaxis)
+    ax.set_xlabel("Points above matched baseline")
+    legend(ax, handles, [name for name, _ in subjects], columns=2, most=20)
+    return ax
