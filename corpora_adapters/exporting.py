@@ -12,7 +12,7 @@ from corpora_adapters.sources import PathLike
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 from corpora_adapters.writing import write_table, write_workbook
 
-__all__ = ["flat_table", "shards", "write_tables"]
+__all__ = ["flat_table", "shards", "write_convokit", "write_tables"]
 
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
@@ -47,6 +47,12 @@ def write_tables(transcripts: Transcripts, path: PathLike) -> None:
     else:
         for name, table in tables.items():
             write_table(table, Path(path, f"{name}.csv"))
+
+
+def write_convokit(transcripts: Transcripts, folder: PathLike) -> None:
+    """Write a corpus that ``convokit.Corpus(folder)`` loads. It holds only JSON."""
+    folder = Path(folder).absolute()
+    transcripts.to_corpus().dump(folder.name, base_path=str(folder.parent))
 
 
 def flat_table(transcripts: Transcripts) -> pd.DataFrame:

@@ -93,26 +93,7 @@ class SpeakerTable:
     def apply(self, transcripts: Transcripts) -> tuple[Transcripts, Matches]:
         """A corpus, or one part of it, with the table applied. Give every part's matches to ``check``."""
         seat_of, seats = _seats(transcripts)
-        finder, found = _Finder(self.rows), set()
-        ids, rows = [], []
-        for seat in seats:
-            own = finder.rows_for(seat)
-            found |= {(at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in own}
-            if name := self._only("rename", own, seat):
-                seat = _Seat(seat.prefix + name, [name], seat.conversation, seat.source)
-                also = [at for at in finder.rows_for(seat) if at not in own]
-                found |= {(at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in also}
-                own = own + also
-            ids.append(self._only("person", own, seat) or seat.speaker)
-            rows.append(own)
-        # Someone who already bears the id or name given to a neighbour is that person too.
-        given = {folded(seat.prefix + id): id for seat, id in zip(seats, ids, strict=True) if id != seat.speaker}
-        kept = {folded(id): id for seat, id in zip(seats, ids, strict=True) if id == seat.speaker}
-        ids = [
-            given.get(folded(id), id) if id == seat.speaker else kept.get(folded(id), id)
-            for seat, id in zip(seats, ids, strict=True)
-        ]
-
+        ids, rows, found = self._identified(seats)
         rows_of: dict[str, set[int]] = defaultdict(set)
         for id, own in zip(ids, rows, strict=True):
             rows_of[id].update(own)
@@ -158,6 +139,31 @@ class SpeakerTable:
             notes.append(Note("unlisted speaker", f"no row is about {_some(unlisted)}.", times=len(unlisted)))
         return [(str(self), note) for note in notes]
 
+    def _identified(self, seats: list[_Seat]) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
+        """Each seat's new id and its rows; and what each row matched."""
+        finder, found = _Finder(self.rows), set()
+        bearers = {folded(seat.prefix + name): seat for seat in seats for name in seat.names}
+        bearers |= {folded(seat.speaker): seat for seat in seats}
+
+        def rows_for(seat: _Seat) -> list[int]:
+            rows = finder.rows_for(seat)
+            found.update((at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in rows)
+            return rows
+
+        ids, rows, linked = [], [], {}
+        for seat in seats:
+            own = rows_for(seat)
+            if name := self._only("rename", own, seat):
+                bearer = bearers.get(folded(seat.prefix + name), _Seat(seat.prefix + name, [name], "", ""))
+                seat = seat._replace(speaker=bearer.speaker, names=bearer.names)
+                own = sorted({*own, *rows_for(seat)})
+            if person := self._only("person", own, seat):
+                linked[folded(seat.prefix + person)] = person
+            ids.append(person or seat.speaker)
+            rows.append(own)
+        # With RAJVIR given to the person RAJVEER, the RAJVEER of the same file is that person too.
+        return [linked.get(folded(id), id) for id in ids], rows, found
+
     def _only(self, field: str, rows: list[int], seat: _Seat) -> str:
         values = {value: self.rows[at].line for at in rows if (value := getattr(self.rows[at], field))}
         if len(values) > 1:
@@ -191,9 +197,12 @@ class SpeakerTable:
             if len(torn := values.index[values > 1]):
                 message = f"the files disagree on the {name} of {_some(torn)}; the first was kept."
                 notes.append(Note("linked speakers differ", message, times=len(torn)))
-        for id in links["new"][links["old"] != links["new"]].unique():
-            names = [self.rows[at].person or self.rows[at].rename for at in sorted(rows_of[id])]
-            speakers.loc[id, "name"] = next(filter(None, names), id)
+        names = dict(zip(old["speaker"], old["name"], strict=True))
+        people, renames = (
+            {id: new for id, rows in rows_of.items() for at in rows if (new := getattr(self.rows[at], field))}
+            for field in ("person", "rename")
+        )
+        speakers["name"] = [names.get(id) or people.get(id) or renames.get(id, id) for id in speakers.index]
         for id, rows in rows_of.items():
             self._agreed(id, sorted(rows))
         pairs = [(id, at) for id, rows in rows_of.items() for at in sorted(rows)]

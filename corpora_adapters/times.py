@@ -100,7 +100,10 @@ def _plain(texts: pa.Array) -> pa.Array:
         and not pc.all(pc.string_is_ascii(texts)).as_py()
     ):
         texts = pa.array([text.translate(_ascii_digits()) for text in texts.to_pylist()], pa.string())
-    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, r"[\s\p{Z}\p{Cf}]+", " "))
+    texts = pc.replace_substring_regex(texts, r"\p{Cf}", "")
+    texts = pc.utf8_trim_whitespace(
+        pc.replace_substring_regex(texts, r"[\s\p{Z}]{2,}|[\t\x{a0}\x{2000}-\x{202f}\x{3000}]", " ")
+    )
     if pc.any(pc.match_substring_regex(texts, r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")).as_py():
         texts = pa.array(map(_month_by_number, texts.to_pylist()), pa.string())
     return texts

@@ -46,14 +46,9 @@ def test_ways_of_saving_give_the_same_table(tmp_path, text, encoding, lines):
 
 
 @pytest.mark.parametrize("mark", ",;\t")
-@pytest.mark.parametrize(
-    "texts", [['"so', "no", "yes"], ['"so', "no", 'yes"'], ['"', "no", '"'], ['"a" b', 'c"']]
-)
+@pytest.mark.parametrize("texts", [['"so', "no", "yes"], ['"so', "no", 'yes"'], ['"', "no", '"'], ['"a" b', 'c"']])
 def test_stray_quotes_lose_no_rows(tmp_path, mark, texts):
-    assert (
-        list(sheet(tmp_path, f"speaker{mark}text\n" + "".join(f"A{mark}{t}\n" for t in texts))["text"])
-        == texts
-    )
+    assert list(sheet(tmp_path, f"speaker{mark}text\n" + "".join(f"A{mark}{t}\n" for t in texts))["text"]) == texts
 
 
 def test_a_quoted_cell_may_span_lines(tmp_path):

@@ -14,7 +14,23 @@ from corpora_adapters.parquet import whole
 __all__ = ["constant_within", "described", "extra_columns"]
 
 _RESERVED = frozenset(
-    ["conversation", "utterance", "speaker", "text", "reply_to", "start", "end", "line", "row", "language", "kind", "pos", "xpos", "source", "withheld"]
+    [
+        "conversation",
+        "utterance",
+        "speaker",
+        "text",
+        "reply_to",
+        "start",
+        "end",
+        "line",
+        "row",
+        "language",
+        "kind",
+        "pos",
+        "xpos",
+        "source",
+        "withheld",
+    ]
 )
 _OF_SPEAKERS = ("age", "sex", "gender", "role", "name")
 

@@ -1,6 +1,5 @@
 """The tables of ``Transcripts`` as ``convert`` writes them: sheets of one workbook, or files side by side."""
 
-
 import numpy as np
 import pandas as pd
 

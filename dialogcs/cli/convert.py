@@ -1,0 +1,159 @@
+"""``dialogcs convert``."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corpora_adapters.errors import InputError
+from dialogcs.cli.common import Inputs, progress, say
+from dialogcs.cli.read_flags import ReadFlags
+from dialogcs.cli.tag_flags import TagFlags
+
+if TYPE_CHECKING:
+    from corpora_adapters import Transcripts
+    from corpora_adapters.reading import Plan
+
+__all__ = ["convert"]
+
+_PART_BYTES = 32 * 2**20
+_SHARD_UTTERANCES = 100_000
+
+
+class Form(StrEnum):
+    parquet = "parquet"
+    convokit = "convokit"
+    tables = "tables"
+    xlsx = "xlsx"
+    csv = "csv"
+    tsv = "tsv"
+
+
+_FILES = {f".{form}": form for form in (Form.parquet, Form.xlsx, Form.csv, Form.tsv)}
+# What each form writes in a folder.
+_PATTERNS = {
+    Form.parquet: ["part-[0-9][0-9][0-9][0-9][0-9].parquet"],
+    Form.convokit: ["utterances.jsonl", "speakers.json", "conversations.json", "corpus.json", "index.json"],
+    Form.tables: ["utterances.csv", "tokens.csv", "speakers.csv", "conversations.csv", "notes.csv"],
+}
+
+
+def convert(
+    inputs: Inputs,
+    reading: ReadFlags,
+    tagging: TagFlags,
+    out: Annotated[
+        Path,
+        typer.Option(help="A .parquet, .xlsx, .csv or .tsv file, or a folder.", metavar="PATH", show_default=False),
+    ],
+    to: Annotated[
+        Form | None, typer.Option(help="What to write. A file's suffix says it too.", case_sensitive=False)
+    ] = None,
+    shard_size: Annotated[
+        int | None,
+        typer.Option(help=f"Utterances in each Parquet file of a folder ({_SHARD_UTTERANCES:,}).", min=1, metavar="N"),
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier conversion.")] = False,
+) -> None:
+    """Write transcripts as Parquet, as a ConvoKit corpus or as tables, all of which can be read again."""
+    from corpora_adapters.reading import plan, read_options
+
+    form = _form(out, to, shard_size)
+    old = [path for pattern in _PATTERNS[form] for path in sorted(out.glob(pattern))] if _is_folder(out) else [out]
+    old = [path for path in old if os.path.lexists(path)]
+    if old and not overwrite:
+        raise InputError("this is there already. Give another --out, or --overwrite to replace it.", old[0])
+    files = plan(inputs, reading.format, read_options(**reading.options()))
+    read = {source.path.resolve() for source, _ in files.whole.sources} | {
+        reading.speakers and reading.speakers.resolve()
+    }
+    for path in old:
+        if path.resolve() in read:
+            raise InputError("this is one of the inputs. Give an --out that is not among them.", path)
+
+    folder = out if _is_folder(out) else out.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    counts: Counter[str] = Counter()
+    topics: dict[str, None] = {}
+    with tempfile.TemporaryDirectory(prefix=".dialogcs-", dir=folder) as name:
+        scratch = Path(name)
+        if form is Form.parquet and _is_folder(out):
+            parts = _shards(files, tagging, shard_size or _SHARD_UTTERANCES)
+        else:
+            parts = iter([tagging.apply(files.read())])
+        for number, part in enumerate(parts, 1):
+            _write(part, form, scratch, f"part-{number:05}.parquet" if _is_folder(out) else out.name)
+            counts.update({table: len(getattr(part, table)) for table in ("conversations", "utterances", "tokens")})
+            topics |= dict.fromkeys(part.notes["topic"])
+        new = {path.replace(folder / path.name) for path in sorted(scratch.iterdir())}
+    for path in set(old) - new:
+        path.unlink()
+    say(f"Wrote {', '.join(f'{count:,} {table}' for table, count in counts.items())} to {out}.")
+    if topics:
+        say(f"Notes on reading: {', '.join(topics)}. See them with: dialogcs inspect")
+
+
+def _is_folder(out: Path) -> bool:
+    return out.suffix.lower() not in _FILES
+
+
+def _form(out: Path, to: Form | None, shard_size: int | None) -> Form:
+    if _is_folder(out):
+        form = Form.tables if to is Form.csv else to or (Form.parquet if shard_size else None)
+        if (
+            out.is_file()
+            or form not in _PATTERNS
+            or (out.suffix.lower() in (".json", ".jsonl", ".txt", ".xls") and not out.is_dir())
+        ):
+            raise InputError(
+                f"give a file that ends in {', '.join(_FILES)}; or a folder, with --to {', '.join(_PATTERNS)}.", out
+            )
+    else:
+        form = _FILES[out.suffix.lower()]
+        if out.is_dir():
+            raise InputError("this is a folder, though it is named like a file. Give another --out.", out)
+        if to not in (None, form) and not (to is Form.tables and form is not Form.parquet):
+            raise InputError(f"its suffix does not suit --to {to}. Give a folder, or leave out --to.", out)
+    if shard_size and not (form is Form.parquet and _is_folder(out)):
+        raise InputError("--shard-size is for --to parquet with a folder as --out.")
+    assert form is not None
+    return form
+
+
+def _shards(files: "Plan", tagging: TagFlags, size: int) -> Iterator["Transcripts"]:
+    """The corpus in shards, read part by part. The last gets the notes that only the end can tell."""
+    from corpora_adapters.exporting import shards
+    from corpora_adapters.joining import with_notes
+
+    reads, last = [], None
+    for part in progress(files.parts(_PART_BYTES), "Converting"):
+        found = part.read()
+        reads.append(replace(found, transcripts=None))
+        for shard in shards(tagging.apply(found.transcripts), size) if found.transcripts else ():
+            if last is not None:
+                yield last
+            last = shard
+    notes = files.closing_notes(reads)
+    assert last is not None
+    yield with_notes(last, notes)
+
+
+def _write(transcripts: "Transcripts", form: Form, folder: Path, name: str) -> None:
+    from corpora_adapters import exporting
+    from corpora_adapters.formats import native
+    from corpora_adapters.writing import write_table
+
+    if form is Form.parquet:
+        native.write(transcripts, folder / name)
+    elif form is Form.convokit:
+        exporting.write_convokit(transcripts, folder)
+    elif form in (Form.tables, Form.xlsx):
+        exporting.write_tables(transcripts, folder / name if form is Form.xlsx else folder)
+    else:
+        write_table(exporting.flat_table(transcripts), folder / name)

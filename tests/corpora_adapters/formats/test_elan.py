@@ -1,0 +1,136 @@
+import pytest
+
+from corpora_adapters import InputError, read
+
+KINDS = {"top": "", "with": "Symbolic_Association", "parts": "Symbolic_Subdivision", "inside": "Included_In"}
+
+
+def tier(name, *annotations, kind="top", parent=None, who=None):
+    """An annotation is (id, value, start, end) or (id, value, parent's id)."""
+    items = [
+        f'<ALIGNABLE_ANNOTATION ANNOTATION_ID="{id}" TIME_SLOT_REF1="t{at[0]}" TIME_SLOT_REF2="t{at[1]}">'
+        f"<ANNOTATION_VALUE>{value}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION>"
+        if len(at) == 2
+        else f'<REF_ANNOTATION ANNOTATION_ID="{id}" ANNOTATION_REF="{at[0]}">'
+        f"<ANNOTATION_VALUE>{value}</ANNOTATION_VALUE></REF_ANNOTATION>"
+        for id, value, *at in annotations
+    ]
+    given = f' PARENT_REF="{parent}"' * bool(parent) + f' PARTICIPANT="{who}"' * bool(who)
+    body = "".join(f"\n<ANNOTATION>{item}</ANNOTATION>" for item in items)
+    return f'<TIER TIER_ID="{name}" LINGUISTIC_TYPE_REF="{kind}"{given}>{body}</TIER>\n'
+
+
+def document(*tiers):
+    slots = "".join(f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n * 1000}"/>' for n in range(10))
+    kinds = "".join(f'<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{k}" CONSTRAINTS="{c}"/>' for k, c in KINDS.items())
+    return f"<ANNOTATION_DOCUMENT><TIME_ORDER>{slots}</TIME_ORDER>{''.join(tiers)}{kinds}</ANNOTATION_DOCUMENT>"
+
+
+@pytest.fixture
+def elan(tmp_path):
+    def reading(*tiers, **options):
+        (tmp_path / "t.eaf").write_text(document(*tiers), encoding="utf-8")
+        return read(tmp_path / "t.eaf", **options)
+
+    return reading
+
+
+ANA = tier("Ana", ("a2", "el dog", 4, 6), ("a1", "hola amigo", 0, 2), ("a3", "", 8, 9))
+BEN = tier("B", ("b1", "hi", 1, 3), who="Ben")
+SAID = [["Ana", "hola amigo", 0, 2], ["Ben", "hi", 1, 3], ["Ana", "el dog", 4, 6]]
+
+
+def said(transcripts):
+    return transcripts.utterances[["speaker", "text", "start", "end"]].to_numpy().tolist()
+
+
+def languages(transcripts):
+    return transcripts.tokens["language"].fillna("-").str.cat(sep=" ")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        tier("Ana-en", ("x", "hello friend", "a1"), kind="with", parent="Ana"),
+        tier("Translation", ("x", "hello friend", 0, 3)),
+        tier("English", ("x", "hello friend", 0, 2), ("y", "the dog", 4, 6)),
+        tier("B-eng", ("x", "hello", 1, 4), who="Ben"),
+        tier("gloss@Ana", ("x", "hello friend", 0, 2)),
+        tier("AnaGestures", ("x", "waves", 2, 3)),
+    ],
+)
+def test_speech_is_in_time_order_and_other_tiers_are_noted(elan, other):
+    found = elan(ANA, BEN, other)
+    assert said(found) == SAID
+    assert set(found.notes["topic"]) == {"other tiers", "empty annotation"}
+    assert set(found.tokens["kind"]) == {"untagged"}
+
+
+def test_initials_are_speakers_and_tiers_can_be_named(elan):
+    tiers = ANA, tier("MB", ("b", "hi", 1, 3)), tier("notes", ("n", "loud", 7, 8))
+    assert list(elan(*tiers).speakers["speaker"]) == ["Ana", "MB"]
+    assert list(elan(*tiers, tiers=["NOT*"]).utterances["text"]) == ["loud"]
+    with pytest.raises(InputError, match="Its tiers are Ana, MB, notes"):
+        elan(*tiers, tiers="tx")
+
+
+def test_text_under_a_tier_of_references(elan):
+    found = elan(
+        tier("ref@Ana", ("r", "story.001", 0, 2)),
+        tier("ft@Ana", ("f", "hello friend", "r"), kind="with", parent="ref@Ana"),
+        tier("tx@Ana", ("t", "hola amigo", "r"), kind="with", parent="ref@Ana"),
+        tier("lang@Ana", ("l", "Spanish", "r"), kind="with", parent="ref@Ana"),
+    )
+    assert (said(found), languages(found)) == (SAID[:1], "spa spa")
+
+
+WORDS = tier("w", ("w1", "hola amigo", "a1"), ("w2", "el", "a2"), ("w3", "dog", "a2"), kind="parts", parent="Ana")
+
+
+@pytest.mark.parametrize(
+    ("tiers", "expected"),
+    [
+        ([tier("Language", ("l", "es", "a1"), ("m", "mixed", "a2"), kind="with", parent="Ana")], "spa spa - - -"),
+        ([tier("x", ("l", "spa", "a1"), ("m", "spa eng", "a2"), kind="with", parent="Ana")], "spa spa - spa eng"),
+        ([tier("lid", ("l", "spa", "a2"), ("m", "eng", "a2"), kind="parts", parent="Ana")], "- - - spa eng"),
+        (
+            [tier("lid", ("l", "spa", 0, 1), ("m", "spa", 4, 5), ("n", "eng", 5, 6), kind="inside", parent="Ana")],
+            "spa spa - - -",
+        ),
+        ([tier("lang", ("l", "spa", 0, 9), who="Ana")], "spa spa - spa spa"),
+        (
+            [WORDS, tier("lg", ("l", "es", "w1"), ("m", "es", "w2"), ("n", "en", "w3"), kind="with", parent="w")],
+            "spa spa - spa eng",
+        ),
+    ],
+)
+def test_language_tiers(elan, tiers, expected):
+    found = elan(ANA, BEN, *tiers)
+    assert (said(found), languages(found)) == (SAID, expected)
+
+
+def test_broken_references_are_noted(elan):
+    found = elan(BEN, tier("Ana", ("a", "lost", 0, 99)), tier("loop", ("x", "y", "x"), kind="with", parent="loop"))
+    assert (said(found), set(found.notes["topic"])) == (SAID[1:2], {"broken annotation", "broken tier"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<a/>", "not an ELAN file"),
+        ("<a", "not valid XML"),
+        (document(), "no tier holds speech"),
+        (document(ANA).replace("1000", "x"), "not a number"),
+    ],
+    ids=range(4),
+)
+def test_bad_files_are_named(tmp_path, text, message):
+    (tmp_path / "t.eaf").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "t.eaf")
+
+
+def test_the_sample_with_dependent_tiers(data):
+    found = read(data / "elan")
+    assert len(found.utterances) == 399
+    assert said(found)[0] == ["text", "The quick brown fox 001", 2, 5]
