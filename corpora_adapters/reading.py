@@ -8,8 +8,7 @@ import pandas as pd
 
 from corpora_adapters.assembly import assemble, completed
 from corpora_adapters.errors import InputError, Note
-from corpora_adapters.formats import FORMATS, detect, reader
-from corpora_adapters.formats.convokit_folder import without_companions
+from corpora_adapters.formats import FORMATS, detect, reader, without_companions
 from corpora_adapters.joining import concatenate, with_notes
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sources import PathLike, Source, find_sources

@@ -6,17 +6,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import PathLike
 
-__all__ = ["XLSX_ROWS", "replacing", "write_table", "write_workbook"]
+__all__ = ["XLSX_CELL", "XLSX_ROWS", "replacing", "write_table", "write_workbook"]
 
 XLSX_ROWS = 1_048_575
-_XLSX_CELL = 32_767
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+XLSX_CELL = 32_767
+_FORMULA_START = r"^[-=+@\t\r]"
 
 
 @contextmanager
@@ -45,21 +47,25 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
         with replacing(path) as scratch:
             table.to_parquet(scratch, index=False)
     elif suffix in (".csv", ".tsv"):
-        with replacing(path) as scratch:
-            _guarded(table).to_csv(scratch, sep="," if suffix == ".csv" else "\t", index=False, lineterminator="\n")
+        columns = [_guarded(column) for _, column in table.items()]
+        names = _guarded(pd.Series(map(str, table.columns), dtype=object)).to_pylist()
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            csv.write_csv(pa.table(columns, names), file, csv.WriteOptions(delimiter="," if suffix == ".csv" else "\t"))
     else:
         raise InputError("a table is written as .csv, .tsv, .xlsx or .parquet.", path)
 
 
-def _guard(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
-
-
-def _guarded(table: pd.DataFrame) -> pd.DataFrame:
-    guarded = table.copy(deep=False)
-    for name in table.select_dtypes(["object", "string", "category"]):
-        guarded[name] = np.fromiter(map(_guard, table[name]), dtype=object, count=len(table))
-    return guarded.rename(columns=_guard)
+def _guarded(column: pd.Series) -> pa.Array:
+    """The column for a CSV file. Lists, dates and values of several types become text."""
+    if pd.api.types.infer_dtype(column) in ("integer", "floating", "mixed-integer-float", "boolean", "empty"):
+        return pa.array(column, from_pandas=True)
+    try:
+        text = pa.array(column.astype(object), pa.large_string(), from_pandas=True)
+    except (pa.ArrowException, UnicodeError):
+        text = pa.array(
+            [str(value).encode(errors="replace") for value in column], pa.large_string(), column.isna().to_numpy()
+        )
+    return pc.replace_substring_regex(text, _FORMULA_START, r"'\0")
 
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
@@ -80,7 +86,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
                     if isinstance(value, int | float):
                         sheet.write(number, column, value)
                     elif value is not None and sheet.write_string(number, column, str(value)):
-                        raise InputError(f"a text in {name} is over {_XLSX_CELL:,} characters. Use .parquet.", path)
+                        raise InputError(f"a text in {name} is over {XLSX_CELL:,} characters. Use .parquet.", path)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:

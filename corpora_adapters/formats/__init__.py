@@ -15,7 +15,7 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sources import Source
 
-__all__ = ["FORMATS", "detect", "reader"]
+__all__ = ["FORMATS", "detect", "reader", "without_companions"]
 
 # Module and suffixes, the most easily recognised first.
 FORMATS = {
@@ -42,11 +42,20 @@ def reader(format: str) -> ModuleType:
     return import_module(f"{__name__}.{FORMATS[format][0]}")
 
 
+def without_companions(sources: list[Source]) -> list[Source]:
+    """Less the files that belong to another: the rest of a ConvoKit dump or a set of tables, a chat's attachments."""
+    if any(source.name.startswith("utterances.") for source in sources):
+        sources = reader("table").without_companions(reader("convokit").without_companions(sources))
+    if any(source.suffix == ".txt" for source in sources):
+        sources = reader("whatsapp").without_attachments(sources)
+    return sources
+
+
 def detect(source: Source, options: ReadOptions) -> str | None:
     """The format of ``source``, or ``None`` if it is in none of them."""
     candidates = [name for name, (_, suffixes) in FORMATS.items() if source.suffix in suffixes]
-    if len(candidates) == 1 and source.suffix:
+    if len(candidates) == 1 and source.suffix and (source.named or candidates != ["table"]):
         return candidates[0]
     found = next((name for name in candidates if reader(name).recognises(source, options)), None)
-    # A table that is not recognised is still a table, and its reader can say what it lacks.
-    return found or ("table" if "table" in candidates and source.suffix != ".txt" else None)
+    # A table that the user named is a table even if it is not recognised, and its reader can say what it lacks.
+    return found or ("table" if source.named and "table" in candidates and source.suffix != ".txt" else None)

@@ -11,7 +11,7 @@ from scipy import special
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.accommodation.openings import Openings, combine, outcomes
 
-__all__ = ["acm_star", "base_rates", "by_unit", "chance", "pooled_acm"]
+__all__ = ["acm_star", "base_rates", "by_unit", "chance", "mean_outcomes", "pooled_acm"]
 
 # Triggers this many of the responder's turns apart, or more, count as independent evidence on the MRR.
 _MRR_WINDOW = 4
@@ -29,7 +29,7 @@ def chance(p: np.ndarray, max_n: int) -> np.ndarray:
     return np.column_stack([within_n, np.divide(special.entr(p), 1 - p, out=np.ones(len(p)), where=p < 1)])
 
 
-def _means(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
+def mean_outcomes(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's number of triggers, and its mean outcomes over them (NaN with none)."""
     count = np.bincount(unit, minlength=units)
     sums = [np.bincount(unit, column, minlength=units) for column in outcomes(triggers.latency, max_n).T]
@@ -42,7 +42,7 @@ def acm_star(openings: Openings, max_n: int) -> dict[str, Any]:
     The test is the paired t-test over those responders: ``p`` is two-sided, and ``p_one_tailed`` the paper's.
     """
     triggers, rates = openings[openings.trigger], base_rates(openings)
-    count, observed = _means(triggers, triggers.responder, len(rates), max_n)
+    count, observed = mean_outcomes(triggers, triggers.responder, len(rates), max_n)
     observed, expected = observed[count > 0], chance(rates[count > 0], max_n)
     speakers = len(observed)
     result: dict[str, Any] = {
@@ -76,7 +76,7 @@ def by_unit(openings: Openings, unit: np.ndarray, responder: np.ndarray, max_n: 
     count for less.
     """
     triggers, unit = openings[openings.trigger], unit[openings.trigger]
-    count, observed = _means(triggers, unit, len(responder), max_n)
+    count, observed = mean_outcomes(triggers, unit, len(responder), max_n)
     expected = np.where(count[:, None] > 0, chance(base_rates(openings)[responder], max_n), np.nan)
     windows = [*range(1, max_n + 1), _MRR_WINDOW]
     trials = _independent_trials(triggers, unit, count, windows)

@@ -137,7 +137,10 @@ def compare(
         test = shift_test(((block @ fit.residualise, sizes) for block, sizes in design), x, draws, seed)
         test = widened(test, fit.coefficient, observed, found["informative"])
         if not within:  # Shifts alone miss what the two directions and the strata of one dyad share.
-            test = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
+            both = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
+            # Where each stratum has one previous turn, successive next turns are independent: nothing is shared.
+            alone = (np.arange(x) == 0) & (combine(stratum, openings.previous).max() == stratum.max())
+            test = Test._make(np.where(alone, test, both))
     else:
         test = _flips(design, fit, combine(openings.thread) % SIGNS, seed)
     test = stretched(test, plain.coefficient, plain.coefficient)

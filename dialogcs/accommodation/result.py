@@ -79,12 +79,16 @@ class AccommodationResult:
         ``q`` is ``p`` corrected for false discoveries among the speakers. ``shrunken`` is the estimate drawn
         towards their mean, the further the larger its ``se``: rank speakers by it.
         """
-        return units.by_unit(self.openings, False, self.max_n, self.seed)
+        return self._units.table(pairs=False)
 
     @cached_property
     def dyads(self) -> pd.DataFrame:
         """As ``speakers``, for each ``prompter`` and ``responder``."""
-        return units.by_unit(self.openings, True, self.max_n, self.seed)
+        return self._units.table(pairs=True)
+
+    @cached_property
+    def _units(self) -> units.Units:
+        return units.Units(self.openings, self.max_n, self.seed)
 
     def __repr__(self) -> str:
         return f"AccommodationResult\n{self.summary.iloc[:, :9].round(4).to_string(index=False)}"

@@ -92,7 +92,9 @@ class Units:
         openings, stratum, units = self.eligible, self.stratum, len(identity)
         size = np.bincount(unit, minlength=units)
         useful = np.bincount(unit[matched.informative(openings.trigger, stratum)], minlength=units)
-        triggers, observed = analytic._means(openings[openings.trigger], unit[openings.trigger], units, self.max_n)
+        triggers, observed = analytic.mean_outcomes(
+            openings[openings.trigger], unit[openings.trigger], units, self.max_n
+        )
         lacking = np.select([triggers == 0, useful == 0, size < MIN_OPENINGS], [0, 1, 2], 3)
 
         columns: dict[str, Any] = {name: np.full(observed.shape, np.nan) for name in _NUMBERS}

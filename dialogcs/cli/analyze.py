@@ -36,12 +36,12 @@ def analyze(
 ) -> None:
     """Run the whole study: do speakers follow each other's choice of language, who, how fast, and how mixed?"""
     from dialogcs.study import run_study
-    from dialogcs.study.folder import check_folder
+    from dialogcs.saving.folder import check_folder
 
     check_folder(out)
     study = run_study(
         inputs,
-        choices.settings(),
+        choices.settings(extra_models=output.with_extras),
         tag=None if tagging == TagFlags() else tagging.apply,
         jobs=jobs,
         scheduler=scheduler,

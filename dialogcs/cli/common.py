@@ -15,7 +15,7 @@ from corpora_adapters.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Inputs", "listed", "pairs", "progress", "say", "show_table", "with_flag_groups"]
+__all__ = ["Inputs", "flag_in", "listed", "pairs", "progress", "say", "show_table", "with_flag_groups"]
 
 T = TypeVar("T")
 
@@ -39,6 +39,15 @@ def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in flat}
     return run
+
+
+def flag_in(panel: str) -> Callable[..., Any]:
+    """A maker of options that ``--help`` lists under ``panel``. It takes the help, and then any names."""
+
+    def flag(help: str, *names: str, metavar: str | None = None) -> Any:
+        return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+    return flag
 
 
 def listed(text: str | None) -> list[str]:

@@ -32,5 +32,7 @@ def demo(
 
     say("This corpus is SIMULATED: its speakers and sentences are invented, and they are made to follow each other.\n")
     transcripts = simulate_transcripts("independent", seed=seed, **_WORLD)
-    study = run_study(transcripts, Settings(marked=("spa",), seed=seed), progress=progress)
+    study = run_study(
+        transcripts, Settings(marked=("spa",), extra_models=output.with_extras, seed=seed), progress=progress
+    )
     output.finish(study, out, {"simulated": _WORLD})

@@ -3,11 +3,9 @@
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import typer
-
-from dialogcs.cli.common import say, show_table
+from dialogcs.cli.common import flag_in, say, show_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,13 +14,37 @@ if TYPE_CHECKING:
 
 __all__ = ["OutputFlags", "show_counts", "show_notes"]
 
+_flag = flag_in("Output")
+
 
 @dataclass
 class OutputFlags:
-    tables_only: Annotated[bool, typer.Option("--tables-only", help="Write no report.")] = False
+    tables_only: Annotated[bool, _flag("Be quick: write no report and, unless asked, no extras.", "--tables-only")] = (
+        False
+    )
+    extras: Annotated[
+        bool | None,
+        _flag("Write tables.xlsx, and fit the Weibull, log-normal and matrix-language models.", "--extras/--no-extras"),
+    ] = None
+    anonymous: Annotated[bool, _flag("Quote no text and number the names, in every file.", "--anonymous")] = False
+    figures: Annotated[Literal["svg", "pdf"], _flag("The format of the figures' files. Default: svg.")] = "svg"
+
+    @property
+    def with_extras(self) -> bool:
+        return not self.tables_only if self.extras is None else self.extras
 
     def finish(self, study: "Study", out: Path, record: dict[str, Any]) -> None:
-        files = study.save(out, report=not self.tables_only, record=record)
+        from dialogcs.saving import save_study
+
+        files = save_study(
+            study,
+            out,
+            report=not self.tables_only,
+            workbook=self.with_extras,
+            anonymous=self.anonymous,
+            figures=self.figures,
+            record=record,
+        )
         show_counts(study.counts)
         for reason, count in study.excluded["reason"].value_counts().items():
             say(f"  Left out ({count:,}): {reason}")
@@ -45,7 +67,7 @@ class OutputFlags:
         ]
         table = table[columns].assign(p=table["p"].map(lambda p: "<0.001" if p < 0.001 else p))
         show_table(table, "The next turn (acm, n = 1) and the mean reciprocal rank (mrr):")
-        for paragraph in study.reading:
+        for paragraph in study.reading + study.omissions:
             say("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
         say(f"\nThe results are in {out}" + (f"; open {out / 'report.html'}." if "report.html" in files else "."))
 

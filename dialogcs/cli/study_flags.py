@@ -4,19 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from corpora_adapters.errors import InputError
-from dialogcs.cli.common import listed
+from dialogcs.cli.common import flag_in, listed
 
 if TYPE_CHECKING:
     from dialogcs.study import Settings
 
 __all__ = ["StudyFlags", "TurnFlags"]
 
-
-def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Study", show_default=False)
+_flag = flag_in("Study")
 
 
 @dataclass
@@ -42,10 +38,10 @@ class TurnFlags:
             given["vocalisations"] = [] if self.vocalisations.lower() == "none" else listed(self.vocalisations)
         return given | {"marked": listed(self.marked)}
 
-    def settings(self) -> "Settings":
+    def settings(self, **more: Any) -> "Settings":
         from dialogcs.study import Settings
 
-        return Settings(**self._given())
+        return Settings(**self._given(), **more)
 
 
 @dataclass

@@ -10,10 +10,11 @@ from pandas.api.types import union_categoricals
 from corpora_adapters import Transcripts
 from corpora_adapters.joining import concatenate
 from dialogcs.features import feature_values
+from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, MixingSummary, add_mixing, summarise_mixing
 from dialogcs.study.settings import Settings
 from dialogcs.turns import segment, with_content
 
-__all__ = ["Digest", "count_tokens"]
+__all__ = ["Digest", "count_tokens", "stacked"]
 
 _NAMES = ("conversation", "thread", "speaker")
 
@@ -36,6 +37,7 @@ class Digest:
             only the names and counts.
         excluded: As in ``Segmentation``.
         tokens: From ``count_tokens``.
+        mixing, quoted: From ``summarise_mixing``. Without the text, ``quoted`` is empty.
         transcripts: With the text, everything; without it, only speakers, conversations and notes.
         has_text: Whether the text is kept.
     """
@@ -44,6 +46,8 @@ class Digest:
     excluded: pd.DataFrame
     tokens: pd.DataFrame
     utterances: int
+    mixing: MixingSummary
+    quoted: dict[str, pd.DataFrame]
     transcripts: Transcripts
     has_text: bool
 
@@ -52,18 +56,22 @@ class Digest:
         rows = transcripts.token_rows()
         found = segment(transcripts, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only, rows=rows)
         turns, feature = found.turns, settings.feature
-        if keep_text or feature is not None:
+        if keep_text or settings.columns_wanted or feature is not None:
             turns = with_content(found, transcripts, rows)
+        if settings.columns_wanted & ({*MIXING_FEATURES, *MIXING_COVARIATES} - set(turns)):
+            turns = add_mixing(turns, transcripts, vocalisations=settings.vocalisations)
         if feature is not None:
             turns["marked"] = feature_values(turns, feature)
         size, tokens = len(transcripts.utterances), count_tokens(transcripts.tokens)
+        mixing, quoted = summarise_mixing(transcripts, found, quote=keep_text)
         if not keep_text:
             counts = dict.fromkeys(found.turns.filter(regex="^words"), np.int32)
             kept = [*_NAMES, "after_withheld", *counts, *["marked"] * (feature is not None)]
+            kept += sorted(settings.columns_wanted & set(turns) - set(kept))
             turns = turns[kept].astype(counts | dict.fromkeys(_NAMES, "category"))
             empty = (transcripts.tokens[:0].copy(), transcripts.utterances[:0].copy())
             transcripts = Transcripts(*empty, transcripts.speakers, transcripts.conversations, transcripts.notes)
-        return cls(turns, found.excluded, tokens, size, transcripts, keep_text)
+        return cls(turns, found.excluded, tokens, size, mixing, quoted, transcripts, keep_text)
 
     @classmethod
     def merge(cls, parts: Sequence["Digest"]) -> "Digest":
@@ -73,16 +81,18 @@ class Digest:
         transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
         tokens = pd.concat([part.tokens for part in parts])
         return cls(
-            _stacked([part.turns for part in parts]),
-            _stacked([part.excluded for part in parts]),
+            stacked([part.turns for part in parts]),
+            stacked([part.excluded for part in parts]),
             tokens.groupby(["kind", "language", "automatic"], dropna=False, as_index=False).sum(),
             sum(part.utterances for part in parts),
+            MixingSummary.merge([part.mixing for part in parts]),
+            {name: stacked([part.quoted[name] for part in parts]) for name in parts[0].quoted},
             transcripts,
             parts[0].has_text,
         )
 
 
-def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     """One table under another, names staying categories. A part without a language has none of its words."""
     tables = [table for table in tables if len(table)] or tables[:1]
     columns = {}
@@ -91,6 +101,8 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
         pieces = [table[name] if name in table else pd.Series(np.full(len(table), blank)) for table in tables]
         if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
             columns[name] = union_categoricals(pieces)
+        elif len({piece.dtype for piece in pieces}) == 1:
+            columns[name] = pd.concat(pieces, ignore_index=True)
         else:
             columns[name] = np.concatenate([piece.to_numpy() for piece in pieces])
     return pd.DataFrame(columns, copy=False)

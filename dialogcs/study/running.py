@@ -1,10 +1,12 @@
 """From files to a study, part by part: in this process, on several cores, or on the user's Dask cluster."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
@@ -13,6 +15,7 @@ from corpora_adapters import Transcripts, read
 from corpora_adapters.errors import Note
 from corpora_adapters.joining import with_notes
 from corpora_adapters.reading import Inputs, Part, PartRead, plan, read_options
+from corpora_adapters.sources import PathLike
 from dialogcs.errors import AnalysisError
 from dialogcs.study.digest import Digest
 from dialogcs.study.settings import Settings
@@ -63,6 +66,7 @@ def run_study(
     if isinstance(corpus, Transcripts):
         return Study(Digest.of(tag(corpus) if tag else corpus, settings), settings, progress=progress)
 
+    corpus = corpus if isinstance(corpus, str | os.PathLike) else list(corpus)
     files = plan(corpus, format, read_options(**options))
     parts = files.parts(part_size)
     work = partial(_digest, settings=settings, tag=tag, keep_text=files.whole.size <= TEXT_LIMIT)
@@ -73,6 +77,8 @@ def run_study(
     inputs = [file for one in done for file in one.inputs]
     notes = files.closing_notes([one.read for one in done]) + _copies(inputs)
     digest = Digest.merge([one.digest for one in done if one.digest])
+    if "corpus" in settings.compare and not isinstance(corpus, str | os.PathLike):
+        _name_corpora(digest.transcripts.conversations, corpus)
     return Study(replace(digest, transcripts=with_notes(digest.transcripts, notes)), settings, inputs, progress)
 
 
@@ -92,6 +98,14 @@ def _digest(part: Part, settings: Settings, tag: Tagging | None, keep_text: bool
     if transcripts is None:
         return _Done(None, found, inputs)
     return _Done(Digest.of(tag(transcripts) if tag else transcripts, settings, keep_text), found, inputs)
+
+
+def _name_corpora(conversations: pd.DataFrame, inputs: Iterable[PathLike]) -> None:
+    """Where several inputs are compared, each is a corpus, unless the conversations name their own."""
+    names = {Path(given).expanduser(): str(given) for given in inputs}
+    if len(names) > 1 and "corpus" not in conversations:
+        places = ([Path(source), *Path(source).parents] for source in conversations["source"])
+        conversations["corpus"] = [next(filter(None, map(names.get, own)), None) for own in places]
 
 
 def _copies(inputs: list[dict[str, Any]]) -> list[tuple[str, Note]]:

@@ -29,6 +29,8 @@ class Settings:
         formula: Covariates of latency.
         censor_at_trigger: Whether latency is censored at the next trigger.
         compare: Attributes by which to compare groups of speakers.
+        extra_models: Whether to fit the models that need lifelines or statsmodels, whose import takes seconds: the
+            Weibull and log-normal latency models, and the logistic model of the matrix language.
         seed: For the randomisation tests.
     """
 
@@ -45,6 +47,7 @@ class Settings:
     formula: str | None = None
     censor_at_trigger: bool = False
     compare: tuple[str, ...] = ()
+    extra_models: bool = True
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -69,6 +72,11 @@ class Settings:
     def feature(self) -> Feature | None:
         """The feature that is studied in place of language choice, if any."""
         return self.words or self.column or (re.compile(self.pattern) if self.pattern else None)
+
+    @property
+    def columns_wanted(self) -> set[str]:
+        """The names that the feature and the formula may ask the turn table for."""
+        return {*re.findall(r"\w+", self.formula or ""), *filter(None, [self.column])}
 
     @property
     def feature_name(self) -> str:

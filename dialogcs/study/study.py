@@ -2,22 +2,28 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from html import escape
 from typing import Any
 
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.sources import PathLike
 from dialogcs.accommodation import AccommodationResult, measure_accommodation
 from dialogcs.accommodation.verdict import in_words, judge
 from dialogcs.errors import AnalysisError
 from dialogcs.features import analysed_languages, code_choice, marked_code, require_language
+from dialogcs.latency import latency_tables
+from dialogcs.mixing.study import MixingStudy
+from dialogcs.social import SocialResult, compare_speakers
 from dialogcs.study import overview
-from dialogcs.study.digest import Digest
+from dialogcs.study.digest import Digest, stacked
 from dialogcs.study.settings import Settings
 
-__all__ = ["Progress", "Study", "quietly"]
+__all__ = ["Progress", "Study", "Tables", "quietly"]
 
+DETAIL_LIMIT = 2_000_000
+
+Tables = dict[str, pd.DataFrame]
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
 
@@ -47,6 +53,7 @@ class Study:
         self.turns = digest.turns
         self.transcripts: Transcripts | None = digest.transcripts if digest.has_text else None
         self._results: dict[str, AccommodationResult] = {}
+        self._social: dict[str, SocialResult] = {}
         if self.turns.empty:
             reasons = "; ".join(digest.excluded["reason"].unique()) or "there are no utterances"
             raise AnalysisError(
@@ -75,7 +82,7 @@ class Study:
     def result(self, subject: str) -> AccommodationResult:
         """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
         result = self._results.get(subject) or self._measure(self.marked_turns(subject))
-        if self.digest.has_text:
+        if self.detailed:
             self._results[subject] = result
         return result
 
@@ -154,24 +161,91 @@ class Study:
         """How much was read, and how much of it is in turns."""
         return overview.counts(self.digest)
 
+    @property
+    def detailed(self) -> bool:
+        """Whether latency and speakers are analysed, as they are unless there are millions of turns."""
+        return len(self.turns) <= DETAIL_LIMIT
+
     @cached_property
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """Every table by the name of its file."""
+    def detailed_subjects(self) -> list[str]:
+        """The subjects whose latency and speakers are analysed: those with any triggers."""
+        triggers = self.accommodation.groupby(self.key)["triggers"].max()
+        return [subject for subject in self.subjects if self.detailed and triggers[subject]]
+
+    def social(self, subject: str) -> SocialResult:
+        """Who accommodates to whom."""
+        if subject not in self._social:
+            described = self.digest.transcripts
+            self._social[subject] = compare_speakers(self.result(subject), described.speakers, described.conversations)
+        return self._social[subject]
+
+    def _by_subject(self, description: str, tables_of: Callable[[str], Tables]) -> Tables:
+        """The tables of the detailed subjects, one under another."""
+        subjects = self.detailed_subjects
+        pieces: dict[str, list[pd.DataFrame]] = {}
+        for subject in self.progress(subjects, description, len(subjects)):
+            for name, table in tables_of(subject).items():
+                pieces.setdefault(name, []).append(self._labelled(subject, table))
+        return {name: stacked(tables) for name, tables in pieces.items()}
+
+    def _latency(self, subject: str) -> Tables:
+        settings, described = self.settings, self.digest.transcripts
+        return latency_tables(
+            self.marked_turns(subject),
+            formula=settings.formula,
+            full=settings.extra_models,
+            speakers=described.speakers,
+            conversations=described.conversations,
+            censor="trigger" if settings.censor_at_trigger else "end",
+            seed=settings.seed,
+        )
+
+    @cached_property
+    def mixing(self) -> MixingStudy:
+        """The tables of mixing, and notes on them."""
+        return self.digest.mixing.study(model=self.settings.extra_models, seed=self.settings.seed)
+
+    @cached_property
+    def tables(self) -> Tables:
+        """Every table that quotes no text, by the name of its file."""
         return {
             "accommodation": self.accommodation,
             "verdict": self.verdict,
             "any_word": self.any_word,
+            **self._by_subject("Latency", self._latency),
+            **self._by_subject("Speakers", lambda subject: self.social(subject).tables(self.settings.compare)),
+            **self.mixing.tables,
             "conversations": self.conversations,
             "excluded": self.excluded,
             "words": self.digest.tokens,
             "notes": self.digest.transcripts.notes,
         }
 
-    def save(self, folder: PathLike, **options: Any) -> list[str]:
-        """Write the tables, ``run.json`` and the report. See ``dialogcs.study.saving.save``."""
-        from dialogcs.study.saving import save
+    @cached_property
+    def quoted(self) -> Tables:
+        """The long tables that point into the text: ``episodes``, ``switches`` and ``matrix_sentences``."""
+        if not self.digest.has_text:
+            return {}
+        return (
+            self._by_subject("Episodes", lambda subject: {"episodes": self.social(subject).episodes})
+            | self.digest.quoted
+        )
 
-        return save(self, folder, **options)
+    @property
+    def omissions(self) -> list[str]:
+        """What this study leaves out because of the corpus's size."""
+        return [
+            *["The corpus is too large to keep its text: there are no episodes, switches or times in seconds."]
+            * (not self.digest.has_text),
+            *[
+                f"With over {DETAIL_LIMIT:,} turns, latency and single speakers are not analysed. Run those on a sample of conversations."
+            ]
+            * (not self.detailed),
+        ]
 
     def __repr__(self) -> str:
         return "\n\n".join(self.reading)
+
+    def _repr_html_(self) -> str:
+        table = self.verdict.to_html(index=False, na_rep="", float_format="{:.3g}".format)
+        return "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self.reading) + str(table)

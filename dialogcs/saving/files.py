@@ -1,0 +1,115 @@
+"""A study's files: tables, ``run.json`` and the report."""
+
+import json
+import platform
+from collections.abc import Mapping
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from corpora_adapters.bridge import plain
+from corpora_adapters.sources import PathLike
+from corpora_adapters.writing import XLSX_CELL, write_table, write_workbook
+from dialogcs import __version__
+from dialogcs.errors import AnalysisError
+from dialogcs.report.anonymous import Anonymiser
+from dialogcs.social import write_graphml
+from dialogcs.saving.folder import results_folder
+from dialogcs.study.study import Study, Tables
+
+__all__ = ["save_study"]
+
+FORMAT = 1
+SHEET_ROWS = 100_000
+_LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "lifelines", "networkx", "wordfreq")
+
+
+def save_study(
+    study: Study,
+    folder: PathLike,
+    *,
+    report: bool = True,
+    workbook: bool = True,
+    anonymous: bool = False,
+    figures: str = "svg",
+    record: Mapping[str, Any] | None = None,
+) -> list[str]:
+    """Write the study into ``folder``, in place of an earlier run's files, and return the files' names.
+
+    Tables are CSV, and those that quote the transcripts Parquet, which keeps text exact.
+
+    Args:
+        report: Whether to write ``report.html``, its ``figures`` (``svg`` or ``pdf``) and ``sensitivity.csv``.
+        workbook: Whether to write all the tables as ``tables.xlsx`` too.
+        anonymous: Leave all quoted text out of every file, and number the speakers, conversations and files.
+        record: More for ``run.json``, such as how the files were read and tagged.
+    """
+    if figures not in ("svg", "pdf"):
+        raise AnalysisError(f"figures are saved as svg or pdf, not {figures!r}.")
+    tables, quoted = study.tables, {} if anonymous else study.quoted
+    if report:
+        from dialogcs.report.sensitivity import sensitivity
+
+        tables["sensitivity"] = sensitivity(study)  # The report finds it there.
+    graphs = {subject: study.social(subject).graph for subject in study.detailed_subjects}
+    run = _record(study, record or {})
+    if anonymous:
+        veil = Anonymiser(study)
+        tables, run = veil.tables(tables), veil.record(run)
+        graphs = {subject: veil.graph(graph) for subject, graph in graphs.items()}
+
+    with results_folder(folder) as scratch:
+        for name, table in tables.items():
+            write_table(table, scratch / f"{name}.csv")
+        for name, table in quoted.items():
+            write_table(table, scratch / f"{name}.parquet")
+        for subject, graph in graphs.items():
+            write_graphml(
+                graph, scratch / (f"network_{subject}.graphml" if study.key == "language" else "network.graphml")
+            )
+        if workbook:
+            write_workbook(_sheets(tables | quoted), scratch / "tables.xlsx")
+        (scratch / "run.json").write_text(json.dumps(plain(run), indent=2) + "\n", encoding="utf-8")
+        if report:
+            from dialogcs.report import write_report
+
+            told = {**(record or {}), "files": _names(scratch)}
+            write_report(study, scratch, anonymous=anonymous, figures=figures, record=told)
+        return _names(scratch)
+
+
+def _names(folder: Path) -> list[str]:
+    return sorted(path.name for path in folder.iterdir())
+
+
+def _sheets(tables: Tables) -> Tables:
+    """The tables that suit a spreadsheet, and a last sheet that names any others."""
+    unfit = {}
+    for name, table in tables.items():
+        texts = (text for _, column in table.select_dtypes(object).items() for text in column if isinstance(text, str))
+        if len(table) > SHEET_ROWS:
+            unfit[name] = f"It has over {SHEET_ROWS:,} rows. See its own file."
+        elif max(map(len, texts), default=0) > XLSX_CELL:
+            unfit[name] = "It has a text that is too long for a cell. See its own file."
+    sheets = {name: table for name, table in tables.items() if name not in unfit}
+    return sheets | ({"left_out": pd.DataFrame(unfit.items(), columns=["table", "reason"])} if unfit else {})
+
+
+def _record(study: Study, more: Mapping[str, Any]) -> dict[str, Any]:
+    notes = study.digest.transcripts.notes
+    versions = {"dialogcs": __version__, "python": platform.python_version()}
+    return {
+        "format": FORMAT,
+        "settings": asdict(study.settings),
+        "seed": study.settings.seed,
+        **more,
+        "versions": versions | {name: version(name) for name in _LIBRARIES},
+        "inputs": study.inputs,
+        "skipped": notes.loc[notes["topic"] == "skipped file", ["source", "line", "message"]],
+        "counts": study.counts,
+        "reading": study.reading,
+        "omissions": study.omissions,
+    }

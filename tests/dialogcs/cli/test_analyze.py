@@ -1,0 +1,207 @@
+import errno
+import hashlib
+import json
+import subprocess
+import sys
+import threading
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from corpora_adapters import load_corpus
+from dialogcs import Accommodation, MarkedCode, Settings, run_study
+from dialogcs.saving import files
+from dialogcs.simulate import simulate_transcripts
+from dialogcs.study import running
+from dialogcs.study import study as study_module
+from experiments.corpora import write_chat
+
+
+@pytest.fixture(scope="module")
+def talks(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("talks")
+    write_chat(simulate_transcripts(conversations=9, turns=80, base=-1, speaker_sd=0.2, effect=1.5), folder)
+    return folder
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def chat(folder, *tiers, name="talk.cha"):
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text("\n".join(["@Begin", "@Languages:\teng, spa", *tiers, "@End"]))
+    return folder
+
+
+def test_the_command_gives_the_pipelines_figures(cli, talks, tmp_path):
+    run = cli("analyze", talks, "--out", tmp_path, "--tables-only")
+    assert run.code == 0
+    assert "Spanish: speakers accommodate" in run.out
+    assert "marked in no conversation" in " ".join(run.out.split())
+    table = pd.read_csv(tmp_path / "accommodation.csv").query("language == 'spa' and tau == 0.2 and measure == 'acm'")
+    expected = Accommodation().summarize(MarkedCode("spa", 0.2).transform(load_corpus(talks)))
+    for name in ("estimate", "ci_low", "p"):
+        assert table[name].tolist() == pytest.approx(expected[name].tolist())
+    record = json.loads((tmp_path / "run.json").read_text())
+    assert record["inputs"][0]["sha256"] == hashlib.sha256((talks / "c1.cha").read_bytes()).hexdigest()
+    assert (record["seed"], record["settings"]["threshold"], record["versions"]["pandas"]) == (0, 0.4, pd.__version__)
+    assert not (tmp_path / "report.html").exists()
+
+
+def test_the_demo_says_that_it_is_simulated(cli, tmp_path):
+    run = cli("demo", "--out", tmp_path)
+    assert "SIMULATED" in run.out
+    assert "speakers accommodate" in run.out
+    assert "simulated" in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
+    sheets = openpyxl.load_workbook(tmp_path / "tables.xlsx", read_only=True).sheetnames
+    assert set(sheets) == {path.stem for path in tmp_path.iterdir() if path.suffix in (".csv", ".parquet")}
+
+
+def test_order_of_files_parts_and_jobs_change_no_table(cli, talks, tmp_path):
+    cli("analyze", talks, "--out", tmp_path / "one", "--tables-only")
+    backwards = sorted(talks.iterdir(), reverse=True)
+    cli("analyze", *backwards, "--out", tmp_path / "two", "--tables-only", "--jobs", 2, "--part-size", 0.02)
+    one, two = contents(tmp_path / "one"), contents(tmp_path / "two")
+    assert one.keys() == two.keys()
+    assert [name for name in one if one[name] != two[name]] == []
+
+
+def test_a_large_corpus_keeps_counts_alone_and_says_so(talks, monkeypatch):
+    whole = run_study(talks, Settings(extra_models=False))
+    monkeypatch.setattr(running, "TEXT_LIMIT", 0)
+    large = run_study(talks, Settings(extra_models=False), part_size=20_000)
+    assert (large.transcripts, large.quoted) == (None, {})
+    for name in ("accommodation", "mixing", "speakers", "latency_effects", "conversations"):
+        pd.testing.assert_frame_equal(large.tables[name], whole.tables[name])
+    monkeypatch.setattr(study_module, "DETAIL_LIMIT", 0)
+    huge = run_study(talks, Settings(extra_models=False))
+    assert "speakers" not in huge.tables
+    assert len(huge.omissions) == 2
+
+
+def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks):
+    distributed = pytest.importorskip("distributed")
+    serial = run_study(talks, part_size=1)
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
+    ) as cluster:
+        killed = threading.Event()
+
+        def kill_midway(items, description, total):
+            for done, item in enumerate(items):
+                if description == "Reading" and done == 1:
+                    cluster.workers[0].process.process.kill()
+                    killed.set()
+                yield item
+
+        spread = run_study(talks, part_size=1, scheduler=cluster.scheduler_address, progress=kill_midway)
+    assert killed.is_set()
+    pd.testing.assert_frame_equal(spread.accommodation, serial.accommodation)
+    pd.testing.assert_frame_equal(
+        spread.digest.mixing.counts.metrics("speaker"), serial.digest.mixing.counts.metrics("speaker")
+    )
+
+
+def test_other_features(cli, talks, tmp_path):
+    (tmp_path / "words.txt").write_text("ella\r\nÉl\r\n", encoding="utf-8")
+    triggers = []
+    for flag in (
+        ["--words", "ella,él"],
+        ["--words", tmp_path / "words.txt"],
+        ["--pattern", r"\b(ella|él)\b"],
+        ["--column", "mixed"],
+    ):
+        assert cli("analyze", talks, "--out", tmp_path / "out", "--tables-only", *flag).code == 0
+        triggers.append(pd.read_csv(tmp_path / "out" / "verdict.csv")["triggers"].item())
+    assert 0 < triggers[0] == triggers[1] == triggers[2] != triggers[3]
+
+
+def test_a_rerun_leaves_no_stale_table_and_spares_the_users_files(cli, talks, tmp_path):
+    for path in talks.iterdir():
+        (tmp_path / path.name).write_bytes(path.read_bytes())
+    (tmp_path / "mine.docx").write_text("my paper")
+    assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only").code == 0
+    assert (tmp_path / "network_spa.graphml").exists()
+    assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only", "--words", "she").code == 0
+    assert not (tmp_path / "network_spa.graphml").exists()
+    assert (tmp_path / "mine.docx").read_text() == "my paper"
+    assert len(json.loads((tmp_path / "run.json").read_text())["inputs"]) == 9
+
+
+def test_a_users_file_with_a_results_name_is_not_replaced(cli, talks, tmp_path):
+    (tmp_path / "speakers.csv").write_text("mine")
+    assert "did not write" in cli("analyze", talks, "--out", tmp_path, "--tables-only").err
+    assert contents(tmp_path) == {"speakers.csv": b"mine"}
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_run_leaves_earlier_results_whole(cli, talks, tmp_path, monkeypatch, fault):
+    cli("analyze", talks, "--out", tmp_path, "--tables-only")
+    before = contents(tmp_path)
+
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr(files, "write_graphml", fail)
+    assert cli("analyze", talks, "--out", tmp_path, "--tables-only", "--min-words", 6).code != 0
+    assert contents(tmp_path) == before
+    assert len(list(tmp_path.iterdir())) == len(before)
+
+
+def test_a_bad_file_stops_the_run_or_is_listed(cli, talks, tmp_path):
+    bad = chat(tmp_path / "bad", "*A hello")
+    run = cli("analyze", talks, bad, "--out", tmp_path / "out", "--tables-only")
+    assert (run.code, (tmp_path / "out").exists()) == (2, False)
+    assert "talk.cha, line 3" in run.err
+    run = cli("analyze", talks, bad, "--out", tmp_path / "out", "--tables-only", "--skip-bad-files", "--part-size", 0)
+    assert "skipped file" in run.out
+    assert json.loads((tmp_path / "out" / "run.json").read_text())["skipped"][0]["line"] == 3
+
+
+def test_quoted_text_stays_text(cli, tmp_path):
+    tiers = [f"*{'AB'[at % 2]}:\t+< one two three four {'cinco@s' if at % 3 else 'five'} ." for at in range(30)]
+    cli("analyze", chat(tmp_path / "in", *tiers), "--out", tmp_path / "out", "--tables-only", "--extras")
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "out" / "tables.xlsx")["episodes"] for cell in row]
+    assert {cell.data_type for cell in cells if str(cell.value).startswith("+<")} == {"s"}
+
+
+@pytest.mark.parametrize(
+    ("tiers", "flags", "message"),
+    [
+        (["*A:\thello .", "*B:\thi ."], [], "monolingual"),
+        (["*A:\thello hola@s ."], [], "only one speaker"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--marked", "q9"], "unknown language 'q9'"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--marked", "fra"], "no words in French"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--tau", "a"], "--tau takes shares"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--threshold", "40"], "at most 1"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--pattern", "("], "not a regular expression"),
+        (["*A:\thello .", "*B:\thola@s ."], ["--column", "laughs"], "no column 'laughs'"),
+    ],
+)
+def test_messages_name_the_cause(cli, tmp_path, tiers, flags, message):
+    run = cli("analyze", chat(tmp_path / "in", *tiers), "--out", tmp_path / "out", "--tables-only", *flags)
+    assert run.code == 2
+    assert message in run.err
+
+
+def test_an_untagged_corpus_is_told_the_way_on(cli, tmp_path):
+    (tmp_path / "talk.csv").write_text("speaker,text\nAna,hello there\nBen,hola\n")
+    assert "--languages" in cli("analyze", tmp_path / "talk.csv", "--out", tmp_path / "out").err
+
+
+def test_inspect(cli, tmp_path):
+    folder = chat(tmp_path, "*A:\tone two three dos@s x@s:q9 .", "*B:\tfour .", "*C:\twww .")
+    run = cli("inspect", chat(folder, "*A:\talone .", name="solo.cha"))
+    for told in ("talk:A", "0.200", "'q9'", "only one speaker", "withheld speaker", "Would be analysed: spa, eng"):
+        assert told in run.out
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, atexit; from dialogcs.cli import main; atexit.register(lambda: print(*sys.modules)); main(['--help'])"
+    loaded = set(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    )
+    assert "dialogcs.cli.analyze" in loaded
+    assert not loaded & {"numpy", "pandas", "scipy", "convokit", "matplotlib", "pyarrow", "wordfreq"}
