@@ -39,7 +39,7 @@ class _Word(NamedTuple):
 
 
 def pdf_rows(source: Source, notes: list[Note]) -> list[Row]:
-    """Every row of text, from the top of each page down. Slanted text, such as a watermark, is left out."""
+    """Every row of text, from the top of each page down. Slanted and struck-out text is left out."""
     pages: list[list[list[_Word]]] = []
     pictures = []
     data = source.data()
@@ -104,10 +104,43 @@ def _words(page: pdfium.PdfPage, number: int, notes: list[Note]) -> list[_Word]:
                 by_angle.setdefault(angle, []).append(_Word(*place, word[0], font.value))
     main = max((0, 90, 180, 270), key=lambda angle: len(by_angle.get(angle, ())))
     words = by_angle.pop(main, [])
+    if main == 0 and (rules := _rules(page, left, top)):
+        struck = {word for word in words if _is_struck(word, rules)}
+        if struck:
+            notes.append(Note("struck-out text", f"page {number}: struck-out words were left out.", times=len(struck)))
+            words = [word for word in words if word not in struck]
     if by_angle:
         slanted = " ".join(word.text for others in by_angle.values() for word in others)
         notes.append(Note("slanted text", f"left out on page {number}: {_mended(slanted)[:40]!r}."))
     return words
+
+
+def _rules(page: pdfium.PdfPage, left: float, top: float) -> dict[int, list[tuple[float, float]]]:
+    """The thin level lines drawn on the page: where they begin and end, by their distance down it."""
+    rules: dict[int, list[tuple[float, float]]] = {}
+    west, south, east, north = (ctypes.c_float() for _ in range(4))
+    for index in range(raw.FPDFPage_CountObjects(page.raw)):
+        drawn = raw.FPDFPage_GetObject(page.raw, index)
+        if raw.FPDFPageObj_GetType(drawn) == raw.FPDF_PAGEOBJ_PATH:
+            raw.FPDFPageObj_GetBounds(drawn, west, south, east, north)
+            height = top - (north.value + south.value) / 2
+            if north.value - south.value < 2.5 and math.isfinite(height):
+                level = rules.setdefault(round(height), [])
+                if level and 0 <= west.value - left - level[-1][0] <= level[-1][1] - level[-1][0] + 1:
+                    level[-1] = level[-1][0], max(level[-1][1], east.value - left)  # Drawn in pieces.
+                elif len(level) < 50:
+                    level.append((west.value - left, east.value - left))
+    return rules
+
+
+def _is_struck(word: _Word, rules: dict[int, list[tuple[float, float]]]) -> bool:
+    """Whether a line runs through the word, a little above its baseline. Underlining is below that."""
+    baseline = round(word.top)
+    return any(
+        start <= word.left + 2 and end >= word.right - 2
+        for height in range(baseline - 5, baseline - 1)
+        for start, end in rules.get(height, ())
+    )
 
 
 def _by_height(words: list[_Word]) -> list[list[_Word]]:

@@ -12,13 +12,16 @@ __all__ = ["near_spellings"]
 
 _COLUMNS = ["film", "speaker", "speeches", "same_as", "same_as_speeches"]
 _SOUNDS = [("EE", "I"), ("OO", "U"), ("KSH", "X"), ("PH", "F"), ("W", "V"), ("Y", "I"), ("Z", "J")]
+_DOUBLE = re.compile(r"(.)\1+")
+_TWO_WORDS = re.compile(r"(?:MR|DR|SR|DON|SHRI)\.? (?P<titled>\w+)|(?P<first>[^\W\d]{4,}) [^\W\d]{2,}")
 _LARGEST_FAMILY = 12
 
 
 def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
     """Pairs of speakers in one film who may be one character, such as RAJVEER and RAJVIR. Nothing is merged.
 
-    Two names are near if they sound alike in romanised spelling, or differ by a letter or a swap of two.
+    Two names are near if they sound alike in romanised spelling, or differ by a letter or a swap of two,
+    or if one is the other with a title or a surname.
     Names with different numbers (COP 1, COP 2) are not. ``same_as`` is the one with more speeches.
     """
     speakers = transcripts.speakers
@@ -26,10 +29,16 @@ def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
         return pd.DataFrame(columns=_COLUMNS)
     speakers = speakers[speakers["film"].notna()]
     speeches = transcripts.utterances["speaker"].value_counts().to_dict()
-    families = defaultdict(set)
+    families, whole, shortened = defaultdict(set), {}, []
     for speaker, name, film in zip(speakers["speaker"], speakers["name"], speakers["film"], strict=True):
-        for form in _forms(str(name)):
+        name = str(name).upper()[:60]
+        whole[film, name] = speaker
+        shortened += [(film, short, speaker)] if (short := _short_form(name)) else []
+        for form in _forms(name):
             families[film, form].add(speaker)
+    for film, name, speaker in shortened:
+        if (film, name) in whole:
+            families[film, (speaker, name)] = {speaker, whole[film, name]}
     pairs = {
         (film, *sorted(pair, key=lambda speaker: (speeches.get(speaker, 0), speaker)))
         for (film, _), family in families.items()
@@ -41,20 +50,17 @@ def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
 
 
 def _forms(name: str) -> set[tuple[str, ...]]:
-    """What near names share: the name's sound, or its letters with one left out; and any numbers in it."""
-    name = name.upper()[:60]
+    """What near names share: the name's letters or its sound, whole or with one left out; and any numbers in it."""
     numbers = re.findall(r"\d+|\b[A-Z]$|^MRS?\b|^MS\b", name)
     letters = sound = re.sub(r"[\d\s.#'-]", "", name)
     for spelling, plain in _SOUNDS:
         sound = sound.replace(spelling, plain)
-    forms = {("sound", re.sub(r"(.)\1+", r"\1", sound)), ("letters", letters)}
-    for form in (letters, sound):
-        if len(form) >= 5:
-            forms |= {
-                ("letters", form),
-                *(("letters", form[:at] + form[at + 1 :]) for at in range(1, len(form))),
-            }
-    forms |= {
-        ("letters", letters[:at] + letters[at + 1 :]) for at in range(1, len(letters)) if letters[at] == letters[at - 1]
-    }
-    return {(*form, *numbers) for form in forms}
+    forms = {letters, sound, *(_DOUBLE.sub(r"\1", form) for form in (letters, sound))}
+    forms |= {form[:at] + form[at + 1 :] for form in (letters, sound) if len(form) >= 5 for at in range(1, len(form))}
+    return {(form, *numbers) for form in forms}
+
+
+def _short_form(name: str) -> str | None:
+    """The name without a title, or without its surname."""
+    parts = _TWO_WORDS.fullmatch(name)
+    return parts["titled"] or parts["first"] if parts else None

@@ -126,7 +126,9 @@ class _Walk:
         if centred(line, under) and set_in and not above_speech:
             return known or layout.centred or (line.spaced and not under.text.isupper())
         if set_in and line.left > under.left + 1:
-            return layout.is_set_in(start) or (known and on_margin and not opens_as_action(under.text, layout.names))
+            return layout.is_set_in(start) or (
+                (known or apart) and on_margin and not opens_as_action(under.text, layout.names)
+            )
         apart = apart or not layout.spaced
         if set_in:
             return apart and (known or (bracket and cue.capitals))

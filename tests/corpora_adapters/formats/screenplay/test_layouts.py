@@ -74,6 +74,7 @@ def test_cues(text, name, extensions, continued):
     [
         "4A EXT. ROAD - DAY 4A",
         "61 A E/I. CAR",
+        "94a ALT INT. SHOP",
         "32A+B.INT. HOME",
         "Sc # 10 Night, Int",
         "SCENES 15, 16 OMITTED",

@@ -69,3 +69,8 @@ def test_an_encrypted_file_is_refused_by_name(script, pdf):
 def test_a_damaged_file_is_refused(script, data):
     with pytest.raises(InputError, match="damaged"):
         script(data, ".pdf")
+
+
+def test_struck_out_words_go_and_underlined_words_stay(said, pdf):
+    lines = b"144 702.8 50.4 0.6 re f 144 686 80 0.6 re f"
+    assert said(pdf([(SCENE, lines)]), ".pdf") == ["ASHA: ekdum garam-garam chai.", SPEECHES[1]]

@@ -98,13 +98,14 @@ def test_only_scripts_are_claimed(tmp_path, text, claimed):
 
 def test_near_spellings_are_proposed_and_not_merged(script):
     names = ["RAJVIR", "RAJVIR", "RAJVEER", "MIKHAELO", "MIKHAELO", "MIKHEALO", "GUARD 1", "GUARD 2", "MOM", "TOM"]
-    names += ["MR. VERMA", "MRS. VERMA", "GEET", "GEET", "GET", "GUEST A", "GUEST B"]
+    names += ["MR. VERMA", "MRS. VERMA", "GEET", "GEET", "GET", "GUEST A", "GUEST B", "ASHA", "ASHA", "ASHA RAO"]
     film = script("".join(f"{name}\nHaan.\n\n" for name in names), ".fountain")
     pairs = near_spellings(film)
     assert dict(zip(pairs.speaker, pairs.same_as, strict=True)) == {
         "film:RAJVEER": "film:RAJVIR",
         "film:MIKHEALO": "film:MIKHAELO",
         "film:GET": "film:GEET",
+        "film:ASHA RAO": "film:ASHA",
     }
     assert len(film.speakers) == len(set(names))
 
