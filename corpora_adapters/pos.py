@@ -63,7 +63,7 @@ _MOR = {tag.lower(): tag for tag in UD_TAGS} | _by_code(
 )
 _MOR_NON_WORD = re.compile(r"[^|]*$|0|(cm|beg|end|bq|eq|bq2|eq2|punct)\||unk\|(xxx?|yyy?|www)$")
 _PARTICIPLE = re.compile(r"[-&:](PROG|PRESP|PASTP|PERF|ING|PP|P(RES|AST)_?PART)")
-_GLOSS_TAIL = re.compile(r"\.|[123]+[SP]+$|PRES\b|[A-Z]+\[PRON")
+_GLOSS_TAIL = re.compile(r"[123]+[SP]+$|PRES\b|[A-Z]+\[PRON")
 
 
 class _Gloss(NamedTuple):

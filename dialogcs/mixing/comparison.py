@@ -1,6 +1,7 @@
 """Gambäck and Das's Table 1 for any corpora, with intervals, beside the published rows."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,7 @@ from dialogcs.mixing.indices import Weights, level_ratios
 
 __all__ = ["compare_corpora", "published_levels", "ratio_intervals"]
 
-_PUBLISHED_COLUMNS = (
-    "corpus words utterances mixed_utterances mixed_share c_avg c_avg_mixed p_avg p_avg_mixed delta cc"
-)
+_PUBLISHED_COLUMNS = "corpus words utterances mixed_utterances mixed_share c_avg c_avg_mixed p_avg p_avg_mixed delta cc"
 _PUBLISHED = [
     ("Dutch-Turkish", 70_874, 3_065, 382, 0.1246, 4.11, 33.02, 0.23, 1.88, 0.4887, 14.50),
     ("English-Hindi", 27_167, 2_583, 570, 0.2207, 1.87, 8.46, 0.57, 2.56, 0.1781, 20.26),
@@ -27,6 +26,7 @@ _PUBLISHED = [
 _SHARES = ("mixed_share", "delta")
 _CELLS_AT_ONCE = 2_000_000
 _MOST_UNITS = 2_000
+_FEW_UNITS = 8
 
 
 def published_levels() -> pd.DataFrame:
@@ -57,9 +57,7 @@ def ratio_intervals(
     for done in range(0, resamples, step := _CELLS_AT_ONCE // n):
         size = min(step, resamples - done)
         draws = rng.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
-        r, b, rr, rb, bb = np.hsplit(
-            np.bincount(draws.ravel(), minlength=size * n).reshape(size, n) @ terms, 5
-        )
+        r, b, rr, rb, bb = np.hsplit(np.bincount(draws.ravel(), minlength=size * n).reshape(size, n) @ terms, 5)
         shift = ratio(r, b, 0.0)
         squares = rr - 2 * shift * rb + shift**2 * bb
         pivots.append(ratio(np.abs(r), np.sqrt(np.where(squares > 1e-12 * rr, squares, 0)), np.inf))
@@ -71,21 +69,20 @@ def ratio_intervals(
     return np.maximum(estimate - margin, 0), estimate + margin
 
 
-def _row(counts: MixingCounts, weights: Weights, resamples: int, seed: int) -> dict[str, object]:
+def _row(counts: MixingCounts, weights: Weights, resamples: int, seed: int) -> dict[str, Any]:
     sums = counts.tallies["conversation"].sums
     measured = sums["utterances"] > 0
     sums = counts.blocks or {name: column[measured] for name, column in sums.items()}
     units = len(sums["utterances"])
-    row: dict[str, object] = {"conversations": int(measured.sum())}
+    row: dict[str, Any] = {"conversations": int(measured.sum())}
     row |= counts.metrics("corpus", weights).to_dict("records")[0]
     ratios = level_ratios(sums, weights)
     low = high = np.full(len(ratios), np.nan)
     if units > 1 and resamples:
         top, bottom = (np.column_stack(part).astype(float) for part in zip(*ratios.values(), strict=True))
         low, high = ratio_intervals(top, bottom, resamples, np.random.default_rng(seed))
-        row["intervals"] = (
-            f"over {units:,} {'blocks of its one conversation' if counts.blocks else 'conversations'}"
-        )
+        row["intervals"] = f"over {units:,} {'blocks of its one conversation' if counts.blocks else 'conversations'}"
+        row["intervals"] += ", too few for more than a rough guide" * (units < _FEW_UNITS)
     else:
         row["intervals"] = "none: only one short conversation" if resamples else "none asked for"
     for name, lower, upper in zip(ratios, low, high, strict=True):

@@ -78,14 +78,10 @@ def _blocks(words: Words) -> dict[str, np.ndarray] | None:
     return {name: np.bincount(block, terms) for name, terms in sums.items()}
 
 
-def count_words(
-    words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None
-) -> MixingCounts:
+def count_words(words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None) -> MixingCounts:
     """As ``count_mixing``, for words that are coded already."""
     kinds = dict.fromkeys(["conversation", *(check_unit(unit, (*ADDITIVE, "corpus")) for unit in by)])
-    tallies = {
-        unit: tally_units(words, *find_units(words, unit, turns)) for unit in kinds if unit != "corpus"
-    }
+    tallies = {unit: tally_units(words, *find_units(words, unit, turns)) for unit in kinds if unit != "corpus"}
     return MixingCounts(tallies, words.language_totals(), int(words.untagged.sum()), _blocks(words))
 
 

@@ -43,15 +43,14 @@ def sentence_table(words: Words, rows: np.ndarray) -> pd.DataFrame:
     foreign = np.bincount(sentence, having(set(tags) - UD_TAGS - {"", "_"}), size)
     has_pos = (np.bincount(sentence, having(UD_TAGS), size) > 0) & (foreign == 0)
     table = words.places(rows)
+    names = np.array([*words.languages, None], dtype=object)  # So -2 is None, and -1 a tie.
     verdicts = [words.majority[0][rows]]
-    table["by_words"] = np.where(
-        words.language_words[rows] > 0, named(verdicts[0], words.languages, TIE), None
-    )
+    table["by_words"] = named(np.where(words.language_words[rows] > 0, verdicts[0], -2), names, TIE)
     counts = {}
     for name, chosen in (("verbs", having({"VERB"})), ("function_words", having(FUNCTION_TAGS))):
         votes = Histogram.of(sentence[chosen], language[chosen])
         verdicts.append(majority(votes, size)[0])
-        table[f"by_{name}"] = np.where(has_pos, named(verdicts[-1], words.languages, TIE), None)
+        table[f"by_{name}"] = named(np.where(has_pos, verdicts[-1], -2), names, TIE)
         counts[name] = pd.arrays.IntegerArray(votes.totals(size).astype(np.int64), ~has_pos)
     agree = (verdicts[0] == verdicts[1]) & (verdicts[1] == verdicts[2])
     return table.assign(agree=pd.arrays.BooleanArray(agree, ~has_pos), **counts)
@@ -109,9 +108,7 @@ def matrix_agreement(sentences: pd.DataFrame, by: str | Sequence[str] = "corpus"
     if keys == ["corpus"] and "corpus" not in sentences:
         keys = []
     if missing := [key for key in keys if key not in sentences]:
-        raise AnalysisError(
-            f"by is 'corpus', 'conversation', 'speaker' or another column, not {missing[0]!r}."
-        )
+        raise AnalysisError(f"by is 'corpus', 'conversation', 'speaker' or another column, not {missing[0]!r}.")
     if "mixed" in sentences:
         sentences = sentences[sentences["mixed"]]
     unit, table = key_codes(sentences[keys])

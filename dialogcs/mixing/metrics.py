@@ -83,9 +83,7 @@ def mixing_metrics(
     return measure_words(Words(transcripts, ambiguous, vocalisations).require_tags(), by, weights)
 
 
-def span_lengths(
-    transcripts: Transcripts, by: str = "corpus", *, vocalisations: Iterable[str] = ()
-) -> pd.DataFrame:
+def span_lengths(transcripts: Transcripts, by: str = "corpus", *, vocalisations: Iterable[str] = ()) -> pd.DataFrame:
     """The number of ``spans`` of each ``language`` and ``length`` in each unit.
 
     A span is a longest run of language words in one language.

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ FEWEST_OF_EACH = 10
 FEWEST_CONVERSATIONS = 10
 BLOCKS = 20
 
-Sentences = Transcripts | pd.DataFrame
+Sentences: TypeAlias = Transcripts | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,7 @@ def usable_sentences(source: Sentences, name: str = "the corpus") -> pd.DataFram
 def _clusters(table: pd.DataFrame) -> np.ndarray:
     """Conversations, or where there are few, blocks of successive sentences."""
     codes, conversations = pd.factorize(table["conversation"])
-    return (
-        codes if len(conversations) >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
-    )
+    return codes if len(conversations) >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
 
 
 def _design(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -90,12 +88,27 @@ def _logit(agree: np.ndarray, design: np.ndarray, start: np.ndarray | None = Non
     return fit if fit.mle_retvals["converged"] else None
 
 
+def _jackknife_errors(fit: Any, cluster: np.ndarray) -> np.ndarray:
+    """Standard errors from leaving out each cluster in turn, by one Newton step from the fit.
+
+    The usual sandwich is too small when a few conversations hold most of the mixed sentences.
+    """
+    design, chance, clusters = fit.model.exog, fit.predict(), cluster.max() + 1
+
+    def summed(weights: np.ndarray) -> np.ndarray:
+        return np.column_stack([np.bincount(cluster, weights * column) for column in design.T])
+
+    score = summed(fit.model.endog - chance)
+    information = np.stack([summed(chance * (1 - chance) * column) for column in design.T], axis=1)
+    steps = np.linalg.pinv(information.sum(axis=0) - information, hermitian=True) @ score[..., None]
+    return np.sqrt((clusters - 1) / clusters * (steps[..., 0] ** 2).sum(axis=0))
+
+
 def _effects(fit: Any, design: pd.DataFrame, cluster: np.ndarray, degrees: int) -> pd.DataFrame:
     from scipy.special import stdtr, stdtrit
-    from statsmodels.stats.sandwich_covariance import cov_cluster
 
     # Clustered errors are themselves noisy, so they may widen an interval but never narrow it.
-    se = np.maximum(fit.bse, np.sqrt(np.diag(cov_cluster(fit, cluster))))
+    se = np.maximum(fit.bse, _jackknife_errors(fit, cluster))
     margin = stdtrit(degrees, 0.975) * se
     spread = design.std().where(design.columns.isin(PREDICTORS)).to_numpy()
     with np.errstate(over="ignore"):
@@ -131,12 +144,10 @@ def _score(agree: np.ndarray, predicted: np.ndarray | None) -> list[float]:
     return [f1[0], np.mean(f1), np.mean(agree == predicted)]
 
 
-def fit_agreement(
-    corpora: Sentences | Mapping[str, Sentences], *, folds: int = 10, seed: int = 0
-) -> AgreementModel:
+def fit_agreement(corpora: Sentences | Mapping[str, Sentences], *, folds: int = 10, seed: int = 0) -> AgreementModel:
     """Fit ``agree ~ m_index + i_index + burstiness + corpus + corpus:i_index`` to the mixed sentences.
 
-    Sentences of one conversation are not independent, so the errors are clustered by conversation, and the folds
+    Sentences of one conversation are not independent, so the errors are a jackknife over conversations, and the folds
     hold whole conversations. A corpus with fewer than ten is cut into 20 blocks of successive sentences instead.
 
     Args:

@@ -79,8 +79,7 @@ def _are_tags(words: Words, parts: _Stretches, text: np.ndarray, phrases: TagPhr
     for step in range(LONGEST_TAG):
         interjection &= _holds("INTJ".__eq__, pos[words.token[first + np.minimum(step, length - 1)]])
     wordless = [
-        ~_holds(lambda token: any(map(str.isalnum, token)), text.take(at, mode="clip"))
-        for at in (start - 1, stop)
+        ~_holds(lambda token: any(map(str.isalnum, token)), text.take(at, mode="clip")) for at in (start - 1, stop)
     ]
     found = pd.DataFrame(
         {
@@ -98,11 +97,9 @@ def _are_tags(words: Words, parts: _Stretches, text: np.ndarray, phrases: TagPhr
 
 def _frames(parts: _Stretches, tag: np.ndarray) -> np.ndarray:
     """For each stretch, the language of most of its sentence, tags aside; in a tie, of the first such word."""
-    sentences = np.count_nonzero(parts.opens)
+    sentences = int(parts.opens.sum())
     rest = np.flatnonzero(~tag)
-    most = majority(Histogram.of(parts.sentence[rest], parts.language[rest], parts.length[rest]), sentences)[
-        0
-    ]
+    most = majority(Histogram.of(parts.sentence[rest], parts.language[rest], parts.length[rest]), sentences)[0]
     first = parts.language[parts.opens]
     rest = rest[run_starts(parts.sentence[rest])]
     first[parts.sentence[rest]] = parts.language[rest]
@@ -123,12 +120,16 @@ def _between_words(words: Words, text: np.ndarray, phrases: TagPhrases) -> Switc
     old = new - 1
     across = parts.opens[new]
     # A tag or lone word that opens a sentence has no switch into it there, so the switch out stands for it.
-    opener = parts.opens[old] & ~tag[new] & (tag[old] | (lone[old] & ~lone[new])) & ~across
-    back = enclosed[old] & ~tag[new] & ~lone[new] & (tag | lone | (language != frame))[old]
+    apart = tag | lone
+    opener = parts.opens[old] & apart[old] & ~apart[new] & ~across
+    back = enclosed[old] & (apart | (language != frame))[old] & ~apart[new]
+    # There is no returning from what was itself returned to, so of successive candidates every other counts.
+    place = np.arange(len(back))
+    back &= (place - np.maximum.accumulate(np.where(back, 0, place))) % 2 == 1
     item = np.where(opener, old, new)
     is_tag = tag[new] | (tag[old] & (opener | back))
     kind = np.select([across, is_tag], [0, 1], 2)
-    single = lone[item] | (tag[item] & (length[item] == 1))
+    single = apart[item] & (length[item] == 1)
     extent = np.select([across & (frame[old] == frame[new]), across, back, single], [0, 1, 2, 3], 4)
     return Switches(
         words.token[parts.first[new]],
@@ -170,9 +171,7 @@ def locate_switches(words: Words, tag_phrases: Mapping[str, Iterable[str]] | Non
 
 def _joined(text: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     tokens = text.tolist()
-    pieces = (
-        " ".join(tokens[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
-    )
+    pieces = (" ".join(tokens[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
     return np.fromiter(pieces, dtype=object, count=len(starts))
 
 

@@ -120,10 +120,7 @@ def tally_units(words: Words, unit: np.ndarray, keys: pd.DataFrame) -> Tally:
     rows = rows[np.argsort(unit[rows] * len(words.conversations) + words.conversation[rows], kind="stable")]
     row_unit = unit[rows]
     starts = run_starts(row_unit, words.conversation[rows])
-    sums = {
-        name: np.bincount(row_unit, terms, units)
-        for name, terms in utterance_sums(words, rows, starts).items()
-    }
+    sums = {name: np.bincount(row_unit, terms, units) for name, terms in utterance_sums(words, rows, starts).items()}
 
     place = np.full(words.size, -1)
     place[rows] = np.arange(len(rows))

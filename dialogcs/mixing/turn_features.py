@@ -8,20 +8,23 @@ import pandas as pd
 from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.indices import Weights, index_table, main_languages
-from dialogcs.mixing.switches import Switches, locate_switches
+from dialogcs.mixing.switches import locate_switches
 from dialogcs.mixing.tally import tally_units
 from dialogcs.mixing.units import find_units, turns_of
 from dialogcs.mixing.words import Words
-from dialogcs.turns import VOCALISATIONS
+from dialogcs.turns import VOCALISATIONS, Segmentation
 
-__all__ = ["MIXING_COVARIATES", "MIXING_FEATURES", "add_mixing", "utterance_features"]
+__all__ = ["MIXING_COVARIATES", "MIXING_FEATURES", "add_mixing", "mixing_by_turn"]
 
 MIXING_FEATURES = ("mixed", "has_insertion", "has_stretch", "has_tag", "has_mixed_word")
 MIXING_COVARIATES = ("cmi", "c_u", "switch_points", "switches", "m_index", "i_index")
 
 
-def utterance_features(switches: Switches, size: int) -> dict[str, np.ndarray]:
-    """Whether each of ``size`` utterances has each of ``MIXING_FEATURES``."""
+def mixing_by_turn(
+    words: Words, turns: Segmentation, tag_phrases: Mapping[str, Iterable[str]] | None = None
+) -> pd.DataFrame:
+    """The columns that ``add_mixing`` adds, for all the turns."""
+    switches = locate_switches(words, tag_phrases)
     within = switches.type == "intrasentential"
     kinds = (
         switches.type != "intersentential",
@@ -30,10 +33,15 @@ def utterance_features(switches: Switches, size: int) -> dict[str, np.ndarray]:
         switches.type == "tag",
         switches.type == "intraword",
     )
-    return {
-        name: np.bincount(switches.row[chosen], minlength=size) > 0
+    turn, size = turns.turn[switches.row], len(turns.turns)
+    table = {
+        name: np.bincount(turn[chosen & (turn >= 0)], minlength=size) > 0
         for name, chosen in zip(MIXING_FEATURES, kinds, strict=True)
     }
+    tally = tally_units(words, *find_units(words, "turn", turns))
+    indices = index_table(tally, main_languages(words.language_totals()), Weights())
+    table |= {name: indices[name].to_numpy() for name in MIXING_COVARIATES}
+    return pd.DataFrame(table | {"eligible": table["mixed"] | (indices["language_words"].to_numpy() > 1)})
 
 
 def add_mixing(
@@ -62,13 +70,6 @@ def add_mixing(
             f"no turn of these transcripts begins with the utterance {turns['utterance'].iloc[at.argmin()]!r}. "
             "Give the transcripts that the turns were made from."
         )
-    tally = tally_units(words, *find_units(words, "turn", found))
-    indices = index_table(tally, main_languages(words.language_totals()), Weights())
-    added = {
-        name: np.bincount(found.turn[found.order], flags[found.order], len(found.turns))[at] > 0
-        for name, flags in utterance_features(locate_switches(words, tag_phrases), words.size).items()
-    }
-    added |= {name: indices[name].to_numpy()[at] for name in MIXING_COVARIATES}
-    if "eligible" not in turns:
-        added["eligible"] = added["mixed"] | (indices["language_words"].to_numpy()[at] > 1)
-    return turns.assign(**added)
+    added = mixing_by_turn(words, found, tag_phrases)
+    names = [name for name in added if name != "eligible" or name not in turns]
+    return turns.assign(**{name: added[name].to_numpy()[at] for name in names})

@@ -28,9 +28,7 @@ def turns_of(words: Words) -> Segmentation:
 def _dyads(turns: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     """A turn belongs to its speaker and the one before; a conversation's first turn, to the one after."""
     speaker, names = pd.factorize(turns["speaker"].to_numpy(), sort=True, use_na_sentinel=False)
-    partner = np.where(
-        run_starts(turns["conversation"].to_numpy()), np.roll(speaker, -1), np.roll(speaker, 1)
-    )
+    partner = np.where(run_starts(turns["conversation"].to_numpy()), np.roll(speaker, -1), np.roll(speaker, 1))
     pairs = {"speaker_a": np.minimum(speaker, partner), "speaker_b": np.maximum(speaker, partner)}
     dyad, keys = key_codes(pd.DataFrame(pairs))
     return dyad, pd.DataFrame({column: names[keys[column]] for column in keys})

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,9 +23,7 @@ def check_tags(untagged: int, language_words: int) -> None:
     if untagged and not language_words:
         raise AnalysisError(f"no word has a language tag, so mixing cannot be measured. {way}")
     if untagged:
-        message = (
-            f"{untagged:,} conversation(s) have no language tags, and their mixing is not measured. {way}"
-        )
+        message = f"{untagged:,} conversation(s) have no language tags, and their mixing is not measured. {way}"
         warnings.warn(message, DialogcsWarning, stacklevel=4)
 
 
@@ -55,9 +54,7 @@ class Words:
         measured: For each row, whether its mixing is known: it is neither untranscribed nor untagged.
     """
 
-    def __init__(
-        self, transcripts: Transcripts, ambiguous: bool = True, vocalisations: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, transcripts: Transcripts, ambiguous: bool = True, vocalisations: Iterable[str] = ()) -> None:
         if not isinstance(transcripts, Transcripts):
             raise TypeError(
                 f"expected Transcripts, not {type(transcripts).__name__}. Use corpora_adapters.read, or "
@@ -108,6 +105,12 @@ class Words:
     def require_tags(self) -> "Words":
         check_tags(int(self.untagged.sum()), len(self.token))
         return self
+
+    def without_ambiguous(self) -> "Words":
+        """The same words, with the ambiguous ones out of N."""
+        words = copy(self)
+        words.shared = self._by_row(self.mixed_token)
+        return words
 
     def column(self, name: str, rows: np.ndarray) -> np.ndarray:
         """A column of the utterances, at these rows."""

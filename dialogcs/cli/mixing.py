@@ -1,0 +1,163 @@
+"""``dialogcs mixing``."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from corpora_adapters.errors import InputError
+from dialogcs.cli.common import Inputs, listed, progress, say
+from dialogcs.cli.read_flags import ReadFlags
+from dialogcs.cli.results import show_notes
+from dialogcs.cli.tag_flags import TagFlags
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from corpora_adapters import Transcripts
+    from dialogcs.mixing import MixingSummary, Weights
+
+__all__ = ["mixing"]
+
+
+def _flag(help: str, *names: str, metavar: str | None = None, default: bool | str = False) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Measuring", show_default=default)
+
+
+@dataclass
+class MixingFlags:
+    w_m: Annotated[float | None, _flag("C_u's weight for words outside the matrix language.", default="0.5")] = None
+    w_p: Annotated[float | None, _flag("C_u's weight for switch points.", default="1 - w_m")] = None
+    w_s: Annotated[float, _flag("C_c's weight for the share of mixed utterances.", default="5/6")] = 5 / 6
+    ambiguous: Annotated[bool, _flag("Count ambiguous words in CMI and C_u.", default=True)] = True
+    vocalisations: Annotated[
+        str | None,
+        _flag("Words that count for no language; `usual` for mm, uh, ah and the like.", metavar="WORDS"),
+    ] = None
+    tag_phrases: Annotated[
+        list[str] | None, _flag("More tags, like *you know*: 'spa=qué va,anda'.", metavar="LANGUAGE=PHRASES")
+    ] = None
+    resamples: Annotated[int, _flag("Bootstrap samples; 0 for no intervals.", default=True)] = 2000
+    seed: Annotated[int, _flag("Seeds the bootstrap and the cross-validation.", default=True)] = 0
+
+    def word_options(self) -> dict[str, Any]:
+        from dialogcs.turns import VOCALISATIONS
+
+        named = {"usual": VOCALISATIONS, "none": ()}
+        sounds = [word for item in listed(self.vocalisations) for word in named.get(item.lower(), [item])]
+        return {"ambiguous": self.ambiguous, "vocalisations": sounds}
+
+    def phrases(self) -> dict[str, list[str]]:
+        phrases: dict[str, list[str]] = {}
+        for language, equals, own in (item.partition("=") for item in self.tag_phrases or ()):
+            if not equals:
+                raise InputError(f"--tag-phrases takes LANGUAGE=PHRASE,PHRASE, not {language!r}.")
+            phrases.setdefault(language, []).extend(listed(own))
+        return phrases
+
+
+def mixing(
+    inputs: Inputs,
+    choices: MixingFlags,
+    reading: ReadFlags,
+    tagging: TagFlags,
+    by: Annotated[
+        str, typer.Option(help="Also by utterance, turn, speaker, dyad or conversation.", metavar="UNIT")
+    ] = "corpus",
+    out: Annotated[
+        Path | None, typer.Option(help="Write all the tables, and every switch, here.", metavar="DIR")
+    ] = None,
+    together: Annotated[bool, typer.Option("--together", help="Take all INPUTs as one corpus.")] = False,
+) -> None:
+    """Measure how mixed corpora are: indices, switch types and the matrix language. Each INPUT is one corpus."""
+    from corpora_adapters.writing import write_table
+    from dialogcs.cli.mixing_tables import show_mixing
+    from dialogcs.mixing import Weights, compare_corpora
+    from dialogcs.mixing.study import compare_studies
+    from dialogcs.mixing.units import check_unit
+    from dialogcs.study.folder import results_folder
+
+    by, weights = check_unit(by), Weights.given(choices.w_m, choices.w_p, choices.w_s)
+    compare_corpora({}, resamples=choices.resamples, seed=choices.seed)  # Refuses bad settings before any reading.
+    if out is not None:
+        _check_out(out)
+    summaries, long = {}, {}
+    for name, paths in _corpora(inputs, together).items():
+        parts = _parts(paths, reading, tagging, whole=by in ("utterance", "turn"))
+        summaries[name], long[name] = _measure(parts, choices, weights, by, quote=out is not None)
+    study = compare_studies(summaries, long, weights=weights, resamples=choices.resamples, seed=choices.seed)
+    if out is not None:
+        with results_folder(out) as scratch:
+            for name, table in study.tables.items():
+                write_table(table, scratch / f"{name}.csv")
+    show_mixing(study, by, published=weights == Weights())
+    say(f"\nThe tables are in {out}." if out else "\n--out DIR writes all the tables, and every switch in context.")
+
+
+def _check_out(out: Path) -> None:
+    from corpora_adapters.sources import listed_outputs
+    from dialogcs.study.folder import check_folder
+
+    check_folder(out)
+    if "run.json" in listed_outputs(out):
+        raise InputError("this folder holds the results of a whole study. Give another --out.", out)
+
+
+def _corpora(inputs: list[Path], together: bool) -> dict[str, list[Path]]:
+    """Each corpus's paths, under the shortest kind of name that tells them all apart."""
+    if together and len(inputs) > 1:
+        return {"all": inputs}
+    paths = [path.resolve() for path in inputs]
+    short = [path.name if path.is_dir() else path.stem for path in paths]
+    if len(set(paths)) < len(paths):
+        raise InputError("this corpus is given twice.", max(paths, key=paths.count))
+    names = short if len(set(short)) == len(short) else map(str, inputs)
+    return {name: [path] for name, path in zip(names, inputs, strict=True)}
+
+
+def _parts(paths: list[Path], reading: ReadFlags, tagging: TagFlags, whole: bool) -> Iterator["Transcripts"]:
+    """A corpus, part by part. What the readers left out is printed at the end."""
+    import pandas as pd
+
+    from corpora_adapters.joining import with_notes
+    from corpora_adapters.reading import plan, read_options
+    from dialogcs.study.running import PART_SIZE
+
+    files = plan(paths, reading.format, read_options(**reading.options()))
+    parts = [files.whole] if whole else files.parts(PART_SIZE)
+    reads, notes, seen = [], [], set[str]()
+    for part in progress(parts, "Reading", len(parts)):
+        reads.append(part.read())
+        transcripts, reads[-1].transcripts = reads[-1].transcripts, None
+        if transcripts is not None:
+            conversations = set(transcripts.conversations["conversation"])
+            if twice := seen & conversations:
+                raise InputError(f"the conversation {min(twice)!r} is in two files. Give only one of them.")
+            seen |= conversations
+            notes.append(transcripts.notes)
+            last = tagging.apply(transcripts)
+            yield last
+    closing = files.closing_notes(reads)
+    last.notes = pd.concat([table for table in notes if len(table)] or notes[:1], ignore_index=True)
+    show_notes(with_notes(last, closing).notes, rows=1)
+
+
+def _measure(
+    parts: Iterator["Transcripts"], choices: MixingFlags, weights: "Weights", by: str, quote: bool
+) -> tuple["MixingSummary", dict[str, list["pd.DataFrame"]]]:
+    """A corpus's counts, and the pieces of its long tables."""
+    from dialogcs.mixing import MixingSummary, mixing_metrics, summarise_mixing
+
+    options, phrases = choices.word_options(), choices.phrases()
+    summaries = []
+    long: dict[str, list[pd.DataFrame]] = {}
+    for part in parts:
+        summary, tables = summarise_mixing(part, quote=quote, tag_phrases=phrases, **options)
+        if by in ("utterance", "turn"):
+            tables[f"mixing_{by}s"] = mixing_metrics(part, by, w_m=weights.m, w_s=weights.s, **options)
+        summaries.append(summary)
+        for name, table in tables.items():
+            long.setdefault(name, []).append(table)
+    return MixingSummary.merge(summaries), long

@@ -1,0 +1,111 @@
+"""What ``dialogcs mixing`` prints."""
+
+import textwrap
+from collections.abc import Mapping
+
+import pandas as pd
+
+from dialogcs.cli.common import say, show_table
+from dialogcs.mixing import MixingStudy, published_levels
+
+__all__ = ["level_table", "show_mixing"]
+
+_COUNTS = {"corpus": "corpus", "words": "words", "utterances": "U", "mixed_utterances": "S"}
+_LEVELS = {
+    "mixed_share": "S %",
+    "c_avg": "C_avg U",
+    "c_avg_mixed": "C_avg S",
+    "p_avg": "P_avg U",
+    "p_avg_mixed": "P_avg S",
+    "delta": "δ %",
+    "cc": "C_c",
+}
+_MORE = {"cmi": "CMI", "cmi_mixed": "CMI mixed", "cmi_pooled": "CMI one text", "cc_all_switches": "C_c all δ"}
+_SPANS = {
+    "m_index": "M",
+    "i_index": "I",
+    "burstiness": "burstiness",
+    "memory": "memory",
+    "language_entropy": "language bits",
+    "span_entropy": "span bits",
+    "span_mean": "mean span",
+}
+_AGREEMENT = ["with_pos", "agreement", "words_verbs", "words_function_words", "verbs_function_words"]
+_KEYS = ("conversation", "utterance", "speaker", "speaker_a", "speaker_b")
+_ROWS = 40
+
+
+def level_table(table: pd.DataFrame, counts: Mapping[str, str], levels: Mapping[str, str]) -> pd.DataFrame:
+    """The table as text under the given headings, with a corpus's intervals on a line below it."""
+    lines = []
+    for row in table.to_dict("records"):
+        line = {title: row[name] if name == "corpus" else f"{row[name]:,}" for name, title in counts.items()}
+        limits = dict.fromkeys(line, "")
+        for name, title in levels.items():
+            scale = 100 if title.endswith("%") else 1
+            value, low, high = (scale * row.get(name + end, float("nan")) for end in ("", "_low", "_high"))
+            line[title] = "-" if pd.isna(value) else f"{value:.2f}"
+            digits = 2 if name.startswith("p_") else 1
+            limits[title] = "" if pd.isna(low) else f"({low:.{digits}f}-{high:.{digits}f})"
+        lines += [line, limits] if any(limits.values()) else [line]
+    return pd.DataFrame(lines)
+
+
+def _show_switches(switches: pd.DataFrame, corpora: pd.Series) -> None:
+    within = switches["type"] == "intrasentential"
+    kind = switches["type"].where(~within, switches["extent"])
+    titles = {
+        "intersentential": "between sentences",
+        "insertion": "lone word",
+        "stretch": "longer stretch",
+        "return": "return",
+        "tag": "tag",
+        "intraword": "within a word",
+    }
+    table = pd.DataFrame({"corpus": corpora})
+    for name, title in titles.items():
+        counts = switches[kind == name].groupby("corpus")["switches"].sum()
+        table[title] = counts.reindex(corpora, fill_value=0).to_numpy()
+    show_table(table, "Switches (lone words, longer stretches and returns from them are within a sentence):")
+
+
+def _show_matrix(tables: Mapping[str, pd.DataFrame]) -> None:
+    table = tables["matrix_language"]
+    leading = sorted(name for name in table if name.startswith("matrix_") and table[name].max() >= 0.005)
+    shares = table[["corpus", "sentences", *leading]].rename(columns=lambda name: name.removeprefix("matrix_"))
+    show_table(shares, "Matrix language of the mixed sentences, by their words:")
+    if table["with_pos"].any():
+        title = "Agreement with the methods by verbs and by function words (all three, then in pairs):"
+        show_table(table.loc[table["with_pos"] > 0, ["corpus", *_AGREEMENT]], title)
+    if "matrix_model" in tables:
+        effects = tables["matrix_model"].drop(columns=["coefficient", "se"])
+        effects["p"] = effects["p"].map(lambda p: "<0.001" if p < 0.001 else p)
+        show_table(effects, "When all three agree (logistic model):")
+        show_table(tables["matrix_model_scores"], "How well it predicts:")
+
+
+def show_mixing(study: MixingStudy, by: str, published: bool) -> None:
+    corpora = levels = study.tables["mixing"]
+    if (plain := study.tables.get("mixing_unambiguous")) is not None:
+        plain = plain.assign(corpus="without ambiguous").set_axis(
+            pd.Index(corpora["corpus"]).get_indexer(plain["corpus"])
+        )
+        levels = pd.concat([corpora, plain.dropna(axis=1, how="all")]).sort_index(kind="stable")
+    title = "Level of code-switching (U: over all utterances; S: over the mixed ones; 95% intervals in brackets):"
+    show_table(level_table(levels, _COUNTS, _LEVELS), title)
+    for name, intervals in zip(corpora["corpus"], corpora["intervals"], strict=True):
+        say(f"  Intervals for {name}: {intervals}.")
+    title = "Published by Gambäck and Das (2016, Table 1)" + ("" if published else ", with other weights than yours")
+    show_table(level_table(published_levels(), _COUNTS, _LEVELS), f"{title}:")
+    title = "Code-mixing index, and C_c as its equation is printed:"
+    show_table(level_table(levels, {"corpus": "corpus"}, _MORE), title)
+    show_table(corpora[["corpus", *_SPANS]].rename(columns=_SPANS), "Languages and spans:")
+    _show_switches(study.tables["switch_types"], corpora["corpus"])
+    _show_matrix(study.tables)
+    if by != "corpus":
+        table = study.tables[f"mixing_{by}s"]
+        keys = [name for name in _KEYS if name in table]
+        columns = ["corpus", *keys, "utterances", "cmi", "c_avg", "cc", "m_index", "i_index", "burstiness"]
+        show_table(table[columns], f"By {by}:", rows=_ROWS)
+    for note in study.notes:
+        say("\n" + textwrap.fill(note, 100, break_on_hyphens=False))

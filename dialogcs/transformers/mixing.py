@@ -1,0 +1,158 @@
+"""MixingMetrics and MatrixLanguage: the measures of mixing on a ConvoKit corpus."""
+
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+from convokit import Corpus
+
+from corpora_adapters.bridge import plain
+from corpora_adapters.bridge.store import collector_paused
+from dialogcs.mixing import Weights, matrix_agreement, matrix_languages, mixing_metrics
+from dialogcs.mixing.arrays import key_codes, named
+from dialogcs.mixing.metrics import measure_words
+from dialogcs.mixing.turn_features import mixing_by_turn
+from dialogcs.mixing.units import turns_of
+from dialogcs.mixing.words import Words
+from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows
+from dialogcs.turns import VOCALISATIONS
+
+__all__ = ["MatrixLanguage", "MixingMetrics"]
+
+_OF_UTTERANCE = [
+    "language_words",
+    "matrix_language",
+    "cmi",
+    "c_u",
+    "switch_points",
+    "delta",
+    "m_index",
+    "i_index",
+    "burstiness",
+    "memory",
+    "language_entropy",
+    "span_entropy",
+]
+
+
+class MixingMetrics(TableTransformer):
+    """Measure how mixed each utterance, speaker and conversation is, and the corpus.
+
+    Each gets a dictionary of indices under ``output_field``, with ``None`` for what is undefined. For the
+    accommodation transformers, an utterance also gets the columns of ``add_mixing`` for its turn, as
+    ``mixing_turn_mixed``, ``mixing_turn_has_insertion``, ``mixing_turn_cmi`` and so on.
+
+    Args:
+        by: The unit of ``summarize``'s rows: utterance, turn, speaker, dyad, conversation or corpus.
+        w_m, w_p, w_s, ambiguous, vocalisations: As in ``mixing_metrics``.
+        tag_field, token_field, tags: Where the tags are, in a corpus that dialogcs did not make or tag.
+    """
+
+    def __init__(
+        self,
+        by: str = "corpus",
+        *,
+        w_m: float | None = None,
+        w_p: float | None = None,
+        w_s: float = 5 / 6,
+        ambiguous: bool = True,
+        vocalisations: Collection[str] = (),
+        tag_field: str | None = None,
+        token_field: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        output_field: str = "mixing",
+    ) -> None:
+        self.by = by
+        self.w_m = w_m
+        self.w_p = w_p
+        self.w_s = w_s
+        self.ambiguous = ambiguous
+        self.vocalisations = vocalisations
+        self.tag_field = tag_field
+        self.token_field = token_field
+        self.tags = tags
+        self.output_field = output_field
+
+    @collector_paused()
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        field, weights = self.output_field, Weights.given(self.w_m, self.w_p, self.w_s)
+        transcripts = self._transcripts(corpus, selector, ("withheld",))
+        words = Words(transcripts, self.ambiguous, self.vocalisations).require_tags()
+        # Most utterances have the same indices as many others.
+        codes, distinct = key_codes(measure_words(words, "utterance", weights)[_OF_UTTERANCE])
+        fields = {field: list(map(dict, map(plain(distinct).__getitem__, codes.tolist())))}
+        turns = turns_of(words)
+        measures = mixing_by_turn(Words(transcripts, False, self.vocalisations or VOCALISATIONS), turns)
+        for name, column in measures.drop(columns="eligible").items():
+            values = column.to_numpy(dtype=object, na_value=None)
+            fields[f"{field}_turn_{name}"] = named(turns.turn, values).tolist()
+        annotate(corpus, "utterance", transcripts.utterances["utterance"].tolist(), fields)
+        for kind in ("speaker", "conversation"):
+            table = measure_words(words, kind, weights)
+            annotate_rows(corpus, kind, field, table.pop(kind), table)
+        corpus.add_meta(field, plain(measure_words(words, "corpus", weights))[0])
+        return corpus
+
+    def summarize(self, corpus: Corpus, selector: Selector = None, by: str | None = None) -> pd.DataFrame:
+        """The table of ``mixing_metrics``."""
+        return mixing_metrics(
+            self._transcripts(corpus, selector, ("withheld",)),
+            by or self.by,
+            w_m=self.w_m,
+            w_p=self.w_p,
+            w_s=self.w_s,
+            ambiguous=self.ambiguous,
+            vocalisations=self.vocalisations,
+        )
+
+
+class MatrixLanguage(TableTransformer):
+    """Find each utterance's matrix language by its words, its verbs and its function words.
+
+    Under ``output_field``, an utterance with a language word gets ``by_words``, ``by_verbs``,
+    ``by_function_words``, ``agree`` and ``mixed``. Speakers and conversations with a mixed sentence, and the
+    corpus, get their rows of ``matrix_agreement``.
+
+    Args:
+        by: The unit of ``summarize``'s rows: speaker, conversation or corpus, or utterance for the mixed
+            sentences themselves.
+        vocalisations: Words to treat as belonging to no language.
+        tag_field, token_field, tags: Where the tags are, in a corpus that dialogcs did not make or tag.
+    """
+
+    def __init__(
+        self,
+        by: str = "corpus",
+        *,
+        vocalisations: Collection[str] = (),
+        tag_field: str | None = None,
+        token_field: str | None = None,
+        tags: Mapping[str, str] | None = None,
+        output_field: str = "matrix_language",
+    ) -> None:
+        self.by = by
+        self.vocalisations = vocalisations
+        self.tag_field = tag_field
+        self.token_field = token_field
+        self.tags = tags
+        self.output_field = output_field
+
+    def _sentences(self, corpus: Corpus, selector: Selector, mixed_only: bool) -> pd.DataFrame:
+        transcripts = self._transcripts(corpus, selector, ("token_pos",))
+        return matrix_languages(transcripts, mixed_only=mixed_only, vocalisations=self.vocalisations)
+
+    @collector_paused()
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        field, sentences = self.output_field, self._sentences(corpus, selector, False)
+        spoken = sentences[sentences["by_words"].notna()]
+        verdicts = spoken[["by_words", "by_verbs", "by_function_words", "agree", "mixed"]]
+        annotate_rows(corpus, "utterance", field, spoken["utterance"], verdicts)
+        for kind in ("speaker", "conversation"):
+            table = matrix_agreement(sentences, kind)
+            annotate_rows(corpus, kind, field, table.pop(kind), table)
+        corpus.add_meta(field, plain(matrix_agreement(sentences))[0])
+        return corpus
+
+    def summarize(self, corpus: Corpus, selector: Selector = None, by: str | None = None) -> pd.DataFrame:
+        """The table of ``matrix_agreement``, or by utterance that of ``matrix_languages``."""
+        sentences, by = self._sentences(corpus, selector, True), by or self.by
+        return sentences if by == "utterance" else matrix_agreement(sentences, by)

@@ -1,0 +1,84 @@
+"""How mixed the corpora are, their matrix language, and whether Miami's speakers follow each other's way of mixing."""
+
+import pandas as pd
+
+from corpora_adapters import Transcripts, read
+from dialogcs import Tagger, make_turns, measure_accommodation
+from dialogcs.cli.mixing_tables import level_table
+from dialogcs.lid import tag_transcripts
+from dialogcs.mixing import add_mixing, compare_corpora, count_mixing, fit_agreement, matrix_agreement, matrix_languages
+from dialogcs.multiplicity import holm
+from experiments import DATA
+
+TAGGED = DATA / "tagged"
+PAPER_AGREEMENT = {"Miami": "57%", "Miami, 15 TSV files": "57%", "Killer Crónicas": "45%", "SAGT": ""}
+PAPER_EFFECTS = {"m_index": "below 1", "burstiness": "above 1"}
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    cells = table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else str(value))
+    rows = [list(table.columns), ["---"] * table.shape[1], *cells.to_numpy().tolist()]
+    print(f"\n## {title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows), flush=True)
+
+
+def corpora() -> dict[str, Transcripts]:
+    return {
+        "Miami": read(DATA / "bangor" / "miami-glossed"),
+        "Siarad": read(DATA / "bangor" / "siarad"),
+        "LinCE": read(TAGGED / "lince-spa-eng" / "train.conll", tags={"lang1": "eng", "lang2": "spa"}),
+        "SAGT": read(TAGGED / "sagt-tur-deu" / "qtd_sagt-ud-dev.conllu"),
+        "HingLID": read(TAGGED / "hinglid"),
+        "Killer Crónicas": read(TAGGED / "killer-cronicas" / "kc_gold.tsv"),
+        "Six films": tag_transcripts(read(DATA / "screenplays" / "hindi"), Tagger.for_languages(["hin", "eng"])),
+    }
+
+
+def levels(texts: dict[str, Transcripts]) -> None:
+    counts = {}
+    for name, text in texts.items():
+        counts[name] = count_mixing(text, "conversation")
+        if name in ("Miami", "Siarad"):
+            counts[f"{name}, no ambiguous"] = count_mixing(text, "conversation", ambiguous=False)
+    table = compare_corpora(counts)
+    columns = {"mixed_share": "S %", "cmi": "CMI", "c_avg": "C_avg", "p_avg": "P_avg", "delta": "δ %"}
+    columns |= {"cc": "C_c", "cc_all_switches": "C_c, all δ"}
+    show("Level of mixing", level_table(table, {"corpus": "Corpus", "words": "Words", "utterances": "U"}, columns))
+    show("Languages and spans", table[["corpus", "m_index", "i_index", "burstiness", "memory", "intervals"]])
+
+
+def matrix(texts: dict[str, Transcripts]) -> None:
+    texts = texts | {"Miami, 15 TSV files": read(DATA / "bangor" / "miami-tsv")}
+    sentences = {name: matrix_languages(texts[name]) for name in PAPER_AGREEMENT}
+    table = pd.concat([matrix_agreement(own.assign(corpus=name)) for name, own in sentences.items()])
+    table = table[["corpus", "with_pos", "agreement", "all_tied", "without_verb"]]
+    show("Agreement of the three methods", table.assign(paper=PAPER_AGREEMENT.values()))
+
+    both = {name: sentences[name] for name in ("Miami", "Killer Crónicas")}
+    with_verb = {name: own[own["verbs"].fillna(0) > 0] for name, own in both.items()}
+    for title, chosen in (("all mixed sentences", both), ("only those with a verb", with_verb)):
+        model = fit_agreement(chosen)
+        effects = model.effects[["odds_ratio", "ci_low", "ci_high", "p"]].reset_index()
+        effects["paper"] = effects["term"].map(PAPER_EFFECTS).fillna("")
+        show(f"The model, {title} ({model.sentences:,})", effects)
+        show("Its scores (the paper's F1 is 0.693)", model.scores.reset_index())
+    pooled = pd.concat(both.values())[["agree", "m_index", "i_index", "burstiness"]].dropna().astype(float)
+    show("Correlations", pooled.corr().reset_index(names=""))
+
+
+def following(miami: Transcripts) -> None:
+    turns = add_mixing(make_turns(miami), miami)
+    among_mixed = turns.assign(eligible=turns["mixed"])
+    rows = []
+    for feature in ("mixed", "has_insertion", "has_stretch", "has_tag"):
+        table, others = (turns, "all") if feature == "mixed" else (among_mixed, "mixed")
+        summary = measure_accommodation(table, feature, 1, baselines=["matched"]).summary
+        rows.append(summary[summary["measure"] == "acm"].assign(feature=feature, prompts=others))
+    table = pd.concat(rows)[["feature", "prompts", "observed", "estimate", "ci_low", "ci_high", "p"]]
+    show("Miami: the next turn, matched baseline", table.assign(p_holm=holm(table["p"].to_numpy())))
+
+
+if __name__ == "__main__":
+    everything = corpora()
+    levels(everything)
+    matrix(everything)
+    following(everything["Miami"])

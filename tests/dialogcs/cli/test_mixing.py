@@ -1,0 +1,97 @@
+import pandas as pd
+import pytest
+
+from corpora_adapters import read
+from dialogcs import mixing_metrics
+from dialogcs.mixing import find_switches
+
+HEADER = "@UTF8\n@Begin\n@Languages:\teng, spa\n@Participants:\tANA Adult, LUZ Adult\n"
+SAID = ["we saw the casa@s:spa", "[- spa] no la vi", "um it was Ana@s:eng&spa", "it fell qué@s:spa va@s:spa"]
+
+
+@pytest.fixture
+def folders(tmp_path):
+    for name, files in (("north", 3), ("south", 2)):
+        (tmp_path / name).mkdir()
+        for number in range(files):
+            said = SAID[: 2 + number] * (1 + len(name) % files)
+            lines = [f"*{('ANA', 'LUZ')[at % 2]}:\t{text} .\n" for at, text in enumerate(said)]
+            (tmp_path / name / f"{name}{number}.cha").write_text(HEADER + "".join(lines) + "@End\n", "utf-8")
+    return tmp_path / "north", tmp_path / "south"
+
+
+def test_each_input_is_a_row_beside_the_published_ones(cli, folders, tmp_path):
+    run = cli("mixing", *folders, "--out", tmp_path / "out", "--by", "utterance")
+    assert (run.code, run.err) == (0, "")
+    assert all(text in run.out for text in ("English-Nepali", "49.06", "over 3 conversations", "parts of speech"))
+    table = pd.read_csv(tmp_path / "out" / "mixing.csv")
+    assert table["corpus"].tolist() == ["north", "south"]
+    assert table["cc"].tolist() == pytest.approx([mixing_metrics(read(path))["cc"].item() for path in folders])
+    assert f"{table['cc'][0]:.2f}" in run.out
+    switches = pd.read_csv(tmp_path / "out" / "switches.csv")
+    assert switches.query("corpus == 'north'")["word"].tolist() == find_switches(read(folders[0]))["word"].tolist()
+    assert len(pd.read_csv(tmp_path / "out" / "mixing_utterances.csv")) == table["utterances"].sum()
+
+
+def test_the_flags_reach_the_measures(cli, folders, tmp_path):
+    flags = ["--w-m", 1, "--no-ambiguous", "--vocalisations", "usual", "--tag-phrases", "spa=qué va,anda"]
+    assert cli("mixing", *folders, "--together", "--out", tmp_path / "out", *flags).code == 0
+    expected = mixing_metrics(read(folders), w_m=1, ambiguous=False, vocalisations=["um"])
+    found = pd.read_csv(tmp_path / "out" / "mixing.csv")[expected.columns]
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+    assert "tag" in set(pd.read_csv(tmp_path / "out" / "switch_types.csv")["type"])
+
+
+def test_where_ambiguous_words_weigh_heavily_both_figures_are_shown(cli, folders):
+    plain = mixing_metrics(read(folders[0]), ambiguous=False)["cc"].item()
+    out = cli("mixing", folders[0]).out
+    assert f"{plain:.2f}" in next(line for line in out.splitlines() if "without ambiguous" in line)
+    assert "mbiguous" not in cli("mixing", folders[0], "--no-ambiguous").out
+
+
+def test_small_parts_give_the_same_output(cli, folders, monkeypatch):
+    whole = cli("mixing", *folders, "--by", "speaker")
+    monkeypatch.setattr("dialogcs.study.running.PART_SIZE", 1)
+    assert cli("mixing", *folders, "--by", "speaker") == whole
+
+
+def test_a_monolingual_corpus_is_no_error(cli, tmp_path):
+    (tmp_path / "plain.cha").write_text(HEADER + "*ANA:\thello there .\n@End\n")
+    run = cli("mixing", tmp_path / "plain.cha", "--out", tmp_path / "out")
+    assert run.code == 0
+    assert "no sentence mixes two languages" in run.out
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--by", "film"], "by is one of"),
+        (["--w-m", "2"], "weights"),
+        (["--resamples", "3"], "resamples"),
+        (["--tag-phrases", "anda"], "LANGUAGE=PHRASE"),
+    ],
+)
+def test_bad_flags_are_explained(cli, folders, flags, message):
+    run = cli("mixing", folders[0], *flags)
+    assert run.code == 2
+    assert message in run.err
+
+
+def test_a_corpus_given_twice_is_refused(cli, folders):
+    assert "given twice" in cli("mixing", folders[0], folders[0]).err
+
+
+def test_untagged_text_names_the_way_on(cli, tmp_path):
+    (tmp_path / "raw.csv").write_text("conversation,speaker,text\na,Ana,hola there\na,Luz,hello amiga\n")
+    run = cli("mixing", tmp_path / "raw.csv")
+    assert run.code == 2
+    assert "raw: no word has a language tag" in run.err
+
+
+def test_a_study_s_folder_is_not_overwritten(cli, folders, tmp_path):
+    from dialogcs.study.folder import results_folder
+
+    with results_folder(tmp_path / "study") as scratch:
+        (scratch / "run.json").write_text("{}")
+    assert "another --out" in cli("mixing", folders[0], "--out", tmp_path / "study").err
+    assert (tmp_path / "study" / "run.json").exists()
