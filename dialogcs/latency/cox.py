@@ -1,5 +1,6 @@
 """The stratified Cox model: the trigger's hazard ratio, its covariates', and whether they hold over time."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from dialogcs.simulate.surrogates import rotated
 __all__ = ["CoxDesign", "CoxRegression", "cox_design"]
 
 ROTATIONS = 16
+# A term's correlation with its place in the conversation, within strata, above which it counts as a trend.
+_TRENDING = 0.5
 
 
 class CoxDesign(NamedTuple):
@@ -73,20 +76,13 @@ class CoxRegression:
 
     @cached_property
     def effects(self) -> pd.DataFrame:
-        """A row for each term."""
+        """A row for each term. If any is corrected for bias, ``uncorrected`` has the plain Cox estimates."""
         rows: list[dict[str, Any]] = []
         for term, name in enumerate(self.terms.columns):
-            effect, raw = Effect(reason=self.reason), np.nan
-            if self.fit:
-                raw = self.fit.coefficients[term]
-                bias = self._bias() if self.spells.censor == "trigger" and name == "trigger" else 0
-                holders = [getattr(self.spells.openings, who)[self.rows] for who in self.terms.holders[name]]
-                effect = Effect(reason="too few events to correct for censoring at the next trigger")
-                if not np.isnan(bias):
-                    effect = randomised(self.fit, term, self._thread, self.seed, holders, bias=bias)
+            effect = self._effect(self.fit, term, name) if self.fit else Effect(reason=self.reason)
             row = {"term": name} | effect.as_ratio("hazard_ratio", self.scale[term])
-            if self.spells.censor == "trigger":
-                row["uncorrected"] = Effect(raw).as_ratio("ratio", self.scale[term])["ratio"]
+            if self.fit and self._biased.any():
+                row["uncorrected"] = Effect(self.fit.coefficients[term]).as_ratio("ratio", self.scale[term])["ratio"]
             rows.append(row | self.counts | {"test": effect.test, "reason": effect.reason})
         return pd.DataFrame(rows).set_index("term")
 
@@ -95,7 +91,7 @@ class CoxRegression:
         """For each term, a score test of its product with log(1 + time), after Grambsch and Therneau."""
         rows = []
         for term, name in enumerate(self.terms.columns):
-            effect = self._trend(self.fit, term) if self.fit else Effect(reason=self.reason)
+            effect = self._trend(self.fit, term, name) if self.fit else Effect(reason=self.reason)
             row = {"term": name} | effect.as_ratio("change", self.scale[term])
             rows.append(row | {"test": effect.test, "reason": effect.reason})
         return pd.DataFrame(rows).set_index("term")
@@ -104,7 +100,18 @@ class CoxRegression:
     def _thread(self) -> np.ndarray:
         return self.spells.openings.thread[self.rows]
 
-    def _trend(self, fit: Fit, term: int) -> Effect:
+    def _holders(self, name: str) -> list[np.ndarray]:
+        return [getattr(self.spells.openings, who)[self.rows] for who in sorted(self.terms.holders[name])]
+
+    def _effect(self, fit: Fit, term: int, name: str) -> Effect:
+        bias = self._bias[term] if self._biased[term] else 0.0
+        if np.isnan(bias):
+            return Effect(reason=f"too few events to measure the bias of {name}")
+        return randomised(fit, term, self._thread, self.seed, self._holders(name), bias=bias)
+
+    def _trend(self, fit: Fit, term: int, name: str) -> Effect:
+        if self._biased[term]:
+            return Effect(reason="no test: overlapping rows bias it for a trend, or with censoring at triggers")
         model: Any = fit.model
         column, predictor = fit.adjusted(term), fit.coefficients @ model.x
         doublings = np.log2(model.times + (self.unit == "seconds"))
@@ -114,24 +121,40 @@ class CoxRegression:
         state = model.at(predictor, doublings - mean)
         if state.by_stratum(column).sum() < 1e-7 * total:
             return Effect(reason="the answers all come at the same time")
-        return randomised(fit, term, self._thread, self.seed, state=state)
+        return randomised(fit, term, self._thread, self.seed, self._holders(name), state=state)
 
-    def _bias(self) -> float:
-        """The trigger's log hazard ratio when each speaker's turns are rotated, so that nobody follows.
+    @cached_property
+    def _biased(self) -> np.ndarray:
+        """Which terms the overlap of rows biases.
 
-        Censoring at the next trigger lets one row's trigger end another row, which lowers the estimate.
+        Of the rows that wait for one answer, the latest waits least, which biases a term that rises or falls
+        through a conversation. And censoring at the next trigger lets one row's trigger end another row.
         """
-        sequence = self.spells.openings.sequence
+        count = len(self.terms.columns)
+        if self.spells.censor == "trigger" or count == 1 or not self.fit:
+            return np.full(count, self.spells.censor == "trigger")
+        model = self.fit.model
+        place = self.spells.openings.before[self.rows[model.rows]].astype(float)
+        place -= model.spread(model.sums(place) / model.sizes)
+        place /= model.spread(np.sqrt(model.sums(place**2) / model.sizes).clip(1e-9))
+        x = model.x[:count]
+        biased = (x @ place) ** 2 > _TRENDING**2 * (x**2).sum(axis=1) * (place @ place)
+        return biased & (np.arange(count) > 0)
+
+    @cached_property
+    def _bias(self) -> np.ndarray:
+        """The terms' mean coefficients when each responder's turns are rotated, so that nothing has any effect."""
+        openings = self.spells.everything
+        sequence, fits = openings.sequence, []
         turns = pd.DataFrame({"conversation": sequence.conversation.codes, "speaker": sequence.speaker.codes})
-        turns = turns.assign(marked=sequence.marked, eligible=sequence.eligible)
-        if sequence.words is not None:
-            turns["words"] = sequence.words
-        times = {name: sequence.turns[name].array for name in ("start", "end") if self.unit == "seconds"}
-        estimates, weights = [], []
+        turns["marked"] = sequence.marked
         for rotation in range(ROTATIONS):
-            surrogate = rotated(turns, seed=self.seed * ROTATIONS + rotation).assign(**times)
-            spells = Spells(find_openings(surrogate, merge=False), "trigger")
-            if fit := CoxRegression(spells, Terms.trigger_alone(spells.openings.trigger), self.unit).fit:
-                estimates.append(fit.coefficients[0])
-                weights.append(1 / fit.covariance[0, 0])
-        return float(np.average(estimates, weights=weights)) if 2 * len(estimates) >= ROTATIONS else np.nan
+            moved = find_openings(rotated(turns, seed=self.seed * ROTATIONS + rotation), merge=False)
+            moved = replace(openings, previous=moved.previous, latency=moved.latency, last=moved.last)
+            if fit := CoxRegression(Spells(moved, self.spells.censor), self.terms, self.unit).fit:
+                fits.append((fit.coefficients, 1 / np.diag(fit.covariance)))
+        count = len(self.terms.columns)
+        if 2 * len(fits) < ROTATIONS:
+            return np.full(count, np.nan)
+        estimates, weights = np.array([[values[:count] for values in fit] for fit in fits]).transpose(1, 0, 2)
+        return np.average(estimates, axis=0, weights=weights)

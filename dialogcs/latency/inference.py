@@ -16,7 +16,7 @@ from dialogcs.accommodation.matched import MIN_CONVERSATIONS
 from dialogcs.latency.likelihoods import State
 from dialogcs.latency.solver import Fit, NotEstimable
 
-__all__ = ["Z", "Effect", "randomised", "require_answers"]
+__all__ = ["Effect", "Z", "randomised", "require_answers"]
 
 MIN_ANSWERS = 5
 Z = float(special.ndtri(1 - ALPHA / 2))
@@ -100,7 +100,7 @@ def _shifted(fit: Fit, term: int, estimate: float, state: State, information: fl
     model = fit.model
     others = np.delete(model.x, term, axis=0)
     values, vectors = np.linalg.eigh(others @ others.T)
-    kept = values > 1e-9 * (1 + values[-1])
+    kept = values > 1e-9 * (1 + values.max(initial=0))
     basis = (vectors[:, kept] / np.sqrt(values[kept])).T @ others
     null = fit.without(term) if state is fit.state else state
     columns = np.array([state.residuals, null.residuals, model.x[term]])

@@ -118,18 +118,20 @@ class Cox(Model):
         exposure = expected(weight**2)
         a, b, c = by_cell(2, 0), by_cell(2, 1), by_cell(2, 2)
         # Σ (S - f·D)² / denominator² = a·(S - D·b/a)² + (c - b²/a)·D², for risk-set sum S and answers' sum D.
-        shift, one, other = b / a, weight * np.sqrt(a), weight * np.sqrt((c - b * b / a).clip(0))
+        tied = np.flatnonzero(self._ties > 1)
+        shift, one, other = b / a, weight * np.sqrt(a), (weight * np.sqrt((c - b * b / a).clip(0)))[tied]
 
         def means(column: np.ndarray) -> np.ndarray:
             everyone, answers = self._risk_sums(risk * column)
-            return np.concatenate([one * (everyone - shift * answers), other * answers])
+            return np.concatenate([one * (everyone - shift * answers), other * answers[tied]])
 
         def information(x: np.ndarray) -> np.ndarray:
-            centres = np.array([means(column) for column in x])
+            centres = np.fromiter(map(means, x), np.dtype((float, (len(one) + len(tied),))), len(x))
             return _gram(x, exposure) - centres @ centres.T
 
         def by_stratum(column: np.ndarray) -> np.ndarray:
-            return self.sums(exposure * column**2) - np.bincount(np.tile(self._stratum, 2), means(column) ** 2)
+            stratum = np.concatenate([self._stratum, self._stratum[tied]])
+            return self.sums(exposure * column**2) - np.bincount(stratum, means(column) ** 2)
 
         return State(predictor[self.event].sum() + np.log(inverse).sum(), residuals, information, by_stratum)
 
@@ -172,7 +174,7 @@ class Logistic(Model):
         return State(each.sum(), self.event - chance, information, by_stratum)
 
 
-def _gram(x: np.ndarray, weights: np.ndarray, chunk: int = 4096) -> np.ndarray:
+def _gram(x: np.ndarray, weights: np.ndarray, chunk: int = 1024) -> np.ndarray:
     """x·diag(weights)·xᵀ, in pieces that stay in the cache."""
     pieces = (slice(start, start + chunk) for start in range(0, len(weights), chunk))
     return sum(((x[:, at] * weights[at]) @ x[:, at].T for at in pieces), np.zeros((len(x), len(x))))

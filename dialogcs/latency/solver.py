@@ -13,7 +13,10 @@ __all__ = ["Fit", "NotEstimable", "maximise"]
 # with no effect on the terms. This penalty, on the controls only, stops it.
 RIDGE = 1e-4
 _ITERATIONS = 60
+# A step that moves no row's predictor further than this leaves the information as good as unchanged.
+_SMALL_STRIDE = 0.003
 _NOTHING = 1e-7
+_HUGE, _VAGUE = 5, 3
 
 
 class NotEstimable(AnalysisError):
@@ -60,32 +63,36 @@ def _climb(
     information = state.information(x)
     if free.all():
         _require_identified(information, terms)
-    at_start, step = np.diag(information)[:count], np.zeros(len(x))
+    at_start, step = np.diag(information)[:count].copy(), np.zeros(len(x))
+    information += np.diag(ridge)
     for _ in range(_ITERATIONS):
-        information = information + np.diag(ridge)
         score = x @ state.residuals - ridge * coefficients
         try:
             step[free] = np.linalg.solve(information[np.ix_(free, free)], score[free])
         except np.linalg.LinAlgError:
             break
         if abs(score @ step) < 1e-7 and np.abs(step[:count] * reach).max() < 1e-4:
-            left = 1 / np.diag(np.linalg.inv(information))[:count] / at_start
-            if free.all() and np.abs(coefficients[:count] * reach).max() > 5 and left.min() < 1e-3:
+            # An estimate that is huge and vague is finite only by the ridge.
+            vague = np.abs(np.diag(np.linalg.inv(information))[:count]) * reach**2 > _VAGUE**2
+            if free.all() and (vague & (np.abs(coefficients[:count] * reach) > _HUGE)).any():
                 break
             return coefficients, information, state
         height = state.log_likelihood - ridge @ coefficients**2 / 2
-        step *= min(1, 5 / np.abs(step @ x).max())
+        stride = np.abs(step @ x).max()
+        step *= min(1, _HUGE / stride)
         for _ in range(20):
             trial = coefficients + step
             state = model.at(trial @ x)
             if state.log_likelihood - ridge @ trial**2 / 2 >= height - 1e-9 * abs(height):
                 break
             step /= 2
-        coefficients, information = trial, state.information(x)
+        coefficients = trial
+        if stride > _SMALL_STRIDE:
+            information = state.information(x) + np.diag(ridge)
         if (np.diag(information)[:count] < _NOTHING * at_start).any():
             break
     sizes = np.abs(coefficients[:count] * reach)
-    if sizes.max() > 5:
+    if sizes.max() > _HUGE:
         raise NotEstimable(
             f"separation: {terms[sizes.argmax()]} predicts the answers perfectly, so its effect has no finite "
             "estimate. More data or fewer covariates are needed"

@@ -1,0 +1,181 @@
+"""The latency models where the truth is known: ``python -m experiments.latency_calibration [PART ...]``."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from dialogcs.accommodation import find_openings
+from dialogcs.latency import LatencyResult
+from dialogcs.simulate import WORLDS, rotated, shuffled, simulate_turns
+from experiments import DATA
+from experiments.calibration import from_miami
+
+Maker = Callable[..., pd.DataFrame]
+Rows = Iterator[dict[str, str]]
+
+
+def world(name: str, **changes: float) -> Maker:
+    return partial(simulate_turns, name, **changes)
+
+
+def proportional_world(ratio: float, conversations: int = 40, turns: int = 400, *, seed: int = 0) -> pd.DataFrame:
+    """A world whose hazard ratio is exactly ``ratio``.
+
+    A has an eligible turn only after B's marked one. If it is a trigger, B's hazard is multiplied until B answers.
+    """
+    rng, rounds = np.random.default_rng(seed), turns // 2
+    hazard = np.exp(rng.normal(-2, 0.7, conversations))
+    marked, eligible = np.zeros((2, conversations, rounds, 2), dtype=bool)
+    answered, pulled = np.ones(conversations, dtype=bool), np.zeros(conversations, dtype=bool)
+    for at in range(rounds):
+        pulled = np.where(answered, rng.random(conversations) < 0.3, pulled)
+        eligible[:, at, 0], marked[:, at, 0] = answered, answered & pulled
+        answered = marked[:, at, 1] = rng.exponential(size=conversations) < hazard * ratio**pulled
+    conversation = np.repeat(np.arange(conversations), 2 * rounds)
+    speaker = 2 * conversation + np.arange(len(conversation)) % 2
+    return pd.DataFrame(
+        {"conversation": conversation, "speaker": speaker, "marked": marked.ravel(), "eligible": eligible.ravel()}
+    )
+
+
+def fits(make: Maker, runs: int, **options: object) -> Iterator[LatencyResult]:
+    return (LatencyResult(find_openings(make(seed=seed)), seed=seed, **options) for seed in range(runs))
+
+
+def share(flags: pd.Series) -> str:
+    return f"{flags.mean():.1%}"
+
+
+def null_rows(worlds: dict[str, Maker], runs: int) -> Rows:
+    for name, make in worlds.items():
+        found = pd.DataFrame(
+            {
+                **fit.effects.loc["trigger", ["hazard_ratio", "p"]],
+                "trend": fit.proportionality.loc["trigger", "p"],
+                "lag": fit.lags["p"].iloc[0],
+                "lasts": fit.persistence["lasts"],
+            }
+            for fit in fits(make, runs, max_lag=2)
+        )
+        yield {
+            "World": name,
+            "Runs with a test": str(found["p"].count()),
+            "Hazard ratio": f"{np.exp(np.log(found['hazard_ratio']).mean()):.2f}",
+            "Significant": share(found["p"] < 0.05),
+            "Not proportional": share(found["trend"] < 0.05),
+            "Lag 1 significant": share(found["lag"] < 0.05),
+            "Lasts 2 or more": share(found["lasts"] >= 2),
+        }
+
+
+def null(runs: int) -> Rows:
+    surrogates = {"rotated Miami": rotated, "shuffled Miami": shuffled} if DATA.is_dir() else {}
+    worlds = {name: world(name) for name in WORLDS}
+    return null_rows(worlds | {name: partial(from_miami, one) for name, one in surrogates.items()}, runs)
+
+
+def small(runs: int) -> Rows:
+    worlds = {
+        f"sticky, {size} × {turns} turns": world("sticky", conversations=size, turns=turns)
+        for size, turns in [(1, 60), (1, 400), (7, 100), (8, 60)]
+    }
+    worlds["greeting-scenes, 30 scenes"] = world("greeting-scenes", conversations=30)
+    if DATA.is_dir():
+        worlds["rotated Miami, one conversation"] = partial(from_miami, rotated, one=True)
+    return null_rows(worlds, runs)
+
+
+def coverage(runs: int) -> Rows:
+    """Where no hazard ratio is planted, the true one is the estimate from 100 times as many conversations."""
+    exact = {
+        "proportional hazards": partial(proportional_world, 2),
+        "proportional hazards, one dyad of 1,000 turns": partial(proportional_world, 2, 1, 1000),
+    }
+    fading = {
+        "independent, +1 fading by 0.7 a turn": world("independent", effect=1, decay=0.7),
+        "short-scenes, +1 at once": world("short-scenes", effect=1),
+    }
+    for name, make in (exact | fading).items():
+        truth = 2.0
+        if name in fading:
+            large = make(conversations=100 * make()["conversation"].nunique(), seed=runs)
+            truth = LatencyResult(find_openings(large)).effects.loc["trigger", "hazard_ratio"]
+        found = pd.concat(fit.effects for fit in fits(make, runs))
+        yield {
+            "World": name,
+            "True ratio": f"{truth:.2f}",
+            "Estimate": f"{np.exp(np.log(found['hazard_ratio']).mean()):.2f}",
+            "Covered": share((found["ci_low"] <= truth) & (truth <= found["ci_high"])),
+            "Significant": share(found["p"] < 0.05),
+        }
+
+
+def fading(runs: int) -> Rows:
+    worlds = {
+        "sticky, +1.5 at once": (world("sticky", effect=1.5), 0),
+        "sticky, +1.5 at once, 300 × 30 turns": (world("sticky", effect=1.5, conversations=300, turns=30), 0),
+        "sticky-scenes, +1.5 at once": (world("sticky-scenes", effect=1.5), 0),
+        "drift, +1 at once": (world("drift", effect=1), 0),
+        "sticky, +1 fading by 0.5": (world("sticky", effect=1, decay=0.5), 0.5),
+        "independent, +0.6 fading by 0.7": (world("independent", effect=0.6, decay=0.7), 0.7),
+    }
+    for name, (make, decay) in worlds.items():
+        found = pd.DataFrame(fit.persistence for fit in fits(make, runs, max_lag=8 if decay else 2))
+        row = {"World": name, "Lasts 1 or more": share(found["lasts"] >= 1)}
+        row |= {"Lasts 2 or more": share(found["lasts"] >= 2)}
+        row |= dict.fromkeys(["Half-life given", "True", "Median", "Covered"], "")
+        if decay:
+            given, truth = found.dropna(subset="half_life"), -1 / np.log2(decay)
+            row["Half-life given"], row["True"] = share(found["half_life"].notna()), f"{truth:.2f}"
+            row["Median"] = f"{given['half_life'].median():.2f}"
+            row["Covered"] = share((given["ci_low"] <= truth) & (truth <= given["ci_high"]))
+        yield row
+
+
+def options(runs: int) -> Rows:
+    """Terms that have no effect: those corrected for bias, and an attribute of speakers who recur and differ."""
+
+    def with_group(seed: int) -> pd.DataFrame:
+        turns = simulate_turns(conversations=100, turns=40, characters=20, effect=1, seed=seed)
+        return turns.assign(group=turns["speaker"].str[1:].astype(int) % 2)
+
+    medium = world("sticky", conversations=40, turns=60)
+    for name, make, settings in [
+        ("censor='trigger', sticky, 40 × 60 turns", medium, {"censor": "trigger"}),
+        ("censor='trigger', sticky-scenes", world("sticky-scenes"), {"censor": "trigger"}),
+        ("position, sticky, 40 × 60 turns", medium, {"formula": "position"}),
+        ("responder_group, 20 speakers in 100 scenes", with_group, {"formula": "responder_group"}),
+    ]:
+        found = pd.concat(fit.effects.tail(1) for fit in fits(make, runs, **settings))
+        ratios = np.exp(np.log(found.reindex(columns=["hazard_ratio", "uncorrected"])).mean())
+        yield {
+            "Term and world": name,
+            "Hazard ratio": f"{ratios['hazard_ratio']:.2f}",
+            "Uncorrected": f"{ratios['uncorrected']:.2f}".replace("nan", ""),
+            "Significant": share(found["p"] < 0.05),
+        }
+
+
+def print_table(rows: Rows) -> None:
+    for number, row in enumerate(rows):
+        if not number:
+            print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
+        print(f"| {' | '.join(row.values())} |", flush=True)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (null, small, coverage, fading, options)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}")
+    parser.add_argument("--runs", type=int, default=500)
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        print(f"\n{name}: {arguments.runs} runs\n")
+        print_table(parts[name](arguments.runs))
+
+
+if __name__ == "__main__":
+    main()
