@@ -115,7 +115,9 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
     it is one where the script does that in a third of its speeches; elsewhere it is a switch of language.
     """
     width = _column_width(speeches)
-    plain, foreign, found = [], 0, []
+    found: list[list[Line]] = []
+    plain: list[list[Line]] = []
+    foreign = 0
     for speech in speeches:
         spoken = [line for line in speech if line.spoken]
         foreign += bool(spoken) and _english(spoken[:1]) < 0.15

@@ -72,5 +72,5 @@ def test_a_damaged_file_is_refused(script, data):
 
 
 def test_struck_out_words_go_and_underlined_words_stay(said, pdf):
-    lines = b"144 702.8 50.4 0.6 re f 144 686 80 0.6 re f"
-    assert said(pdf([(SCENE, lines)]), ".pdf") == ["ASHA: ekdum garam-garam chai.", SPEECHES[1]]
+    lines = b"172.8 702.8 21.6 0.6 re f 144 686 80 0.6 re f"
+    assert said(pdf([(SCENE, lines)]), ".pdf") == ["ASHA: Yeh ekdum garam-garam chai.", SPEECHES[1]]
