@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from corpora_adapters.errors import InputError
@@ -48,6 +49,16 @@ _NICKNAMES = {name: code for code, names in _NICKNAME_LISTS.items() for name in 
 _REMARK = re.compile(r"^nonst(?=.)|(?<=.)(nonst|nospace)$")
 
 
+def _named(name: str, language: str) -> str | None:
+    """The code of the language that has exactly this name in ``language``."""
+    from language_data import names
+    from language_data.util import data_filename
+
+    path = Path(data_filename(f"trie/{language}/name_to_language.marisa"))
+    trie, key = names.load_trie(str(path)) if path.is_file() else {}, names.normalize_name(name)
+    return names.get_trie_value(trie, key) if key in trie else None
+
+
 @cache
 def _iso(text: str) -> str | None:
     import langcodes
@@ -60,9 +71,9 @@ def _iso(text: str) -> str | None:
                 language = langcodes.get(text)  # Bibliographic codes, such as "ger" and "wel".
             return language.to_alpha3() if language.is_valid() else None
         if re.fullmatch(r"[^\W\d_]{4,}( [^\W\d_]+)*", text):
-            language = langcodes.find(text)
-            names = (language.display_name().lower(), language.autonym().lower())
-            return language.to_alpha3() if text in names else None
+            own = langcodes.find(text)
+            code = _named(text, "en") or _named(text, str(own.language))
+            return langcodes.get(code).to_alpha3() if code else None
     except (LookupError, ValueError):
         pass
     return None
@@ -80,8 +91,17 @@ def language_code(text: str) -> str:
 def language_name(code: str) -> str:
     """The English name of a language, or the code itself if it has none."""
     import langcodes
+    from language_data.util import data_filename
 
-    return langcodes.get(code).display_name() if _iso(code) else code
+    if not _iso(code):
+        return code
+    # The registry has the names too, and is far quicker to open than the table behind ``display_name``.
+    registry = Path(data_filename("language-subtag-registry.txt")).read_text(encoding="utf-8")
+    subtags = (code, str(langcodes.get(code).language))
+    found = (
+        re.search(rf"Type: language\nSubtag: {re.escape(tag)}\nDescription: ([^(\n]+)", registry) for tag in subtags
+    )
+    return next((name[1].strip() for name in found if name), code)
 
 
 def interpret(tag: str, meanings: Mapping[str, str] | None = None) -> Meaning | None:

@@ -6,12 +6,15 @@ since the language may change after it. Each Han character is a word, and so is 
 hashtag, which its writer made of words.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 import regex
+
+from corpora_adapters.collector import collector_paused
 
 __all__ = ["Token", "is_punctuation", "is_word", "tokenise", "tokenise_all"]
 
@@ -82,6 +85,7 @@ def _cut(chunk: str) -> list[tuple[str, int, bool]]:
     return [(found[0], found.start(), found.lastgroup == "word") for found in _TOKEN.finditer(chunk)]
 
 
+@collector_paused()
 def tokenise_all(texts: Sequence[str]) -> dict[str, np.ndarray]:
     """The token columns of many texts.
 
@@ -93,8 +97,8 @@ def tokenise_all(texts: Sequence[str]) -> dict[str, np.ndarray]:
     points = np.frombuffer(f" {joined}".encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
     space = _SPACE.take(points, mode="clip")
     chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
-    numbers: dict[str, int] = {}
-    codes = np.array([numbers.setdefault(chunk, len(numbers)) for chunk in joined.split()], dtype=np.intp)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(numbers.__getitem__, joined.split()), dtype=np.intp)
 
     cuts = list(map(_cut, numbers))
     sizes = np.fromiter(map(len, cuts), dtype=np.intp, count=len(cuts))

@@ -79,9 +79,7 @@ def noisy_labels(found: Sample) -> tuple[int, int]:
 
 
 def accuracy(held_out: bool) -> None:
-    print(
-        "| Set | Words | Macro F1 | Mixed utterances only | Without guessing names | Target |\n|---|---|---|---|---|---|"
-    )
+    print("| Set | Words | Macro F1 | Mixed utterances | No names guessed | Target |\n|---|---|---|---|---|---|")
     judged, noise = [], []
     for found in samples(held_out):
         tagger, batch = Tagger.for_languages(found.languages), Batch.of(found.sentences)

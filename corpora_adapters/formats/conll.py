@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.options import ReadOptions
@@ -226,6 +227,7 @@ def _at_punctuation(whole: _Sentence) -> list[_Sentence]:
     return [_Sentence(whole.line + start, {}, whole.tokens[start:end]) for start, end in spans]
 
 
+@collector_paused()
 def read(source: Source, options: ReadOptions) -> Document:
     """The sentences of a file of tagged words. A ``# speaker =`` comment names a sentence's speaker."""
     lines, notes = source.lines(options.encoding), list[Note]()

@@ -1,22 +1,24 @@
 """Sentences, laid flat so that a tagger can work once for each distinct token."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from functools import cached_property
+from itertools import chain, count, pairwise
 from typing import Any
 
 import numpy as np
 
+from corpora_adapters.collector import collector_paused
 from dialogcs.errors import AnalysisError
 
 __all__ = ["Batch", "number"]
 
 
-def number(items: Sequence[Any]) -> tuple[np.ndarray, list[Any]]:
+def number(items: Iterable[Any]) -> tuple[np.ndarray, list[Any]]:
     """Each item's position among the distinct items, and those in order of first appearance."""
-    distinct = list(dict.fromkeys(items))
-    positions = dict(zip(distinct, range(len(distinct)), strict=True))
-    return np.fromiter(map(positions.__getitem__, items), dtype=np.intp, count=len(items)), distinct
+    positions: dict[Any, int] = defaultdict(count().__next__)
+    return np.fromiter(map(positions.__getitem__, items), dtype=np.intp), list(positions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ class Batch:
         if any(issubclass(kind, str | bytes) for kind in set(map(type, sentences))):
             raise AnalysisError(f"{advice} corpora_adapters.tokeniser.tokenise cuts a text into words.")
         try:
-            codes, vocabulary = number(list(chain.from_iterable(sentences)))
+            codes, vocabulary = number(chain.from_iterable(sentences))
             lengths = np.fromiter(map(len, sentences), dtype=np.intp, count=len(sentences))
         except TypeError as error:
             raise AnalysisError(advice) from error
@@ -59,11 +61,12 @@ class Batch:
     def __len__(self) -> int:
         return len(self.codes)
 
-    @property
+    @cached_property
     def sentence(self) -> np.ndarray:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
+    @collector_paused()
     def split(self, values: np.ndarray) -> list[list[Any]]:
         """One value for each token, as a list for each sentence."""
         flat = values.tolist()

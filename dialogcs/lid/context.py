@@ -9,6 +9,8 @@ A sequence never runs on from one speaker to the next. If it did, an answer such
 of the question, and the tags would show an accommodation that the speakers do not.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +37,9 @@ _REPEAT = 0.2
 _ROUNDS = 3
 _SAMPLE = 100_000
 _FLOOR = 1e-6
+# The work for a word grows with the square of the number of states, so many languages do without insertions.
+_MOST_WITH_INSERTIONS = 6
+_CELLS = 1_500_000
 
 
 class Words(NamedTuple):
@@ -65,6 +70,13 @@ class Words(NamedTuple):
         first = self.first | ~np.roll(kept, 1)
         return Words(*(column[kept] for column in self._replace(first=first)))
 
+    def parts(self, size: int) -> Iterator["Words"]:
+        """The words, about ``size`` at a time, cut between sequences where there is a break near enough."""
+        cuts = [at + int(self.first[at : at + size // 2].argmax()) for at in range(0, len(self.form), size)]
+        for start, end in pairwise([*cuts, len(self.form)]):
+            part = Words(*(column[start:end] for column in self))
+            yield part._replace(first=np.append(True, part.first[1:]))
+
 
 class _States:
     """The states for ``k`` varieties, and what is expected of them before any text is seen."""
@@ -72,6 +84,8 @@ class _States:
     def __init__(self, k: int) -> None:
         own = np.arange(k)
         matrix, self.spoken = np.append(own, np.repeat(own, k)), np.append(own, np.tile(own, k))
+        if k > _MOST_WITH_INSERTIONS:
+            matrix = self.spoken = np.tile(own, 2)
         pure, self.inserted = np.arange(len(matrix)) < k, matrix != self.spoken
         self.opening = np.where(pure, 1, np.where(self.inserted, 0.1 / (k - 1), 0.9)) / (2 * k)
         stays = np.eye(len(matrix))
@@ -80,7 +94,7 @@ class _States:
         moves = np.where(
             matrix[:, None] == matrix,
             np.where(self.inserted[:, None], from_insertion, from_matrix),
-            _SWITCH / (k - 1) * ~self.inserted,
+            (_SWITCH if self.inserted.any() else _SWITCH + _INSERT) / (k - 1) * ~self.inserted,
         )
         moves = np.where(pure[:, None] | pure, stays, moves)
         moves /= moves.sum(axis=1, keepdims=True)
@@ -124,12 +138,17 @@ class _Model:
         self._insertable = np.where(self.states.inserted[:, None], rate[self.states.spoken], 1).astype(np.float32)
         self._allowed = np.maximum(np.vstack([member, member.any(axis=0)]).T[self.states.spoken], _FLOOR)
         self._english = np.array([variety.language == "eng" for variety in evidence.varieties])[self.states.spoken]
+        self._tabulate()
 
-    def expect(self, text: _Text) -> Smoothed:
+    def _tabulate(self) -> None:
+        """Work out each state's likelihood of each unit."""
         relative = (self.by_position - self.by_position.max(axis=0)).astype(np.float32)
         relative = np.concatenate([relative, _REPEAT * relative[:, :1]], axis=1)
         table = np.maximum(np.exp(relative), _FLOOR)[self.states.spoken] * self._insertable[:, None]
-        emitted = table.reshape(len(table), -1).take(text.unit, axis=1)
+        self._table = table.reshape(len(table), -1)
+
+    def expect(self, text: _Text) -> Smoothed:
+        emitted = self._table.take(text.unit, axis=1)
         emitted[np.ix_(self._english, text.dangling)] *= 0.01
         emitted[:, text.settled] = self._allowed[:, text.given]
         return text.chains.smooth(emitted, self.opening.astype(np.float32).take(text.voice, axis=1), self.moves)
@@ -154,6 +173,7 @@ class _Model:
         counted = np.log(_smoothed(seen, anywhere[:, None], _POSITION_PRIOR, 2))
         moved = counted - counted.max(axis=0) - relative[:, None]
         self.by_position = relative[:, None] + _TRUST * np.clip(moved, -_FURTHEST, _FURTHEST)
+        self._tabulate()
 
 
 def in_context(words: Words, evidence: Evidence, member: np.ndarray) -> np.ndarray:
@@ -162,7 +182,6 @@ def in_context(words: Words, evidence: Evidence, member: np.ndarray) -> np.ndarr
     text = _Text(some, evidence)
     for done in range(_ROUNDS):
         model.adapt(text, letters=not done)
-    if some is not words:
-        text = _Text(words, evidence)
+    texts = [text] if some is words else (_Text(part, evidence) for part in words.parts(_CELLS // len(model.opening)))
     to_language = member.astype(np.float32) @ model.states.to_variety
-    return (to_language @ model.expect(text).states).take(text.chains.place, axis=1)
+    return np.hstack([(to_language @ model.expect(text).states).take(text.chains.place, axis=1) for text in texts])

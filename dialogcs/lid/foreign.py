@@ -98,7 +98,7 @@ class Foreign:
                 f"most of this text does not look like {given}.{guess} Name its own languages, or train a tagger "
                 "with `dialogcs lid train`. To tag it anyway, give --no-language-check, or in Python check=False."
             )
-        if max(share, foreign.mean()) >= 0.1 or known < (
+        if (max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)) or known < (
             0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3 * (len(foreign) > 5)
         ):
             warnings.warn(

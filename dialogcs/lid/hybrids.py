@@ -36,6 +36,10 @@ class _Morphs:
             [w[cut:] for w in words for cut in range(max(_STEM, len(w) - _ENDING), len(w)) if w[:cut] in self.shares]
         )
 
+    def parses(self, word: str) -> bool:
+        """Whether the word is one of its words with one of its suffixes."""
+        return any(word[:cut] in self.shares and self.suffixes.get(word[cut:], 0) > 2 for cut in range(3, len(word)))
+
 
 _morphs = cache(_Morphs)
 
@@ -57,7 +61,7 @@ def _suffixed(word: str, stems: _Morphs, endings: _Morphs) -> bool:
             and endings.suffixes.get(suffix, 0)
             >= (1 if apostrophe else _SUFFIX_ODDS) * (stems.suffixes.get(suffix, 0) + 1)
         ):
-            return True
+            return bool(apostrophe) or not endings.parses(word)
     return False
 
 

@@ -20,15 +20,16 @@ from dialogcs.lid.varieties import varieties_of
 __all__ = ["guessed_names", "listed_names"]
 
 # A word's frequency abroad, as a share of that at home, at which it may be, is likely to be, or is a name.
-_MAYBE, _LIKELY, _SURE = 0.02, 0.12, 0.22
+_MAYBE, _LIKELY, _SURE = 0.04, 0.12, 0.22
 _CAREFUL = 0.25
 _RARE, _VERY_RARE = 2e-6, 3e-7
-_COMMON = 2e-4
+_NOUN, _COMMON = 3e-6, 2e-4
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
 def _bare(token: str) -> str:
-    return _POSSESSIVE.sub("", token.lower()).replace("\n", " ")
+    lower = token.lower()
+    return lower if lower.isalpha() else _POSSESSIVE.sub("", lower).replace("\n", " ")
 
 
 class _Looks(NamedTuple):
@@ -135,10 +136,12 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
         shouted = np.array([token.isupper() for token in batch.vocabulary], dtype=bool)[batch.codes]
         telling = capital & inside & ~shouted
         shown, lower = (np.bincount(token_form[which], minlength=len(forms)) for which in (telling, ~capital))
+        uses, cased = np.bincount(token_form, minlength=len(forms)), telling.mean() > 0.005
         always, with_capital, where_shown = np.zeros((3, len(forms)), dtype=bool)
         for word, rate, looks in zip(words, frequency, namelike, strict=True):
             at = position[word]
-            always[at] = (own[word] or rate < _COMMON) if word in own else looks and len(word) > 2
+            plain_noun = cased and rate > _NOUN and lower[at] > uses[at] / 2
+            always[at] = (own[word] or rate < _COMMON) if word in own else looks and len(word) > 2 and not plain_noun
             with_capital[at] = word in own or shown[at] > 4 * lower[at]
             where_shown[at] = rate < 10 * _COMMON or shown[at] > lower[at]
         found = always[token_form] | (with_capital[token_form] & capital) | (where_shown[token_form] & telling)

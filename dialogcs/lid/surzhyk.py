@@ -15,7 +15,7 @@ from dialogcs.lid.lexicon import lexicon
 
 __all__ = ["surzhyk"]
 
-_LISTED = 100_000
+_LISTED = 80_000
 _RARE, _COMMON = 1.5e-6, 2e-5
 # The language of the form and that of the stem; how many times as frequent, and how frequent, the stem must be there.
 # Russian stems in Ukrainian form are much the commoner kind.
@@ -29,6 +29,7 @@ _ENDINGS = (
 )
 _STEM = re.compile(rf"^(.{{3,}}?)(?:{_ENDINGS})?$", re.MULTILINE)
 _INFINITIVE = re.compile(r"(?<=[аяиу])ти(?=(?:ся)?$)", re.MULTILINE)
+_INFINITIVE_ENDINGS = ("ти", "тися", "ть", "ться")
 _DOUBLED = re.compile(r"([^и\n])\1")
 # Ukrainian has є after a consonant only in a few endings (суттєвий, останнє); elsewhere it spells a Russian е.
 _RUSSIAN_SOUND = re.compile(r"[бвгдзкмпрсцчшщ]є|(?<!т)тє|(?<!л)лє|нє[^юї]")
@@ -48,8 +49,9 @@ def _keys(words: Sequence[str], whole: bool) -> list[str]:
 @cache
 def _key_shares(language: str, whole: bool) -> dict[str, float]:
     listed = lexicon(language)
-    codes, keys = number(_keys(listed.words[:_LISTED], whole))
-    return dict(zip(keys, np.bincount(codes, listed.shares[:_LISTED]).tolist(), strict=True))
+    kept = [at for at, word in enumerate(listed.words[:_LISTED]) if not whole or word.endswith(_INFINITIVE_ENDINGS)]
+    codes, keys = number(_keys([listed.words[at] for at in kept], whole))
+    return dict(zip(keys, np.bincount(codes, listed.shares[kept]).tolist(), strict=True))
 
 
 def surzhyk(words: Sequence[str]) -> np.ndarray:
@@ -62,9 +64,9 @@ def surzhyk(words: Sequence[str]) -> np.ndarray:
     share = {language: lexicon(language).frequency(words) for language in _MARKS}
     for dress, source, ratio, least in _DIRECTIONS:
         at = np.flatnonzero((share[dress] < _RARE) & (share[source] < _RARE / 10))
-        if not len(at):
-            continue
         candidates = [words[position] for position in at.tolist()]
+        if not candidates:
+            continue
         marked = np.array([_MARKS[dress].search(word) is not None for word in candidates])
         found[at] |= np.array([_RUSSIAN_SOUND.search(word) is not None for word in candidates])
         for whole in (False, True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.tags import Meaning, language_code
 from corpora_adapters.tokeniser import is_punctuation
 from dialogcs.errors import AnalysisError
@@ -50,7 +51,7 @@ class UntrainedTagger(Tagger):
             raise AnalysisError(
                 "name two or more languages, as in hin,eng."
                 if len(self.languages) < 2
-                else f"two of {', '.join(self.languages)} share one word list, so they cannot be told apart. Name one of them."
+                else f"two of {', '.join(self.languages)} share one word list. Name only one of those."
             )
         self.labels = (*self.languages, *_KINDS)
         self.guess_names, self.check = guess_names, check
@@ -80,6 +81,7 @@ class UntrainedTagger(Tagger):
             found[at] = self._in_context(batch, at, np.full(len(at), -1), *self._evidence(forms)).T
         return found
 
+    @collector_paused()
     def predict(self, batch: Batch) -> Prediction:
         forms = Forms(batch.vocabulary)
         wordy = forms.of_token >= 0
