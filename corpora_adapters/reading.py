@@ -24,7 +24,7 @@ Inputs = PathLike | Iterable[PathLike]
 Notes = list[tuple[str, Note]]
 
 # About how much text a byte of each packed format stands for.
-_EXPANSION = {".parquet": 6, ".xlsx": 4, ".ods": 4, ".pdf": 4}
+_EXPANSION = {".xlsx": 4, ".ods": 4, ".pdf": 4}
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Part:
     @property
     def size(self) -> int:
         """About how many bytes of text it holds."""
-        return sum(source.size * _EXPANSION.get(source.suffix, 1) for source, _ in self.sources)
+        return sum(_text_size(source) for source, _ in self.sources)
 
     def read(self) -> PartRead:
         documents, finished, skipped = [], [], []
@@ -106,6 +106,17 @@ class Plan:
         notes = self.closing_notes([found])
         assert found.transcripts is not None
         return with_notes(found.transcripts, notes)
+
+
+def _text_size(source: Source) -> int:
+    if source.suffix != ".parquet":
+        return source.size * _EXPANSION.get(source.suffix, 1)
+    from corpora_adapters.parquet import opened
+
+    with opened(source) as file:  # Repeated values take almost no room, so count them.
+        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        columns = [group.column(at) for group in groups for at in range(group.num_columns)]
+        return sum(max(3 * column.num_values, column.total_uncompressed_size) for column in columns)
 
 
 def _skipped(source: Source, error: InputError, options: ReadOptions) -> tuple[str, Note]:

@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from corpora_adapters import Transcripts
+from corpora_adapters.formats import native
+from dialogcs.simulate import simulate_turns, speak
 from dialogcs.turns import join_runs
 
 
@@ -18,3 +20,13 @@ def write_chat(transcripts: Transcripts, folder: Path) -> None:
     for name, lines in tiers.groupby(table["conversation"]):
         content = "\n".join(["@UTF8", "@Begin", "@Languages:\teng, spa", *lines, "@End", ""])
         (folder / f"{name}.cha").write_text(content, encoding="utf-8")
+
+
+def write_shards(folder: Path, shards: int, **world: object) -> None:
+    """Write Parquet shards of simulated transcripts. With ``characters``, they share their speakers."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for shard in range(shards):
+        turns = simulate_turns(seed=shard, effect=0.3, **world)
+        for name in ("conversation", "speaker")[: 1 if "characters" in world else 2]:
+            turns[name] = f"{shard}-" + turns[name]
+        native.write(speak(turns, seed=shard), folder / f"{shard}.parquet")

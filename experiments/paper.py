@@ -9,9 +9,9 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from dialogcs import Study, code_choice, measure_accommodation, run_study
+from dialogcs import Study, code_choice, marked_code, measure_accommodation, run_study
 from dialogcs.report.plots import plot_accommodation, plot_base_rates, plot_conversation
-from dialogcs.turns import languages_of
+from dialogcs.turns import language_words, languages_of, segment
 from experiments import DATA, OUTPUT
 
 # The paper's Bangor figures: Table 1; Table 2 (Acm, Acm*); Table 3 (observed and baseline MRR).
@@ -64,6 +64,16 @@ def table_2(study: Study, published: Mapping[str, tuple[float, float]]) -> None:
     show("Table 2", rows)
 
 
+def _utterances(study: Study) -> pd.DataFrame:
+    """The utterances that are in turns, each as a turn of its own."""
+    transcripts = study.transcripts
+    language, languages = language_words(transcripts.tokens)
+    counts = pd.crosstab(transcripts.token_rows(), language).drop(columns=-1, errors="ignore")
+    counts = counts.rename(columns=lambda at: f"words_{languages[at]}").assign(words=counts.sum(axis=1))
+    kept = segment(transcripts, dyads_only=study.settings.dyads_only).order
+    return transcripts.utterances[["conversation", "speaker"]].iloc[kept].join(counts)
+
+
 def table_3(study: Study, published: Mapping[tuple[str, float], tuple[float, float]]) -> None:
     """MRR as defined, and under the other readings of the paper that we tried."""
     rows = []
@@ -74,6 +84,8 @@ def table_3(study: Study, published: Mapping[tuple[str, float], tuple[float, flo
         long = turns[turns["eligible"]]
         long = long[long.groupby("conversation", observed=True)["speaker"].transform("nunique") > 1]
         dropped = measure_accommodation(long, max_n=1, baselines="analytic", merge=False).summary.iloc[-1]
+        unmerged = marked_code(_utterances(study), language, tau)
+        unmerged = measure_accommodation(unmerged, max_n=1, baselines="analytic", merge=False).summary.iloc[-1]
         rows.append(
             {
                 "Language": language,
@@ -81,6 +93,7 @@ def table_3(study: Study, published: Mapping[tuple[str, float], tuple[float, flo
                 "Paper: observed, baseline": _pair(published.get((language, tau))),
                 "dialogcs": _pair(tuple(ours.loc["analytic", ["observed", "expected"]])),
                 "short turns dropped": _pair((dropped["observed"], dropped["expected"])),
+                "utterances unmerged": _pair((unmerged["observed"], unmerged["expected"])),
                 "observed, triggers pooled": f"{ours.loc['matched', 'observed']:.2f}",
             }
         )

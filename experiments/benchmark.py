@@ -1,0 +1,174 @@
+"""Time and peak memory of every feature through every interface: ``python -m experiments.benchmark [PART ...]``.
+
+The parts are ``peers``, ``sizes``, ``shapes`` and ``scale``; by default, all. It needs Linux, and a quiet machine.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from experiments import DATA
+from experiments.peers import race_all
+
+Jobs = Iterator[tuple[str, Callable[[], object]]]
+
+SIZES = {"One conversation": 0, "Miami": 1, "10 × Miami": 10, "100 × Miami": 100}
+# ConvoKit's objects for 100 × Miami do not fit in memory. What writes out every word is timed up to the same size.
+LARGEST_IN_MEMORY = 10
+SHAPES = {
+    "One conversation": lambda turns: {"conversations": 1, "turns": turns},
+    "Conversations of 10 turns": lambda turns: {"conversations": turns // 10, "turns": 10, "characters": 30},
+    "A speaker for each 100 turns": lambda turns: {"conversations": turns // 200, "turns": 200},
+}
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_OPEN, 1, os.devnull, 1, 0)])
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(bool(status))
+"""
+
+
+def shown(seconds: float, kilobytes: float) -> str:
+    return f"{seconds:.{2 if seconds < 10 else 0}f} s, {kilobytes / 2**20:.1f} GB"
+
+
+def command(*arguments: object) -> str:
+    """A whole process of ``dialogcs``. A small one starts it, since a child counts its parent's memory."""
+    line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "dialogcs", *map(str, arguments)]
+    return shown(*map(float, subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout.split()))
+
+
+def in_process(jobs: Callable[[], Jobs]) -> dict[str, str]:
+    """Run the jobs in a fresh process. Each one's memory is the peak while it runs, with its input."""
+    receiving, sending = os.pipe()
+    if not os.fork():
+        try:
+            for name, job in jobs():
+                Path("/proc/self/clear_refs").write_text("5")
+                start = time.perf_counter()
+                job()
+                seconds = time.perf_counter() - start
+                peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+                os.write(sending, f"{name}\t{shown(seconds, int(peak))}\n".encode())
+        except Exception:
+            traceback.print_exc()
+        os._exit(0)
+    os.close(sending)
+    with os.fdopen(receiving) as lines:
+        found = dict(line.rstrip("\n").split("\t") for line in lines)
+    os.wait()
+    return found
+
+
+def functions(folder: Path) -> Jobs:
+    from corpora_adapters import read
+    from dialogcs import (
+        Tagger,
+        compare_speakers,
+        fit_latency,
+        make_turns,
+        marked_code,
+        measure_accommodation,
+        mixing_metrics,
+    )
+    from dialogcs.lid import tag_transcripts
+
+    made = {}
+    yield "`read`", lambda: made.update(transcripts=read(folder))
+    transcripts = made["transcripts"]
+    yield "`make_turns`", lambda: made.update(turns=marked_code(make_turns(transcripts), "spa"))
+    turns = made["turns"]
+    yield "`measure_accommodation(...).summary`", lambda: measure_accommodation(turns).summary
+    yield "`compare_speakers(...).tables()`", lambda: compare_speakers(measure_accommodation(turns)).tables()
+    yield "`fit_latency(...).effects`", lambda: fit_latency(turns).effects
+    yield "`mixing_metrics`, by utterance", lambda: mixing_metrics(transcripts, by="utterance")
+    yield "`tag_transcripts`", lambda: tag_transcripts(transcripts, Tagger.for_languages(["spa", "eng"]), retag=True)
+
+
+def transformers(folder: Path) -> Jobs:
+    import dialogcs
+    from corpora_adapters import read
+
+    names = ("Accommodation", "ReciprocalRank", "AccommodationLatency", "MixingMetrics", "MatrixLanguage")
+    steps = [dialogcs.MarkedCode("spa"), *(getattr(dialogcs, name)() for name in names)]
+    transcripts, made = read(folder), {}
+    yield "`to_corpus`", lambda: made.update(corpus=transcripts.to_corpus())
+    for step in [*steps, dialogcs.LanguageTagger(["spa", "eng"], retag=True)]:
+        yield f"`{type(step).__name__}`", lambda step=step: step.fit_transform(made["corpus"])
+
+
+def commands(folder: Path, out: Path, everything: bool) -> dict[str, str]:
+    lines = {"analyze --tables-only": ["--out", out / "tables"], "mixing": []}
+    if everything:
+        lines |= {"analyze": ["--out", out / "report"], "inspect": [], "convert": ["--out", out / "all.parquet"]}
+        lines["tag"] = ["--languages", "spa,eng", "--retag", "--out", out / "tagged.parquet"]
+    return {f"`dialogcs {line}`": command(*line.split(), folder, *more) for line, more in lines.items()}
+
+
+def table(columns: dict[str, dict[str, str]]) -> None:
+    print(f"\n| | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+    for row in dict.fromkeys(row for column in columns.values() for row in column):
+        print(f"| {row} | {' | '.join(column.get(row, '') for column in columns.values())} |", flush=True)
+
+
+def sizes(scratch: Path) -> None:
+    files, columns = sorted((DATA / "bangor" / "miami").iterdir()), {}
+    for title, copies in SIZES.items():
+        folder = scratch / str(copies) / "in"
+        folder.mkdir(parents=True)
+        for copy in range(copies or 1):
+            for file in files if copies else files[:1]:
+                shutil.copyfile(file, folder / f"{file.stem}-{copy}.cha")
+        columns[title] = in_process(lambda folder=folder: functions(folder))
+        if copies <= LARGEST_IN_MEMORY:
+            columns[title] |= in_process(lambda folder=folder: transformers(folder))
+        columns[title] |= commands(folder, folder.parent, copies <= LARGEST_IN_MEMORY)
+    table(columns)
+
+
+def _shards(folder: Path, shards: int, **world: object) -> None:
+    def jobs() -> Jobs:
+        from experiments.corpora import write_shards
+
+        yield "write", lambda: write_shards(folder, shards, **world)
+
+    in_process(jobs)
+
+
+def shapes(scratch: Path) -> None:
+    columns: dict[str, dict[str, str]] = {}
+    for turns in (100_000, 1_000_000):
+        for number, (title, world) in enumerate(SHAPES.items()):
+            folder = scratch / f"{number}-{turns}"
+            _shards(folder, 1, **world(turns))
+            cell = command("analyze", folder, "--out", scratch / "out", "--tables-only")
+            columns.setdefault(f"{turns:,} turns", {})[title] = cell
+    table(columns)
+
+
+def scale(scratch: Path) -> None:
+    """Ten million utterances: 100 shards of 3,340 conversations of 20 turns, among 10,000 speakers."""
+    _shards(scratch / "shards", 100, conversations=3340, turns=20, characters=10_000)
+    line = ("analyze", scratch / "shards", "--out", scratch / "out", "--tables-only")
+    table({f"`--jobs {jobs}`": {"10 million utterances": command(*line, "--jobs", jobs)} for jobs in (1, 2)})
+
+
+def main(parts: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in parts or ("sizes", "shapes", "scale", "peers"):
+            if part == "peers":
+                race_all([])
+            else:
+                {"sizes": sizes, "shapes": shapes, "scale": scale}[part](Path(scratch, part))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
