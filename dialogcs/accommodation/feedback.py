@@ -14,13 +14,19 @@ from scipy import special
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.accommodation.openings import Openings
 
-__all__ = ["allow", "largest_bias"]
+__all__ = ["allow", "echo", "largest_bias"]
 
 # A partner whose own marked turn multiplies the odds of their next by about 25.
 _RHO = 2 / 3
 # A smaller bias than this, in standard errors, moves the share of false findings by less than 0.2 points.
 _NEGLIGIBLE = 0.12
 _TIE = 1e-9
+
+
+def echo(openings: Openings) -> np.ndarray:
+    """Σ ρ^j·(T - j) / T² for each opening: 0.19 where the responder has 5 turns, and 0.01 where they have 200."""
+    turns = openings.before + openings.after + 1
+    return _RHO / (1 - _RHO) * (1 - (1 - _RHO**turns) / (turns * (1 - _RHO))) / turns
 
 
 def largest_bias(
@@ -37,9 +43,7 @@ def largest_bias(
         np.bincount(prompting, values, units + 1)[:units]
         for values in (trigger * answered, trigger**2 * rate * (1 - rate))
     )
-    turns = openings.before + openings.after + 1
-    echo = _RHO / (1 - _RHO) * (1 - (1 - _RHO**turns) / (turns * (1 - _RHO))) / turns
-    total, weight = (np.bincount(unit, values, units) for values in (trigger**2 * echo, trigger**2))
+    total, weight = (np.bincount(unit, values, units) for values in (trigger**2 * echo(openings), trigger**2))
     bias = -response / np.sqrt(variance + _TIE) * total / (weight + _TIE)
     return np.where(np.abs(bias) < _NEGLIGIBLE, 0, bias)
 

@@ -9,7 +9,7 @@ from dialogcs.accommodation import analytic, feedback, matched
 from dialogcs.accommodation.openings import Openings, combine, outcome_labels
 from dialogcs.multiplicity import false_discovery
 
-__all__ = ["MIN_OPENINGS", "UNIT_DRAWS", "Units", "between_variance", "by_unit"]
+__all__ = ["MIN_OPENINGS", "UNIT_DRAWS", "Units", "between_variance"]
 
 UNIT_DRAWS = 1_999
 # With no more openings than dummies for their position, a unit's regression has next to nothing left to go on.
@@ -110,11 +110,6 @@ class Units:
                 columns[name][one] = self._fits[key][name]
         feedback.allow(columns, feedback.largest_bias(openings, stratum, unit, prompting, units))
         return columns | {"observed": observed, "triggers": triggers[:, None], "informative": useful[:, None]}
-
-
-def by_unit(openings: Openings, pairs: bool, max_n: int, seed: int) -> pd.DataFrame:
-    """One of the tables of ``Units``."""
-    return Units(openings, max_n, seed).table(pairs)
 
 
 def _compare_units(columns: dict[str, Any]) -> None:

@@ -17,7 +17,7 @@ class Spread(NamedTuple):
 
 
 class Sandwich:
-    """Bell and McCaffrey's (2002) bias-reduced variance, with Satterthwaite's degrees of freedom.
+    """The jackknife variance that leaves out one cluster at a time (CR3), with Satterthwaite's degrees of freedom.
 
     ``design`` and ``residuals`` are those of a weighted fit, each multiplied by the root of the weights.
     """
@@ -33,7 +33,7 @@ class Sandwich:
         values, vectors = np.linalg.eigh(leverage)
         full = values > 1 - _NOTHING
         turned = vectors.transpose(0, 2, 1) @ self.contrasts
-        adjusted = vectors @ (turned / np.sqrt(np.where(full, np.inf, 1 - values))[..., None])
+        adjusted = vectors @ (turned / np.where(full, np.inf, 1 - values)[..., None])
         variance = (np.einsum("gp,gpk->gk", scores, adjusted) ** 2).sum(axis=0)
 
         pushed = leverage @ adjusted

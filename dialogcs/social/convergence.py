@@ -18,8 +18,8 @@ MIN_TURNS = 20
 MIN_STRANGERS = 20
 MEASURES = ("convergence", "synchrony")
 _FINDINGS = np.array([["diverge", "converge"], ["move oppositely", "move together"]], dtype=object)
-# Strangers are taken from at most this many dyads, so that the work grows linearly.
-_POOL = 250
+# Each dyad takes its strangers from at most this many others, so that the work grows linearly.
+_OTHERS = 100
 _CHUNK = 256
 _NOTHING = 1e-12
 
@@ -135,12 +135,13 @@ def _against_strangers(shares: np.ndarray, dyads: Openings, everyone: Openings, 
     size = len(dyads.sequence.speaker.names)
     one, other = everyone.prompter, everyone.responder
     met = pd.Index(pd.unique(np.r_[one * size + other, other * size + one, np.arange(size) * (size + 1)]))
-    pool = np.random.default_rng(seed).permutation(len(shares))[:_POOL]
+    ring = np.random.default_rng(seed).permutation(len(shares))
+    place, steps = np.argsort(ring), np.arange(1, min(len(ring), _OTHERS + 1))
     observed = _measures(shares[:, 0], shares[:, 1])
     expected, p, count = np.full((3, len(shares), 2), np.nan)
     for start in range(0, len(shares), _CHUNK):
         part = slice(start, start + _CHUNK)
-        made = []
+        pool, made = ring[(place[part, None] + steps) % len(ring)], []
         for kept in (0, 1):
             pairs = people[part, kept, None] * size + people[pool, 1 - kept]
             known = (met.get_indexer(pairs.ravel()) >= 0).reshape(pairs.shape)
@@ -168,6 +169,8 @@ def _summary(observed: np.ndarray, expected: np.ndarray, dyads: Openings, seed: 
         row |= {"dyads": len(used), "reason": None}
         if len(used):
             row |= {"observed": real[known].mean(), "expected": strange[known].mean(), "estimate": excess.mean()}
+            # Each speaker also serves as a stranger to others, so their own trend counts twice.
+            excess -= strange[known] - row["expected"]
         for cluster in (circles(used.thread, used.prompter, used.responder), combine(used.thread)):
             if cluster.max(initial=-1) + 1 >= MIN_CONVERSATIONS:
                 test = flip_test(np.bincount(cluster, excess)[:, None], np.bincount(cluster), seed)

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy import special
 
 from dialogcs.accommodation import AccommodationResult, find_openings
+from dialogcs.accommodation.feedback import echo
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.accommodation.openings import combine
 from dialogcs.errors import AnalysisError
@@ -26,15 +27,12 @@ __all__ = ["COLUMNS", "compare_corpora", "compare_groups", "group_table"]
 
 COLUMNS = (
     *("attribute", "of", "level", "reference", "odds_ratio", "reference_odds_ratio", "ratio", "ci_low", "ci_high"),
-    *("p", "p_holm", "df", "speakers", "triggers", "missing", "clusters", "stretch", "reason"),
+    *("p", "p_holm", "df", "speakers", "triggers", "missing", "clusters", "allowance", "reason"),
 )
 MAX_LEVELS = 20
 MIN_SPEAKERS = 3
 # Circles of speakers are the clusters if they give this many degrees of freedom.
 _CIRCLE_FREEDOM = 4
-# Groups whose means of 1 / (turns in a conversation) differ by more than this are cut to one length.
-_UNEVEN = 0.03
-_SHORTEST = 3
 
 
 def group_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -73,27 +71,20 @@ def compare_groups(
     role = "prompter" if attribute.of == "prompter" else "responder"
     everything = fourfold.tables()
     missing = int(everything["triggers"][~known[everything["row"]]].sum())
-    tables = _usable(everything, known)
+    tables = everything[known[everything["row"]] & (everything["R"] + everything["S"] > 0)]
     if not len(tables):
         raise AnalysisError(f"no speaker whose {attribute.name} is known has both triggers and answers to compare.")
 
     rows, design, tables = _design(attribute, controls, tables, role, reference)
-    stretch = _common_length(fourfold, tables, design[:, : 1 + sum("reason" not in row for row in rows)])
-    if stretch:
-        tables = _usable(fourfold.tables(fourfold.openings.before // stretch), known)
-        rows, design, tables = _design(attribute, controls, tables, role, reference)
     fitted = [row for row in rows if "reason" not in row]
     if fitted:
         coefficients, sandwich = _fit(design, tables, attribute.name)
         variance, freedom, clusters = _spread(sandwich, tables, role)
+        allowance = _allowance(fourfold, tables, design, coefficients)
         for at, row in enumerate(fitted, 1):
-            row |= _term(coefficients[0], coefficients[at], variance[at], freedom[at]) | {"clusters": clusters[at]}
-    common = {"attribute": attribute.name, "of": attribute.of, "missing": missing, "stretch": stretch or np.nan}
-    return [{"reason": None} | common | row for row in rows]
-
-
-def _usable(tables: pd.DataFrame, known: np.ndarray) -> pd.DataFrame:
-    return tables[known[tables["row"]] & (tables["R"] + tables["S"] > 0)]
+            row |= _term(coefficients[0], coefficients[at], variance[at], freedom[at], allowance[at])
+            row["clusters"] = clusters[at]
+    return [{"attribute": attribute.name, "of": attribute.of, "missing": missing, "reason": None} | row for row in rows]
 
 
 def _design(
@@ -156,17 +147,15 @@ def _levels(name: str, groups: Any, role: str, reference: str | None) -> list[di
     return rows
 
 
-def _common_length(fourfold: Fourfold, tables: pd.DataFrame, design: np.ndarray) -> int:
-    """The number of turns to cut conversations to, or 0 if the groups' are alike.
+def _allowance(fourfold: Fourfold, tables: pd.DataFrame, design: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    """How much of each coefficient could come from the lengths of the groups' conversations alone.
 
-    Short conversations shrink an odds ratio, so film scenes would seem to differ from long talks for no reason.
+    Short conversations shrink a log odds ratio, so film scenes would otherwise differ from long talks for no reason.
     """
-    openings = fourfold.openings[tables["row"].to_numpy()]
     root = np.sqrt((tables["R"] + tables["S"]).to_numpy())
-    shortness = 1 / (openings.before + openings.after + 1)
-    typical = design @ np.linalg.lstsq(design * root[:, None], shortness * root)[0]
-    low, high = np.quantile(typical, [0, 1] if np.isin(design, (0, 1)).all() else [0.1, 0.9])
-    return max(_SHORTEST, round(1 / high)) if high - low > _UNEVEN else 0
+    shrinkage = echo(fourfold.openings[tables["row"].to_numpy()])
+    pull = np.abs(coefficients[0] + coefficients).clip(abs(coefficients[0]))
+    return pull * np.abs(np.linalg.lstsq(design * root[:, None], shrinkage * root)[0])
 
 
 def _fit(design: np.ndarray, tables: pd.DataFrame, name: str) -> tuple[np.ndarray, Sandwich]:
@@ -208,13 +197,13 @@ def _spread(sandwich: Sandwich, tables: pd.DataFrame, role: str) -> tuple[np.nda
     return np.where(apart, circle.variance, variance), np.where(apart, circle.freedom, freedom), names
 
 
-def _term(base: float, difference: float, variance: float, freedom: float) -> dict[str, Any]:
+def _term(base: float, difference: float, variance: float, freedom: float, allowance: float) -> dict[str, Any]:
     with np.errstate(over="ignore"):
         row = {"odds_ratio": np.exp(base + difference), "reference_odds_ratio": np.exp(base)}
-        row |= {"ratio": np.exp(difference), "df": freedom}
+        row |= {"ratio": np.exp(difference), "df": freedom, "allowance": np.exp(allowance)}
         if freedom < 1 or variance < 1e-20 * difference**2 or not variance:
             return row | {"reason": "no test: the comparison rests on too few speakers"}
         se = np.sqrt(variance)
-        margin = se * special.stdtrit(freedom, 1 - ALPHA / 2)
+        margin = allowance + se * special.stdtrit(freedom, 1 - ALPHA / 2)
         row |= {"ci_low": np.exp(difference - margin), "ci_high": np.exp(difference + margin)}
-    return row | {"p": 2 * special.stdtr(freedom, -abs(difference) / se)}
+    return row | {"p": 2 * special.stdtr(freedom, -max(abs(difference) - allowance, 0) / se)}
