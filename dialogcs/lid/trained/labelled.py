@@ -14,9 +14,16 @@ from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 
-__all__ = ["MAX_LABELS", "Labelled", "label_key", "own_labels"]
+__all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "label_key", "own_labels"]
 
 MAX_LABELS = 100
+
+
+def checked_meanings(meanings: Mapping[str, str]) -> dict[str, str]:
+    """The meanings of labels, if each is a language or a kind."""
+    for label in meanings:
+        interpret(str(label), meanings)
+    return {str(label): meaning for label, meaning in meanings.items()}
 
 
 def label_key(label: str, meanings: Mapping[str, str]) -> str:
@@ -76,8 +83,7 @@ class Labelled(NamedTuple):
     @classmethod
     def flat(cls, text: Batch, labels: np.ndarray, meanings: Mapping[str, str]) -> "Labelled":
         """From a label for each token. ``None`` is ``other``; ``untagged``, ``_`` and ``""`` are no label."""
-        for label in meanings:
-            interpret(label, meanings)  # Refuses a meaning that is neither a language nor a kind.
+        meanings = checked_meanings(meanings)
         spelt = pd.Series(labels, dtype=object).where(pd.notna(labels), "other").astype(str)
         counts = spelt.value_counts().sort_index().sort_values(ascending=False, kind="stable")
         if len(counts) > MAX_LABELS:
@@ -95,7 +101,7 @@ class Labelled(NamedTuple):
             raise AnalysisError(
                 f"the words have only one label, {found[0]!r}. A tagger needs examples of at least two."
             )
-        return cls(text, gold, tuple(names), dict(meanings))
+        return cls(text, gold, tuple(names), meanings)
 
     def note(self) -> dict[str, Any]:
         """What a saved model says of its training data: its size, its labels and a checksum."""

@@ -13,12 +13,11 @@ from corpora_adapters.sources import PathLike
 from corpora_adapters.tags import interpret
 from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
-from dialogcs.lid.batch import Batch
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.tagger import Tagger
 from dialogcs.lid.tagging import batch_of
 from dialogcs.lid.trained.folder import damaged, read_folder
-from dialogcs.lid.trained.labelled import Labelled, label_key, own_labels
+from dialogcs.lid.trained.labelled import Labelled, checked_meanings, label_key, own_labels
 from dialogcs.lid.trained.settings import Progress, model_name, settings_for
 from dialogcs.lid.trained.tagger import TrainedTagger, as_read
 
@@ -108,7 +107,7 @@ def load(path: PathLike, **options: Any) -> TrainedTagger:
         settings = settings_for(model, card["settings"] | options)
         fitted = model_class(model).restore(model, len(labels), settings, card["fitted"], arrays)
         tagger = TrainedTagger(model, labels, settings, card["training"], fitted)
-        tagger.meanings = {label: meaning.strip() for label, meaning in card["meanings"].items()}
+        tagger.meanings = checked_meanings(card["meanings"])
         sound = tagger.probabilities([["a", "b"]])
     except InputError:
         raise
@@ -133,6 +132,5 @@ def evaluate_own_labels(tagger: Tagger, transcripts: Transcripts, only: Sequence
     gold = own_labels(transcripts, tagger.meanings)
     unscored = [label for label in set(gold) if getattr(tagger.meaning(label), "kind", "") == "untagged"]
     scored = ~np.isin(gold, unscored)
-    batch: Batch = batch_of(transcripts)
-    predicted = np.array(respelt(tagger.labels), dtype=object)[tagger.predict(batch).label]
+    predicted = np.array(respelt(tagger.labels), dtype=object)[tagger.predict(batch_of(transcripts)).label]
     return evaluate(respelt(gold[scored]), predicted[scored], None if only is None else respelt(only))

@@ -2,17 +2,22 @@
 
 import numpy as np
 
-__all__ = ["marginals", "softmax"]
+__all__ = ["highest", "marginals", "softmax"]
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
     """Probabilities in proportion to ``exp(scores)`` along the last axis."""
     odds = _odds(scores)
-    return odds / odds.sum(axis=-1, keepdims=True)
+    return odds / (odds @ np.ones((odds.shape[-1], 1), dtype=odds.dtype))
+
+
+def highest(scores: np.ndarray) -> np.ndarray:
+    """The maximum along the last axis, which is kept. On a short axis this is much faster than ``max``."""
+    return np.take_along_axis(scores, scores.argmax(axis=-1, keepdims=True), axis=-1)
 
 
 def _odds(scores: np.ndarray) -> np.ndarray:
-    return np.exp(np.maximum(scores - scores.max(axis=-1, keepdims=True), -30))
+    return np.exp(np.maximum(scores - highest(scores), -30))
 
 
 def marginals(scores: np.ndarray, real: np.ndarray, transitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,22 +1,26 @@
 """What the untrained tagger and its word lists say of a word, for the languages that they have."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.tags import interpret
-from dialogcs.lid.lexicon import lexicon, list_name, short_lexicon, supported_languages
+from dialogcs.lid.letters import Ngrams
+from dialogcs.lid.lexicon import list_name, short_lexicon, supported_languages
 from dialogcs.lid.romanisation import romanisation
 from dialogcs.lid.tagger import Tagger
-from dialogcs.lid.trained.crf.chain import softmax
-from dialogcs.lid.trained.spelling import Spellings, rows_in
+from dialogcs.lid.trained.crf.chain import highest, softmax
+from dialogcs.lid.trained.spelling import Spellings, clipped, rows_in
+from dialogcs.lid.varieties import varieties_of
 
-__all__ = ["WordLists", "choose_lists"]
+__all__ = ["WordLists"]
 
 _MOST_LISTS = 6
 _LEAST_SHARE = 0.002
+_MAIN_SHARE = 0.15
 _LEAST_COVERAGE = 0.6
 _SAMPLE = 300
 # On the Zipf scale, log10 of occurrences in a billion words: a rare stem, and a common one.
@@ -24,71 +28,56 @@ _STEM_ZIPFS = (2.5, 3.5)
 _SHORTEST_STEM = 3
 
 
-def choose_lists(
-    words: Sequence[str], counts: np.ndarray, labels: Sequence[str], meanings: Mapping[str, str]
-) -> list[str]:
-    """The languages whose lists are of use, from how often each word has each label.
-
-    A label that names a language brings its list if that has the label's words, in their script or by a
-    romanisation. A label such as ``lang1`` brings the list that fits its words best, if any fits. English is
-    always there, since names and borrowings come from it everywhere.
-    """
-    supported, chosen = supported_languages(), []
-    for label, column in zip(labels, counts.T, strict=True):
-        meaning = interpret(label, meanings)
-        if column.sum() < _LEAST_SHARE * counts.sum() or (meaning and meaning.language not in supported):
-            continue
-        common = [at for at in np.argsort(-column)[:_SAMPLE] if column[at] and words[at].isalpha()]
-        sample = [words[at] for at in common]
-        if meaning and meaning.language and romanisation(meaning.language):
-            chosen.append(meaning.language)
-        elif sample:
-            candidates = [meaning.language] if meaning and meaning.language else _one_for_each_list()
-            fits = {language: _fit(language, sample, column[common]) for language in candidates}
-            best = max(fits, key=fits.__getitem__)
-            if fits[best][1] >= _LEAST_COVERAGE:
-                chosen.append(best)
-    return list(dict.fromkeys([*list(dict.fromkeys(chosen))[:_MOST_LISTS], "eng"]))
-
-
-def _one_for_each_list() -> list[str]:
-    return list({list_name(language): language for language in supported_languages()}.values())
-
-
-def _fit(language: str, words: Sequence[str], counts: np.ndarray) -> tuple[float, float]:
-    """The mean logarithm of the words' frequencies in a list, and the share of them that it has."""
-    known = short_lexicon(language)
-    shares = known.frequency(known.spell(words))
-    return float(np.average(np.log(shares + 1e-8), weights=counts)), float(np.mean(shares > 0))
-
-
-@cache
-def _stems(language: str) -> tuple[pd.Index, np.ndarray]:
-    """The keys of a language's commoner words, and their Zipf frequencies after a 0 for all other words."""
-    known = lexicon(language)
-    zipf = np.log10(known.shares) + 9
-    keys, first = np.unique(
-        Spellings(known.words[: np.sum(zipf > min(_STEM_ZIPFS))]).keys(cased=False), return_index=True
-    )
-    return pd.Index(keys), np.append(0, zipf[first])
-
-
+@dataclass(frozen=True)
 class WordLists:
-    """The features that some languages' lists give."""
+    """The ``languages`` whose lists give features, and those of them that the untrained tagger has ``scored``."""
 
-    def __init__(self, languages: Sequence[str]) -> None:
-        self.languages = list(languages)
-        self._tagger = Tagger.for_languages(self.languages, check=False) if len(self.languages) > 1 else None
+    languages: list[str]
+    scored: list[str]
 
-    def features(self, words: Sequence[str], spellings: Spellings) -> np.ndarray:
-        """For each word and language: its frequency, its longest listed stem, and the untrained tagger's score.
+    @classmethod
+    def of(cls, languages: Sequence[str], unscored: Sequence[str] = ()) -> "WordLists":
+        """The lists of these languages, each once."""
+        distinct = _one_for_each_list(languages)
+        scored = [language for language in distinct if language not in unscored]
+        return cls(distinct, scored if len(scored) > 1 else [])
+
+    @classmethod
+    def choose(
+        cls, words: Sequence[str], counts: np.ndarray, labels: Sequence[str], meanings: Mapping[str, str]
+    ) -> "WordLists":
+        """The lists that are of use, from how often each word has each label.
+
+        A label that names a language brings its list if that has the label's words, in their script or by a
+        romanisation. A label such as ``lang1`` brings the list that fits its words best, if any fits. English is
+        always there, since names and borrowings come from it everywhere. Searching all romanised spellings is
+        slow, so the untrained tagger does that only for a main language of the text.
+        """
+        supported, shares = supported_languages(), dict[str, float]()
+        for label, column in zip(labels, counts.T, strict=True):
+            meaning, share = interpret(label, meanings), column.sum() / counts.sum()
+            language = meaning.language if meaning else None
+            if share < _LEAST_SHARE or (meaning and language not in supported):
+                continue
+            if language is None or not romanisation(language):
+                common = [at for at in np.argsort(-column)[:_SAMPLE] if column[at] and words[at].isalpha()]
+                candidates = [language] if language else _one_for_each_list(supported)
+                language = _best_fit(candidates, [words[at] for at in common], column[common])
+            if language:
+                shares[language] = shares.get(language, 0) + share
+        minor = [language for language, share in shares.items() if share < _MAIN_SHARE and romanisation(language)]
+        return cls.of([*list(shares)[:_MOST_LISTS], "eng"], minor)
+
+    def features(self, words: Sequence[str]) -> np.ndarray:
+        """For each word and language: its frequency, its longest listed stem, and how well its letters fit.
 
         A stem from one language in a word that is spelt like another's is what gives a mixed word away.
         """
-        columns, lengths = [np.zeros((len(words), 0))], spellings.sizes - 2
-        if self.languages:
-            places = np.where(spellings.places <= np.repeat(lengths, spellings.sizes), spellings.places, 0)
-            prefixes = spellings.prefix_keys()
+        if not self.languages:
+            return np.zeros((len(words), 0), dtype=np.float32)
+        spellings = Spellings(words)
+        columns, lengths, prefixes = [], spellings.sizes - 2, spellings.prefix_keys()
+        places = np.where(spellings.places <= np.repeat(lengths, spellings.sizes), spellings.places, 0)
         for language in self.languages:
             keys, zipf = _stems(language)
             found = zipf[rows_in(keys, prefixes)]
@@ -98,9 +87,43 @@ class WordLists:
                 stem = np.maximum.reduceat(places * (found > least), spellings.starts)
                 stem[stem < _SHORTEST_STEM] = 0
                 columns += [stem / 8, stem / np.maximum(lengths, 1)]
-        if self._tagger:
-            scores = self._tagger.word_scores(words)
-            behind = scores - scores.max(axis=1, keepdims=True)
-            columns += [softmax(scores), np.maximum(behind, -12) / 6, np.maximum(scores, -40) / 15]
-            columns.append(np.maximum(scores / spellings.sizes[:, None], -6) / 2)
+        if unscored := [language for language in self.languages if language not in self.scored]:
+            grams = Ngrams([clipped(word).lower() for word in words])
+            scores = [varieties_of(language)[-1].letters.log_probability(grams) for language in unscored]
+            columns += _from_scores(np.column_stack(scores), spellings.sizes)
+        if self.scored:
+            columns += _from_scores(Tagger.for_languages(self.scored).word_scores(words), spellings.sizes)
         return np.column_stack(columns).astype(np.float32)
+
+
+def _from_scores(scores: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    """Logarithms of a word's probability in each language: compared, as they are, and for each letter."""
+    compared = [softmax(scores), np.maximum(scores - highest(scores), -12) / 6]
+    return [*compared, np.maximum(scores, -40) / 15, np.maximum(scores / sizes[:, None], -6) / 2]
+
+
+def _one_for_each_list(languages: Sequence[str]) -> list[str]:
+    first: dict[str, str] = {}
+    return [
+        language for language in dict.fromkeys(languages) if first.setdefault(list_name(language), language) == language
+    ]
+
+
+def _best_fit(languages: Sequence[str], words: Sequence[str], counts: np.ndarray) -> str | None:
+    """The language in whose list the words are most frequent, if that has most of them."""
+    if not words:
+        return None
+    shares = [known.frequency(known.spell(words)) for known in map(short_lexicon, languages)]
+    best = int(np.argmax(np.log(np.array(shares) + 1e-8) @ counts))
+    return languages[best] if np.mean(shares[best] > 0) >= _LEAST_COVERAGE else None
+
+
+@cache
+def _stems(language: str) -> tuple[pd.Index, np.ndarray]:
+    """The keys of a language's commoner words in all its scripts, and their Zipf frequencies after a 0."""
+    keys, zipfs = [], []
+    for words, shares in (variety.common for variety in varieties_of(language)):
+        keys.append(Spellings(words).keys(cased=False))
+        zipfs.append(np.log10(shares) + 9)
+    distinct, first = np.unique(np.concatenate(keys), return_index=True)
+    return pd.Index(distinct), np.append(0, np.concatenate(zipfs)[first])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dialogcs.lid.trained.crf.chain import softmax
+from dialogcs.lid.trained.crf.chain import highest, softmax
 from dialogcs.lid.trained.spelling import ORDER, Spellings, rows_in
 
 __all__ = ["Found", "Memory", "letter_weights", "tally"]
@@ -65,6 +65,7 @@ def letter_weights(words: Found, counts: np.ndarray) -> np.ndarray:
         unseen = backoff[history[rows]] * probability[shorter[rows]]
         probability[rows] = seen[rows] / total[history[rows]] + unseen
         weights[rows] += np.log(probability[rows] / unseen)
+    weights[0] -= np.log(_ALPHABET)
     return weights
 
 
@@ -105,11 +106,11 @@ class Memory:
         """A row for each word. It begins with a first guess: a logarithm of odds for each label."""
         sizes = words.spellings.sizes[:, None].astype(np.float32)
         letters = words.matrix(len(self.letters)) @ self.letters + (sizes - 1) * self.letters[0]
-        best = letters.max(axis=1, keepdims=True)
+        best = highest(letters)
         resemblance = softmax(letters / 2)
-        columns = [resemblance, np.maximum((letters - best) / sizes, -3) / 1.5, best / sizes / 2]
+        columns = [resemblance, np.maximum((letters - best) / sizes, -3) / 1.5, best / sizes / 2 + 1]
         for rows in (words.written, words.lower):
-            counts = self.counts[rows]
-            total = counts.sum(axis=1, keepdims=True)
+            counts = self.counts.take(rows, axis=0)
+            total = counts @ np.ones((counts.shape[1], 1), dtype=np.float32)
             columns += [counts / (total + 0.5), np.log1p(counts) / 3, 1 / (1 + total)]
         return np.hstack([np.log((counts + resemblance / 2) / (total + 0.5) + 0.02), *columns])

@@ -14,12 +14,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.context import REACH, context_features
-from dialogcs.lid.trained.crf.lists import WordLists, choose_lists
+from dialogcs.lid.trained.crf.lists import WordLists
 from dialogcs.lid.trained.crf.memory import Memory, tally
 from dialogcs.lid.trained.crf.network import Network, fit_network
 from dialogcs.lid.trained.labelled import Labelled
@@ -41,30 +42,35 @@ _WINDOW, _TAGGING_TOKENS = 256, 4096
 
 @dataclass
 class CrfModel:
-    """A fitted model. ``probe`` is what the lists gave in training for the words ``facts["probe_words"]``."""
+    """A fitted model.
+
+    ``listed`` is what the lists said in training of each word in the memory, so only new words are looked up.
+    ``lists`` is ``None`` if they no longer say the same of the training words in ``facts["probe_words"]``.
+    """
 
     memory: Memory
     lists: WordLists | None
     word: Network
     context: Network
-    probe: np.ndarray
+    listed: np.ndarray
     facts: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
+    @threadpool_limits.wrap(1, "blas")  # The matrices are small: more threads only wait for each other.
     def fit(cls, name: str, data: Labelled, settings: Settings, progress: Progress) -> "CrfModel":
         """Learn from labelled text."""
         text, gold, labels = data.text, data.gold, len(data.labels)
         rng, spellings, known = np.random.default_rng(settings.seed), Spellings(text.vocabulary), gold >= 0
         counts = tally(text.codes[known], gold[known], (len(text.vocabulary), labels))
-        languages = settings.word_lists
-        if languages is None:
-            languages = choose_lists(text.vocabulary, counts, data.labels, data.meanings)
-        lists = WordLists(languages)
-        listed, shapes = lists.features(text.vocabulary, spellings), spellings.shapes()
+        if settings.word_lists is None:
+            lists = WordLists.choose(text.vocabulary, counts, data.labels, data.meanings)
+        else:
+            lists = WordLists.of(settings.word_lists)
+        listed, shapes = lists.features(text.vocabulary).astype(np.float16), spellings.shapes()
         memory, remembered, codes, lengths, gold = _out_of_fold(data, spellings, rng, progress)
 
-        # Some sentences are learnt without the lists, so that the model can do without them if they change.
-        consulted = np.repeat(rng.random(len(lengths)) > _WITHOUT_LISTS, lengths)[:, None]
+        # Some words are learnt without the lists, so that the model can do without them if they change.
+        consulted = rng.random((len(codes), 1)) > _WITHOUT_LISTS
         x = np.hstack([remembered, shapes[codes], listed[codes] * consulted])
         del remembered
         epochs = min(_WORK // len(x), _MOST_EPOCHS)
@@ -76,8 +82,11 @@ class CrfModel:
 
         plain = [at for at, word in enumerate(text.vocabulary) if word.islower() and word.isalpha()]
         probe = rng.permutation(plain or [0])[:_PROBE_WORDS] if lists.languages else np.zeros(0, dtype=int)
-        facts = {"word_lists": lists.languages, "probe_words": sorted(text.vocabulary[at] for at in probe)}
-        return cls(memory, lists, word, context, _probe(lists, facts["probe_words"]), facts)
+        facts = {"word_lists": lists.languages, "scored_lists": lists.scored}
+        facts["probe_words"] = sorted(text.vocabulary[at] for at in probe)
+        by_row = np.zeros((len(memory.counts), listed.shape[1]), dtype=listed.dtype)
+        by_row[memory.find(spellings).written] = listed
+        return cls(memory, lists, word, context, by_row, facts)
 
     @classmethod
     def restore(
@@ -86,9 +95,9 @@ class CrfModel:
         """The model that gave these ``facts`` and ``arrays``, without its word lists if those have changed."""
         memory = Memory(*(arrays[f"memory.{part.name}"] for part in fields(Memory)))
         word, context = (Network(*(arrays[f"{n}.{part}"] for part in Network._fields)) for n in ("word", "context"))
-        model = cls(memory, None, word, context, arrays["probe"], facts)
+        model = cls(memory, None, word, context, arrays["listed"], facts)
         try:
-            model.lists = WordLists(facts["word_lists"])
+            model.lists = WordLists(facts["word_lists"], facts["scored_lists"])
             changed = model.drift() > _MOST_DRIFT
         except AnalysisError:  # A language has no list any more.
             changed = True
@@ -96,34 +105,34 @@ class CrfModel:
             model.lists = None
             message = (
                 f"the word lists for {', '.join(facts['word_lists'])} have changed since this model was trained, "
-                "so it tags without them, a little less accurately. Train it again to use them."
+                "so it tags new words without them, a little less accurately. Train it again to use them."
             )
             warnings.warn(message, DialogcsWarning, stacklevel=2)
         return model
 
     def drift(self) -> float:
         """How far the lists' features have moved since training: the root mean square over the probe words."""
-        now = _probe(self.lists or WordLists([]), self.facts["probe_words"])
-        if now.shape != self.probe.shape:
-            return np.inf
-        return float(np.sqrt(np.mean((now - self.probe) ** 2))) if now.size else 0.0
+        if self.lists is None or not (words := self.facts["probe_words"]):
+            return 0.0
+        now = self.lists.features(words)
+        then = self.listed[self.memory.find(Spellings(words)).written]
+        return float(np.sqrt(np.mean((now - then) ** 2))) if now.shape == then.shape else np.inf
 
     def arrays(self) -> dict[str, np.ndarray]:
         """All that was learnt."""
         arrays = {f"memory.{part.name}": getattr(self.memory, part.name) for part in fields(Memory)}
         for name, network in (("word", self.word), ("context", self.context)):
             arrays |= {f"{name}.{part}": array for part, array in network._asdict().items()}
-        return arrays | {"probe": self.probe}
+        return arrays | {"listed": self.listed}
 
     def probabilities(self, text: Batch) -> np.ndarray:
         """Each token's probability of each label."""
         spellings = Spellings(text.vocabulary)
-        shapes = spellings.shapes()
-        if self.lists:
-            listed = self.lists.features(text.vocabulary, spellings)
-        else:
-            listed = np.zeros((len(shapes), self.probe.shape[1]), dtype=np.float32)
-        x = np.hstack([self.memory.features(self.memory.find(spellings)), shapes, listed])
+        found, shapes = self.memory.find(spellings), spellings.shapes()
+        listed, new = self.listed[found.written], np.flatnonzero(found.written == 0).tolist()
+        if self.lists and new:
+            listed[new] = self.lists.features([text.vocabulary[at] for at in new])
+        x = np.hstack([self.memory.features(found), shapes, listed])
         guesses, cues = softmax(self.word.scores(self.word.project(x))), shapes[:, CUES]
         own = _with_guess(x, guesses)
         sums, rest = self.context.project(own), self.context.inputs[own.shape[1] :]
@@ -138,10 +147,6 @@ class CrfModel:
             scores.transpose(1, 0, 2)[real] = self.context.scores(around)
             probabilities[tokens.T[kept.T]] = marginals(scores, real.T, self.context.transitions)[0][kept.T]
         return probabilities
-
-
-def _probe(lists: WordLists, words: list[str]) -> np.ndarray:
-    return lists.features(words, Spellings(words)) if words else np.zeros((0, 0), dtype=np.float32)
 
 
 def _with_guess(features: np.ndarray, guesses: np.ndarray) -> np.ndarray:

@@ -85,7 +85,7 @@ class Encoder:
                     attention_mask=torch.as_tensor(attended, device=self.device).long(),
                     output_hidden_states=True,
                 ).hidden_states
-            mean = sum(layer[:, 1:-1].float() for layer in layers) / len(layers)
+            mean: torch.Tensor = sum(layer[:, 1:-1].float() for layer in layers) / len(layers)
             vectors[torch.as_tensor(places[kept])] = mean.half().cpu()[torch.as_tensor(kept)]
             done += int(kept.sum())
             if progress:
