@@ -77,7 +77,7 @@ def mixing(
     from dialogcs.mixing import Weights, compare_corpora
     from dialogcs.mixing.study import compare_studies
     from dialogcs.mixing.units import check_unit
-    from dialogcs.study.folder import results_folder
+    from dialogcs.saving.folder import results_folder
 
     by, weights = check_unit(by), Weights.given(choices.w_m, choices.w_p, choices.w_s)
     compare_corpora({}, resamples=choices.resamples, seed=choices.seed)  # Refuses bad settings before any reading.
@@ -98,7 +98,7 @@ def mixing(
 
 def _check_out(out: Path) -> None:
     from corpora_adapters.sources import listed_outputs
-    from dialogcs.study.folder import check_folder
+    from dialogcs.saving.folder import check_folder
 
     check_folder(out)
     if "run.json" in listed_outputs(out):
@@ -136,8 +136,8 @@ def _parts(paths: list[Path], reading: ReadFlags, tagging: TagFlags, whole: bool
             if twice := seen & conversations:
                 raise InputError(f"the conversation {min(twice)!r} is in two files. Give only one of them.")
             seen |= conversations
-            notes.append(transcripts.notes)
             last = tagging.apply(transcripts)
+            notes.append(last.notes)
             yield last
     closing = files.closing_notes(reads)
     last.notes = pd.concat([table for table in notes if len(table)] or notes[:1], ignore_index=True)

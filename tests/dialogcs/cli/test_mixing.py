@@ -89,7 +89,7 @@ def test_untagged_text_names_the_way_on(cli, tmp_path):
 
 
 def test_a_study_s_folder_is_not_overwritten(cli, folders, tmp_path):
-    from dialogcs.study.folder import results_folder
+    from dialogcs.saving.folder import results_folder
 
     with results_folder(tmp_path / "study") as scratch:
         (scratch / "run.json").write_text("{}")
