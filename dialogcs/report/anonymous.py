@@ -90,13 +90,21 @@ class Anonymiser:
         )
         return _numbered("Group", *values)
 
+    @cached_property
+    def _any_group(self) -> re.Pattern[str]:
+        names = (
+            re.escape(name).replace("_", r"[\s_]+") for name in sorted(self._groups, key=len, reverse=True) if name
+        )
+        return re.compile(rf"(?<!\w)(?<!Group )(?!Group \d)(?:{'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
+
     def _level(self, level: object) -> str:
         return str(level) if _folded(level) in _COMMON_LEVELS else self._groups.get(_folded(level), WITHHELD)
 
     def sentence(self, text: object) -> str:
         """One of dialogcs's messages, or a model's term, without the values that it quotes."""
         text = _LEVEL_IN_TERM.sub(lambda found: f"[{found[1] or ''}{self._level(found[2])}]", str(text))
-        return _QUOTED.sub(lambda found: self._groups.get(_folded(found[0][1:-1]), WITHHELD), text)
+        text = _QUOTED.sub(lambda found: self._level(found[0][1:-1]), text)
+        return self._any_group.sub(lambda found: self._level(found[0]), text)
 
     def _rule(self, name: object) -> Any:
         """The function that replaces the values under this name, if there is one."""

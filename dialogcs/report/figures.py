@@ -22,7 +22,7 @@ FORMATS = ("svg", "pdf")
 _POINTS = 72
 _PAD = 3
 _STYLE = {
-    "font.size": 10,
+    "font.size": 10.8,
     "font.sans-serif": ["DejaVu Sans", "Arial"],
     "axes.labelsize": 9,
     "axes.edgecolor": GREY,
@@ -46,10 +46,14 @@ class Gallery:
             raise AnalysisError(f"figures are saved as {' or '.join(FORMATS)}, not {format!r}.")
         self.folder, self.format = folder, format
 
+    def file(self, name: str) -> str:
+        """Where a figure is, seen from beside the folder."""
+        return f"{self.folder.name}/{name}.{self.format}"
+
     def add(self, name: str, draw: Callable[..., Axes], height: float = SIZE[1], about: str = "") -> Markup:
         """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / f"{name}.{self.format}"
+        path = self.folder.parent / self.file(name)
         defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
         with matplotlib.rc_context(), warnings.catch_warnings():
             dict.update(matplotlib.rcParams, defaults)
@@ -72,13 +76,16 @@ class Gallery:
 
 def _fit(ax: Axes) -> None:
     """Give the axes the room that their labels leave. It takes a third of the time of a layout engine."""
-    page = ax.figure.bbox
-    inner, outer = ax.bbox, ax.get_tightbbox(RendererSVG(page.width, page.height, io.StringIO()), for_layout_only=True)
-    assert outer is not None
+    page, inner, legend = ax.figure.bbox, ax.bbox, ax.get_legend()
+    renderer = RendererSVG(page.width, page.height, io.StringIO())
+    outer = ax.get_tightbbox(renderer, bbox_extra_artists=ax.texts, for_layout_only=True) or inner
     left, bottom = inner.x0 - outer.x0 + _PAD, inner.y0 - outer.y0 + _PAD
-    right, top = max(outer.x1 - inner.x1, 10) + _PAD, outer.y1 - inner.y1 + _PAD
+    right = max(outer.x1 - inner.x1, 10) + _PAD
+    top = max(outer.y1, legend.get_window_extent(renderer).y1 if legend else 0) - inner.y1 + _PAD
     width, height = page.width - left - right, page.height - bottom - top
     ax.set_position((left / page.width, bottom / page.height, width / page.width, height / page.height))
+    if ax.xaxis.label.get_window_extent(renderer).width > width + right:
+        ax.set_xlabel(ax.get_xlabel(), loc="right")
 
 
 def _write_pdf(figure: Figure, path: Path) -> bool:

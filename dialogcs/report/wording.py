@@ -5,7 +5,18 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-__all__ = ["count", "interval", "listing", "number", "p_value", "percent", "points", "printable", "shortened"]
+__all__ = [
+    "count",
+    "interval",
+    "listing",
+    "number",
+    "p_equals",
+    "p_value",
+    "percent",
+    "points",
+    "printable",
+    "shortened",
+]
 
 UNDEFINED = "–"
 
@@ -54,6 +65,11 @@ def points(value: Any) -> str:
 
 def p_value(value: Any) -> str:
     return "< 0.001" if _formatted(value, "f") != UNDEFINED and value < 0.001 else number(value, 3)
+
+
+def p_equals(value: Any) -> str:
+    """p = 0.012, or p < 0.001."""
+    return f"p = {p_value(value)}".replace("= <", "<")
 
 
 def interval(low: str, high: str) -> str:

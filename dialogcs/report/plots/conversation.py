@@ -10,13 +10,14 @@ from corpora_adapters.tags import language_code, language_name
 from corpora_adapters.transcripts import run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.features import feature_values
-from dialogcs.report.colours import BLUE, ORANGE
+from dialogcs.report.colours import GREEN, PURPLE
 from dialogcs.report.plots.intervals import reference
 from dialogcs.report.plots.style import axes, legend
 
-__all__ = ["BARS", "plot_conversation"]
+__all__ = ["BARS", "HEIGHT", "plot_conversation"]
 
 BARS = 300
+HEIGHT = 1.9
 
 
 def plot_conversation(
@@ -39,8 +40,8 @@ def plot_conversation(
     elif "conversation" in turns and turns["conversation"].nunique() > 1:
         raise AnalysisError(f"give conversation=, such as {turns['conversation'].iloc[0]!r}.")
     (first, second), edges, shares = _shares(turns, language)
-    ax = axes(ax, 2.2)
-    bars = [ax.add_artist(_bars(edges, shares[0], BLUE)), ax.add_artist(_bars(edges, -shares[1], ORANGE))]
+    ax = axes(ax, HEIGHT)
+    bars = [ax.add_artist(_bars(edges, shares[0], GREEN)), ax.add_artist(_bars(edges, -shares[1], PURPLE))]
     ax.set(xlim=(0, len(turns)), ylim=(-1.05, 1.05), xlabel="Turn")
     reference(ax, vertical=False)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))

@@ -12,7 +12,7 @@ from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.speakers import next_turn
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
 
-__all__ = ["NETWORK_NODES", "network_edges", "network_height", "plot_network"]
+__all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
 
 NETWORK_NODES = 24
 _FAINT = "#A5A5A5"
@@ -32,8 +32,12 @@ def network_edges(table: pd.DataFrame, most: int = NETWORK_NODES) -> pd.DataFram
     return edges[edges["prompter"].isin(people) & edges["responder"].isin(people)]
 
 
+def network_size(edges: pd.DataFrame) -> int:
+    return pd.concat([edges["prompter"], edges["responder"]]).nunique()
+
+
 def network_height(edges: pd.DataFrame) -> float:
-    return 0.7 + 0.21 * max(pd.concat([edges["prompter"], edges["responder"]]).nunique(), 6)
+    return 0.7 + 0.21 * max(network_size(edges), 6)
 
 
 def _order(edges: pd.DataFrame) -> list[object]:

@@ -30,6 +30,7 @@ __all__ = [
 
 SIZE = (4.3, 3.0)
 SMALL = "small"
+_LEGEND_WIDTH = 54
 _MARKERS = "os^DvPX"
 _LINES = ("-", "--", ":", "-.")
 
@@ -95,6 +96,9 @@ def legend(
     ax: Axes, handles: Sequence[Artist | tuple[Artist, ...]], labels: Sequence[str], columns: int = 3, most: int = 40
 ) -> None:
     """A legend above the axes, where it hides no data."""
+    widths = sorted((min(len(str(label)), most) + 5 for label in labels), reverse=True)
+    while columns > 1 and sum(widths[:columns]) > _LEGEND_WIDTH:
+        columns -= 1
     # Set afterwards, since matplotlib leaves out a label that starts with an underscore.
     box = ax.legend(
         handles,

@@ -1,0 +1,131 @@
+"""What a page is made of. The template has a macro for each kind of block, and escapes all their text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+from markupsafe import Markup
+
+from dialogcs.report.episodes import Episode
+from dialogcs.report.wording import number, printable
+
+__all__ = [
+    "Answer",
+    "Block",
+    "Conversation",
+    "Conversations",
+    "Figure",
+    "Figures",
+    "Heading",
+    "Legend",
+    "Section",
+    "Table",
+    "Text",
+]
+
+ROWS = 25
+
+
+class Text(NamedTuple):
+    """A paragraph. Its ``style`` may be ``caution``, ``aside``, ``methods`` or ``reference``."""
+
+    text: str
+    style: str = ""
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Answer(NamedTuple):
+    finding: str
+    headline: str
+    paragraphs: list[str]
+
+
+class Figure(NamedTuple):
+    svg: Markup
+    number: int
+    title: str
+    caption: str
+    file: str
+
+
+class Figures(NamedTuple):
+    """Figures side by side, where the screen has room."""
+
+    figures: Sequence[Figure]
+    tall_first: bool = False
+
+    @property
+    def layout(self) -> str:
+        return "alone" if len(self.figures) == 1 else "tall-first" * self.tall_first
+
+
+class Column(NamedTuple):
+    title: str
+    cells: list[str]
+    numeric: bool
+
+
+class Table(NamedTuple):
+    caption: str
+    columns: list[Column]
+    folded: bool = False
+    note: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        caption: str,
+        table: pd.DataFrame,
+        columns: Mapping[str, str | tuple[str, Callable[[Any], str]] | Callable[[Any], str]],
+        *,
+        folded: bool = False,
+        note: str = "",
+        most: int = ROWS,
+    ) -> "Table":
+        """Each title goes with the name of a column of text, a column of numbers and its format, or a function
+        of a row. A column that is absent or empty is left out."""
+        shown, made = table[:most], []
+        for title, source in columns.items():
+            if callable(source):
+                made.append(Column(title, [source(row) for _, row in shown.iterrows()], True))
+                continue
+            name, format = (source, _text) if isinstance(source, str) else source
+            if name in shown and shown[name].notna().any():
+                made.append(Column(title, list(map(format, shown[name])), not isinstance(source, str)))
+        if len(table) > most:
+            note = f"The first {most} of {number(len(table))} rows. {note}"
+        return cls(caption, made, folded, note)
+
+
+def _text(value: Any) -> str:
+    return "" if pd.isna(value) else printable(value)
+
+
+class Legend(NamedTuple):
+    """The class of each language's words, and its name."""
+
+    languages: list[tuple[str, str]]
+
+
+class Conversation(NamedTuple):
+    name: str
+    facts: str
+    svg: Markup
+    file: str
+    episodes: list[Episode]
+
+
+class Conversations(NamedTuple):
+    conversations: list[Conversation]
+
+
+Block = Text | Heading | Answer | Figures | Table | Legend | Conversations
+
+
+class Section(NamedTuple):
+    id: str
+    title: str
+    blocks: list[Block]

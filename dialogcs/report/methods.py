@@ -1,0 +1,177 @@
+"""A methods paragraph for a paper, filled in with a study's settings, and the works that it cites."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from corpora_adapters.tags import language_code, language_name
+from dialogcs import __version__
+from dialogcs.report.wording import count, listing, number, percent
+from dialogcs.study import Study
+
+__all__ = ["automatic_share", "methods", "references", "tags_in_words"]
+
+_WORKSHOP = "In Proceedings of the Third Workshop on Computational Approaches to Linguistic Code-Switching"
+_REFERENCES = {
+    "Barnett": "Barnett, R., Codó, E., Eppler, E., Forcadell, M., Gardner-Chloros, P., van Hout, R., et al. (2000). "
+    "The LIDES coding manual. International Journal of Bilingualism, 4(2), 131–271.",
+    "Bawa": "Bawa, A., Choudhury, M., & Bali, K. (2018). Accommodation of conversational code-choice. "
+    f"{_WORKSHOP}, 82–91.",
+    "Benjamini": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
+    "powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1), 289–300.",
+    "Bullock": "Bullock, B. E., Guzmán, G., Serigos, J., Sharath, V., & Toribio, A. J. (2018). Predicting the "
+    f"presence of a Matrix Language in code-switching. {_WORKSHOP}, 68–75.",
+    "Cox": "Cox, D. R. (1972). Regression models and life-tables. Journal of the Royal Statistical Society B, "
+    "34(2), 187–220.",
+    "dialogcs": f"The dialogcs developers. dialogcs (version {__version__}) [Computer software].",
+    "Gambäck": "Gambäck, B., & Das, A. (2016). Comparing the level of code-switching in corpora. In Proceedings of "
+    "the Tenth International Conference on Language Resources and Evaluation, 1850–1855.",
+    "Goh": "Goh, K.-I., & Barabási, A.-L. (2008). Burstiness and memory in complex systems. Europhysics Letters, "
+    "81(4), 48002.",
+    "Guzmán": "Guzmán, G., Ricard, J., Serigos, J., Bullock, B. E., & Toribio, A. J. (2017). Metrics for modeling "
+    "code-switching across corpora. In Proceedings of Interspeech 2017, 67–71.",
+    "Holm": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of "
+    "Statistics, 6(2), 65–70.",
+    "Kanishcheva": "Kanishcheva, O., & Shvedova, M. (n.d.). Creation dataset of token language identification for "
+    "Ukrainian-Russian code-switching corpus.",
+    "Kaplan": "Kaplan, E. L., & Meier, P. (1958). Nonparametric estimation from incomplete observations. Journal of "
+    "the American Statistical Association, 53(282), 457–481.",
+    "Myers-Scotton": "Myers-Scotton, C. (2005). Multiple voices: An introduction to bilingualism. Wiley-Blackwell.",
+}
+_TESTS = {
+    "sign flips": "flipping the signs of the conversations' contributions at random",
+    "circular shifts": "shifting the triggers circularly within conversations, since too few conversations were "
+    "informative for a test across them",
+}
+
+
+def automatic_share(words: pd.DataFrame) -> float:
+    """The share of the tagged words whose tag is automatic, from a study's table ``words``; NaN if none has one."""
+    tagged = words[~words["kind"].isin(["other", "untagged"])]
+    total = tagged["tokens"].sum()
+    return tagged.loc[tagged["automatic"].astype(bool), "tokens"].sum() / total if total else float("nan")
+
+
+def tags_in_words(study: Study, record: Mapping[str, Any] | None = None) -> str:
+    """A sentence on where the language tags come from."""
+    record, share = record or {}, automatic_share(study.digest.tokens)
+    if record.get("simulated"):
+        return "The corpus and its language tags were simulated."
+    if pd.isna(share):
+        return "The words had no language tags."
+    if share == 0:
+        return "Language tags were the transcripts' own."
+    tagging = record.get("tagging") or {}
+    how = ""
+    if tagging.get("tagger") or tagging.get("languages"):
+        how = " by a tagger trained on labelled text" if tagging.get("tagger") else " by dialogcs's untrained tagger"
+    how += ", with the analyst's corrections" * bool(tagging.get("overrides"))
+    if share == 1:
+        return f"Words were tagged for language automatically{how}."
+    return f"Of the language tags, {percent(share)} were given automatically{how}; the rest came with the transcripts."
+
+
+def methods(study: Study, record: Mapping[str, Any] | None = None) -> str:
+    """The paragraph. ``record`` says how the files were tagged, as in ``run.json``."""
+    parts = (_corpus(study, record), _feature(study), _inference(study), _further(study))
+    return " ".join(sentence for part in parts for sentence in part)
+
+
+def references(paragraph: str) -> list[str]:
+    """The works that a methods paragraph cites, in alphabetical order."""
+    return [work for author, work in _REFERENCES.items() if author in paragraph]
+
+
+def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:
+    counts = study.counts
+    yield (
+        f"We analysed {count(counts['turns'], 'turn')} by {count(counts['speakers'], 'speaker')} in "
+        f"{count(counts['conversations'], 'conversation')} (of {number(counts['conversations_read'])} read) with "
+        f"dialogcs {__version__}."
+    )
+    yield tags_in_words(study, record)
+    kept = "without exactly two speakers" if study.settings.dyads_only else "with only one speaker"
+    yield (
+        "A turn is a run of utterances by one speaker; untranscribed speakers, wordless utterances and "
+        f"conversations {kept} were left out."
+    )
+    if len(study.conversations) and (study.turns["conversation"].nunique() != counts["conversations"]):
+        yield "Threads were cut into back-and-forth chains of replies between two speakers."
+
+
+def _vocalisation(entry: str) -> str:
+    sound, _, language = entry.partition("@")
+    return f"{language_name(language_code(language))} {sound}" if language else sound
+
+
+def _feature(study: Study) -> Iterator[str]:
+    settings = study.settings
+    if study.key == "feature":
+        if settings.words:
+            rule = f"it held any of these words or phrases: {settings.feature_name}"
+        elif settings.pattern:
+            rule = f"its text matched the regular expression {settings.pattern}"
+        else:
+            rule = f"it had the feature “{settings.feature_name}”"
+        yield f"Adapting the method of Bawa et al. (2018), a turn counted as marked if {rule}."
+        return
+    left_out = ["Names", "ambiguous words", "mixed words"]
+    if settings.vocalisations:
+        left_out.append(f"vocalisations ({', '.join(map(_vocalisation, settings.vocalisations))})")
+    yield f"{listing(left_out)} counted for no language."
+    yield (
+        f"Following Bawa et al. (2018), we studied {listing(map(language_name, study.subjects))} in the conversations "
+        f"where {'each' if len(study.subjects) > 1 else 'it'} was the marked code (Myers-Scotton, 2005), that is, had "
+        f"a share of the words above 0 and at most {100 * settings.threshold:g}%."
+    )
+    yield (
+        f"A turn counted as marked if it had at least {count(settings.min_words, 'word')} in any language and the "
+        f"marked language's share of them exceeded τ = {listing((f'{tau:g}' for tau in settings.taus), 'or')}."
+    )
+
+
+def _inference(study: Study) -> Iterator[str]:
+    settings, verdict = study.settings, study.verdict
+    within = "in their next turn" if settings.max_n == 1 else f"within n = 1 to {settings.max_n} of their own turns"
+    yield (
+        f"After each marked turn (a trigger) we recorded whether the next speaker gave a marked turn {within}, and "
+        "the reciprocal rank of the first such turn."
+    )
+    yield (
+        f"Triggers were compared with unmarked turns{' of sufficient length' * (study.key == 'language')} by least "
+        "squares (the matched baseline), with a fixed effect for each combination of conversation, speaker, "
+        "responder and the markedness of the responder's previous turn, and with controls for the turn's length and "
+        "its distance from the start and end of the conversation."
+    )
+    for test, rows in verdict.groupby("test"):
+        whose = f"for {listing(map(language_name, rows['language']))} " if verdict["test"].nunique() > 1 else ""
+        yield f"Two-sided p-values and 95% intervals {whose}came from {_TESTS.get(test, test)} (seed {settings.seed})."
+    tau = f" and τ = {settings.taus[0]:g}" * (study.key == "language")
+    holm = ", corrected across languages by Holm's (1979) method" * bool(verdict["p"].count() > 1)
+    yield f"The conclusion rests on the test at n = 1{tau}{holm}, at the 5% level; all other tests are exploratory."
+    yield (
+        "We also give Bawa et al.'s analytic baseline, and a local baseline that compares turns only within blocks "
+        "of five of the responder's turns, to tell a turn-by-turn response from a slow shared drift."
+    )
+
+
+def _further(study: Study) -> Iterator[str]:
+    settings, tables = study.settings, study.tables
+    if "latency_effects" in tables:
+        end = "the next trigger or the end" if settings.censor_at_trigger else "the end"
+        covariates = " and further covariates (see the table of hazard ratios)" * bool(settings.formula)
+        yield (
+            f"The wait for a marked answer, censored at {end} of the conversation, was described by Kaplan and "
+            f"Meier's (1958) curves, by a Cox (1972) model with the same strata{covariates}, and by a discrete-time "
+            "hazard model with an effect for each lag."
+        )
+    if "speakers" in tables:
+        yield "Tests of single speakers and pairs were corrected for false discoveries (Benjamini & Hochberg, 1995)."
+    if "mixing" in tables:
+        yield (
+            "Mixing was measured over all the transcripts, vocalisations included, by the code-mixing indices of "
+            "Gambäck and Das (2016), the M-index (Barnett et al., 2000), the I-index (Guzmán et al., 2017), and "
+            "burstiness and memory (Goh & Barabási, 2008); the matrix language follows Bullock et al. (2018), and "
+            "the types of switch Kanishcheva and Shvedova (n.d.)."
+        )

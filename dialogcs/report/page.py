@@ -1,0 +1,67 @@
+"""The report: one page that needs nothing else, and its figures as files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from corpora_adapters.sources import PathLike
+from dialogcs import __version__
+from dialogcs.report.blocks import Conversations, Section
+from dialogcs.report.colours import PALETTE
+from dialogcs.report.figures import Gallery
+from dialogcs.report.material import Material
+from dialogcs.report.sections import SECTIONS
+from dialogcs.report.sections.conversations import episode_in_words, language_classes
+from dialogcs.report.wording import count, listing
+from dialogcs.study import Study
+
+__all__ = ["write_report"]
+
+
+def write_report(
+    study: Study,
+    folder: PathLike,
+    *,
+    anonymous: bool = False,
+    figures: str = "svg",
+    record: Mapping[str, Any] | None = None,
+) -> Path:
+    """Write ``report.html`` and ``figures/`` into ``folder``, and return the page's path.
+
+    Args:
+        anonymous: Quote nothing, and number the speakers, conversations and files in place of their names.
+        figures: The format of the figures' files: ``svg`` or ``pdf``.
+        record: How the files were tagged (``tagging``), and whether the corpus is ``simulated``.
+    """
+    folder = Path(folder)
+    material = Material(study, Gallery(folder / "figures", figures), anonymous, record or {})
+    sections = [Section(id, title, blocks) for id, title, make in SECTIONS if (blocks := list(make(material)))]
+    galleries = (block for section in sections for block in section.blocks if isinstance(block, Conversations))
+    environment = Environment(
+        loader=PackageLoader("dialogcs.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    counts = study.counts
+    page = environment.get_template("page.html").render(
+        title="Accommodation of language choice" if material.about_language else "Accommodation of a feature of style",
+        subjects=listing(subject.title for subject in material.subjects),
+        size=", ".join(count(counts[f"{noun}s"], noun) for noun in ("conversation", "speaker", "turn")),
+        sections=sections,
+        simulated=bool(material.record.get("simulated")),
+        anonymous=anonymous,
+        quotes=any(one.episodes for gallery in galleries for one in gallery.conversations),
+        about_language=material.about_language,
+        classes=language_classes(study),
+        palette=PALETTE,
+        episode_in_words=episode_in_words,
+        version=__version__,
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "report.html").write_bytes(page.encode(errors="replace"))
+    return folder / "report.html"

@@ -1,0 +1,95 @@
+"""Accommodation against n, and the mean reciprocal rank, under each baseline."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from dialogcs.accommodation.matched import BLOCK
+from dialogcs.report.blocks import Block, Figures, Heading, Table, Text
+from dialogcs.report.material import Material, Subject
+from dialogcs.report.plots import plot_accommodation, plot_mrr
+from dialogcs.report.plots.intervals import as_tested
+from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.wording import number, p_value
+
+__all__ = ["blocks"]
+
+_BASELINES = {
+    "matched": (
+        "against comparable turns",
+        "The answer rests on n = 1. A line that stays high does not show a lasting effect: an immediate answer "
+        "counts at every later n too.",
+    ),
+    "analytic": (
+        "against the paper’s baseline",
+        "This is Acm*, as in Figure 3 of Bawa et al. It can leave zero when nobody accommodates, most of all at "
+        "large n and in short conversations.",
+    ),
+    "local": (
+        "beyond slow drift",
+        "Turns are compared only with their near neighbours. This shrinks real effects, the more so as n grows, "
+        "and a value below zero is not divergence.",
+    ),
+}
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    tau = " A turn counts as a use of the language when more than the share τ of its words are in it."
+    yield Text(
+        "How much more often than expected does the responder answer a trigger in kind, within n of their own turns? "
+        "What is expected comes from a baseline. The matched baseline is what the same responder does after the same "
+        "partner’s comparable other turns. The analytic one, from Bawa et al. (2018), is what the responder’s overall "
+        f"rate predicts. The local one looks only at nearby turns.{tau * material.about_language} Bands and bars are "
+        "95% intervals."
+    )
+    for subject in material.subjects:
+        table = material.table("accommodation", subject)
+        yield Heading(subject.title)
+        if table["estimate"].isna().all():
+            yield Text(f"There is nothing to show: {subject.verdict['reason']}.")
+            continue
+        yield _figures(material, subject, table)
+        yield _numbers(subject, table, material.table("any_word", subject), material.about_language)
+
+
+def _figures(material: Material, subject: Subject, table: pd.DataFrame) -> Figures:
+    figures = [
+        material.figure(
+            f"accommodation_{subject.slug}_{baseline}",
+            f"Accommodation to {subject.name}, {title}",
+            caption,
+            plot_accommodation,
+            table[table["n"] < BLOCK] if baseline == "local" else table,
+            baseline=baseline,
+        )
+        for baseline, (title, caption) in _BASELINES.items()
+    ]
+    caption = (
+        "An answer in kind scores 1 in the next turn, ½ in the one after, and so on; none scores 0. Where the bar "
+        "misses the diamond, the difference is significant taken alone."
+    )
+    title = f"Mean reciprocal rank (MRR) for {subject.name}"
+    return Figures([*figures, material.figure(f"mrr_{subject.slug}", title, caption, plot_mrr, table)])
+
+
+def _numbers(subject: Subject, table: pd.DataFrame, any_word: pd.DataFrame, language: bool) -> Table:
+    rows = as_tested(table[(table["n"] == 1) | (table["measure"] == "mrr")])
+    rows = rows.assign(what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}))
+    rows = rows.sort_values("measure", kind="stable")
+    note = "The p-values are not corrected. Every n is in accommodation.csv."
+    if language and len(any_word):
+        paper = ", ".join(f"{row.measure} = {number(row.estimate, 3)}" for row in any_word.itertuples())
+        note += f" For any word of {subject.name} in any conversation (Table 2 of Bawa et al.): {paper}."
+    columns = {
+        "Measure": "what",
+        "τ": ("tau", "{:g}".format),
+        "Baseline": "baseline",
+        "Observed": ("observed", decimals(3)),
+        "Expected": ("expected", decimals(3)),
+        "Difference": ("estimate", decimals(3)),
+        "95% interval": bounds(decimals(3)),
+        "p": ("p", p_value),
+        "Triggers": ("triggers", number),
+        "Note": "reason",
+    }
+    return Table.of(f"The numbers for {subject.name}", rows, columns, folded=True, note=note, most=60)

@@ -1,0 +1,49 @@
+"""What a reader takes away: the answer, and the methods to cite."""
+
+from collections.abc import Iterator
+
+from dialogcs.latency import persistence_in_words
+from dialogcs.report.blocks import Answer, Block, Heading, Text
+from dialogcs.report.material import Material
+from dialogcs.report.methods import automatic_share, methods, references
+from dialogcs.report.sections.choices import robustness
+
+__all__ = ["answer", "citation"]
+
+
+def answer(material: Material) -> Iterator[Block]:
+    thing = "the language that is the less usual in their conversation" if material.about_language else "the feature"
+    yield Text(f"When one speaker uses {thing}, is the other likelier to use it too?", "question")
+    for subject, reading in zip(material.subjects, material.study.reading, strict=True):
+        headline, _, rest = reading.partition(". ")
+        paragraphs, lasting = [rest], material.table("latency_persistence", subject)
+        if subject.verdict["finding"] == "accommodation" and len(lasting):
+            paragraphs.append(persistence_in_words(lasting.iloc[0]))
+        paragraphs.append(robustness(material.table("sensitivity", subject)))
+        yield Answer(subject.verdict["finding"], headline.removesuffix("."), [text for text in paragraphs if text])
+    if material.about_language and automatic_share(material.study.digest.tokens) > 0:
+        yield Text(
+            "These results rest on automatic language tags, and the intervals do not allow for their errors. A name "
+            "or a shared word that is tagged wrongly and then repeated looks like accommodation. Check a sample of "
+            "the tags before you publish.",
+            "caution",
+        )
+    if (material.table("notes")["topic"] == "duplicate file").any():
+        yield Text("Some files are copies of each other. They count twice, which overstates the evidence.", "caution")
+    yield Text(
+        "A trigger is a turn "
+        f"{'of some length that uses the language' if material.about_language else 'with the feature'}. Points are "
+        "percentage points. The 95% interval is the range of effects that the data are compatible with, and p is how "
+        "often chance alone would give so large a difference. Finding no evidence does not show that there is no "
+        "effect. Only the tests above are findings: the rest of this page describes the data, and some of its many "
+        "tests will pass by chance.",
+        "aside",
+    )
+
+
+def citation(material: Material) -> Iterator[Block]:
+    paragraph = methods(material.study, material.record)
+    yield Text("A paragraph to adapt for a paper, with the settings of this run. Cite the corpus as its makers ask.")
+    yield Text(paragraph, "methods")
+    yield Heading("References")
+    yield from (Text(work, "reference") for work in references(paragraph))

@@ -1,0 +1,109 @@
+"""How far the answer depends on the analyst's choices."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from dialogcs.report.blocks import Block, Figures, Table, Text
+from dialogcs.report.material import Material
+from dialogcs.report.plots.intervals import as_tested
+from dialogcs.report.plots.sensitivity import plot_sensitivity, sensitivity_height
+from dialogcs.report.plots.style import subject_names
+from dialogcs.report.sections.columns import in_points
+from dialogcs.report.wording import count, listing, number, p_value, points
+
+__all__ = ["blocks", "robustness"]
+
+_PHRASES = {
+    "threshold": "a marked language of {}",
+    "minimum length": "a shortest turn of {}",
+    "tau": "a share of the turn {}",
+    "vocalisations": "vocalisations {}",
+    "conversations": "conversations of {}",
+}
+_SPECIAL = {"default list": "the default list of vocalisations", "dyads only": "dyads only"}
+
+
+def _setting(row: Any) -> str:
+    return _SPECIAL.get(row.setting) or _PHRASES.get(row.choice, "{}").format(row.setting)
+
+
+def robustness(rows: pd.DataFrame) -> str:
+    """A sentence for the answer, from one subject's rows of ``sensitivity``; none if there is nothing to compare."""
+    others = rows[1:].dropna(subset="estimate")
+    if len(others) < 2 and not others["changed"].any():
+        return ""
+    if not (changed := others["changed"].sum()):
+        same = "The finding stays the same" if rows["p_holm"].iloc[0] < 0.05 else "Nor is an effect found"
+        return f"{same} under {'all' if same.startswith('The') else 'any of the'} {len(others)} other settings tried."
+    return (
+        f"This depends on the analyst’s choices: the conclusion changes under {changed} of "
+        f"{count(len(others), 'other setting')} tried."
+    )
+
+
+def _in_words(title: str, rows: pd.DataFrame) -> str:
+    own, others = rows.iloc[0], rows[1:].dropna(subset="estimate")
+    if others.empty:
+        return f"{title}: no other setting gives an estimate."
+    low, high = points(others["estimate"].min()), points(others["estimate"].max())
+    spread = f"is {low}" if low == high else f"runs from {low} to {high}"
+    sentences = [f"{title}: under other settings the estimate {spread} points."]
+    for finding, alike in others[others["changed"]].groupby("finding", sort=False):
+        outcome = f"show {finding}" if finding in ("accommodation", "divergence") else "not be significant"
+        sentences.append(f"The test would {outcome} with {listing(map(_setting, alike.itertuples()), 'or')}.")
+    for row in others[others["choice"] == "vocalisations"].itertuples():
+        if (moved := row.added + row.removed) and not pd.isna(own["estimate"]):
+            sentences.append(
+                f"The list of vocalisations alone moves {count(moved, 'conversation')} across the line of markedness: "
+                f"with {_setting(row)}, the estimate goes from {points(own['estimate'])} to {points(row.estimate)} "
+                "points."
+            )
+    return " ".join(sentences)
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    table, settings = as_tested(material.table("sensitivity")), material.study.settings
+    if table["estimate"].isna().all():
+        return
+    yield Text(
+        "The test behind the answer, run again with one choice changed at a time. This shows how firm the answer is. "
+        "It is not a menu: a setting picked for its result voids the test."
+    )
+    for subject in material.subjects:
+        yield Text(_in_words(subject.title, table[table[material.study.key] == subject.id]))
+    used = ["dyads only" if settings.dyads_only else "conversations of any size"]
+    if material.about_language:
+        used[:0] = [
+            f"a language is marked at up to {100 * settings.threshold:g}% of a conversation",
+            f"the shortest marked turn has {count(settings.min_words, 'word')}",
+            f"τ = {settings.taus[0]:g}",
+            "vocalisations such as mm and uh count for no language"
+            if settings.vocalisations
+            else "vocalisations count as words",
+        ]
+    caption = (
+        "Accommodation in the next turn, with 95% intervals. A filled mark is significant, after any correction for "
+        f"the number of languages; dotted lines carry the study’s own estimates. As analysed: {'; '.join(used)}."
+    )
+    height = sensitivity_height(table)
+    yield Figures(
+        [
+            material.figure(
+                "sensitivity", "The answer under other settings", caption, plot_sensitivity, table, height=height
+            )
+        ]
+    )
+    rows = table.assign(name=subject_names(table), what=list(map(_setting, table.itertuples())))
+    rows = rows.iloc[pd.factorize(rows["name"])[0].argsort(kind="stable")]
+    columns = {
+        **({"Language": "name"} if material.about_language else {}),
+        "Setting": "what",
+        **in_points(),
+        "Corrected p": ("p_holm", p_value),
+        "Triggers": ("triggers", number),
+        "Conversations": ("conversations", number),
+        "Note": "reason",
+    }
+    yield Table.of("The numbers under each setting", rows, columns, folded=True, most=120)

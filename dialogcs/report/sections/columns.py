@@ -1,0 +1,21 @@
+"""Columns that several of the page's tables have."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dialogcs.report.wording import interval, number, points
+
+__all__ = ["bounds", "decimals", "in_points"]
+
+
+def decimals(digits: int) -> Callable[[Any], str]:
+    return lambda value: number(value, digits)
+
+
+def bounds(format: Callable[[Any], str], low: str = "ci_low", high: str = "ci_high") -> Callable[[Any], str]:
+    """The function that writes a row's interval."""
+    return lambda row: interval(format(row[low]), format(row[high]))
+
+
+def in_points() -> dict[str, Any]:
+    return {"Points": ("estimate", points), "95% interval": bounds(points)}

@@ -1,0 +1,123 @@
+"""Each conversation's languages over time, with example episodes."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePath
+
+import pandas as pd
+
+from corpora_adapters.tags import language_name
+from dialogcs.report.blocks import Block, Conversation, Conversations, Legend, Text
+from dialogcs.report.colours import PALETTE
+from dialogcs.report.episodes import Episode, example_episodes
+from dialogcs.report.material import Material
+from dialogcs.report.plots.conversation import BARS, HEIGHT, plot_conversation
+from dialogcs.report.wording import count, listing, number, percent, printable
+from dialogcs.study import Study
+from dialogcs.turns import languages_of
+
+__all__ = ["blocks", "episode_in_words", "language_classes"]
+
+# Up to so many conversations are all shown. Of more, a selection is.
+ALL_UP_TO = 80
+SELECTION = 24
+
+
+def language_classes(study: Study) -> dict[str, str]:
+    """The class that colours each language's words. Those beyond the palette share its last colour."""
+    return {code: f"l{min(rank, len(PALETTE) - 1)}" for rank, code in enumerate(languages_of(study.turns).index)}
+
+
+def episode_in_words(episode: Episode) -> str:
+    if episode.latency == 1:
+        return "Answered in kind at once"
+    later = "none follows" if math.isinf(episode.latency) else f"one comes in own turn {number(episode.latency)}"
+    return f"{'Too short a reply to count as an' if episode.short else 'No'} answer in kind; {later}"
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    study, shown = material.study, _selection(material)
+    what = (
+        "the share of that speaker’s words in the language named"
+        if material.about_language
+        else "a turn with the feature"
+    )
+    text = (
+        f"One speaker is above the line and one below, as in Figure 1 of Bawa et al. A bar is {what}, and two bars in "
+        "line are successive turns."
+    )
+    if (shown["turns"] > 2 * BARS).any():
+        text += f" Beyond {2 * BARS} turns, a bar covers several."
+    if len(shown) < len(study.conversations):
+        text += f" These are the {len(shown)} of {number(len(study.conversations))} conversations with the most marked turns."
+    yield Text(text)
+
+    episodes: dict[str, list[Episode]] = {}
+    if material.anonymiser is None:
+        episodes = example_episodes(study, {one.id: shown["conversation"] for one in material.subjects})
+    if episodes:
+        yield Text(
+            "The examples quote the transcripts: from each conversation, the first short trigger that is answered in "
+            "kind at once, and the first that is not. They illustrate, and are no sample."
+        )
+        used = {
+            code
+            for found in episodes.values()
+            for one in found
+            for quote in (one.trigger, one.reply)
+            for _, code in quote.stretches
+        }
+        if languages := [
+            (style, language_name(code)) for code, style in language_classes(study).items() if code in used
+        ]:
+            yield Legend(languages)
+    elif study.transcripts is None and material.anonymiser is None:
+        yield Text("The corpus is too large for its text to be kept, so there are no examples.")
+
+    turns = study.turns[study.turns["conversation"].isin(shown["conversation"])]
+    own = dict(list(turns.groupby("conversation", observed=True, sort=False)))
+    rows = zip(shown["conversation"], material.shown(shown).to_dict("records"), strict=True)
+    yield Conversations(
+        [
+            _conversation(material, f"conversation_{at:02}", row, own[name], episodes.get(name, []))
+            for at, (name, row) in enumerate(rows, 1)
+        ]
+    )
+
+
+def _selection(material: Material) -> pd.DataFrame:
+    study = material.study
+    table = study.conversations
+    if len(table) <= ALL_UP_TO:
+        return table
+    marked = pd.Series(0, table["conversation"])
+    for subject in study.subjects:
+        turns = study.marked_turns(subject)
+        marked += turns.loc[turns["marked"], "conversation"].value_counts().reindex(marked.index, fill_value=0)
+    ranked = table.assign(marked_turns=marked.to_numpy()).sort_values(
+        ["marked_turns", "turns"], ascending=False, kind="stable"
+    )
+    return table.loc[ranked.index[:SELECTION].sort_values()]
+
+
+def _conversation(
+    material: Material, figure: str, row: dict, turns: pd.DataFrame, episodes: list[Episode]
+) -> Conversation:
+    facts, language = [count(row["turns"], "turn")], None
+    if row["speakers"] > 2:
+        facts.append(f"the main two of {row['speakers']} speakers")
+    if material.about_language:
+        marked = row["marked"].split()
+        language = max(marked, key=lambda code: row[f"share_{code}"], default=material.subjects[0].id)
+        shares = (f"{percent(row[f'share_{code}'])} {language_name(code)}" for code in marked or [language])
+        facts.append(listing(shares) if row["words"] else "no word has a language")
+        facts += ["not analysed, as no language is marked"] * (not marked)
+    name = printable(row["conversation"])
+    file = PurePath(row["source"]) if isinstance(row["source"], str) else None
+    if episodes and file and file.suffix and file.stem != name:
+        facts.append(printable(file.name))
+    if material.anonymiser:
+        turns = turns.assign(speaker=turns["speaker"].astype(object).map(material.anonymiser.speaker))
+    svg = material.gallery.add(figure, partial(plot_conversation, turns, language), HEIGHT, f"{name}, turn by turn")
+    return Conversation(name, " · ".join(facts), svg, material.gallery.file(figure), episodes)

@@ -1,0 +1,113 @@
+"""What was read, what was left out, and where the tags come from."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+import pandas as pd
+
+from corpora_adapters.tags import language_name
+from dialogcs.report.blocks import Block, Table, Text
+from dialogcs.report.material import Material
+from dialogcs.report.methods import tags_in_words
+from dialogcs.report.wording import count, listing, number, percent, shortened
+
+__all__ = ["blocks"]
+
+_KINDS = {
+    "ambiguous": "ambiguous between languages",
+    "mixed": "mixed within the word",
+    "name": "names",
+    "untagged": "no language known",
+}
+_EXAMPLES = 3
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    study, counts = material.study, material.study.counts
+    files = f" from {count(len(study.inputs), 'file')}" * bool(study.inputs)
+    yield Text(
+        f"{count(counts['utterances_read'], 'utterance')} by {count(counts['speakers_read'], 'speaker')} in "
+        f"{count(counts['conversations_read'], 'conversation')} were read{files}. In dialogue there are "
+        f"{count(counts['turns'], 'turn')} by {count(counts['speakers'], 'speaker')} in "
+        f"{count(counts['conversations'], 'conversation')}. {tags_in_words(study, material.record)}"
+    )
+    if material.about_language:
+        marked = study.conversations["marked"]
+        where = (f"{one.name} in {number(marked.str.contains(one.id).sum())}" for one in material.subjects)
+        yield Text(
+            "A language is analysed only in the conversations where it is marked, which means that it is used, but "
+            f"for at most {100 * study.settings.threshold:g}% of the words: {listing(where)}."
+        )
+    yield from (Text(omission, "caution") for omission in study.omissions)
+    yield _words(material.table("words"))
+    yield from _exclusions(material)
+    yield from _notes(material.table("notes"))
+
+
+def _words(words: pd.DataFrame) -> Table:
+    words = words[words["kind"] != "other"]
+    names = [
+        language_name(code) if kind == "word" else _KINDS.get(kind, kind)
+        for kind, code in zip(words["kind"], words["language"], strict=True)
+    ]
+    sums = (
+        words.assign(name=names, by_tagger=words["tokens"] * words["automatic"].astype(bool))
+        .groupby("name", as_index=False)[["tokens", "by_tagger"]]
+        .sum()
+        .sort_values("tokens", ascending=False, kind="stable")
+    )
+    sums["share"] = sums["tokens"] / sums["tokens"].sum()
+    sums["automatic"] = (sums["by_tagger"] / sums["tokens"]).where(sums["by_tagger"].any() & (sums["tokens"] > 0))
+    columns = {"Words": ("tokens", number), "Share": ("share", percent), "Automatic": ("automatic", percent)}
+    return Table.of("The words that were read", sums, {"Language": "name", **columns}, most=12)
+
+
+def _some(names: pd.Series) -> str:
+    distinct = names.dropna().unique()
+    more = f" and {number(len(distinct) - _EXAMPLES)} more" * (len(distinct) > _EXAMPLES)
+    return ", ".join(shortened(name, 40) for name in distinct[:_EXAMPLES]) + more
+
+
+def _exclusions(material: Material) -> Iterator[Block]:
+    excluded, counts = material.table("excluded"), material.study.counts
+    if excluded.empty:
+        yield Text("No conversation or speaker was left out.")
+        return
+    rows = []
+    for reason, alike in excluded.groupby("reason", sort=False):
+        who = alike["speaker"].notna().any()
+        rows.append(
+            {
+                "reason": reason,
+                "many": count(len(alike), "speaker" if who else "conversation"),
+                "which": _some(alike["speaker" if who else "conversation"]),
+            }
+        )
+        if "chain" in reason:
+            rows[-1]["many"] = f"{count(alike['utterances'].sum(), 'utterance')} in {rows[-1]['many']}"
+    note = "All are listed in excluded.csv."
+    if counts["openings_across_withheld"]:
+        note += (
+            f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
+            "an utterance that was not transcribed."
+        )
+    columns = {"Why": "reason", "How many": "many", "Which": "which"}
+    yield Table.of("What was left out", pd.DataFrame(rows), columns, note=note)
+
+
+def _notes(notes: pd.DataFrame) -> Iterator[Block]:
+    if notes.empty:
+        return
+    first = notes.drop_duplicates("topic").set_index("topic")
+    places = [
+        f"{PurePath(str(source)).name}{f', line {number(line)}' * bool(line)}"
+        for source, line in zip(first["source"], pd.to_numeric(first["line"]).fillna(0), strict=True)
+    ]
+    table = first.assign(times=notes.groupby("topic")["times"].sum(), place=places).reset_index()
+    yield Table.of(
+        f"What the reader skipped, repaired or did not understand ({number(notes['times'].sum())})",
+        table,
+        {"What": "topic", "Times": ("times", number), "First in": "place", "Note": "message"},
+        folded="skipped file" not in first.index,
+        note="All are listed in notes.csv.",
+    )

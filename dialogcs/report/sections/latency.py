@@ -1,0 +1,105 @@
+"""How soon a trigger is answered in kind."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from dialogcs.report.blocks import Block, Figure, Figures, Heading, Table, Text
+from dialogcs.report.material import Material, Subject
+from dialogcs.report.plots import plot_hazard_ratios, plot_lags, plot_latency
+from dialogcs.report.plots.intervals import rows_height
+from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.wording import interval, number, p_equals, p_value
+
+__all__ = ["blocks"]
+
+_CURVES = {"trigger": "after a trigger", "matched": "after a comparable turn", "geometric": "the paper’s baseline"}
+_UNITS = {
+    "turns": "The share of responders’ waits that have ended by each of their own turns. The paper’s baseline takes "
+    "every turn for a fresh draw at the responder’s overall rate.",
+    "seconds": "The same waits on the recording’s clock.",
+}
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    if material.table("latency_effects").empty:
+        return
+    yield Text(
+        "Latency is the wait from a turn until the responder next gives a marked one. The hazard ratio compares the "
+        "rate at which such waits end after a trigger and after a comparable other turn: above 1, the answer comes "
+        "sooner. It averages over the whole wait, so an effect on the next turn alone gives a ratio near 1."
+    )
+    for subject in material.subjects:
+        effects = material.table("latency_effects", subject)
+        if effects.empty:
+            continue
+        yield Heading(subject.title)
+        yield Text(_hazard(effects.iloc[0], material.table("latency_proportionality", subject)))
+        if figures := list(_figures(material, subject, effects)):
+            yield Figures(figures)
+        if len(effects) > 1:
+            columns = {
+                "Term": "term",
+                "Hazard ratio": ("hazard_ratio", decimals(2)),
+                "95% interval": bounds(decimals(2)),
+            }
+            note = "A term that starts with “trigger:” is how a covariate changes the trigger’s effect."
+            yield Table.of(
+                "Hazard ratios", effects, {**columns, "p": ("p", p_value), "Note": "reason"}, note=note, most=60
+            )
+        yield from _waits(subject, material.table("latency_times", subject))
+
+
+def _hazard(trigger: pd.Series, proportionality: pd.DataFrame) -> str:
+    if pd.isna(trigger["hazard_ratio"]):
+        return f"No hazard ratio can be estimated: {str(trigger['reason']).rstrip('.')}."
+    text = (
+        f"The trigger’s hazard ratio is {number(trigger['hazard_ratio'], 2)} (95% interval "
+        f"{interval(number(trigger['ci_low'], 2), number(trigger['ci_high'], 2))}; {p_equals(trigger['p'])})."
+    )
+    if len(proportionality) and proportionality["p"].iloc[0] < 0.05:
+        text += " It is not the same throughout the wait, so read it with the turn-by-turn figure."
+    return text
+
+
+def _figures(material: Material, subject: Subject, effects: pd.DataFrame) -> Iterator[Figure]:
+    curves, lags = material.table("latency_curves", subject), material.table("latency_lags", subject)
+    for unit, caption in _UNITS.items():
+        if len(curves) and curves.loc[(curves["unit"] == unit) & (curves["curve"] == "trigger"), "time"].max() > 0:
+            title = f"The wait for {subject.name}, in {unit}"
+            yield material.figure(f"latency_{subject.slug}_{unit}", title, caption, plot_latency, curves, unit=unit)
+    if len(lags) and lags["odds_ratio"].notna().any():
+        caption = (
+            "How many times a trigger multiplies the odds of an answer in kind at each turn, if none has come yet; 1 "
+            "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and below 1 is "
+            "not divergence."
+        )
+        yield material.figure(
+            f"lags_{subject.slug}", f"The pull of {subject.name}, turn by turn", caption, plot_lags, lags
+        )
+    if known := effects["hazard_ratio"].count():
+        yield material.figure(
+            f"hazard_ratios_{subject.slug}",
+            f"Hazard ratio{'s' * bool(known > 1)} for {subject.name}",
+            "From a Cox model within the matched comparisons, with 95% intervals.",
+            plot_hazard_ratios,
+            effects,
+            height=rows_height(known),
+        )
+
+
+def _waits(subject: Subject, times: pd.DataFrame) -> Iterator[Table]:
+    if times.empty or times["restricted_mean"].isna().all():
+        return
+    times = times.assign(curve=times["curve"].map(_CURVES)).dropna(subset="curve")
+    columns = {
+        "Unit": "unit",
+        "Wait": "curve",
+        "Median": ("median", decimals(1)),
+        "Restricted mean": ("restricted_mean", decimals(1)),
+        "95% interval": bounds(decimals(1), "mean_low", "mean_high"),
+        "Limit": ("horizon", number),
+        "Note": "reason",
+    }
+    note = "The restricted mean counts a longer wait as the limit. There is no median if half of the waits never end."
+    yield Table.of(f"Typical waits for {subject.name}", times, columns, folded=True, note=note)

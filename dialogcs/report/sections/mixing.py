@@ -1,0 +1,91 @@
+"""Mixing indices, types of switch and the matrix language."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
+from dialogcs.report.material import Material
+from dialogcs.report.plots import plot_matrix_language, plot_mixing, plot_spans, plot_switch_types
+from dialogcs.report.plots.mixing import MIXING_DOTS
+from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.wording import count, number, p_value, percent
+
+__all__ = ["blocks"]
+
+_INDICES = {
+    "cmi": ("CMI", 1, "The percentage of an utterance’s words outside its main language, averaged over utterances."),
+    "cmi_mixed": ("CMI, mixed", 1, "The same, over mixed utterances only."),
+    "cc": ("Cc", 1, "Overall mixing, from CMI, switches and mixed utterances; as in Gambäck and Das’s Table 1."),
+    "m_index": ("M-index", 3, "How evenly the languages are used: 0 for one alone, 1 for equal shares."),
+    "i_index": ("I-index", 3, "The chance that a word is in another language than the one before."),
+    "burstiness": ("Burstiness", 3, "−1 if switches come at regular intervals, towards 1 if they come in bursts."),
+    "memory": ("Memory", 3, "Above 0, a long span in one language tends to be followed by a long one."),
+    "span_mean": ("Mean span", 1, "Words in a row in one language."),
+}
+_TERMS = {"m_index": "M-index", "i_index": "I-index", "burstiness": "Burstiness"}
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    corpus = material.table("mixing")
+    if corpus.empty or not corpus["language_words"].iloc[0]:
+        return
+    row = corpus.iloc[0]
+    yield Text(
+        f"Of {count(row['utterances'], 'utterance')}, {percent(row['mixed_share'])} are mixed, and the language "
+        f"changes {count(row['switches'], 'time')} from one word to the next. These figures cover all that was read, "
+        "including vocalisations and the conversations left out above."
+    )
+    rows = [(name, number(row[column], digits), meaning) for column, (name, digits, meaning) in _INDICES.items()]
+    table = pd.DataFrame(rows, columns=["name", "value", "meaning"])
+    yield Table.of("Mixing indices", table, {"Index": "name", "Value": ("value", str), "What it measures": "meaning"})
+    for note in material.study.mixing.notes:
+        if not note.startswith("Matrix language"):  # Its figure's caption says so.
+            yield Text(note, "aside")
+    if row["switches"]:
+        yield Figures(list(_figures(material)))
+    yield from _model(material.table("matrix_model"))
+
+
+def _figures(material: Material) -> Iterator[Figure]:
+    conversations, matrix = material.table("mixing_conversations"), material.table("matrix_language")
+    if len(conversations) and (size := len(conversations.dropna(subset=["m_index", "i_index"]))) > 1:
+        which = (
+            f"each of the {number(MIXING_DOTS)} longest conversations" if size > MIXING_DOTS else "each conversation"
+        )
+        caption = f"A dot for {which}. To the right the languages are more balanced; higher up, switches more frequent."
+        yield material.figure("mixing", "Balance and switching", caption, plot_mixing, conversations)
+    if len(spans := material.table("span_lengths")):
+        caption = "A span is a run of words in one language. A curve that drops at once is mostly lone insertions."
+        yield material.figure("spans", "How long each language is kept up", caption, plot_spans, spans)
+    if len(types := material.table("switch_types")):
+        caption = "A tag is a filler or set phrase, such as “you know”. Switches between speakers count too."
+        yield material.figure("switch_types", "Types of switch", caption, plot_switch_types, types, height=1.8)
+    if len(matrix) and matrix["sentences"].iloc[0]:
+        tagged = matrix["with_pos"].iloc[0]
+        caption = (
+            f"The matrix language frames a mixed sentence. Here it is the language of most words, in "
+            f"{count(matrix['sentences'].iloc[0], 'sentence')} with words of two languages. "
+        ) + (
+            f"In {number(tagged)} of them it is also found from the verbs and from the function words."
+            if tagged
+            else "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
+        )
+        height = 2.9 if tagged else 1.8
+        yield material.figure(
+            "matrix_language", "The matrix language", caption, plot_matrix_language, matrix, height=height
+        )
+
+
+def _model(effects: pd.DataFrame) -> Iterator[Block]:
+    if effects.empty:
+        return
+    rows = effects.assign(term=effects["term"].map(_TERMS)).dropna(subset="term")
+    columns = {
+        "A sentence’s": "term",
+        "Odds ratio": ("odds_ratio", decimals(2)),
+        "95% interval": bounds(decimals(2)),
+        "p": ("p", p_value),
+    }
+    note = "Bullock et al.’s logistic model. The ratio is for a rise of 1 in the index; above 1, agreement is likelier."
+    yield Table.of("When the three methods agree on the matrix language", rows, columns, folded=True, note=note)

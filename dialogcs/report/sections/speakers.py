@@ -1,0 +1,132 @@
+"""Speakers, pairs and groups."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from dialogcs.accommodation.inference import ALPHA
+from dialogcs.report.blocks import Block, Figure, Figures, Heading, Table, Text
+from dialogcs.report.material import Material, Subject
+from dialogcs.report.plots import plot_base_rates, plot_groups, plot_network, plot_speakers
+from dialogcs.report.plots.intervals import rows_height
+from dialogcs.report.plots.network import network_edges, network_height, network_size
+from dialogcs.report.plots.speakers import FOREST_ROWS, next_turn
+from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.wording import count, number, p_equals, p_value
+
+__all__ = ["blocks"]
+
+_MEASURES = {"convergence": "Their shares draw closer over time", "synchrony": "Their shares rise and fall together"}
+
+
+def blocks(material: Material) -> Iterator[Block]:
+    shown = [(one, table) for one in material.subjects if len(table := material.table("speakers", one))]
+    if not shown:
+        return
+    yield Text(
+        "Each speaker’s accommodation in the next turn. One person’s data are few, so their estimate is noisy, and "
+        "some will stand out by chance. Here significant means after a correction that keeps the expected share of "
+        "false findings among the speakers, or the pairs, to 5%."
+    )
+    for subject, speakers in shown:
+        yield Heading(subject.title)
+        matched = next_turn(speakers)
+        if matched.empty:
+            yield Text("No speaker has enough triggers for an estimate.")
+            continue
+        yield Text(" ".join(_in_words(material, subject, matched)))
+        yield Figures(list(_figures(material, subject, speakers, len(matched))), tall_first=len(matched) > 20)
+        yield from _groups(material, subject)
+        yield from _convergence(material.table("convergence", subject))
+
+
+def _in_words(material: Material, subject: Subject, matched: pd.DataFrame) -> Iterator[str]:
+    clear = matched[matched["q"] < ALPHA]
+    above = int((clear["estimate"] > 0).sum())
+    yield (
+        f"Of {count(len(matched), 'speaker')} with an estimate, {number(above)} can be told from chance as following "
+        f"and {number(len(clear) - above)} as diverging; for {number(len(matched) - len(clear))} the data do not tell."
+    )
+    for row in material.table("heterogeneity", subject).dropna(axis=1).to_dict("records"):
+        if "p" in row:
+            found = "Speakers differ" if row["p"] < ALPHA else "There is no clear evidence that speakers differ"
+            yield f"{found} in how much they follow ({p_equals(row['p'])})."
+    pairs = material.table("asymmetry", subject)
+    if len(pairs) and (tested := pairs["q"].count()):
+        yield f"One partner clearly leads the other in {number(pairs['leader'].count())} of {count(tested, 'pair')}."
+
+
+def _figures(material: Material, subject: Subject, speakers: pd.DataFrame, size: int) -> Iterator[Figure]:
+    which = f"The {FOREST_ROWS} of {number(size)} speakers who heard the most triggers. " * (size > FOREST_ROWS)
+    yield material.figure(
+        f"speakers_{subject.slug}",
+        f"Each speaker’s accommodation to {subject.name}",
+        f"{which}Bars are 95% intervals, uncorrected; someone who never answers in kind may have none. The shrunken "
+        "estimate is drawn towards the average, the further the fewer the data, and sets the order.",
+        plot_speakers,
+        speakers,
+        height=rows_height(min(size, FOREST_ROWS)),
+    )
+    yield material.figure(
+        f"base_rates_{subject.slug}",
+        f"Accommodation to {subject.name} against each speaker’s own use of it",
+        "As Figure 2 of Bawa et al., on their baseline; the shading is their region of rare use and accommodation. "
+        "Nobody can lie beyond the dashed lines, so a downward slope is partly arithmetic, and a dot below zero is no "
+        "evidence of divergence.",
+        plot_base_rates,
+        speakers,
+    )
+    dyads = material.table("dyads", subject)
+    if len(dyads) and len(edges := network_edges(dyads)):
+        everyone, shown = network_size(next_turn(dyads)), network_size(edges)
+        which = f"The {shown} of {number(everyone)} speakers in the pairs with the most triggers. " * (shown < everyone)
+        yield material.figure(
+            f"network_{subject.slug}",
+            f"The network for {subject.name}",
+            f"{which}An arrow runs from a speaker to the partner who may follow them. The wider it is, the more "
+            "triggers it rests on.",
+            plot_network,
+            edges,
+            height=network_height(edges),
+        )
+
+
+def _groups(material: Material, subject: Subject) -> Iterator[Block]:
+    groups = material.table("groups", subject)
+    if groups.empty:
+        return
+    if known := groups["ratio"].count():
+        caption = "How many times as strong the following is in one group as in another; 1 is no difference."
+        title, height = f"Groups compared for {subject.name}", rows_height(known)
+        yield Figures([material.figure(f"groups_{subject.slug}", title, caption, plot_groups, groups, height=height)])
+    columns = {
+        "Attribute": "attribute",
+        "Of the": "of",
+        "Group": "level",
+        "Against": "reference",
+        "Ratio": ("ratio", decimals(2)),
+        "95% interval": bounds(decimals(2)),
+        "Corrected p": ("p_holm", p_value),
+        "Note": "reason",
+    }
+    note = "A group of +1 is a step of one in a number, such as a year of age."
+    yield Table.of("Groups compared", groups, columns, note=note * bool((groups["level"] == "+1").any()))
+
+
+def _convergence(summary: pd.DataFrame) -> Iterator[Block]:
+    if summary.empty or summary["estimate"].isna().all():
+        return
+    columns = {
+        "Question": "question",
+        "Partners": ("observed", decimals(2)),
+        "Strangers": ("expected", decimals(2)),
+        "Corrected p": ("p_holm", p_value),
+        "Pairs": ("dyads", number),
+        "Reading": "finding",
+    }
+    note = (
+        "Mean correlations over the tenths of a conversation, for real partners and for pairs who never met. A shared "
+        "topic moves partners together too."
+    )
+    rows = summary.assign(question=summary["measure"].map(_MEASURES))
+    yield Table.of("Partners over the course of a conversation", rows, columns, folded=True, note=note)
