@@ -70,7 +70,7 @@ def _iso(text: str) -> str | None:
             if not language.is_valid():
                 language = langcodes.get(text)  # Bibliographic codes, such as "ger" and "wel".
             return language.to_alpha3() if language.is_valid() else None
-        if re.fullmatch(r"[^\W\d_]{4,}( [^\W\d_]+)*", text):
+        if re.fullmatch(r"[^\x00-`{-\x7f]{4,}( [^\x00-`{-\x7f]+)*", text):
             own = langcodes.find(text)
             code = _named(text, "en") or _named(text, str(own.language))
             return langcodes.get(code).to_alpha3() if code else None
@@ -90,14 +90,14 @@ def language_code(text: str) -> str:
 @cache
 def language_name(code: str) -> str:
     """The English name of a language, or the code itself if it has none."""
-    import langcodes
+    from langcodes.data_dicts import LANGUAGE_ALPHA3
     from language_data.util import data_filename
 
     if not _iso(code):
         return code
     # The registry has the names too, and is far quicker to open than the table behind ``display_name``.
     registry = Path(data_filename("language-subtag-registry.txt")).read_text(encoding="utf-8")
-    subtags = (code, str(langcodes.get(code).language))
+    subtags = [*(short for short, long in LANGUAGE_ALPHA3.items() if long == code), code]
     found = (
         re.search(rf"Type: language\nSubtag: {re.escape(tag)}\nDescription: ([^(\n]+)", registry) for tag in subtags
     )

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Annotated
 
 from corpora_adapters.errors import InputError
-from dialogcs.cli.common import listed
+from dialogcs.cli.common import flag_in, listed
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
@@ -17,8 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["TagFlags", "TaggerFlags"]
 
 
-def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Tagging", show_default=False)
+_flag = flag_in("Tagging")
 
 
 @lru_cache(maxsize=2)

@@ -76,11 +76,17 @@ class Evidence:
         worldwide, at = np.zeros(len(parts)), np.flatnonzero(english > 1e-7)
         abroad = frequency_abroad([parts[position] for position in at.tolist()], languages) if len(at) else 0
         worldwide[at] = np.minimum(english[at], abroad) * (abroad > 0.04 * english[at])
+        # A romanisation allows loose spellings, so its rival is allowed them too.
+        tables = [shorthand(language) if self._romanisations else None for language in languages]
+        short = np.array(
+            [_SHORTHAND_SHARE * table.frequency(parts) if table else np.zeros(len(parts)) for table in tables]
+        )
         rows = []
         for variety, own in zip(self.varieties, self.raw, strict=True):
             others = [row for row, language in enumerate(languages) if language != variety.language]
             if variety.romanisation:
-                borrowed = self.raw[others].sum(axis=0) * np.where(self.forms.lengths > 3, _LONG_LOAN, _SHORT_LOAN)
+                rival = (self.raw + short)[others].sum(axis=0)
+                borrowed = rival * np.where(self.forms.lengths > 3, _LONG_LOAN, _SHORT_LOAN)
                 borrowed += _WORLDWIDE_ROMANISED * worldwide
             else:
                 leaks = np.array([_leak(self.varieties[row], variety) for row in others])
@@ -89,10 +95,8 @@ class Evidence:
             kept = own * np.maximum(_LEAST_KEPT, 1 / (1 + (borrowed / np.maximum(own, 1e-30)) ** 2))
             if variety.romanisation:
                 kept = np.maximum(kept, variety.romanisation.in_speech(parts))
-            elif self._romanisations and (short := shorthand(variety.language)):
-                kept += _SHORTHAND_SHARE * short.frequency(parts)  # Its rival is allowed loose spellings too.
             rows.append(kept)
-        return np.array(rows)
+        return np.array(rows) + short
 
     def scores(self, weights: np.ndarray | None = None) -> np.ndarray:
         """For each variety and form, about ``log(listed + unlisted · P(letters))``, summed over the form's parts.
@@ -118,7 +122,7 @@ class Evidence:
     def false_articles(self) -> tuple[np.ndarray, np.ndarray]:
         """Which form is "the", if a romanised language may have it too; and that language's function words."""
         romanised = self.listed[[variety.romanisation is not None for variety in self.varieties]].sum(axis=0)
-        function_word = (romanised > 1e-3) & (romanised > 0.9 * self.listed.sum(axis=0))
+        function_word = (romanised > 1e-3) & (self.listed.sum(axis=0) - romanised < 3e-5)
         article = np.zeros(len(self.forms), dtype=bool)
         if self._romanisations and "the" in self.forms.forms:
             article[self.forms.forms.index("the")] = True

@@ -119,7 +119,7 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
 
     The user's names match in any letter case, except that a common word (*Will*) needs its capital. A speaker
     may be called WAITER or Rose, so a part of their name that does not look like a name counts only where it
-    has a capital inside a sentence, or if it nearly always has.
+    has a capital inside a sentence, or if the text nearly always gives it one.
     """
     form, forms = number(list(map(_bare, batch.vocabulary)))
     position = {word: at for at, word in enumerate(forms)}
@@ -127,12 +127,14 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
     capital, inside = _capitals(batch)
     entries = _parts(names)
     own = {_bare(parts[0]): parts[0].islower() for parts in entries if len(parts) == 1}
-    cast = {_bare(part) for parts in _parts(speakers) for part in parts if len(part) > 1}
+    speaker_parts = _parts(speakers)
+    cast = {_bare(part) for parts in speaker_parts for part in parts if len(part) > 1}
+    whole = {_bare(parts[0]) for parts in speaker_parts if len(parts) == 1}
     words = sorted((cast | set(own)) & set(position))
     found = np.zeros(len(batch), dtype=bool)
     if words:
         found_as = _Looks.of(words, languages)
-        frequency, namelike = found_as.frequency, found_as.travels(_LIKELY) | found_as.rare(_RARE)
+        frequency, namelike = found_as.frequency, found_as.travels(_LIKELY) | found_as.rare(_NOUN)
         shouted = np.array([token.isupper() for token in batch.vocabulary], dtype=bool)[batch.codes]
         telling = capital & inside & ~shouted
         shown, lower = (np.bincount(token_form[which], minlength=len(forms)) for which in (telling, ~capital))
@@ -142,8 +144,8 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
             at = position[word]
             plain_noun = cased and rate > _NOUN and lower[at] > uses[at] / 2
             always[at] = (own[word] or rate < _COMMON) if word in own else looks and len(word) > 2 and not plain_noun
-            with_capital[at] = word in own or shown[at] > 4 * lower[at]
-            where_shown[at] = rate < 10 * _COMMON or shown[at] > lower[at]
+            with_capital[at] = word in own or shown[at] > 4 * lower[at] or (rate < _COMMON and not lower[at])
+            where_shown[at] = word in whole or rate < 10 * _COMMON or shown[at] > lower[at]
         found = always[token_form] | (with_capital[token_form] & capital) | (where_shown[token_form] & telling)
 
     phrases = defaultdict(set)

@@ -10,6 +10,7 @@ from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.tokeniser import is_punctuation, is_word
 from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
+from dialogcs.flags import as_flags
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.names import listed_names
@@ -42,6 +43,12 @@ def _meanings(tagger: Tagger) -> list[Meaning]:
     return [meaning for meaning in meanings if meaning]
 
 
+def _automatic(tokens: pd.DataFrame) -> np.ndarray:
+    """Which tokens an earlier run has tagged."""
+    flags = as_flags(tokens["automatic"]) if "automatic" in tokens else None
+    return np.zeros(len(tokens), dtype=bool) if flags is None else flags
+
+
 def _override(word: str, label: str, tagger: Tagger) -> Meaning:
     meaning = interpret(label, tagger.meanings)
     if meaning is None:
@@ -64,7 +71,8 @@ def tag_transcripts(
     """The transcripts with ``language`` and ``kind`` filled in for the words that no transcriber has tagged.
 
     The tokens gain ``automatic`` (the tag is the tagger's) and ``confidence`` (its probability; 1 for a listed
-    name or an override). ``tag`` stays as the source has it. Automatic tags of an earlier run are made anew.
+    name or an override). ``tag`` stays as the source has it. Automatic tags of an earlier run, which a user may
+    have corrected since, change only by ``names``, ``overrides`` or ``retag``.
 
     Args:
         names: Names of one word or more, which count for no language.
@@ -74,38 +82,37 @@ def tag_transcripts(
     """
     tokens = transcripts.tokens
     kind, language = (tokens[column].to_numpy(dtype=object, copy=True) for column in ("kind", "language"))
-    wanted = kind != "other" if retag else kind == "untagged"
-    if "automatic" in tokens:
-        wanted |= tokens["automatic"].eq(True).to_numpy(dtype=bool, na_value=False)
-    confidence = np.full(len(tokens), np.nan)
-    if not wanted.any():
-        return replace(transcripts, tokens=tokens.assign(confidence=confidence, automatic=wanted))
+    automatic = _automatic(tokens)
+    confidence = pd.to_numeric(tokens.reindex(columns=["confidence"])["confidence"].where(automatic), errors="coerce")
+    confidence = confidence.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    wanted = (kind != "other") | automatic if retag else kind == "untagged"
+    if wanted.any() or (automatic.any() and (names or overrides)):
+        batch, meanings = batch_of(transcripts), _meanings(tagger)
+        corrections = {word.lower(): _override(word, label, tagger) for word, label in (overrides or {}).items()}
+        table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *corrections.values()]))
+        row_of = {meaning: row for row, meaning in enumerate(table)}
 
-    batch, meanings = batch_of(transcripts), _meanings(tagger)
-    languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
-    corrections = {word.casefold(): _override(word, label, tagger) for word, label in (overrides or {}).items()}
-    table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *corrections.values()]))
-    row_of = {meaning: row for row, meaning in enumerate(table)}
+        # Each token's row of the table, where that does not depend on the tagger; else -1.
+        speakers = transcripts.speakers["name"].dropna().astype(str).unique().tolist() if speaker_names else []
+        languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
+        named = listed_names(batch, [names] if isinstance(names, str) else list(names), speakers, languages)
+        by_word = [corrections.get(word.lower(), None if is_word(word) else _OTHER) for word in batch.vocabulary]
+        row = np.array([row_of[meaning] if meaning else -1 for meaning in by_word])[batch.codes]
+        row[named & (row < 0)] = row_of[_NAME]
+        changed = wanted | (automatic & (row >= 0))
+        confidence[changed] = 1
 
-    # The row of the table for each token whose tag does not depend on the tagger, else -1.
-    settled = np.full(len(tokens), -1)
-    speakers = transcripts.speakers["name"].dropna().astype(str).unique().tolist() if speaker_names else []
-    names = [names] if isinstance(names, str) else list(names)
-    settled[listed_names(batch, names, speakers, languages)] = row_of[_NAME]
-    by_word = [corrections.get(word.casefold(), None if is_word(word) else _OTHER) for word in batch.vocabulary]
-    overridden = np.array([row_of[meaning] if meaning else -1 for meaning in by_word])[batch.codes]
-    settled = np.where(overridden < 0, settled, overridden)
-    kept = np.flatnonzero(~wanted)
-    codes, found = pd.factorize(np.where(kind[kept] == "word", language[kept], kind[kept]))
-    rows = [row_of.get(Meaning(value, "word"), row_of.get(Meaning(None, value), -1)) for value in found]
-    settled[kept] = np.array([*rows, -1])[codes]
-
-    label_of = [meanings.index(meaning) if meaning in meanings else -1 for meaning in table]
-    label, probability = tagger.predict(replace(batch, given=np.array([*label_of, -1])[settled]))
-    chosen = np.where(settled < 0, np.array([row_of[meaning] for meaning in meanings])[label], settled)[wanted]
-    language[wanted], kind[wanted] = np.array(table, dtype=object).T[:, chosen]
-    confidence[wanted] = np.where(settled < 0, probability, 1)[wanted]
-    tagged = tokens.assign(language=language, kind=kind, confidence=confidence, automatic=wanted)
+        if (guessed := wanted & (row < 0)).any():
+            codes, found = pd.factorize(np.where(kind == "word", language, kind)[~changed])
+            kept = [row_of.get(Meaning(value, "word"), row_of.get(Meaning(None, value), -1)) for value in found]
+            row[~changed] = np.array([*kept, -1])[codes]
+            label_of = [meanings.index(meaning) if meaning in meanings else -1 for meaning in table]
+            given = np.array([*label_of, -1])[row]
+            label, probability = tagger.predict(replace(batch, given=given))
+            row[guessed] = np.array([row_of[meaning] for meaning in meanings])[label[guessed]]
+            confidence[guessed] = probability[guessed]
+        language[changed], kind[changed] = np.array(table, dtype=object).T[:, row[changed]]
+    tagged = tokens.assign(language=language, kind=kind, confidence=confidence, automatic=automatic | wanted)
     return replace(transcripts, tokens=tagged)
 
 
@@ -116,9 +123,7 @@ def evaluate_tagger(tagger: Tagger, transcripts: Transcripts, only: Sequence[str
     Untagged tokens are not scored. ``only`` keeps the tokens with these gold labels.
     """
     tokens = transcripts.tokens
-    scored = (tokens["kind"] != "untagged").to_numpy()
-    if "automatic" in tokens:
-        scored &= ~tokens["automatic"].eq(True).to_numpy(dtype=bool, na_value=False)
+    scored = (tokens["kind"] != "untagged").to_numpy() & ~_automatic(tokens)
     if not (tokens["kind"][scored] == "word").any():
         raise AnalysisError("no word has a language tag to compare with. Give text that people have tagged.")
     batch = batch_of(transcripts)

@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora_adapters.tokeniser import is_punctuation, is_word, tokenise, tokenise_all
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "others"),
+    [
+        ("I don't know, dheere-dheere...", "I don't know dheere-dheere", ", ..."),
+        ("l'homme qu’il c'mon O'Brien Berlin'de п'ять", "l' homme qu’ il c'mon O'Brien Berlin'de п'ять", ""),
+        ("क्या हुआ? ठीक है। வணக்கம்", "क्या हुआ ठीक है வணக்கம்", "? ।"),
+        ("see https://a.org/x?y=1. or me@b.com @ana", "see or", "https://a.org/x?y=1 . me@b.com @ana"),
+        ("ok👨‍👩‍👧🇮🇳👍🏽 :D xD <3", "ok", "👨‍👩‍👧 🇮🇳 👍🏽 :D xD <3"),
+        ("3.5 1,000 7:30 5pm २५ #12 2nd gr8 #feliz", "2nd gr8 #feliz", "3.5 1,000 7:30 5pm २५ #12"),
+        ("the U.S. ¿qué?", "the U.S. qué", "¿ ?"),
+        ("我的meeting", "我 的 meeting", ""),
+        ("\u200ehola\u00a0amigo", "hola amigo", ""),
+    ],
+)
+def test_words_and_other_tokens(text, words, others):
+    tokens = tokenise(text)
+    assert [token.text for token in tokens if token.word] == words.split()
+    assert [token.text for token in tokens if not token.word] == others.split()
+    assert all(is_word(token.text) == token.word for token in tokens)
+
+
+@given(st.lists(st.text() | st.text("ab'-.@#1 \nक्ा😄\u3000"), max_size=5))
+def test_offsets_give_back_the_tokens_and_no_letter_is_lost(texts):
+    found = tokenise_all(texts)
+    places = zip(found["row"], found["char_start"], found["char_end"], strict=True)
+    assert [texts[row][start:end] for row, start, end in places] == found["text"].tolist()
+    assert list(filter(str.isalpha, "".join(found["text"]))) == list(filter(str.isalpha, "".join(texts)))
+    assert found["text"].tolist() == [token.text for text in texts for token in tokenise(text)]
+
+
+def test_punctuation_is_told_from_other_symbols():
+    assert [is_punctuation(token) for token in ("?!", "«", "।", "12", "😄", "a.")] == [True] * 3 + [False] * 3

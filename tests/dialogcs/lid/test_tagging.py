@@ -1,0 +1,88 @@
+import pandas as pd
+import pytest
+
+from corpora_adapters import InputError, read
+from corpora_adapters.writing import write_table
+from dialogcs import Tagger
+from dialogcs.lid import read_names, read_overrides, tag_counts, tag_transcripts, uncertain_words
+
+
+def talk(*lines):
+    return read(pd.DataFrame([line.split(": ") for line in lines], columns=["speaker", "text"]))
+
+
+def labels(transcripts, languages="spa,eng", **options):
+    tokens = tag_transcripts(transcripts, Tagger.for_languages(languages), **options).tokens
+    return " ".join(tokens["language"].fillna(tokens["kind"]))
+
+
+def test_a_transcribers_tags_are_kept_and_serve_as_context():
+    corpus = talk("A: no porque perro !")
+    corpus.tokens.loc[1:2, ["language", "kind"]] = ["eng", "word"]
+    tokens = tag_transcripts(corpus, Tagger.for_languages("spa,eng")).tokens
+    assert tokens["language"].tolist() == ["eng", "eng", "eng", None]
+    assert tokens["automatic"].tolist() == tokens["confidence"].notna().tolist() == [True, False, False, False]
+    assert labels(corpus, retag=True) == "spa spa spa other"
+    assert corpus.tokens["kind"][0] == "untagged"
+
+
+def test_automatic_tags_that_a_user_has_corrected_survive_another_run():
+    tagged = tag_transcripts(talk("A: quiero un taco grande"), Tagger.for_languages("spa,eng"))
+    tagged.tokens.loc[2, "language"] = "eng"
+    assert labels(tagged) == "spa spa eng spa"
+    assert labels(tagged, overrides={"GRANDE": "name"}) == "spa spa eng name"
+    assert labels(tagged, retag=True) == "spa spa spa spa"
+
+
+def test_speakers_names_count_for_no_language_but_their_trades_do():
+    corpus = talk("maya: rosesh ko bulao", "rosesh: maya waiter ko bolo", "waiter: maya's tea is ready")
+    assert labels(corpus, "hin,eng") == "name hin hin name eng hin hin name eng eng eng"
+    corpus = talk("Will: Kabir , she will come", "Kabir: thanks , Will")
+    assert labels(corpus, "hin,eng") == "name other eng eng eng eng other name"
+
+
+def test_the_users_names_and_overrides():
+    corpus = talk("A: vamos a little havana con sol", "B: a little later Will said he will")
+    found = labels(corpus, names=["Little Havana", "sol", "Will"], overrides={"later": "Welsh"})
+    assert found == "spa spa name name spa name eng eng cym name eng eng eng"
+    with pytest.raises(InputError, match="'lang9' for 'sol'"):
+        labels(corpus, overrides={"sol": "lang9"})
+
+
+def test_text_without_words_gives_empty_tables():
+    tagged = tag_transcripts(talk("A: ?", "B: 12"), Tagger.for_languages("spa,eng"))
+    assert tag_counts(tagged).empty
+    assert uncertain_words(tagged).empty
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_uncertain_words_go_through_a_spreadsheet(tmp_path, suffix):
+    corpus = talk("A: No", "B: vamos porque tenemos hambre", "C: no", "D: they were always hungry")
+    table = uncertain_words(tag_transcripts(corpus, Tagger.for_languages("spa,eng")))
+    assert table[["word", "uncertain", "times"]].to_numpy().tolist() == [["no", 2, 2]]
+    write_table(table, path := tmp_path / f"words{suffix}")
+    with pytest.raises(InputError, match="'correction' is empty"):
+        read_overrides(path)
+    write_table(table.assign(correction="Ambiguous"), path)
+    assert labels(corpus, overrides=read_overrides(path)).split().count("ambiguous") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word;language\nno;es\nNo;en\n", "line 3: 'No' is corrected twice"),
+        ("word,correction\nno,Spanihs\n", "line 2: 'Spanihs' is not understood"),
+        ("word,correction\nNew York,name\n", "line 2.*one word"),
+        ("word,count\nno,3\n", "needs the columns"),
+    ],
+)
+def test_bad_overrides(tmp_path, text, message):
+    (tmp_path / "o.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_overrides(tmp_path / "o.csv")
+
+
+@pytest.mark.parametrize("text", ["Ana\n\nNew York\r\n", "Ana, New York", "Cast\nNAME;age\nAna;3\nNew York;\n"])
+def test_lists_of_names(tmp_path, text):
+    (tmp_path / "names.txt").write_text(text)
+    assert read_names(tmp_path / "names.txt") == ["Ana", "New York"]

@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora_adapters import read
+from dialogcs import AnalysisError, DialogcsWarning, Tagger
+from dialogcs.lid import Batch, context, evaluate_tagger, supported_languages
+
+FRENCH = "je ne sais pas pourquoi nous sommes toujours en retard avec les enfants le matin"
+WELSH = "dw i ddim yn gwybod pam rydyn ni bob amser yn hwyr gyda'r plant yn y bore achos mae hynny'n rhyfedd iawn"
+
+
+@pytest.mark.parametrize(
+    ("languages", "text"),
+    [
+        ("spa,eng", "yo/spa no/spa quiero/spa ir/spa ,/punct but/eng there/eng is/eng no/eng choice/eng"),
+        ("es,English", "fuimos/spa al/spa gym/eng el/spa weekend/eng pasado/spa 😄/other @ana/other 12/other"),
+        ("spa,eng", "tambien/spa holaaaaa/spa desenfundábamos/spa and/eng unfriendliest/eng #feliz/spa"),
+        ("tur,deu", "Yarın/tur İki/tur Prüfung/deu var/tur aber/deu ich/deu weiß/deu Prüfunglar/mixed"),
+        (
+            "hin,eng",
+            "main/hin to/hin ghar/hin ja/hin rahi/hin hoon/hin ./punct go/eng to/eng the/eng main/eng road/eng",
+        ),
+        ("hin,eng", "hum/hin log/hin kal/hin late/eng aaye/hin the/hin"),
+        ("hin,eng", "mera/hin frnd/eng nhi/hin aaya/hin hahaha/hin check-karo/mixed"),
+        ("hin,eng", "मुझे/hin यह/hin movie/eng पसंद/hin है/hin filmों/mixed"),
+        ("tam,eng", "enakku/tam romba/tam tired/eng irukku/tam வணக்கம்/tam"),
+        ("ukr,rus", "Навіщо/ukr тут/ukr портити/mixed нервну/mixed систему/ukr ?/punct"),
+        ("ukr,rus", "вiн/ukr сказав/ukr :/punct это/rus очень/rus плохо/rus online/other"),
+        ("fra,deu,eng", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
+        ("fra,deu,eng,spa,ita,por,nld", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
+        ("zho,eng", "我/zho 的/zho meeting/eng"),
+        ("hrv,eng", "hvala/hrv добро/hrv thanks/eng"),
+        ("spa,eng", "we/eng saw/eng Maria/name on/eng Monday/eng in/eng Miami/name"),
+    ],
+)
+def test_labels(languages, text):
+    words, labels = zip(*(token.rsplit("/", 1) for token in text.split()), strict=True)
+    assert Tagger.for_languages(languages).label([words]) == [list(labels)]
+
+
+def test_tag_gives_codes_and_keeps_the_shape():
+    tagger = Tagger.for_languages(["spa", "eng"])
+    assert tagger.tag([[], ["hola", "friend", "!", ""], []]) == [[], ["spa", "eng", None, None], []]
+    assert tagger.tag([]) == []
+    (_, sure), (_, unsure) = (row[0] for row in tagger.label_with_confidence([["porque"], ["no"]]))
+    assert 0.5 <= unsure < 0.9 < 0.99 < sure
+
+
+@given(
+    st.lists(
+        st.lists(st.text(max_size=8) | st.sampled_from(["the", "Hai", "है", "#", "a-b", "A\nb"]), max_size=5), max_size=3
+    )
+)
+@pytest.mark.parametrize("languages", ["hin,eng", "ukr,rus"])
+def test_any_tokens_get_a_label_and_a_probability(languages, sentences):
+    found = Tagger.for_languages(languages, check=False).label_with_confidence(sentences)
+    assert list(map(len, found)) == list(map(len, sentences))
+    assert all(0.49 < confidence <= 1 for row in found for _, confidence in row)
+
+
+@pytest.mark.parametrize(
+    ("languages", "message"),
+    [(["cym", "eng"], "no word list for Welsh.*lid train"), (["eng", "en"], "two or more"), ("hrv,srp", "share one")],
+)
+def test_languages_that_cannot_be_tagged(languages, message):
+    assert {"hin", "tam", "ukr"} < set(supported_languages())
+    with pytest.raises(AnalysisError, match=message):
+        Tagger.for_languages(languages)
+
+
+@pytest.mark.parametrize("sentences", [["hola amigo"], [["hola", None]], [3]])
+def test_sentences_must_be_lists_of_words(sentences):
+    with pytest.raises(AnalysisError, match="list of words"):
+        Tagger.for_languages("spa,eng").tag(sentences)
+
+
+def test_text_in_other_languages_is_refused_or_left_untagged():
+    tagger = Tagger.for_languages("spa,eng")
+    with pytest.raises(AnalysisError, match=r"not look like Spanish or English\. It looks like French"):
+        tagger.tag([FRENCH.split()] * 3)
+    with pytest.raises(AnalysisError, match="--no-language-check"):
+        tagger.tag([WELSH.split()] * 2)
+    english = "we never know why the children are always late for school in the morning"
+    with pytest.warns(DialogcsWarning, match="French"):
+        assert tagger.tag([FRENCH.split(), *[english.split()] * 3])[:2] == [[None] * 15, ["eng"] * 14]
+    assert None not in Tagger.for_languages("spa,eng", check=False).tag([FRENCH.split()] * 3)[0]
+
+
+def test_it_adapts_to_the_text():
+    tagger, alone = Tagger.for_languages("spa,eng"), [["zorp"]]
+    spanish = [f"yo quiero un zorp para {who}".split() for who in ("ella", "nosotros", "ustedes")] * 10
+    english = [f"they want another zorp for {who}".split() for who in ("her", "them", "you")] * 10
+    other_spanish, other_english = ([[w for w in s if w != "zorp"] for s in text] for text in (spanish, english))
+    assert tagger.tag(alone + spanish + other_english)[0] == ["spa"]
+    assert tagger.tag(alone + english + other_spanish)[0] == ["eng"]
+
+
+def test_an_answer_does_not_take_the_language_of_the_question():
+    questions = [["quieres", "comer", "algo"], ["would", "you", "like", "something"]]
+    batch = Batch.of([sentence for question in questions * 20 for sentence in (question, ["no"])])
+    for voices in (None, np.arange(80) % 2):
+        found = Tagger.for_languages("spa,eng").posteriors(Batch(batch.vocabulary, batch.codes, batch.lengths, voices))
+        assert np.ptp(found[batch.codes == batch.vocabulary.index("no"), 0]) < 1e-5
+
+
+def test_sampling_and_slicing_a_large_text_keep_its_tags(monkeypatch):
+    sentences = [["yo", "no", "quiero", "ir"], ["there", "is", "no", "time"], ["vamos"] * 300 + ["now"] * 300] * 5
+    tagger = Tagger.for_languages("spa,eng")
+    whole = tagger.tag(sentences)
+    monkeypatch.setattr(context, "_SAMPLE", 1500)
+    monkeypatch.setattr(context, "_CELLS", 1000)
+    assert tagger.tag(sentences) == whole
+
+
+def test_word_scores_do_not_depend_on_the_other_words():
+    tagger = Tagger.for_languages("hin,eng")
+    scores = tagger.word_scores(["nahin", "because", "?", "नहीं"])
+    assert scores[[0, 1, 3]].argmax(axis=1).tolist() == [0, 1, 0]
+    assert not scores[2].any()
+    np.testing.assert_allclose(tagger.word_scores(["nahin"])[0], scores[0], rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("path", "languages", "least"),
+    [
+        ("tagged/sagt-tur-deu/qtd_sagt-ud-train.conllu", ["tur", "deu"], 0.985),
+        ("bangor/miami-tsv/herring1_cgwords.tsv", ["spa", "eng"], 0.99),
+        ("tagged/icon-hin-eng/fb.txt", ["hin", "eng"], 0.94),
+    ],
+)
+def test_accuracy_on_real_corpora(data, path, languages, least):
+    assert evaluate_tagger(Tagger.for_languages(languages), read(data / path), languages).macro_f1 > least

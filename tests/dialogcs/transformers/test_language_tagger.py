@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+import pytest
+from sklearn.base import clone
+
+from corpora_adapters import Transcripts, read
+from dialogcs import AnalysisError, LanguageTagger, MarkedCode, Tagger
+from dialogcs.lid import tag_transcripts
+
+CHAT = Path(__file__).parents[3] / "docs" / "examples" / "hinglish-chat.csv"
+
+
+def test_it_gives_the_functions_tags_as_plain_values():
+    expected = tag_transcripts(read(CHAT), Tagger.for_languages("hin,eng"), names=["Andheri"]).tokens
+    tagger = clone(LanguageTagger(["hin", "eng"], names=["Andheri"]))
+    corpus = tagger.fit_transform(read(CHAT).to_corpus())
+    found = Transcripts.from_corpus(corpus).tokens
+    for column in ("language", "kind", "automatic"):
+        assert found[column].tolist() == expected[column].tolist()
+    meta = json.loads(json.dumps(corpus.get_utterance("plans:1").meta.to_dict(), allow_nan=False))
+    assert meta["token_confidence"][:2] == [1, None]
+    assert tagger.summarize(corpus).set_index("label")["words"]["name"] == 3
+    assert MarkedCode("eng", threshold=0.5).summarize(corpus)["marked"].all()
+
+
+def test_a_selector_leaves_the_rest_alone():
+    corpus = LanguageTagger("hin,eng").transform(read(CHAT).to_corpus(), selector=lambda u: u.speaker.id == "Meera")
+    assert "hin" in corpus.get_utterance("plans:1").meta["token_language"]
+    assert set(corpus.get_utterance("plans:2").meta["token_language"]) == {None}
+
+
+def test_it_needs_languages_or_a_tagger():
+    with pytest.raises(AnalysisError, match="either languages"):
+        LanguageTagger().transform(read(CHAT).to_corpus())
