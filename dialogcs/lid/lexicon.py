@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain, repeat
 
+import langcodes
 import msgpack
 import numpy as np
 import wordfreq
@@ -79,7 +80,7 @@ class Lexicon:
 
     def spell(self, words: Sequence[str]) -> list[str]:
         """The words in the list's own case and Unicode form. They must have no line breaks."""
-        return preprocess_text("\n".join(words), self.name).split("\n") if words else []
+        return preprocess_text("\n".join(words), langcodes.get(self.name)).split("\n") if words else []
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         """The share of running text of each word, as ``spell`` gives it; 0 if it is not listed."""

@@ -17,7 +17,7 @@ from dialogcs.lid.hybrids import hybrids
 from dialogcs.lid.lexicon import list_name
 from dialogcs.lid.names import guessed_names
 from dialogcs.lid.tagger import Prediction, Tagger
-from dialogcs.lid.varieties import varieties_of
+from dialogcs.lid.varieties import Variety, varieties_of
 
 __all__ = ["UntrainedTagger"]
 
@@ -119,7 +119,7 @@ class UntrainedTagger(Tagger):
 
     def _evidence(self, forms: Forms, every_script: bool = False) -> tuple[Evidence, np.ndarray]:
         """The evidence of the varieties whose scripts occur, and which of them belong to each language."""
-        scripts, used = set(forms.scripts), []
+        scripts, used = set(forms.scripts), list[Variety]()
         for language in self.languages:
             varieties = varieties_of(language)
             used += [variety for variety in varieties if every_script or variety.scripts & scripts] or varieties[:1]

@@ -23,7 +23,7 @@ WELSH = "dw i ddim yn gwybod pam rydyn ni bob amser yn hwyr gyda'r plant yn y bo
             "main/hin to/hin ghar/hin ja/hin rahi/hin hoon/hin ./punct go/eng to/eng the/eng main/eng road/eng",
         ),
         ("hin,eng", "hum/hin log/hin kal/hin late/eng aaye/hin the/hin"),
-        ("hin,eng", "mera/hin frnd/eng nhi/hin aaya/hin hahaha/hin check-karo/mixed"),
+        ("hin,eng", "mera/hin prsnl/eng kaam/hin nhi/hin hua/hin hahaha/hin check-karo/mixed"),
         ("hin,eng", "मुझे/hin यह/hin movie/eng पसंद/hin है/hin filmों/mixed"),
         ("tam,eng", "enakku/tam romba/tam tired/eng irukku/tam வணக்கம்/tam"),
         ("ukr,rus", "Навіщо/ukr тут/ukr портити/mixed нервну/mixed систему/ukr ?/punct"),
