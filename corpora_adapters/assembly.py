@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora_adapters.document import Columns, Document
 from corpora_adapters.errors import InputError
+from corpora_adapters.joining import note_table
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
@@ -53,15 +54,8 @@ def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] 
     speakers["name"] = speakers["name"].where(speakers["name"].notna(), speakers["speaker"])
     conversations = _described("conversation", names, [part.conversations for part in parts])
     conversations["source"] = conversations["source"].where(conversations["source"].notna(), source[run_starts(codes)])
-    notes = [(name, *note) for name, part in documents for note in part.notes]
-    note_table = pd.DataFrame(notes, columns=COLUMNS["notes"])
-    return Transcripts(
-        _frame(tokens, "tokens"),
-        _frame(utterances, "utterances"),
-        speakers,
-        conversations,
-        note_table.astype({"line": "Int64", "times": int}),
-    )
+    notes = note_table((name, note) for name, part in documents for note in part.notes)
+    return Transcripts(_frame(tokens, "tokens"), _frame(utterances, "utterances"), speakers, conversations, notes)
 
 
 def completed(source: str, document: Document, options: ReadOptions) -> Document:

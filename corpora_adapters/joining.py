@@ -1,6 +1,6 @@
 """Finished ``Transcripts``, joined to one another or given more notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.transcripts import COLUMNS, Transcripts
 
-__all__ = ["concatenate", "with_notes"]
+__all__ = ["concatenate", "note_table", "stacked", "with_notes"]
 
 
 def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
@@ -22,7 +22,7 @@ def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
     """
     if len(parts) == 1:
         return parts[0][1]
-    tables = {name: _stacked([getattr(part, name) for _, part in parts]) for name in COLUMNS}
+    tables = {name: stacked([getattr(part, name) for _, part in parts]) for name in COLUMNS}
     ids = tables["conversations"]["conversation"]
     if not ids.is_unique:
         sources = np.repeat([name for name, _ in parts], [len(part.conversations) for _, part in parts])
@@ -42,13 +42,15 @@ def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
     return Transcripts(**tables)
 
 
-def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """Column by column, since ``concat`` lets a column's type depend on which of its pieces are empty."""
+def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One table under another. Unlike in ``concat``, no column's type depends on which pieces are empty."""
     tables = [table for table in tables if len(table)] or tables[:1]
     columns = {}
     for name in dict.fromkeys(name for table in tables for name in table):
         pieces = [table[name] if name in table else pd.Series([None] * len(table)) for table in tables]
-        if all(piece.dtype == pieces[0].dtype for piece in pieces):
+        if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
+            columns[name] = pd.api.types.union_categoricals(pieces)
+        elif all(piece.dtype == pieces[0].dtype for piece in pieces) or all(p.dtype.kind in "iuf" for p in pieces):
             columns[name] = pd.concat(pieces, ignore_index=True)
         else:
             values = pd.Series(np.concatenate([piece.to_numpy(dtype=object) for piece in pieces]))
@@ -60,5 +62,10 @@ def with_notes(transcripts: Transcripts, notes: Sequence[tuple[str, Note]]) -> T
     """The same tables, with these notes, each given with the name of its source, added."""
     if not notes:
         return transcripts
-    added = pd.DataFrame([(name, *note) for name, note in notes], columns=COLUMNS["notes"])
-    return replace(transcripts, notes=_stacked([transcripts.notes, added.astype({"line": "Int64", "times": int})]))
+    return replace(transcripts, notes=stacked([transcripts.notes, note_table(notes)]))
+
+
+def note_table(notes: Iterable[tuple[str, Note]]) -> pd.DataFrame:
+    """Notes, each given with the name of its source, as the table that ``Transcripts`` holds."""
+    table = pd.DataFrame([(name, *note) for name, note in notes], columns=COLUMNS["notes"])
+    return table.astype({"line": "Int64", "times": int})

@@ -12,6 +12,7 @@ _EXPORTS = {
     "turns": ["make_turns"],
     "features": ["code_choice", "marked_code"],
     "study": ["Settings", "Study", "run_study"],
+    "parts": ["Runner"],
     "saving": ["save_study"],
     "latency": ["fit_latency"],
     "social": ["compare_corpora", "compare_speakers", "simulate_power"],

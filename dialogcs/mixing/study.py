@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from corpora_adapters.joining import stacked
 from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import key_codes
@@ -30,15 +31,11 @@ class MixingStudy:
     notes: list[str] = field(default_factory=list)
 
 
-def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
-
-
 def _added(tables: Sequence[pd.DataFrame], count: str, keys: Sequence[str] | None = None) -> pd.DataFrame:
     """The tables as one, with ``count`` summed over the rows that agree in ``keys``: by default, in all else."""
-    stacked = _stacked(tables)
-    codes, rows = key_codes(stacked[list(keys)] if keys else stacked.drop(columns=count))
-    return rows.assign(**{count: np.bincount(codes, stacked[count], len(rows)).astype(np.int64)})
+    whole = stacked(tables)
+    codes, rows = key_codes(whole[list(keys)] if keys else whole.drop(columns=count))
+    return rows.assign(**{count: np.bincount(codes, whole[count], len(rows)).astype(np.int64)})
 
 
 def _add_model(study: MixingStudy, summaries: Mapping[str, "MixingSummary"], seed: int) -> None:
@@ -91,7 +88,7 @@ class MixingSummary:
         """The rows that ``fit_agreement`` takes."""
         main = main_languages(self.counts.languages)
         tables = [index_table(tally, main, Weights())[[*tally.keys, *PREDICTORS]] for tally in self.sentences]
-        return _stacked(tables)
+        return stacked(tables)
 
     def switch_types(self) -> pd.DataFrame:
         """The number of switches of each type, extent and direction, the commonest first."""
@@ -196,7 +193,7 @@ def compare_studies(
             pieces.setdefault(name, []).extend(t.assign(corpus=corpus)[["corpus", *t]] for t in tables)
         for note in study.notes:
             concerned.setdefault(note, []).append(corpus)
-    whole.tables |= {name: _stacked(tables) for name, tables in pieces.items()}
+    whole.tables |= {name: stacked(tables) for name, tables in pieces.items()}
     matrix = whole.tables["matrix_language"]
     whole.tables["matrix_language"] = matrix[
         sorted(matrix, key=lambda name: name.startswith("matrix_") + 2 * (name == "note"))

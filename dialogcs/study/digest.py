@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from corpora_adapters import Transcripts
-from corpora_adapters.joining import concatenate
+from corpora_adapters.joining import concatenate, stacked
 from dialogcs.features import feature_values
 from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, MixingSummary, add_mixing, summarise_mixing
 from dialogcs.study.settings import Settings
 from dialogcs.turns import segment, with_content
 
-__all__ = ["Digest", "count_tokens", "stacked"]
+__all__ = ["Digest", "count_tokens"]
 
 _NAMES = ("conversation", "thread", "speaker")
 
@@ -60,6 +59,9 @@ class Digest:
             turns = with_content(found, transcripts, rows)
         if settings.columns_wanted & ({*MIXING_FEATURES, *MIXING_COVARIATES} - set(turns)):
             turns = add_mixing(turns, transcripts, vocalisations=settings.vocalisations)
+            if settings.column in MIXING_FEATURES and settings.column != "mixed":
+                # Compared with all prompts, a way of mixing would only show that speakers follow the language.
+                turns["eligible"] = turns["mixed"] | turns[settings.column]
         if feature is not None:
             turns["marked"] = feature_values(turns, feature)
         size, tokens = len(transcripts.utterances), count_tokens(transcripts.tokens)
@@ -67,7 +69,7 @@ class Digest:
         if not keep_text:
             counts = dict.fromkeys(found.turns.filter(regex="^words"), np.int32)
             kept = [*_NAMES, "after_withheld", *counts, *["marked"] * (feature is not None)]
-            kept += sorted(settings.columns_wanted & set(turns) - set(kept))
+            kept += sorted({"eligible", *settings.columns_wanted} & set(turns) - set(kept))
             turns = turns[kept].astype(counts | dict.fromkeys(_NAMES, "category"))
             empty = (transcripts.tokens[:0].copy(), transcripts.utterances[:0].copy())
             transcripts = Transcripts(*empty, transcripts.speakers, transcripts.conversations, transcripts.notes)
@@ -80,8 +82,13 @@ class Digest:
         names = (next(iter(part.transcripts.conversations["source"]), "") for part in parts)
         transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
         tokens = pd.concat([part.tokens for part in parts])
+        none = dict.fromkeys(
+            sorted({name for part in parts for name in part.turns.filter(regex="^words_")}), np.int32(0)
+        )
         return cls(
-            stacked([part.turns for part in parts]),
+            stacked(
+                [part.turns.assign(**{name: none[name] for name in none if name not in part.turns}) for part in parts]
+            ),
             stacked([part.excluded for part in parts]),
             tokens.groupby(["kind", "language", "automatic"], dropna=False, as_index=False).sum(),
             sum(part.utterances for part in parts),
@@ -90,19 +97,3 @@ class Digest:
             transcripts,
             parts[0].has_text,
         )
-
-
-def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """One table under another, names staying categories. A part without a language has none of its words."""
-    tables = [table for table in tables if len(table)] or tables[:1]
-    columns = {}
-    for name in dict.fromkeys(name for table in tables for name in table):
-        blank = np.int32(0) if name.startswith("words_") else None
-        pieces = [table[name] if name in table else pd.Series(np.full(len(table), blank)) for table in tables]
-        if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
-            columns[name] = union_categoricals(pieces)
-        elif len({piece.dtype for piece in pieces}) == 1:
-            columns[name] = pd.concat(pieces, ignore_index=True)
-        else:
-            columns[name] = np.concatenate([piece.to_numpy() for piece in pieces])
-    return pd.DataFrame(columns, copy=False)

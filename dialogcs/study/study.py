@@ -1,6 +1,6 @@
 """A study's results, each computed when it is first asked for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -14,21 +14,17 @@ from dialogcs.errors import AnalysisError
 from dialogcs.features import analysed_languages, code_choice, marked_code, require_language
 from dialogcs.latency import latency_tables
 from dialogcs.mixing.study import MixingStudy
+from dialogcs.parts import Progress, quietly
 from dialogcs.social import SocialResult, compare_speakers
 from dialogcs.study import overview
 from dialogcs.study.digest import Digest, stacked
 from dialogcs.study.settings import Settings
 
-__all__ = ["Progress", "Study", "Tables", "quietly"]
+__all__ = ["Study", "Tables"]
 
-DETAIL_LIMIT = 2_000_000
+DETAIL_LIMIT = 1_000_000
 
 Tables = dict[str, pd.DataFrame]
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
-
-
-def quietly(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
-    return items
 
 
 class Study:
@@ -163,7 +159,7 @@ class Study:
 
     @property
     def detailed(self) -> bool:
-        """Whether latency and speakers are analysed, as they are unless there are millions of turns."""
+        """Whether latency and speakers are analysed, as they are up to a million turns."""
         return len(self.turns) <= DETAIL_LIMIT
 
     @cached_property

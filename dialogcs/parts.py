@@ -1,0 +1,132 @@
+"""A corpus, worked through part by part: in this process, on several cores, or on the user's Dask cluster."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from corpora_adapters import Transcripts
+from corpora_adapters.errors import Note
+from corpora_adapters.joining import note_table, stacked
+from corpora_adapters.reading import Part, PartRead, Plan
+from dialogcs.errors import AnalysisError, InputError
+
+__all__ = ["Progress", "Runner", "Tagging", "Worked", "quietly"]
+
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+Tagging = Callable[[Transcripts], Transcripts]
+_Map = Callable[[Callable[[Part], Any], list[Part]], Iterable[Any]]
+
+
+def quietly(items: Iterable[Any], description: str, total: int) -> Iterable[Any]:
+    return items
+
+
+class Worked(NamedTuple):
+    """Each part's result in the corpus's order; all the readers' notes; each file's path, format and checksum."""
+
+    results: list[Any]
+    notes: pd.DataFrame
+    inputs: list[dict[str, Any]]
+
+
+class _Done(NamedTuple):
+    read: PartRead
+    inputs: list[dict[str, Any]]
+    result: Any = None
+    notes: pd.DataFrame | None = None
+    conversations: Iterable[str] = ()
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Where and how the parts are worked on. The results do not depend on ``jobs`` or ``scheduler``.
+
+    Attributes:
+        jobs: How many parts to work on at once; -1 for one a core.
+        scheduler: The address of the user's Dask cluster, whose workers see the files at the same paths.
+        part_size: About how many megabytes of text make a part.
+        progress: Wraps each long loop, given its items, a description and their number.
+    """
+
+    jobs: int = 1
+    scheduler: str | None = None
+    part_size: float = 16
+    progress: Progress = quietly
+
+    def run(self, files: Plan, work: Callable[[Transcripts], Any], tag: Tagging | None = None) -> Worked:
+        """Read each part, tag it, and keep what ``work`` makes of it."""
+        parts = files.parts(self.part_size * 2**20)
+        with self._workers(len(parts)) as each:
+            if tag and len(parts) > 1:  # Tagging is slow, so find a bad file first.
+                list(self.progress(each(_check, parts), "Checking", len(parts)))
+            done = list(self.progress(each(partial(_work, work, tag), parts), "Reading", len(parts)))
+        uses = Counter(name for one in done for name in one.conversations)
+        if twice := [name for name, count in uses.items() if count > 1]:
+            raise InputError(f"the conversation {twice[0]!r} is in two files. Give only one of them.")
+        inputs = [file for one in done for file in one.inputs]
+        closing = note_table(files.closing_notes([one.read for one in done]) + _copies(inputs))
+        kept = [one for one in done if one.notes is not None]
+        return Worked([one.result for one in kept], stacked([*(one.notes for one in kept), closing]), inputs)
+
+    @contextmanager
+    def _workers(self, parts: int) -> Iterator[_Map]:
+        """A ``map`` that keeps the parts' order."""
+        if self.jobs == 0:
+            raise AnalysisError("--jobs is a number of cores, or -1 for all of them.")
+        if self.scheduler is not None:
+            with _client(self.scheduler) as client:
+                yield lambda work, parts: (future.result() for future in client.map(work, parts, pure=False))
+        elif self.jobs == 1 or parts == 1:
+            yield map
+        else:
+            from joblib import Parallel, delayed
+
+            yield lambda work, parts: Parallel(self.jobs, return_as="generator")(map(delayed(work), parts))
+
+
+def _check(part: Part) -> None:
+    part.read()
+
+
+def _work(work: Callable[[Transcripts], Any], tag: Tagging | None, part: Part) -> _Done:
+    found = part.read()
+    skipped = {name for name, _ in found.skipped}
+    inputs = [
+        {"path": str(source), "format": format, "bytes": source.size, "sha256": source.checksum()}
+        for source, format in part.sources
+        if str(source) not in skipped
+    ]
+    transcripts, found.transcripts = found.transcripts, None
+    if transcripts is None:
+        return _Done(found, inputs)
+    transcripts = tag(transcripts) if tag else transcripts
+    return _Done(
+        found, inputs, work(transcripts), transcripts.notes, transcripts.conversations["conversation"].tolist()
+    )
+
+
+def _copies(inputs: list[dict[str, Any]]) -> list[tuple[str, Note]]:
+    alike = defaultdict(list)
+    for file in inputs:
+        alike[file["sha256"]].append(file["path"])
+    return [
+        (path, Note("duplicate file", f"the same as {first}. It counts twice, which overstates the evidence."))
+        for first, *others in alike.values()
+        for path in others
+    ]
+
+
+def _client(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise AnalysisError("--scheduler needs Dask. Install the extra: pip install '.[dask]'.") from error
+    try:
+        return Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise AnalysisError(f"no Dask scheduler answers at {scheduler}: {error}") from error
