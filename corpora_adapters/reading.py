@@ -77,17 +77,17 @@ class Plan:
     whole: Part
     notes: Notes
 
-    def parts(self, size: int) -> list[Part]:
+    def parts(self, size: float) -> list[Part]:
         """The files in order, in parts of about ``size`` bytes of text. A file is never split."""
         parts: list[Part] = []
-        room = 0
+        room = 0.0
         for item in self.whole.sources:
-            part = replace(self.whole, sources=[item])
-            if part.size > room or not parts:
+            own = _text_size(item[0])
+            if own > room or not parts:
                 parts.append(replace(self.whole, sources=[]))
                 room = size
             parts[-1].sources.append(item)
-            room -= part.size
+            room -= own
         return parts
 
     def closing_notes(self, reads: Sequence[PartRead]) -> Notes:

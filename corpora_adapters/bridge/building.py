@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.bridge.records import FORMAT, TOKEN_PREFIX
-from corpora_adapters.bridge.store import collector_paused, plain, write_meta
+from corpora_adapters.bridge.store import plain, write_meta
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.errors import InputError
 from corpora_adapters.transcripts import Transcripts
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from corpora_adapters.assembly import assemble
 from corpora_adapters.bridge.records import Records, to_document
-from corpora_adapters.bridge.store import collector_paused, read_fields, read_meta
+from corpora_adapters.bridge.store import read_fields, read_meta
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.transcripts import Transcripts
 

@@ -4,10 +4,8 @@ ConvoKit copies each list that is read and checks the type of each value that is
 than any of our measures. For a corpus in memory, these functions go to its dictionaries directly.
 """
 
-import gc
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,19 +14,7 @@ import pandas as pd
 if TYPE_CHECKING:
     from convokit import Corpus
 
-__all__ = ["collector_paused", "plain", "read_fields", "read_meta", "write_meta"]
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Making many small objects beside a large corpus sets off needless garbage collections."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
+__all__ = ["plain", "read_fields", "read_meta", "write_meta"]
 
 
 def plain(value: Any) -> Any:

@@ -47,6 +47,8 @@ class Openings:
         return len(self.prompt)
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Openings":
+        if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
+            return self
         return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)[1:]})
 
 

@@ -23,7 +23,7 @@ class Coded:
             raise AnalysisError(f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}.")
         labels = list(map(str, names))
         order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
-        self.appearance: np.ndarray = codes
+        self.first_seen = order
         self.codes: np.ndarray = np.argsort(order)[codes]
         self.names: np.ndarray = np.asarray(names)[order]
 
@@ -62,7 +62,7 @@ def in_sequence(turns: pd.DataFrame, feature: Feature = "marked", merge: bool = 
     if missing := [name for name in ("conversation", "speaker") if name not in turns]:
         raise AnalysisError(f"the turns have no column {missing[0]!r}. Their columns are {', '.join(map(str, turns))}.")
     found = Sequence(turns, feature_values(turns, feature))
-    conversation = found.conversation.appearance
+    conversation = found.conversation.first_seen[found.conversation.codes]
     order = np.argsort(conversation, kind="stable")
     starts = run_starts(conversation[order], found.speaker.codes[order])
     alone = np.bincount(conversation[order][starts]) < 2

@@ -44,8 +44,8 @@ def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
 def flag_in(panel: str) -> Callable[..., Any]:
     """A maker of options that ``--help`` lists under ``panel``. It takes the help, and then any names."""
 
-    def flag(help: str, *names: str, metavar: str | None = None) -> Any:
-        return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+    def flag(help: str, *names: str, metavar: str | None = None, default: bool | str = False) -> Any:
+        return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=default)
 
     return flag
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dialogcs.cli.common import progress, say
+from dialogcs.cli.common import say
 from dialogcs.cli.results import OutputFlags
 
 __all__ = ["demo"]
@@ -32,7 +32,5 @@ def demo(
 
     say("This corpus is SIMULATED: its speakers and sentences are invented, and they are made to follow each other.\n")
     transcripts = simulate_transcripts("independent", seed=seed, **_WORLD)
-    study = run_study(
-        transcripts, Settings(marked=("spa",), extra_models=output.with_extras, seed=seed), progress=progress
-    )
+    study = run_study(transcripts, Settings(marked=("spa",), extra_models=output.with_extras, seed=seed))
     output.finish(study, out, {"simulated": _WORLD})

@@ -1,16 +1,18 @@
 """``dialogcs mixing``."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from corpora_adapters.errors import InputError
-from dialogcs.cli.common import Inputs, listed, progress, say
+from dialogcs.cli.common import Inputs, flag_in, listed, say
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_notes
+from dialogcs.cli.run_flags import RunFlags
 from dialogcs.cli.tag_flags import TagFlags
 
 if TYPE_CHECKING:
@@ -21,9 +23,9 @@ if TYPE_CHECKING:
 
 __all__ = ["mixing"]
 
-
-def _flag(help: str, *names: str, metavar: str | None = None, default: bool | str = False) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Measuring", show_default=default)
+# These are read as one part, since their M-index needs the whole corpus's number of languages.
+_SMALL_UNITS = ("utterance", "turn")
+_flag = flag_in("Measuring")
 
 
 @dataclass
@@ -63,6 +65,7 @@ def mixing(
     choices: MixingFlags,
     reading: ReadFlags,
     tagging: TagFlags,
+    running: RunFlags,
     by: Annotated[
         str, typer.Option(help="Also by utterance, turn, speaker, dyad or conversation.", metavar="UNIT")
     ] = "corpus",
@@ -72,9 +75,10 @@ def mixing(
     together: Annotated[bool, typer.Option("--together", help="Take all INPUTs as one corpus.")] = False,
 ) -> None:
     """Measure how mixed corpora are: indices, switch types and the matrix language. Each INPUT is one corpus."""
+    from corpora_adapters.reading import plan, read_options
     from corpora_adapters.writing import write_table
     from dialogcs.cli.mixing_tables import show_mixing
-    from dialogcs.mixing import Weights, compare_corpora
+    from dialogcs.mixing import MixingSummary, Weights, compare_corpora
     from dialogcs.mixing.study import compare_studies
     from dialogcs.mixing.units import check_unit
     from dialogcs.saving.folder import results_folder
@@ -83,10 +87,15 @@ def mixing(
     compare_corpora({}, resamples=choices.resamples, seed=choices.seed)  # Refuses bad settings before any reading.
     if out is not None:
         _check_out(out)
+    work = partial(_measure, choices=choices, weights=weights, by=by, quote=out is not None)
+    runner = (replace(running, part_size=math.inf) if by in _SMALL_UNITS else running).runner()
     summaries, long = {}, {}
     for name, paths in _corpora(inputs, together).items():
-        parts = _parts(paths, reading, tagging, whole=by in ("utterance", "turn"))
-        summaries[name], long[name] = _measure(parts, choices, weights, by, quote=out is not None)
+        files = plan(paths, reading.format, read_options(**reading.options()))
+        parts, notes, _ = runner.run(files, work, None if tagging == TagFlags() else tagging.apply)
+        show_notes(notes, rows=1)
+        summaries[name] = MixingSummary.merge([summary for summary, _ in parts])
+        long[name] = {table: [tables[table] for _, tables in parts] for table in parts[0][1]}
     study = compare_studies(summaries, long, weights=weights, resamples=choices.resamples, seed=choices.seed)
     if out is not None:
         with results_folder(out) as scratch:
@@ -117,47 +126,14 @@ def _corpora(inputs: list[Path], together: bool) -> dict[str, list[Path]]:
     return {name: [path] for name, path in zip(names, inputs, strict=True)}
 
 
-def _parts(paths: list[Path], reading: ReadFlags, tagging: TagFlags, whole: bool) -> Iterator["Transcripts"]:
-    """A corpus, part by part. What the readers left out is printed at the end."""
-    import pandas as pd
-
-    from corpora_adapters.joining import with_notes
-    from corpora_adapters.reading import plan, read_options
-    from dialogcs.study.running import PART_SIZE
-
-    files = plan(paths, reading.format, read_options(**reading.options()))
-    parts = [files.whole] if whole else files.parts(PART_SIZE)
-    reads, notes, seen = [], [], set[str]()
-    for part in progress(parts, "Reading", len(parts)):
-        reads.append(part.read())
-        transcripts, reads[-1].transcripts = reads[-1].transcripts, None
-        if transcripts is not None:
-            conversations = set(transcripts.conversations["conversation"])
-            if twice := seen & conversations:
-                raise InputError(f"the conversation {min(twice)!r} is in two files. Give only one of them.")
-            seen |= conversations
-            last = tagging.apply(transcripts)
-            notes.append(last.notes)
-            yield last
-    closing = files.closing_notes(reads)
-    last.notes = pd.concat([table for table in notes if len(table)] or notes[:1], ignore_index=True)
-    show_notes(with_notes(last, closing).notes, rows=1)
-
-
 def _measure(
-    parts: Iterator["Transcripts"], choices: MixingFlags, weights: "Weights", by: str, quote: bool
-) -> tuple["MixingSummary", dict[str, list["pd.DataFrame"]]]:
-    """A corpus's counts, and the pieces of its long tables."""
-    from dialogcs.mixing import MixingSummary, mixing_metrics, summarise_mixing
+    part: "Transcripts", choices: MixingFlags, weights: "Weights", by: str, quote: bool
+) -> tuple["MixingSummary", dict[str, "pd.DataFrame"]]:
+    """A part's counts, and its rows of the long tables."""
+    from dialogcs.mixing import mixing_metrics, summarise_mixing
 
-    options, phrases = choices.word_options(), choices.phrases()
-    summaries = []
-    long: dict[str, list[pd.DataFrame]] = {}
-    for part in parts:
-        summary, tables = summarise_mixing(part, quote=quote, tag_phrases=phrases, **options)
-        if by in ("utterance", "turn"):
-            tables[f"mixing_{by}s"] = mixing_metrics(part, by, w_m=weights.m, w_s=weights.s, **options)
-        summaries.append(summary)
-        for name, table in tables.items():
-            long.setdefault(name, []).append(table)
-    return MixingSummary.merge(summaries), long
+    options = choices.word_options()
+    summary, tables = summarise_mixing(part, quote=quote, tag_phrases=choices.phrases(), **options)
+    if by in _SMALL_UNITS:
+        tables[f"mixing_{by}s"] = mixing_metrics(part, by, w_m=weights.m, w_s=weights.s, **options)
+    return summary, tables

@@ -8,7 +8,7 @@ import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters.bridge import plain
-from corpora_adapters.bridge.store import collector_paused
+from corpora_adapters.collector import collector_paused
 from dialogcs.accommodation import BASELINES, AccommodationResult, analytic, measure_accommodation
 from dialogcs.accommodation.openings import outcomes
 from dialogcs.features import Feature

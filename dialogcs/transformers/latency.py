@@ -4,7 +4,7 @@ import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters.bridge import plain, read_meta
-from corpora_adapters.bridge.store import collector_paused
+from corpora_adapters.collector import collector_paused
 from dialogcs.features import Feature
 from dialogcs.latency import LatencyResult, fit_latency
 from dialogcs.latency.lags import MAX_LAG

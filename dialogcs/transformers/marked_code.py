@@ -9,7 +9,7 @@ from convokit import Corpus
 
 from corpora_adapters.bridge import from_corpus, plain, read_meta
 from corpora_adapters.bridge.extracting import selected_ids
-from corpora_adapters.bridge.store import collector_paused
+from corpora_adapters.collector import collector_paused
 from dialogcs.errors import AnalysisError
 from dialogcs.features import (
     MIN_WORDS,

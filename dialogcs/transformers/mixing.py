@@ -6,7 +6,7 @@ import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters.bridge import plain
-from corpora_adapters.bridge.store import collector_paused
+from corpora_adapters.collector import collector_paused
 from dialogcs.mixing import Weights, matrix_agreement, matrix_languages, mixing_metrics
 from dialogcs.mixing.arrays import key_codes, named
 from dialogcs.mixing.metrics import measure_words

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from corpora_adapters import load_corpus
-from dialogcs import Accommodation, MarkedCode, Settings, run_study
+from dialogcs import Accommodation, MarkedCode, Runner, Settings, run_study
 from dialogcs.saving import files
 from dialogcs.simulate import simulate_transcripts
 from dialogcs.study import running
@@ -71,7 +71,7 @@ def test_order_of_files_parts_and_jobs_change_no_table(cli, talks, tmp_path):
 def test_a_large_corpus_keeps_counts_alone_and_says_so(talks, monkeypatch):
     whole = run_study(talks, Settings(extra_models=False))
     monkeypatch.setattr(running, "TEXT_LIMIT", 0)
-    large = run_study(talks, Settings(extra_models=False), part_size=20_000)
+    large = run_study(talks, Settings(extra_models=False), runner=Runner(part_size=0.02))
     assert (large.transcripts, large.quoted) == (None, {})
     for name in ("accommodation", "mixing", "speakers", "latency_effects", "conversations"):
         pd.testing.assert_frame_equal(large.tables[name], whole.tables[name])
@@ -83,7 +83,7 @@ def test_a_large_corpus_keeps_counts_alone_and_says_so(talks, monkeypatch):
 
 def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks):
     distributed = pytest.importorskip("distributed")
-    serial = run_study(talks, part_size=1)
+    serial = run_study(talks)
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
     ) as cluster:
@@ -96,7 +96,7 @@ def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks):
                     killed.set()
                 yield item
 
-        spread = run_study(talks, part_size=1, scheduler=cluster.scheduler_address, progress=kill_midway)
+        spread = run_study(talks, runner=Runner(scheduler=cluster.scheduler_address, part_size=0, progress=kill_midway))
     assert killed.is_set()
     pd.testing.assert_frame_equal(spread.accommodation, serial.accommodation)
     pd.testing.assert_frame_equal(

@@ -49,10 +49,9 @@ def test_where_ambiguous_words_weigh_heavily_both_figures_are_shown(cli, folders
     assert "mbiguous" not in cli("mixing", folders[0], "--no-ambiguous").out
 
 
-def test_small_parts_give_the_same_output(cli, folders, monkeypatch):
+def test_small_parts_give_the_same_output(cli, folders):
     whole = cli("mixing", *folders, "--by", "speaker")
-    monkeypatch.setattr("dialogcs.study.running.PART_SIZE", 1)
-    assert cli("mixing", *folders, "--by", "speaker") == whole
+    assert cli("mixing", *folders, "--by", "speaker", "--part-size", 0) == whole
 
 
 def test_a_monolingual_corpus_is_no_error(cli, tmp_path):
