@@ -116,7 +116,7 @@ def _compare_units(columns: dict[str, Any]) -> None:
     """Add ``q`` and ``shrunken``, among the units, for each outcome.
 
     A unit's own standard error is too small when it has few triggers and a low base rate, so ``se`` is never
-    less than what the units' pooled variance gives.
+    less than what the units' pooled variance gives, nor than Agresti and Coull's for the observed rate.
     """
     for name in ("q", "shrunken"):
         columns[name] = np.full_like(columns["estimate"], np.nan)
@@ -126,7 +126,9 @@ def _compare_units(columns: dict[str, Any]) -> None:
         information = columns["information"][known, outcome]
         pooled = (columns["variance"][known, outcome] * information).sum()
         if pooled > 0:
-            variance = np.fmax(columns["se"][known, outcome] ** 2, pooled / information.sum() / information)
+            rate = (columns["observed"][known, outcome] * information + 2) / (information + 4)
+            least = np.maximum(pooled / information.sum(), rate * (1 - rate)) / information
+            variance = np.fmax(columns["se"][known, outcome] ** 2, least)
             between = between_variance(estimate[known], variance)
             mean = np.average(estimate[known], weights=1 / (variance + between))
             columns["se"][known, outcome] = np.sqrt(variance)

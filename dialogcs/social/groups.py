@@ -93,8 +93,8 @@ def _design(
     """The rows to report, the design, and the tables that are left. A row with a reason has no column."""
     values, name = attribute.values.to_numpy()[tables["row"]], attribute.name
     if len(pd.unique(values)) < 2:
-        held = f"{values[0]!s}" if len(values) else "unknown"
-        raise AnalysisError(f"{name} is {held} wherever there are triggers and answers: nothing to compare.")
+        only = f"{values[0]:g}" if values.dtype == float else values[0]
+        raise AnalysisError(f"{name} is {only} wherever there are triggers and answers: nothing to compare.")
     rows: list[dict[str, Any]]
     if values.dtype == float and len(pd.unique(values)) > 2:
         centre = round(float(np.mean(values)), 2)

@@ -1,0 +1,75 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dialogcs.accommodation import find_openings
+from dialogcs.simulate import simulate_turns
+from dialogcs.social.circles import circles
+from dialogcs.social.convergence import convergence
+
+
+def closing(sign):
+    """Each pair starts apart at rates of its own, and ends together; or the reverse."""
+    rng, turns = np.random.default_rng(0), simulate_turns(conversations=30)
+    time = np.tile(np.linspace(0, 1, 400)[::sign], 30)
+    own = rng.uniform(0.05, 0.95, 60)[pd.factorize(turns["speaker"])[0]]
+    shared = rng.uniform(0.05, 0.95, 30).repeat(400)
+    return turns.assign(marked=rng.random(len(turns)) < (1 - time) * own + time * shared)
+
+
+@pytest.mark.parametrize(("sign", "finding"), [(1, "converge"), (-1, "diverge")])
+def test_convergence_and_divergence_are_found(sign, finding):
+    assert convergence(find_openings(closing(sign))).summary["finding"][0] == finding
+
+
+def test_a_shared_drift_is_synchrony():
+    assert convergence(find_openings(simulate_turns("drift"))).summary["finding"][1] == "move together"
+
+
+def test_a_trend_that_strangers_share_too_is_nothing():
+    turns = simulate_turns(conversations=30)
+    turns["marked"] = np.random.default_rng(1).random(len(turns)) < np.tile(np.linspace(0.05, 0.6, 400), 30)
+    summary = convergence(find_openings(turns)).summary
+    assert summary["observed"][1] > 0.5
+    assert set(summary["finding"]) == {"no evidence"}
+
+
+def test_against_a_plain_calculation_in_which_acquaintances_are_no_strangers():
+    turns = simulate_turns(conversations=30, turns=101, characters=25, base=-0.5)
+    _, dyads, shares = convergence(find_openings(turns))
+    pairs = {key: part for key, part in shares.groupby(["conversation", "first", "second"])}
+    met = {frozenset(key[1:]) for key in pairs} | {frozenset([name]) for name in turns["speaker"]}
+    (_, first, second), own = next(iter(pairs.items()))
+    assert own["second_share"].tolist() == pytest.approx(turns["marked"][1:101:2].values.reshape(10, 5).mean(1))
+    made = [(own["first_share"], o["second_share"]) for k, o in pairs.items() if frozenset([first, k[2]]) not in met]
+    made += [(o["first_share"], own["second_share"]) for k, o in pairs.items() if frozenset([k[1], second]) not in met]
+    gap = (own["first_share"] - own["second_share"]).abs()
+    assert dyads["observed"][0] == pytest.approx(-np.corrcoef(gap, range(10))[0, 1])
+    assert dyads["strangers"][1] == len(made) < 58
+    assert dyads["expected"][1] == pytest.approx(np.mean([np.corrcoef(a, b)[0, 1] for a, b in made]))
+
+
+def test_shares_are_of_words_where_the_turns_have_them():
+    turns = simulate_turns(conversations=1, turns=41).assign(words=[1, 1, 3, 3] * 10 + [1])
+    turns["share"] = (turns["words"] == 3) * 1.0
+    assert set(convergence(find_openings(turns)).shares["second_share"]) == {0.75}
+
+
+def test_short_scenes_and_lone_dyads_have_reasons():
+    scenes = convergence(find_openings(simulate_turns("short-scenes", conversations=20)))
+    assert scenes.dyads["reason"].str.contains("fewer than 20 times").all()
+    assert set(scenes.summary["finding"]) == {"too few data"}
+    alone = convergence(find_openings(simulate_turns(conversations=1))).dyads
+    assert alone["observed"].notna().all()
+    assert alone["reason"].str.contains("never met").all()
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 20), st.integers(0, 20)), min_size=1, max_size=15))
+def test_circles_are_connected_components(rows):
+    graph = nx.Graph([(f"thread {thread}", person) for thread, *people in rows for person in people])
+    found = circles(*np.transpose(rows))
+    for one, row in zip(found, rows, strict=True):
+        assert (found == one).tolist() == [nx.has_path(graph, row[1], other[1]) for other in rows]

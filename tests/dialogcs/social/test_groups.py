@@ -1,0 +1,125 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from dialogcs import AnalysisError, measure_accommodation
+from dialogcs.simulate import simulate_turns
+from dialogcs.social import compare_corpora, compare_speakers
+from dialogcs.social.clustered import Sandwich
+from dialogcs.social.fourfold import Fourfold
+from experiments.social_worlds import society
+
+TURNS, PEOPLE = society(0, "40 dyads", difference=1.2)
+RESULT = measure_accommodation(TURNS)
+
+
+def groups(by, people=PEOPLE, **options):
+    return compare_speakers(RESULT, people).groups(by, **options)
+
+
+def test_a_planted_difference_is_found_and_age_is_not():
+    sex, age = (row for _, row in groups(["sex", "age"]).iterrows())
+    planted = np.exp(1.2 if sex["level"] == "female" else -1.2)
+    assert sex["ci_low"] < planted < sex["ci_high"]
+    assert sex["p_holm"] == pytest.approx(2 * sex["p"])
+    assert sex["p"] < 0.001
+    assert sex["clusters"] == "circles"
+    assert age["level"] == "+1"
+    assert age["ci_low"] < 1 < age["ci_high"]
+
+
+def test_a_groups_odds_ratio_is_mantel_and_haenszels():
+    tables = Fourfold(RESULT.openings).tables()
+    prompter = RESULT.openings.sequence.speaker.names[tables["prompter"]]
+    sums = tables.groupby(PEOPLE["sex"].to_numpy()[prompter])[["R", "S"]].sum()
+    row = groups("prompter_sex", reference="male").iloc[0]
+    assert row[["odds_ratio", "reference_odds_ratio"]].tolist() == pytest.approx((sums["R"] / sums["S"]).tolist())
+
+
+def test_the_sandwich_is_the_jackknife_with_satterthwaites_freedom():
+    rng = np.random.default_rng(0)
+    design, y, cluster = rng.normal(size=(40, 3)), rng.normal(size=40), np.minimum(np.arange(40) // 4, 6)
+    fit = np.linalg.lstsq(design, y)[0]
+    spread = Sandwich(design, y - design @ fit).by(cluster)
+    inverses = [np.linalg.pinv(design * (cluster != g)[:, None]) - np.linalg.pinv(design) for g in range(7)]
+    assert spread.variance == pytest.approx(sum((change @ y) ** 2 for change in inverses))
+    values = np.linalg.svd([change[1] for change in inverses])[1] ** 2
+    assert spread.freedom[1] == pytest.approx(values.sum() ** 2 / (values**2).sum())
+
+
+def test_a_film_is_clustered_by_speaker_and_holds_its_level():
+    rows = []
+    for seed in range(25):
+        turns, people = society(seed, "1 film")
+        rows.append(compare_speakers(measure_accommodation(turns), people).groups("sex").iloc[0])
+    assert {row["clusters"] for row in rows} == {"speakers, dyads and conversations"}
+    assert sum(row["p"] < 0.05 for row in rows) <= 3
+
+
+def test_a_control_takes_away_what_it_explains():
+    people = PEOPLE.assign(height=np.random.default_rng(0).normal(170, 4, 80) - 14 * (PEOPLE["sex"] == "female"))
+    assert groups("height", people)["p"].item() < 0.01
+    assert groups("height", people, controls="sex")["p"].item() > 0.05
+
+
+def test_spelling_and_order_make_no_difference():
+    messy = PEOPLE.assign(sex=PEOPLE["sex"].where(PEOPLE.index < 40, " " + PEOPLE["sex"].str.upper()))
+    messy = messy.assign(age=messy["age"].astype(str)).rename(columns={"sex": "Sex"})[::-1]
+    assert groups(["sex", "AGE"], messy)["p"].tolist() == pytest.approx(groups(["sex", "age"])["p"].tolist())
+
+
+def test_unknown_values_are_counted_and_tiny_groups_get_a_reason():
+    people = PEOPLE.copy()
+    people.loc[:9, "sex"], people.loc[20, "sex"] = None, "other"
+    table = groups("sex", people)
+    assert (table["missing"] > 0).all()
+    assert table["p"].notna().tolist() == [True, False]
+    assert "other has fewer than 3 speakers" in table["reason"][1]
+
+
+def test_attributes_of_pairs_conversations_and_turns():
+    conversations = pd.DataFrame({"conversation": range(40), "corpus": ["home", "work"] * 20})
+    table = compare_speakers(RESULT, PEOPLE, conversations).groups(["same_sex", "corpus"])
+    assert table["of"].tolist() == ["pair", "conversation"]
+    assert table["p"].notna().all()
+    planted = measure_accommodation(simulate_turns(effect=1, one_sided=True))
+    assert compare_speakers(planted).groups("follows", reference="False")["ci_low"].item() > 2
+
+
+@pytest.mark.parametrize(
+    ("by", "people", "options", "message"),
+    [
+        ("sexe", PEOPLE, {}, "Did you mean 'sex'"),
+        ("role", PEOPLE.assign(role="adult"), {}, "role is adult wherever"),
+        ("role", PEOPLE.assign(role=None), {}, "no speaker whose role is known"),
+        ("name", PEOPLE.assign(name="n" + PEOPLE["speaker"].astype(str)), {}, "at most 20 groups"),
+        ("sex", PEOPLE.assign(gender=PEOPLE["sex"]), {"controls": "gender"}, "cannot be told apart"),
+        ("sex", PEOPLE, {"reference": "F"}, "no data for 'F'"),
+        ("sex", PEOPLE.assign(speaker=PEOPLE["speaker"] + 100), {}, "matches nobody"),
+        ("sex", pd.concat([PEOPLE, PEOPLE]), {}, "two rows for '0'"),
+        ("sex", PEOPLE.drop(columns="speaker"), {}, "a column 'speaker'"),
+        ("marked", PEOPLE, {}, "changes from one of a speaker's turns"),
+    ],
+)
+def test_what_cannot_be_compared_is_named(by, people, options, message):
+    with pytest.raises(AnalysisError, match=message):
+        groups(by, people, **options)
+
+
+def test_separation_is_no_result():
+    turns = simulate_turns(conversations=20, effect=1)
+    echo = turns["speaker"].isin(turns["speaker"].unique()[1:10:2])
+    turns = turns.assign(marked=turns["marked"].mask(echo, turns["marked"].shift(fill_value=False)), echo=echo)
+    row = compare_speakers(measure_accommodation(turns)).groups("echo").iloc[0]
+    assert np.isnan(row["p"])
+    assert "0 or infinity" in row["reason"]
+
+
+def test_corpora_differ_by_their_pull_and_not_by_their_scenes_length():
+    talks, strong = (measure_accommodation(simulate_turns("sticky", effect=e, seed=e)) for e in (1, 2))
+    scenes = measure_accommodation(simulate_turns("sticky-scenes", effect=1, conversations=6000, characters=300))
+    table = compare_corpora({"talks": talks, "scenes": scenes, "strong": strong}).set_index("level")
+    assert table.loc["strong", "ci_low"] < np.e < table.loc["strong", "ci_high"]
+    assert table.loc["strong", "p"] < 0.001
+    assert table.loc["scenes", "allowance"] > 1.15
+    assert table.loc["scenes", "p"] > 0.05
