@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -91,19 +91,25 @@ def _nearly_numeric(texts: np.ndarray, name: str) -> list[Note]:
 
 
 def one_spelling(column: np.ndarray) -> tuple[np.ndarray, dict[str, str]]:
-    """The column with ``ana``, ``Ana`` and ``ANA`` all in their commonest spelling, and the changes made.
+    """The column with ``ana``, ``ANA`` and ``Ana:`` all in their commonest spelling, and the changes made.
 
     Ids in which case is information, such as ``aB3x`` and ``Ab3x``, are not written so and stay apart.
     """
     codes, found = pd.factorize(column)
+    if pd.api.types.infer_dtype(found) != "string":
+        return column, {}
     groups = defaultdict(list)
     for at, text in enumerate(found):
-        if isinstance(text, str) and text in (text.lower(), text.upper(), text.title(), text.capitalize()):
-            groups[folded(text)].append(at)
+        if text.islower() or text.isupper() or text.istitle() or text in (text.lower(), text.capitalize()):
+            groups[folded(text).rstrip(".: ") or text].append(at)
     alike = [group for group in groups.values() if len(group) > 1]
     if not alike:
         return column, {}
-    uses = Counter(codes.tolist())
-    changes = {found[at]: found[max(group, key=uses.__getitem__)] for group in alike for at in group}
+    uses = np.bincount(codes[codes >= 0])
+
+    def merit(at: int) -> tuple[int, int, bool]:
+        return uses[at], -len(found[at].encode(errors="replace")), found[at].istitle() or not found[at].isupper()
+
+    changes = {found[at]: best for group in alike for best in [found[max(group, key=merit)]] for at in group}
     spelt = np.array([*(changes.get(text, text) for text in found), None], dtype=object)[codes]
     return spelt, {old: new for old, new in changes.items() if old != new}

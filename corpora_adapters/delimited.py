@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from corpora_adapters.errors import InputError, Note
-from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_score
+from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_row, header_score
 from corpora_adapters.sources import Source
 
 __all__ = ["Header", "find_header", "read_delimited"]
@@ -40,10 +40,10 @@ class _Cutter:
         mark = re.escape(separator)
         self.cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
 
-    def cut(self, text: str, at: int = 0) -> tuple[list[str], int]:
-        """The cells of the record that starts at ``at``, and how many line ends lie within them."""
+    def cut(self, text: str, at: int = 0, most: int | None = None) -> tuple[list[str], int]:
+        """The cells, or the first ``most``, of the record that starts at ``at``; and the line ends within them."""
         cells, breaks = [], 0
-        for match in self.cell.finditer(text, at):
+        for match in islice(self.cell.finditer(text, at), most):
             quoted, bare, end = match.groups()
             cells.append(bare if quoted is None else quoted.replace('""', '"'))
             breaks += cells[-1].count("\n")
@@ -53,23 +53,14 @@ class _Cutter:
 
 
 def find_header(lines: Sequence[str], keys: Collection[str]) -> Header | None:
-    """The first line and separator that give most of the wanted names; failing any, the most cells."""
+    """The header among the first lines, with the separator that gives most of the wanted names, or most cells."""
     filled = ((position, line) for position, line in enumerate(lines) if line.strip(_SEPARATORS + ' "'))
-    cutters = [_Cutter(separator) for separator in _SEPARATORS]
-    found = [
-        Header(position, cutter.separator, cells, header_score(cells, keys))
-        for position, line in islice(filled, HEADER_ROWS)
-        for cutter in cutters
-        for cells in [cutter.cut(line[:20_000])[0]]
-    ]
-    best = max(found, key=lambda header: header.score, default=None)
-    if best is None:
-        return None
-    # A title may happen to be a wanted name, but it is then a line of its own.
-    rivals = [header for header in found if header.score == best.score]
-    first = next((header for header in rivals if len(header.cells) > 1), rivals[0])
-    same_line = (header for header in rivals if header.position == first.position)
-    return max(same_line, key=lambda header: len(header.cells))
+    cutters, found = [_Cutter(separator) for separator in _SEPARATORS], []
+    for position, line in islice(filled, HEADER_ROWS):
+        cuts = [(cutter.separator, cutter.cut(line[:20_000])[0]) for cutter in cutters]
+        readings = (Header(position, separator, cells, header_score(cells, keys)) for separator, cells in cuts)
+        found.append(max(readings, key=lambda header: (header.score, len(header.cells))))
+    return found[header_row([header.cells for header in found], keys)] if found else None
 
 
 def read_delimited(
@@ -169,7 +160,7 @@ class _Mender:
             if not self.text:
                 self.text = "\n".join(self.lines)
                 self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
-            whole, breaks = self.cutter.cut(self.text, self.offsets[position])
+            whole, breaks = self.cutter.cut(self.text, self.offsets[position], self.width + 20)
             if breaks and not any(whole[self.width :]) and not self._are_rows(position, breaks):
                 return self._fitted(whole, position), breaks
             if line.count('"') % 2:

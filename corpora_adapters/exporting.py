@@ -62,6 +62,7 @@ def flat_table(transcripts: Transcripts) -> pd.DataFrame:
     """
     tokens, table = transcripts.tokens, transcripts.utterances.copy(deep=False)
     offsets = np.searchsorted(transcripts.token_rows(), np.arange(len(table) + 1))
+    table["order"] = np.arange(1, len(table) + 1)  # Where speech overlaps, the times alone give another.
     lists = {"tokens": tokens["text"], "tags": tokens["language"].where(tokens["language"].notna(), tokens["kind"])}
     if tokens["pos"].notna().any():
         lists["pos"] = tokens["pos"].where(tokens["pos"].notna(), "_")

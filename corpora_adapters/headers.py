@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import regex
 
-__all__ = ["HEADER_ROWS", "column_names", "header_key", "header_score"]
+__all__ = ["HEADER_ROWS", "column_names", "header_key", "header_row", "header_score"]
 
 HEADER_ROWS = 50
 """The header is looked for in this many rows, not counting empty ones."""
@@ -27,6 +27,19 @@ def header_key(name: object) -> str:
 def header_score(cells: Iterable[str], keys: Collection[str]) -> int:
     """How many of the wanted names, given as keys, a row holds."""
     return len({key for cell in cells if cell and (key := header_key(cell)) in keys})
+
+
+def header_row(rows: Sequence[Sequence[str]], keys: Collection[str]) -> int:
+    """Which of a sheet's first rows is the header: the first that holds most of the wanted names.
+
+    One such name alone may be a title, or a word in the data, so then it is the first row that is as full.
+    """
+    scores = [header_score(row, keys) for row in rows]
+    sizes = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    best = max(range(len(rows)), key=lambda at: (scores[at], sizes[at] > 1))
+    if scores[best] > 1 or sizes[best] < 2:
+        return best
+    return next(at for at, size in enumerate(sizes) if size >= sizes[best])
 
 
 def column_names(cells: Sequence[str]) -> list[str]:

@@ -12,10 +12,11 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import Source
 
-__all__ = ["MAX_PARQUET_VALUES", "distinct", "objects", "opened", "read_parquet", "whole"]
+__all__ = ["MAX_PARQUET_ROWS", "distinct", "objects", "opened", "read_parquet", "whole"]
 
-MAX_PARQUET_VALUES = 200_000_000
-"""In one column of one file. A few bytes of Parquet can stand for any number of equal values."""
+MAX_PARQUET_ROWS = 100_000_000
+"""In one file. A few bytes of Parquet can stand for any number of equal rows."""
+_BATCH_ROWS = 2**20
 
 
 @contextmanager
@@ -41,19 +42,20 @@ def read_parquet(source: Source, dictionaries: bool = False) -> pa.Table:
         InputError: If it is damaged, or unpacks to more than the limits.
     """
     with opened(source, dictionaries) as file:
-        groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
-        size = sum(group.total_byte_size for group in groups)
-        columns = range(file.metadata.num_columns)
-        values = max((sum(group.column(at).num_values for group in groups) for at in columns), default=0)
-        if size > limits.MAX_UNPACKED_BYTES or values > MAX_PARQUET_VALUES:
-            raise InputError(
-                f"past the limit for one Parquet file ({limits.MAX_UNPACKED_BYTES // 2**30} GiB unpacked, "
-                f"{MAX_PARQUET_VALUES:,} values in a column). Split it between conversations and give the folder.",
-                source,
-            )
-        # Arrow cannot read nested dictionaries from several row groups at once.
-        parts = [file.read_row_group(at) for at in range(len(groups))] or [file.read()]
-        table = pa.concat_tables(parts)
+        # Sizes are measured, since asking a damaged footer for a column's ends the process. Row groups are read
+        # one by one, since Arrow cannot read nested dictionaries across them.
+        batches, size = [], 0
+        for group in range(file.num_row_groups):
+            for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
+                batches.append(batch)
+                size += batch.nbytes
+                if size > limits.MAX_UNPACKED_BYTES or file.metadata.num_rows > MAX_PARQUET_ROWS:
+                    raise InputError(
+                        f"past the limit for one Parquet file ({limits.MAX_UNPACKED_BYTES // 2**30} GiB unpacked, "
+                        f"{MAX_PARQUET_ROWS:,} rows). Split it between conversations and give the folder.",
+                        source,
+                    )
+        table = pa.Table.from_batches(batches) if batches else file.schema_arrow.empty_table()
         table.validate(full=True)
         table.column_names  # noqa: B018 (Names are decoded on first use.)
         return table

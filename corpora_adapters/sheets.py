@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from corpora_adapters.delimited import read_delimited
 from corpora_adapters.errors import InputError, Note
-from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_score
+from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_row, header_score
 from corpora_adapters.sources import PathLike, Source
 from corpora_adapters.workbooks import WORKBOOK_SUFFIXES, cell_text, workbook_rows
 
@@ -87,11 +87,11 @@ def _under_header(name: str, rows: list[list[object]], keys: Collection[str]) ->
     top = {position: list(map(cell_text, rows[position])) for position in islice(filled, HEADER_ROWS)}
     if not top:
         return None
-    header = max(top, key=lambda at: (header_score(top[at], keys), len(top[at]) - top[at].count("") > 1))
+    above = header_row(list(top.values()), keys)
+    header = list(top)[above]
     body = rows[header + 1 :]
     columns = list(zip(*body, strict=True)) or [()] * len(top[header])
     arrays = [pa.array(list(map(cell_text, column)), pa.string()) for column in columns]
-    above = list(top).index(header)
     notes = [Note("title rows", "rows above the header were left out.", 1, above)] if above else []
     return Sheet(pa.table(arrays, column_names(top[header])), np.arange(len(body)) + header + 2, name, notes)
 

@@ -10,9 +10,9 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.headers import column_names, header_key
 from corpora_adapters.sheets import read_sheet
 from corpora_adapters.sources import Source
-from corpora_adapters.workbooks import cell_text
+from corpora_adapters.workbooks import WORKBOOK_SUFFIXES, cell_text, workbook_rows
 
-__all__ = ["Row", "speaker_rows"]
+__all__ = ["Row", "speaker_rows", "speaker_sheet"]
 
 _SPELLINGS = {
     "speaker": "speaker speaker_id speakers participant participant_id character author user user_id sender "
@@ -50,7 +50,7 @@ def speaker_rows(
 
         given = read_parquet(given).to_pandas(ignore_metadata=True)
     if isinstance(given, Source):
-        frame = read_sheet(given, _MEANING, encoding, respell=False)
+        frame = read_sheet(given, _MEANING, encoding, speaker_sheet(given), respell=False)
         notes += frame.attrs.pop("notes")
     else:
         named = given.index.name not in (None, *given.columns) or not any(map(_identifies, given.columns))
@@ -73,6 +73,13 @@ def speaker_rows(
     kept = frame.drop(columns=used).rename(columns=names | {"speaker": "table_speaker"})
     attributes = {name: _attribute(column, name, notes) for name, column in kept.items()}
     return rows, pd.DataFrame(attributes, index=range(len(rows)))
+
+
+def speaker_sheet(source: Source) -> str | None:
+    """The sheet called ``speakers``, in a workbook that has others too."""
+    names = [name for name, rows in workbook_rows(source) if rows] if source.suffix in WORKBOOK_SUFFIXES else []
+    found = (name for name in names if header_key(name) in ("speakers", "participants", "people"))
+    return next(found, None) if len(names) > 1 else None
 
 
 def _identifies(name: object) -> bool:

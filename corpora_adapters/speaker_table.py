@@ -14,7 +14,7 @@ from corpora_adapters.cells import folded
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.joining import with_notes
 from corpora_adapters.sources import PathLike, Source
-from corpora_adapters.speaker_rows import Row, speaker_rows
+from corpora_adapters.speaker_rows import Row, speaker_rows, speaker_sheet
 from corpora_adapters.transcripts import Transcripts
 
 __all__ = ["Matches", "SpeakerTable", "apply_speaker_table"]
@@ -87,8 +87,9 @@ class SpeakerTable:
         return str(self.source or "speaker table")
 
     def is_source(self, source: Source) -> bool:
-        """Whether ``source`` is this table, which is then no transcript."""
-        return self.source is not None and source.member is None and source.path.samefile(self.source.path)
+        """Whether ``source`` is this table, and so no transcript. One workbook may hold both."""
+        same = self.source is not None and source.member is None and source.path.samefile(self.source.path)
+        return same and speaker_sheet(source) is None
 
     def apply(self, transcripts: Transcripts) -> tuple[Transcripts, Matches]:
         """A corpus, or one part of it, with the table applied. Give every part's matches to ``check``."""
@@ -230,7 +231,9 @@ class _Finder:
 
     def rows_for(self, seat: _Seat) -> list[int]:
         """The rows that give the speaker's id; failing those, their code; failing those, their name."""
-        for name in map(folded, [seat.speaker, *seat.names]):
+        # A file that is read alone does not put its label before its speakers' names.
+        labelled = f"{seat.source.rpartition('/')[2].rpartition('.')[0]}:{seat.speaker}"
+        for name in map(folded, [seat.speaker, labelled, *seat.names]):
             plain, patterns = self.files.get(name, {}), self.patterns.get(name, [])
             files = seat.files() if patterns or len(plain) > ("" in plain) else set()
             rows = [at for file in ("", *files) for at in plain.get(file, ())]

@@ -14,8 +14,14 @@ from corpora_adapters.parquet import distinct
 
 __all__ = ["HALF_DAY", "Times", "parse_times"]
 
-_BEFORE_NOON = "a[.]? ?m[.]?|vorm[.]?|morgens|nachts|yb|öö|π[.]μ[.]|дп|ص|上午|凌晨|早上|清晨|午前|오전|पूर्वाह्न|de la mañana|da manhã"
-_AFTER_NOON = "p[.]? ?m[.]?|nachm[.]?|abends|mittags|y[hp]|ös|μ[.]μ[.]|пп|م|下午|中午|晚上|傍晚|午後|오후|अपराह्न|de la (?:tarde|noche)|da (?:tarde|noite)"
+_BEFORE_NOON = (
+    "a[.]? ?m[.]?|vorm[.]?|morgens|nachts|yb|öö|π[.]μ[.]|дп|ص|"
+    "上午|凌晨|早上|清晨|午前|오전|पूर्वाह्न|de la mañana|da manhã"
+)
+_AFTER_NOON = (
+    "p[.]? ?m[.]?|nachm[.]?|abends|mittags|y[hp]|ös|μ[.]μ[.]|пп|م|"
+    "下午|中午|晚上|傍晚|午後|오후|अपराह्न|de la (?:tarde|noche)|da (?:tarde|noite)"
+)
 HALF_DAY = f"{_BEFORE_NOON}|{_AFTER_NOON}"
 """A pattern for AM and PM as phones write them in various locales, in lower case."""
 

@@ -137,6 +137,9 @@ def _check(transcripts: Transcripts, main: pa.Table) -> None:
     for table, names in COLUMNS.items():
         if missing := set(names) - set(getattr(transcripts, table)):
             raise ValueError(f"{table} lacks {min(missing)}")
+    required = ["conversation", "utterance", "speaker", "text"]
+    if any(main[name].null_count for name in required) or pc.list_flatten(main[_TOKENS + "text"]).null_count:
+        raise ValueError("an id or a text is missing")
     conversation = transcripts.utterances["conversation"].to_numpy()
     if not pd.Index(conversation[run_starts(conversation)]).is_unique:
         raise ValueError("a conversation's rows are not together")

@@ -65,7 +65,8 @@ def _is_name(label: str) -> bool:
 def _speakers(labels: Sequence[re.Match[str] | None]) -> set[str]:
     """The labels that are speakers' names, and neither a heading's field nor words before a colon."""
     uses = Counter(label["name"] for label in labels if label)
-    common = {name for name, count in uses.items() if count > 2 and 10 * count > uses.total()}
+    often = max(2, uses.total() / 10)
+    common = {name for name, count in uses.items() if count > often}
     uses = Counter(
         {
             name: count

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from dialogcs.cli.common import listed, pairs
+from dialogcs.cli.common import flag_in, listed, pairs
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
@@ -14,8 +12,7 @@ if TYPE_CHECKING:
 __all__ = ["ReadFlags"]
 
 
-def _flag(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Reading", show_default=False)
+_flag = flag_in("Reading")
 
 
 @dataclass

@@ -3,7 +3,7 @@ import pytest
 
 from corpora_adapters import InputError, read
 from corpora_adapters.reading import plan, read_options
-from corpora_adapters.writing import write_table
+from corpora_adapters.writing import write_table, write_workbook
 
 CHAT = """@Begin
 @Languages:\teng, spa
@@ -105,3 +105,14 @@ def test_leftovers_are_noted_once_all_parts_are_read(folder):
 def test_tables_that_cannot_be_applied(folder, text, message):
     with pytest.raises(InputError, match=message):
         applied(folder, text)
+
+
+def test_one_workbook_may_hold_the_talk_and_its_speakers(tmp_path):
+    talk = pd.DataFrame({"conversation": [1, 1], "speaker": ["A", "B"], "text": ["x", "y"]})
+    write_workbook({"talk": talk, "Speakers": pd.DataFrame({"speaker": ["A"], "x": [2]})}, path := tmp_path / "t.xlsx")
+    assert column(read(path, speakers=path), "x") == {"A": 2}
+
+
+def test_an_id_with_its_files_label_holds_when_that_file_is_read_alone(tmp_path):
+    (tmp_path / "talk.txt").write_text("A: x\nB: y\n")
+    assert column(applied(tmp_path, "speaker,x\ntalk:A,2\n"), "x") == {"A": 2}

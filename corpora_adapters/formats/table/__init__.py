@@ -12,12 +12,13 @@ from corpora_adapters.formats.table.grid import Grid
 from corpora_adapters.formats.table.loading import JSON_SUFFIXES, frame_sheet, holds_speech, one_sheet, source_sheets
 from corpora_adapters.formats.table.names import candidates, known_keys
 from corpora_adapters.formats.table.utterances import table_document
+from corpora_adapters.headers import header_key
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.parquet import opened
 from corpora_adapters.sources import Source
 from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
 
-__all__ = ["read", "read_frame", "recognises", "without_companions"]
+__all__ = ["is_more_than_tagged_words", "read", "read_frame", "recognises", "without_companions"]
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -31,8 +32,22 @@ def recognises(source: Source, options: ReadOptions) -> bool:
         headers = [sheet.table.column_names for sheet in source_sheets(source, options)]
     else:
         header = find_header(source.head(options.encoding).split("\n"), known_keys(options))
-        headers = [header.cells] if header and header.score > (source.suffix == ".txt") else []
+        prose = source.suffix == ".txt" and header and (header.score < 2 or ":" in header.cells[0])
+        headers = [header.cells] if header and not prose else []
     return any(holds_speech(names, options) and not _is_about_speakers(names) for names in headers)
+
+
+def is_more_than_tagged_words(source: Source, options: ReadOptions) -> bool:
+    """Whether a text file's header names speakers, conversations or whole texts, which a list of words lacks."""
+    lines = source.head(options.encoding).split("\n")
+    header = find_header(lines, known_keys(options))
+    if header is None or header.score < 2 or not holds_speech(header.cells, options):
+        return False
+    plural = {"tokens", "words", "text"} & set(map(header_key, header.cells))
+    rows = [line.split(header.separator) for line in lines[header.position + 1 :][:50]]
+    spaced = sum(all(" " in cell.strip() for cell in row[-2:]) for row in rows)
+    named = candidates("speaker", header.cells) or candidates("conversation", header.cells) or options.columns
+    return bool(named or (plural and spaced))
 
 
 def _is_about_speakers(names: list[str]) -> bool:

@@ -85,7 +85,7 @@ def described(grid: Grid, key: str, ids: np.ndarray, extras: dict[str, np.ndarra
         short = name[prefix.end() :] if prefix else name
         if header_key(short) in _OF_SPEAKERS:
             short = header_key(short)
-            values = one_spelling(values)[0] if pd.api.types.infer_dtype(values) == "string" else values
+            values = one_spelling(values)[0]
         value = constant_within(values, group, len(found))
         if value is not None:
             table[short] = value.astype(str).astype(object) if short == "name" and value.dtype != object else value

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora_adapters.cells import one_spelling
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.parquet import distinct, objects, whole
@@ -94,6 +95,16 @@ class Grid:
         empty = values == ""
         self.note("empty cell", f"an empty {name!r} was read as the one above it.", empty)
         return values[np.maximum.accumulate(np.where(empty, 0, np.arange(len(values))))] if empty.any() else values
+
+    def names(self, role: str) -> np.ndarray:
+        """The speakers or the conversations, filled down and each in one spelling."""
+        values, changes = one_spelling(self.filled_down(self.roles[role]))
+        if changes:
+            listed = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
+            self.notes.append(
+                Note("spelling", f"names that are nearly alike were read as one: {listed}.", times=len(changes))
+            )
+        return values
 
     def error(self, message: str, row: int | np.integer | None = None) -> InputError:
         return InputError(message, self.source or "DataFrame", None if row is None else int(self.lines[row]))

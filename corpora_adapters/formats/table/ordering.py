@@ -80,7 +80,13 @@ def _times(grid: Grid, role: str) -> Times | None:
     of_day = "date" in grid or header_key(name) in ("time", "timestamp", "hora", "zeit")
     times = parse_times(pc.if_else(given, text, None), grid.options.date_order, minutes_first=not of_day)
     wrong = given & np.isnan(times.seconds)
-    if 2 * wrong.sum() > given.sum() and role not in grid.options.columns:
+    numeric = np.asarray(pc.match_substring_regex(text, r"^\d[\d.,]*$"))
+    if 2 * numeric.sum() > given.sum() and 2 * wrong.sum() > given.sum():  # Numbers, but for a few cells.
+        wrong = given & ~numeric if (given & ~numeric).any() else wrong
+        usable = True
+    else:
+        usable = 2 * wrong.sum() <= given.sum()
+    if not usable and role not in grid.options.columns:
         grid.note("column not read as times", f"{grid.roles.pop(role)!r} holds no times in a known spelling.", wrong)
         return None
     if wrong.any():

@@ -45,11 +45,13 @@ def assign_roles(grid: Grid) -> None:
     if "text" not in grid and "tokens" not in grid:
         raise grid.error(
             f"no column holds the text. Its columns are {', '.join(grid.table.column_names[:20])}. "
-            "Name it, as in --columns text=NAME,speaker=NAME."
+            "Name it, as in --columns text=NAME,speaker=NAME; or give the table a header row."
         )
     for role in ("speaker", "conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
         choose(role, [name for name in free(role) if role == "speaker" or _any(grid, name)])
     _find_words(grid)
+    if "utterance" in grid and "word" not in grid and _spaced(grid, grid.roles["utterance"]) and "reply_to" not in grid:
+        del grid.roles["utterance"]  # A second text, such as a translation.
     if "conversation" not in grid and "conversation" not in told:
         _join(grid, [name for name in free("setting") if _groups_rows(grid, name)], usual=True)
     choose("position", [name for name in free("position") if "word" in grid and _numeric(grid, name)])
@@ -79,7 +81,8 @@ def _numeric(grid: Grid, name: str) -> bool:
 def _spaced(grid: Grid, name: str) -> bool:
     """Whether a column's cells often hold several words."""
     values = grid.sample(name)
-    return is_list(grid.table[name]) or 10 * sum(" " in value for value in values) > len(values)
+    few = 0 if header_key(name) in ("tokens", "tags") else len(values) / 10
+    return is_list(grid.table[name]) or sum(" " in value for value in values) > few
 
 
 def _repeats(grid: Grid, role: str) -> bool:
@@ -140,7 +143,7 @@ def _tag_columns(grid: Grid, names: list[str]) -> list[str]:
             continue
         if (
             key not in ("tag", "tags", "label", "labels")
-            or sum(n for tag, n in uses.items() if names_a_language(tag, grid.options.tags)) > half / 2
+            or sum(n for tag, n in uses.most_common(40) if names_a_language(tag, grid.options.tags)) > half / 2
         ):
             found.append(name)
         elif sum(n for tag, n in uses.items() if tag.upper() in UD_TAGS) > half:

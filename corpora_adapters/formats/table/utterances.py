@@ -5,9 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.cells import one_spelling
 from corpora_adapters.document import Document
-from corpora_adapters.errors import Note
 from corpora_adapters.formats.table.attributes import described, extra_columns
 from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
@@ -110,18 +108,10 @@ def _texts(grid: Grid) -> np.ndarray:
 def _conversations(grid: Grid) -> np.ndarray:
     if "conversation" not in grid:
         return np.full(len(grid), grid.source.label if grid.source else "conversation", dtype=object)
-    found = grid.filled_down(grid.roles["conversation"])
+    found = grid.names("conversation")
     if not found[0]:
         raise grid.error(f"{grid.roles['conversation']!r} is empty in the first row. Fill it in.", 0)
-    return _respelt(grid, found)
-
-
-def _respelt(grid: Grid, values: np.ndarray) -> np.ndarray:
-    values, changes = one_spelling(values)
-    if changes:
-        listed = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
-        grid.notes.append(Note("letter case", f"names that differ only in case are one: {listed}.", times=len(changes)))
-    return values
+    return found
 
 
 def _speakers(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -131,7 +121,7 @@ def _speakers(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, np.ndar
             grid.note("no speakers", "no column names the speakers. If one does: --columns speaker=NAME.")
         name = np.full(len(grid), "unknown", dtype=object)
         return name, np.full(len(grid), grid.source.qualify("unknown") if grid.source else "unknown", dtype=object)
-    name = _respelt(grid, grid.filled_down(grid.roles["speaker"]))
+    name = grid.names("speaker")
     if grid.options.local_speakers:
         return name, conversation + ":" + name
     if (conversation != conversation[0]).any() and all(map(_PLACEHOLDER.fullmatch, pd.unique(name))):

@@ -24,11 +24,8 @@ def gather_words(grid: Grid) -> tuple[Grid, dict[str, np.ndarray]]:
     An utterance is a run of rows with the same conversation, speaker and utterance id. Without ids it also ends
     where the words' numbers start again or the text changes; failing those, at final punctuation.
     """
-    keys = {
-        role: grid.filled_down(grid.roles[role])
-        for role in ("conversation", "utterance", "speaker", "text")
-        if role in grid
-    }
+    keys = {role: grid.names(role) for role in ("conversation", "speaker") if role in grid}
+    keys |= {role: grid.filled_down(grid.roles[role]) for role in ("utterance", "text") if role in grid}
     position = as_numbers(grid["position"]) if "position" in grid else None
     if "utterance" in keys and position is not None:
         group = pd.DataFrame(keys).groupby(list(keys), sort=False).ngroup().to_numpy()

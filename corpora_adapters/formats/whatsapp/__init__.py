@@ -32,7 +32,7 @@ _STYLES = [
         rf"\[{_TIME}{_AT}{_DATE}\]",
     )
 ]
-_SENDER = re.compile(r"([^\n]{1,100}?)(?::(?: |$|(?=\u200e))|：)", re.M)
+_SENDER = re.compile(r"([^\n]{1,100}?)(?::(?:[^\S\n]|$|(?=\u200e))|：)", re.M)
 _AROUND_NAME = re.compile(r"[\u200e\u200f\u202a-\u202e\u2066-\u2069]|^\W{0,2}~")
 
 
@@ -52,7 +52,7 @@ def without_attachments(sources: list[Source]) -> list[Source]:
     """Less the pictures and documents that were exported along with a chat."""
     crowded = Counter(source.folder for source in sources)
     attached = {
-        (chat.folder, (found[1] or found[2]).rpartition(": ")[2].strip())
+        (chat.folder, (found[1] or found[2]).strip())
         for chat in sources
         if re.fullmatch(r"(?i)(_chat|.*whatsapp.*)\.txt", chat.name) and crowded[chat.folder] > 1
         for found in ATTACHMENT.finditer(chat.data().decode(errors="replace").replace("\r", ""))

@@ -12,12 +12,14 @@ _MARK = "\u200e"
 _INVISIBLE = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _MENTION = re.compile("@\u2068([^\u2068\u2069\n]{1,80})\u2069")
 ATTACHMENT = re.compile(
-    r"<[^<>:\n]{1,30}: ?([^<>\n]{1,200}\.\w{2,5})>|([^\n\u200e]{1,200}\.\w{2,5}) \([^()\d\n]{4,30}\)$", re.M
+    r"<[^<>:\n]{1,30}: ?([^<>\n]{1,200}\.\w{2,5})>|: \u200e?([^\n:]{1,200}\.\w{2,5}) \([^()\d\n]{4,30}\)$", re.M
 )
 """Its first or second group is the attached file's name."""
 
 _LEADING = re.compile(
-    r"<[^\W\d][^<>\n]{3,200}>|[^\n]{1,200}\.(?i:jpe?g|png|webp|gif|opus|m4a|mp[34]|aac|ogg|wav|3gp|mov|pdf|vcf|txt|zip|csv|docx?|xlsx?|pptx?) \([^()\d\n]{4,30}\)(?:\n[^\n]{1,200}\.\w{2,5})?$",
+    r"<[^\W\d][^<>\n]{3,200}>|[^\n]{1,200}\."
+    r"(?i:jpe?g|png|webp|gif|opus|m4a|mp[34]|aac|ogg|wav|3gp|mov|pdf|vcf|txt|zip|csv|docx?|xlsx?|pptx?)"
+    r" \([^()\d\n]{4,30}\)(?:\n[^\n]{1,200}\.\w{2,5})?$",
     re.M,
 )
 _EDITED = re.compile(

@@ -67,7 +67,7 @@ def test_shards_join_to_the_whole(tmp_path_factory, rows, size):
 def test_a_conversation_in_two_files_is_refused(tmp_path):
     for name in "xy":
         native.write(TALK, tmp_path / f"{name}.parquet")
-    with pytest.raises(InputError, match="'a' is also in .*x.parquet"):
+    with pytest.raises(InputError, match=r"'a' is also in .*x.parquet"):
         read(tmp_path)
 
 

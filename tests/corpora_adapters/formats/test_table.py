@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora_adapters import InputError, read
+from corpora_adapters.parquet import read_parquet
+from corpora_adapters.sources import Source
 from corpora_adapters.writing import write_workbook
 
 TALK = pd.DataFrame(
@@ -94,7 +96,7 @@ def test_a_dataframe_is_read_and_left_alone(frame):
 
 def test_columns_can_be_named(table):
     text = "Reel,Take,Mouth,Said\nx,1,A,hi\nx,2,B,ho\ny,1,A,ha\n"
-    with pytest.raises(InputError, match="no column holds the text.*Reel, Take"):
+    with pytest.raises(InputError, match=r"no column holds the text.*Reel, Take"):
         table(text)
     found = table(text, columns={"speaker": "mouth", "text": "Said", "conversation": "Reel+Take"})
     assert said(found, "conversation", "speaker", "text") == [
@@ -127,7 +129,7 @@ def test_files_share_speakers_but_not_conversations_and_other_files_are_ignored(
 
 def test_speakers_may_be_local_and_differ_in_case(table):
     text = "conv,speaker,text\n1,A,x\n1,B,x\n2,A,x\n2,a,x\n"
-    assert topics(table(text)) == {"speakers shared", "letter case"}
+    assert topics(table(text)) == {"speakers shared", "spelling"}
     speakers = table(text, local_speakers=True).speakers
     assert speakers[["speaker", "name"]].to_numpy().tolist() == [["1:A", "A"], ["1:B", "B"], ["2:A", "A"]]
 
@@ -329,3 +331,33 @@ def test_the_sitcom_scenes(data):
     found = read(data / "dialogue")
     assert (len(found.conversations), len(found.utterances)) == (343, 8506)
     assert found.conversations["episode"].nunique() == 49
+
+
+def test_a_word_of_the_data_is_not_taken_for_the_header(table):
+    with pytest.raises(InputError, match="Its columns are Mouth, Said"):
+        table("Mouth,Said\nA,word\nB,other\n")
+
+
+def test_a_name_spelt_otherwise_does_not_split_an_utterance(table):
+    assert said(table("utt,speaker,word\n1,Ana,a\n1,ANA,b\n1,Ana:,c\n")) == [["Ana", "a b c"]]
+
+
+def test_one_bad_number_does_not_lose_all_times(table):
+    with pytest.raises(InputError, match="line 3: 'about 2'"):
+        table("speaker,text,start\nA,x,1.5\nB,y,about 2\nA,z,3\n")
+
+
+def test_quotes_that_chain_every_line_to_the_next_lose_no_rows(table):
+    assert len(table("speaker,n,text\n" + 'A",1,"z\n' * 3000).utterances) == 3000
+
+
+def test_no_damage_to_a_parquet_footer_ends_the_process(tmp_path):
+    as_lists(TALK)[["tokens"]].to_parquet(path := tmp_path / "t.parquet", store_schema=False)
+    sound, refused = path.read_bytes(), 0
+    for at in range(len(sound) - 8 - int.from_bytes(sound[-8:-4], "little"), len(sound) - 8):
+        path.write_bytes(sound[:at] + b"\x00" + sound[at + 1 :])
+        try:
+            read_parquet(Source.of(path))
+        except InputError:
+            refused += 1
+    assert refused > 10

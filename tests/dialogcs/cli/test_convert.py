@@ -37,8 +37,8 @@ def test_what_is_written_is_read_again(cli, talk, how):
 def test_csv_is_guarded_and_a_corrected_language_is_read(cli, talk):
     cli("convert", talk, "--out", out := talk.parent / "out", "--to", "tables")
     tokens = (out / "tokens.csv").read_text(encoding="utf-8")
-    assert ",'=sum," in tokens
-    (out / "tokens.csv").write_text(tokens.replace("NA,eng", "NA,Hindi"), encoding="utf-8")
+    assert "'=sum" in tokens
+    (out / "tokens.csv").write_text(tokens.replace('"', "").replace("NA,eng", "NA,Hindi"), encoding="utf-8")
     assert read(out).tokens["language"][1] == "hin"
 
 
