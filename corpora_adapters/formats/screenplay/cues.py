@@ -59,7 +59,7 @@ def parse_cue(text: str) -> Cue:
             extensions += [_standard(part) for part in parts if part]
         elif inside.strip():
             directions.append(inside.strip())
-    name = " ".join(_BRACKET.sub(" ", text).split()).strip(" :^*")
+    name = " ".join(_BRACKET.sub(" ", text).split()).strip(" :^*").removesuffix("—").removesuffix(" -").rstrip(" –")
     while suffix := _SUFFIX.search(name):
         if not (suffix[0].isupper() or "." in suffix[0] or suffix.lastindex == len(_EXTENSIONS)):
             break

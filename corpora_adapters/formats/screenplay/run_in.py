@@ -1,4 +1,4 @@
-"""The layout with the name and the speech on one line, parted by a tab or a colon."""
+"""The layout with the name and the speech on one line, parted by a tab, a colon or a dash."""
 
 import re
 from collections import Counter
@@ -10,6 +10,7 @@ __all__ = ["RunInLayout"]
 
 _NEAR = 1.5
 _COLON = re.compile(r"([^:()]{1,45}(?:\([^()]{0,80}\) ?){0,3}):[-–]?(?!\d|//) ?(?=\S)")
+_DASH = re.compile(r"([^:()–—]{1,45}?(?:\([^()]{0,80}\) ?){0,3})(?: ?[–—]| -|-(?= )) ?(?=[^\s-])")
 _BRACKETS = re.compile(r"\([^()]{0,80}\)")
 _WORD = re.compile(r"[^\s(\[]+")
 
@@ -24,6 +25,9 @@ class RunInLayout:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
         self.cuts = {at: cut for at, line in enumerate(lines) if line.role is None and (cut := _cut(line))}
+        dashes = {at: cut for at, line in enumerate(lines) if line.role is None and (cut := _cut_at_dash(line))}
+        self.dashes = len(dashes) > max(2 * len(self.cuts), 0.15 * len(lines))  # Otherwise they are punctuation.
+        self.cuts = dashes if self.dashes else self.cuts
         keys = {at: parse_cue(lines[at].text[:cut]).key for at, cut in self.cuts.items()}
         self.names = Counter(keys.values())
         clear = [at for at, key in keys.items() if self.names[key] > 1] or list(keys)
@@ -66,7 +70,7 @@ class RunInLayout:
             as_usual = (":" in line.text[:cut]) == self.colons and (cue.capitals == self.capitals or len(cue.name) < 5)
             if on_margin and apart and as_usual:
                 return cut
-        if not (on_margin and apart) or self.colons:
+        if not (on_margin and apart) or self.colons or self.dashes:
             return None
         # A long name leaves no gap before the speech.
         ends = [word.end() for word in _WORD.finditer(line.text[:50].partition("(")[0])][:4]
@@ -111,6 +115,11 @@ def _cut(line: Line) -> int | None:
         if not justified and not only_bracket:
             return len(cells[0].text)
     return None
+
+
+def _cut_at_dash(line: Line) -> int | None:
+    dash = _DASH.match(line.text)
+    return len(dash[0].rstrip()) if dash and _is_name(dash[1]) else None
 
 
 def _is_name(text: str) -> bool:

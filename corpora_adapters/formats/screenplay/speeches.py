@@ -76,6 +76,8 @@ def _under_cues(lines: list[Line], notes: list[Note]) -> list[Speech]:
             current = None
             if line.role is Role.HEADING:
                 scene, heading = scene + 1, _whole(lines, at)
+                number = heading.partition(" ")[0]  # It may stand in both margins.
+                heading = heading.removesuffix(f" {number}") if not number.isalpha() else heading
     return speeches
 
 

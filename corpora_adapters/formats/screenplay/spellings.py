@@ -22,7 +22,8 @@ def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
 
     Two names are near if they sound alike in romanised spelling, or differ by a letter or a swap of two,
     or if one is the other with a title or a surname.
-    Names with different numbers (COP 1, COP 2) are not. ``same_as`` is the one with more speeches.
+    Names with different numbers (COP 1, COP 2) are not. ``same_as`` is the name of the one with more
+    speeches; with ``speaker`` it makes a speaker table.
     """
     speakers = transcripts.speakers
     if "film" not in speakers:
@@ -45,7 +46,8 @@ def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
         if len(family) <= _LARGEST_FAMILY
         for pair in combinations(family, 2)
     }
-    rows = [(film, rare, speeches.get(rare, 0), usual, speeches.get(usual, 0)) for film, rare, usual in pairs]
+    names = dict(zip(speakers["speaker"], speakers["name"], strict=True))
+    rows = [(film, rare, speeches.get(rare, 0), names[usual], speeches.get(usual, 0)) for film, rare, usual in pairs]
     return pd.DataFrame(sorted(rows), columns=_COLUMNS)
 
 

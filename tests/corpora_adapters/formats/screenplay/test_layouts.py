@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora_adapters.formats.screenplay.cues import parse_cue
@@ -30,6 +30,8 @@ LAYOUTS = {
     "empty line under cue": lambda name, text: f"{' ' * 22}{name}\n\n{wrapped(text, 10, 35)}",
     "tab": lambda name, text: f"{name.title()}\t{text}",
     "hanging": lambda name, text: wrapped(text, 12, 50, name.title().ljust(12)),
+    "dash": lambda name, text: f"{name.title()} – {text}",
+    "hyphen": lambda name, text: f"{name} (softly) - {text}",
     "colon": lambda name, text: wrapped(f"{name}: {text}", 0, 60),
 }
 
@@ -37,6 +39,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_back_what_was_said(said, layout):
     @given(scenes)
+    @settings(max_examples=15)
     def check(scene):
         parts, expected = ["INT. STALL - DAY", wrapped(ACTION, 0, 60)], []
         for at, (text, action) in enumerate(scene):

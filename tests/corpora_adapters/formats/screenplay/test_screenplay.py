@@ -102,12 +102,18 @@ def test_near_spellings_are_proposed_and_not_merged(script):
     film = script("".join(f"{name}\nHaan.\n\n" for name in names), ".fountain")
     pairs = near_spellings(film)
     assert dict(zip(pairs.speaker, pairs.same_as, strict=True)) == {
-        "film:RAJVEER": "film:RAJVIR",
-        "film:MIKHEALO": "film:MIKHAELO",
-        "film:GET": "film:GEET",
-        "film:ASHA RAO": "film:ASHA",
+        "film:RAJVEER": "RAJVIR",
+        "film:MIKHEALO": "MIKHAELO",
+        "film:GET": "GEET",
+        "film:ASHA RAO": "ASHA",
     }
     assert len(film.speakers) == len(set(names))
+
+
+def test_the_proposals_serve_as_a_speaker_table(tmp_path, chai):
+    (tmp_path / "chai.txt").write_text(chai)
+    table = near_spellings(read(tmp_path / "chai.txt"))[["speaker", "same_as"]]
+    assert read(tmp_path / "chai.txt", speakers=table).speakers.name.tolist() == ["ASHA", "RAJVIR"]
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".fountain"])
