@@ -1,5 +1,8 @@
 """A formula, made into the columns of a regression whose strata hold speakers and conversations fixed."""
 
+import ast
+import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +15,21 @@ from dialogcs.latency.solver import NotEstimable
 __all__ = ["Terms", "make_terms"]
 
 MAX_COLUMNS = 50
+FUNCTIONS = (
+    "C",
+    "I",
+    "Treatment",
+    "abs",
+    "bs",
+    "center",
+    "exp",
+    "log",
+    "log10",
+    "np.log1p",
+    "np.sqrt",
+    "poly",
+    "scale",
+)
 
 
 class Terms(NamedTuple):
@@ -66,7 +84,7 @@ def make_terms(formula: str | None, attributes: Attributes, stratum: np.ndarray)
     matrix = _evaluated(parsed, data, formula)
     terms = Terms.trigger_alone(trigger)._replace(rows=rows, variables=variables)
     for term, places in matrix.model_spec.term_indices.items():
-        used = {str(name) for name in matrix.model_spec.term_variables[term]} & set(variables)
+        used = _variables(term)
         for name in matrix.columns[places] if used else ():
             column = matrix[name].to_numpy(float)
             if not np.isfinite(column).all():
@@ -99,35 +117,65 @@ def _right_side(formula: str) -> str:
 
 
 def _parsed(formula: str) -> tuple[Any, tuple[str, ...]]:
-    from formulaic import Formula
+    from formulaic import Formula, SimpleFormula
     from formulaic.errors import FormulaicError
 
-    if "~" in _right_side(formula):
-        raise AnalysisError("a formula lists only the covariates, such as 'share + responder_age': leave out the ~.")
     try:
         parsed = Formula(f"trigger + {_right_side(formula)} + 1")
-        named = {str(name) for name in parsed.required_variables}
+        if not isinstance(parsed, SimpleFormula):
+            raise AnalysisError("a formula lists only covariates, such as 'share + responder_age': leave out ~ and |.")
+        named = set().union(*map(_variables, parsed))
     except (FormulaicError, SyntaxError) as error:
         raise AnalysisError(f"the formula {formula!r} cannot be read: {str(error).splitlines()[0]}") from None
-    return parsed, tuple(sorted(named - {"trigger"}, key=lambda name: (formula.find(name), name)))
+    return parsed, tuple(sorted(named, key=lambda name: (formula.find(name), name)))
+
+
+def _variables(term: Any) -> set[str]:
+    """What a term names besides the trigger. formulaic's own list misses the arguments of ``scale`` and ``bs``."""
+    names = set()
+    for factor in term.factors:
+        if factor.eval_method.value == "lookup":
+            names.add(factor.expr)
+        elif factor.eval_method.value == "python":
+            names.update(re.findall("`([^`]*)`", factor.expr))
+            names.update(_arguments(ast.parse(re.sub("`[^`]*`", "0", factor.expr))))
+    return names - {"trigger"}
+
+
+def _arguments(node: ast.AST) -> Iterator[str]:
+    """The variables of an expression, which may call only ``FUNCTIONS``, so that a formula runs no other code."""
+    children = list(ast.iter_child_nodes(node))
+    called = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif called in FUNCTIONS or called.removeprefix("np.") in FUNCTIONS:
+        children = children[1:]
+    elif isinstance(node, ast.Call | ast.Attribute):
+        raise AnalysisError(f"a formula cannot use {ast.unparse(node)}. Its functions are {', '.join(FUNCTIONS)}.")
+    for child in children:
+        yield from _arguments(child)
 
 
 def _usable(name: str, values: pd.Series) -> pd.Series:
-    """Numbers as floats, even if typed as text, and anything else as categories."""
-    known = values.dropna()
-    if known.empty:
+    """Numbers as floats, even if typed as text, and anything else as groups, whatever its spacing and case."""
+    if values.isna().all():
         raise NotEstimable(f"the covariate {name} is missing for every opening")
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.cat.remove_unused_categories()
-    codes, distinct = pd.factorize(values)
-    numbers = pd.to_numeric(pd.Series(distinct, dtype=object), errors="coerce").to_numpy(float)
-    if np.isnan(numbers).any() and len(distinct) > MAX_COLUMNS:
+    if values.dropna().infer_objects().dtype.kind in "biuf":
+        return values.astype(float)
+    codes, distinct = pd.factorize(values.astype("string"))
+    labels = pd.Series(distinct, dtype=object).map(lambda value: str(value).strip() or None)
+    numbers = pd.to_numeric(labels, errors="coerce")
+    texts = labels[numbers.isna()].dropna()
+    if 0 < 2 * len(texts) < numbers.count():
         raise AnalysisError(
-            f"the covariate {name} has {len(distinct):,} different values that are not all numbers, such as "
-            f"{distinct[np.isnan(numbers)][0]!r}. Correct or group them."
+            f"the covariate {name} is mostly numbers, but also {texts.iloc[0]!r}. Correct that, or leave it empty."
         )
-    labels = np.array(list(map(str, distinct)), dtype=object) if np.isnan(numbers).any() else numbers
-    return pd.Series(labels[codes]).where(codes >= 0)
+    spellings = labels.groupby(labels.str.casefold()).transform("first") if len(texts) else numbers
+    if len(texts) and spellings.nunique() > MAX_COLUMNS:
+        raise AnalysisError(f"the covariate {name} has more than {MAX_COLUMNS} different values. Group them.")
+    return spellings.reindex(codes).reset_index(drop=True)
 
 
 def _evaluated(parsed: Any, data: pd.DataFrame, formula: str) -> Any:

@@ -1,0 +1,96 @@
+"""Latency in Bangor Miami, independent fits, and growth with size: ``python -m experiments.latency [PART ...]``."""
+
+import argparse
+import time
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters import read
+from corpora_adapters.writing import write_table
+from dialogcs import fit_latency, make_turns, marked_code
+from dialogcs.latency import LatencyResult, persistence_in_words
+from dialogcs.simulate import simulate_turns
+from experiments import DATA, OUTPUT
+from experiments.latency_calibration import print_table
+
+
+@cache
+def miami_fits() -> dict[str, LatencyResult]:
+    if not DATA.is_dir():
+        return {}
+    turns = make_turns(read(DATA / "bangor" / "miami"))
+    return {f"Miami, {code}": fit_latency(marked_code(turns, code)) for code in ("spa", "eng")}
+
+
+def show(table: pd.DataFrame) -> None:
+    cells = table.map(
+        lambda value: "" if pd.isna(value) else f"{value:.4g}" if isinstance(value, float) else str(value)
+    )
+    print()
+    print_table(iter(cells.to_dict("records")))
+
+
+def miami() -> None:
+    for name, fit in miami_fits().items():
+        print(f"\n{name}. {persistence_in_words(fit.persistence)}")
+        for table in (fit.effects, fit.proportionality):
+            show(table.reset_index())
+        for table in (fit.times, fit.lags, fit.distributions):
+            show(table.drop(columns="reason"))
+        show(fit.curves.query("unit == 'turns' and curve != 'all triggers' and time in (1, 2, 5, 10, 20)"))
+        write_table(fit.curves, OUTPUT / f"latency_curves_{name[-3:]}.csv")
+        write_table(fit.lags, OUTPUT / f"latency_lags_{name[-3:]}.csv")
+
+
+def independent() -> None:
+    """statsmodels' Cox model, given nothing but the exported table, and the libraries' fits of the same designs."""
+    from statsmodels.duration.hazard_regression import PHReg
+
+    fits = miami_fits() | {
+        f"{name}, +1": fit_latency(simulate_turns(name, effect=1)) for name in ("sticky", "short-scenes")
+    }
+    rows = []
+    for name, fit in fits.items():
+        table = fit.table
+        columns = pd.get_dummies(table.filter(["trigger", "length", "before", "after"]), dtype=float)
+        within = columns - columns.groupby(table["stratum"]).transform("mean")
+        independent = np.abs(np.diag(np.linalg.qr(within.to_numpy(), mode="r"))) > 1e-8
+        cox = PHReg(
+            table["duration"], columns.loc[:, independent], table["event"], strata=table["stratum"], ties="efron"
+        )
+        rows.append(
+            {
+                "Data": name,
+                "Hazard ratio": fit.effects.loc["trigger", "hazard_ratio"],
+                "statsmodels PHReg": np.exp(cox.fit(method="lbfgs", maxiter=500).params[0]),
+                "lifelines": fit.cox_model().hazard_ratios_["trigger"],
+                "Odds ratio at lag 1": fit.lags["odds_ratio"].iloc[0],
+                "statsmodels GLM": np.exp(fit.lag_model(1).params["trigger"]),
+            }
+        )
+    show(pd.DataFrame(rows))
+
+
+def growth() -> None:
+    rows = []
+    for size, length in [(40, 400), (250, 400), (2500, 400), (1, 1_000_000), (100_000, 11)]:
+        turns = simulate_turns("sticky", conversations=size, turns=length)
+        start = time.process_time()
+        openings = len(fit_latency(turns).spells)
+        seconds = time.process_time() - start
+        rows.append({"Turns": f"{size:,} × {length:,}", "CPU seconds": seconds, "µs a row": 1e6 * seconds / openings})
+    show(pd.DataFrame(rows))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (miami, independent, growth)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}")
+    for name in parser.parse_args().parts or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

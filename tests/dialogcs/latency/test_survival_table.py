@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dialogcs import AnalysisError
+from dialogcs.accommodation import find_openings
+from dialogcs.latency import LatencyResult, latency_tables
+
+
+def talk(speakers, marks, **columns):
+    return pd.DataFrame({"conversation": "c", "speaker": list(speakers), "marked": list(map(int, marks)), **columns})
+
+
+def table_of(turns, **options):
+    return LatencyResult(find_openings(turns), **options).table
+
+
+TIMED = talk("ABABABA", "1010010", start=[0, 2, 4, 6, 8, 9.5, 12], end=[1, 3, 5, 7, 10, 11, 13])
+
+
+def test_a_hand_worked_conversation():
+    table = table_of(TIMED)
+    assert table["trigger"].tolist() == [1, 0, 1, 0, 0, 1]
+    assert table["duration"].tolist() == [3, 1, 2, 2, 1, 1]
+    assert table["event"].tolist() == [1, 1, 1, 0, 1, 0]
+    # The fifth answer overlaps its prompt; the censored ones run to the conversation's end.
+    assert table["seconds"].tolist() == [8.5, 1, 4.5, 6, 0, 2]
+    assert table["position"].tolist() == pytest.approx(np.arange(6) / 6)
+
+
+def test_censoring_at_the_next_trigger_stops_when_that_prompt_ends():
+    table = table_of(TIMED, censor="trigger")
+    assert table["duration"].tolist() == [1, 1, 2, 1, 1, 1]
+    assert table["event"].tolist() == [0, 1, 1, 0, 1, 0]
+    assert table["seconds"].tolist() == [4, 1, 4.5, 4, 0, 2]
+
+
+def test_clock_times_are_read_as_seconds():
+    clock = TIMED.assign(**{n: pd.Timestamp("2020-01-01") + pd.to_timedelta(TIMED[n], "s") for n in ("start", "end")})
+    assert table_of(clock)["seconds"].tolist() == pytest.approx(table_of(TIMED)["seconds"].tolist())
+
+
+def test_times_that_are_not_numbers_are_named():
+    with pytest.raises(AnalysisError, match="'start' must hold seconds, not 'noon'"):
+        table_of(TIMED.assign(start="noon"))
+
+
+def test_an_ineligible_prompt_has_no_row_but_its_turn_can_answer():
+    table = table_of(talk("ABAB", "1001", eligible=[True, False, False, False]))
+    assert table[["duration", "event"]].to_numpy().tolist() == [[2, 1]]
+    assert "seconds" not in table
+
+
+def slow_spells(rows, censor):
+    for at in range(1, len(rows)):
+        conversation, responder, _ = rows[at]
+        if rows[at - 1][0] == conversation:
+            waited, event = 0, 0
+            for turn in range(at, len(rows)):
+                if rows[turn][:2] == (conversation, responder):
+                    if event or (censor == "trigger" and waited and rows[turn - 1][2]):
+                        break
+                    waited, event = waited + 1, int(rows[turn][2])
+            yield [waited, event]
+
+
+@st.composite
+def corpora(draw):
+    rows = []
+    for conversation in range(draw(st.integers(1, 3))):
+        speaker = 0
+        for step, marked in draw(st.lists(st.tuples(st.integers(1, 2), st.booleans()), min_size=2, max_size=40)):
+            speaker = (speaker + step) % 3
+            rows.append((conversation, speaker, marked))
+    return rows
+
+
+@given(corpora(), st.sampled_from(["end", "trigger"]))
+def test_spells_agree_with_a_plain_loop(rows, censor):
+    table = table_of(pd.DataFrame(rows, columns=["conversation", "speaker", "marked"]), censor=censor)
+    assert table[["duration", "event"]].to_numpy().tolist() == list(slow_spells(rows, censor))
+
+
+@given(corpora())
+def test_any_small_corpus_gets_figures_that_agree_or_a_reason(rows):
+    tables = latency_tables(pd.DataFrame(rows, columns=["conversation", "speaker", "marked"]), max_lag=3)
+    for name in ("latency_effects", "latency_lags", "latency_proportionality"):
+        table = tables[name]
+        assert (table["p"].isna() == table["reason"].notna()).all()
+        assert ((table["p"] < 0.05) == ((table["ci_low"] > 1) | (table["ci_high"] < 1))).all()
+    for _, curve in tables["latency_curves"].groupby("curve"):
+        assert curve["survival"].is_monotonic_decreasing
+        assert not ((curve["ci_low"] > curve["survival"]) | (curve["ci_high"] < curve["survival"])).any()
+
+
+@pytest.mark.parametrize("turns", [talk("ABAB", "0000"), talk("ABAB", "1111"), talk("", "")])
+def test_a_study_goes_on_without_data(turns):
+    tables = latency_tables(turns, full=True)
+    for name in ("effects", "times", "lags", "persistence", "distributions"):
+        assert tables[f"latency_{name}"]["reason"].notna().iloc[0]
+    assert tables["latency_effects"]["hazard_ratio"].isna().all()
