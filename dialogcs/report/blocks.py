@@ -52,14 +52,14 @@ class Figure(NamedTuple):
 
 
 class Figures(NamedTuple):
-    """Figures side by side, where the screen has room."""
+    """Figures side by side, where the screen has room. Those of ``uneven`` heights fill columns, not rows."""
 
     figures: Sequence[Figure]
-    tall_first: bool = False
+    uneven: bool = False
 
     @property
     def layout(self) -> str:
-        return "alone" if len(self.figures) == 1 else "tall-first" * self.tall_first
+        return "alone" if len(self.figures) == 1 else "uneven" * self.uneven
 
 
 class Column(NamedTuple):

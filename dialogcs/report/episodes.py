@@ -106,6 +106,8 @@ class _Quoter:
             word, language = str(self.words[token]), self.language[token]
             if before is not None:
                 adjacent = self.rows[before] == self.rows[token] and self.offsets[before, 1] == self.offsets[token, 0]
-                if not adjacent and not (np.isnan(self.offsets[token, 0]) and _CLOSING.fullmatch(word)):
+                if self.rows[before] != self.rows[token] and not _CLOSING.fullmatch(str(self.words[before])):
+                    yield " / ", ""
+                elif not adjacent and not (np.isnan(self.offsets[token, 0]) and _CLOSING.fullmatch(word)):
                     yield " ", language if language == self.language[before] else ""
             yield word, language

@@ -9,7 +9,7 @@ from pathlib import Path
 import matplotlib
 from markupsafe import Markup, escape
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 
 from dialogcs.errors import AnalysisError, DialogcsWarning
@@ -60,10 +60,14 @@ class Gallery:
             matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": name})
             warnings.filterwarnings("ignore", _NO_GLYPH)
             figure = Figure((SIZE[0], height), dpi=_POINTS)
-            canvas = FigureCanvasSVG(figure)
-            _fit(draw(ax=figure.add_axes((0.2, 0.2, 0.75, 0.7))))
             text = io.StringIO()
-            canvas.print_svg(text, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+            # One renderer both measures and draws, so that each label is measured once.
+            renderer = RendererSVG(
+                *figure.bbox.size, text, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            )
+            _fit(draw(ax=figure.add_axes((0.2, 0.2, 0.75, 0.7))), renderer)
+            figure.draw(renderer)
+            renderer.finalize()
             if self.format == "svg":
                 path.write_bytes(text.getvalue().encode())
             else:
@@ -74,10 +78,9 @@ class Gallery:
         return _inline(text.getvalue(), about)
 
 
-def _fit(ax: Axes) -> None:
+def _fit(ax: Axes, renderer: RendererSVG) -> None:
     """Give the axes the room that their labels leave. It takes a third of the time of a layout engine."""
     page, inner, legend = ax.figure.bbox, ax.bbox, ax.get_legend()
-    renderer = RendererSVG(page.width, page.height, io.StringIO())
     outer = ax.get_tightbbox(renderer, bbox_extra_artists=ax.texts, for_layout_only=True) or inner
     left, bottom = inner.x0 - outer.x0 + _PAD, inner.y0 - outer.y0 + _PAD
     right = max(outer.x1 - inner.x1, 10) + _PAD

@@ -10,7 +10,7 @@ from dialogcs import __version__
 from dialogcs.report.wording import count, listing, number, percent
 from dialogcs.study import Study
 
-__all__ = ["automatic_share", "methods", "references", "tags_in_words"]
+__all__ = ["automatic_share", "marked_in", "methods", "references", "tags_in_words"]
 
 _WORKSHOP = "In Proceedings of the Third Workshop on Computational Approaches to Linguistic Code-Switching"
 _REFERENCES = {
@@ -61,7 +61,7 @@ def tags_in_words(study: Study, record: Mapping[str, Any] | None = None) -> str:
     if pd.isna(share):
         return "The words had no language tags."
     if share == 0:
-        return "Language tags were the transcripts' own."
+        return "Language tags were the transcriber's, as given in the files; dialogcs added none."
     tagging = record.get("tagging") or {}
     how = ""
     if tagging.get("tagger") or tagging.get("languages"):
@@ -70,6 +70,15 @@ def tags_in_words(study: Study, record: Mapping[str, Any] | None = None) -> str:
     if share == 1:
         return f"Words were tagged for language automatically{how}."
     return f"Of the language tags, {percent(share)} were given automatically{how}; the rest came with the transcripts."
+
+
+def marked_in(study: Study) -> str:
+    """Spanish in 21 conversations and English in 10."""
+    sizes = {code: study.conversations["marked"].str.contains(code).sum() for code in study.subjects}
+    return listing(
+        f"{language_name(code)} in {number(size) if at else count(size, 'conversation')}"
+        for at, (code, size) in enumerate(sizes.items())
+    )
 
 
 def methods(study: Study, record: Mapping[str, Any] | None = None) -> str:
@@ -86,9 +95,9 @@ def references(paragraph: str) -> list[str]:
 def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:
     counts = study.counts
     yield (
-        f"We analysed {count(counts['turns'], 'turn')} by {count(counts['speakers'], 'speaker')} in "
-        f"{count(counts['conversations'], 'conversation')} (of {number(counts['conversations_read'])} read) with "
-        f"dialogcs {__version__}."
+        f"The data were {count(counts['turns'], 'turn')} by {count(counts['speakers'], 'speaker')} in "
+        f"{count(counts['conversations'], 'conversation')} (of {number(counts['conversations_read'])} read), analysed "
+        f"with dialogcs {__version__}."
     )
     yield tags_in_words(study, record)
     kept = "without exactly two speakers" if study.settings.dyads_only else "with only one speaker"
@@ -96,7 +105,7 @@ def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:
         "A turn is a run of utterances by one speaker; untranscribed speakers, wordless utterances and "
         f"conversations {kept} were left out."
     )
-    if len(study.conversations) and (study.turns["conversation"].nunique() != counts["conversations"]):
+    if len(study.conversations) != counts["conversations"]:
         yield "Threads were cut into back-and-forth chains of replies between two speakers."
 
 
@@ -123,7 +132,7 @@ def _feature(study: Study) -> Iterator[str]:
     yield (
         f"Following Bawa et al. (2018), we studied {listing(map(language_name, study.subjects))} in the conversations "
         f"where {'each' if len(study.subjects) > 1 else 'it'} was the marked code (Myers-Scotton, 2005), that is, had "
-        f"a share of the words above 0 and at most {100 * settings.threshold:g}%."
+        f"a share of the words above 0 and at most {100 * settings.threshold:g}% ({marked_in(study)})."
     )
     yield (
         f"A turn counted as marked if it had at least {count(settings.min_words, 'word')} in any language and the "
@@ -144,6 +153,7 @@ def _inference(study: Study) -> Iterator[str]:
         "responder and the markedness of the responder's previous turn, and with controls for the turn's length and "
         "its distance from the start and end of the conversation."
     )
+    yield "For the tests, the controls were fitted to odd and even turns separately, to remove a small-sample bias."
     for test, rows in verdict.groupby("test"):
         whose = f"for {listing(map(language_name, rows['language']))} " if verdict["test"].nunique() > 1 else ""
         yield f"Two-sided p-values and 95% intervals {whose}came from {_TESTS.get(test, test)} (seed {settings.seed})."

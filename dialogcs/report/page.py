@@ -1,7 +1,8 @@
 """The report: one page that needs nothing else, and its figures as files."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePath
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,7 +15,7 @@ from dialogcs.report.figures import Gallery
 from dialogcs.report.material import Material
 from dialogcs.report.sections import SECTIONS
 from dialogcs.report.sections.conversations import episode_in_words, language_classes
-from dialogcs.report.wording import count, listing
+from dialogcs.report.wording import count, listing, shortened
 from dialogcs.study import Study
 
 __all__ = ["write_report"]
@@ -52,7 +53,9 @@ def write_report(
         title="Accommodation of language choice" if material.about_language else "Accommodation of a feature of style",
         subjects=listing(subject.title for subject in material.subjects),
         size=", ".join(count(counts[f"{noun}s"], noun) for noun in ("conversation", "speaker", "turn")),
+        corpus="" if anonymous else _corpus_name(study),
         sections=sections,
+        workbook="tables.xlsx" in material.record.get("files", ()),
         simulated=bool(material.record.get("simulated")),
         anonymous=anonymous,
         quotes=any(one.episodes for gallery in galleries for one in gallery.conversations),
@@ -65,3 +68,10 @@ def write_report(
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     return folder / "report.html"
+
+
+def _corpus_name(study: Study) -> str:
+    """The name of the one file that was read, or of the folder that holds them all."""
+    paths = [PurePath(file["path"]).parts for file in study.inputs]
+    shared = list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False)))
+    return shortened(PurePath(shared[-1][0]).name.strip("."), 60) if shared else ""

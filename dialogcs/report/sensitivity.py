@@ -13,9 +13,10 @@ from dialogcs.study import Settings, Study, overview
 from dialogcs.study.digest import Digest
 from dialogcs.turns import VOCALISATIONS, segment
 
-__all__ = ["AS_ANALYSED", "sensitivity"]
+__all__ = ["AS_ANALYSED", "EFFECTS", "sensitivity"]
 
 AS_ANALYSED = "as analysed"
+EFFECTS = ("accommodation", "divergence")
 THRESHOLDS = (0.3, 0.35, THRESHOLD, 0.45, 0.5)
 LENGTHS = (1, 3, MIN_WORDS, 8)
 # Above this many turns, only the lowest and the highest threshold and length are tried.
@@ -47,7 +48,7 @@ def sensitivity(study: Study) -> pd.DataFrame:
         row.insert(2, "setting", setting)
         rows.append(row)
     table = pd.concat([row.dropna(axis=1, how="all") for row in rows], ignore_index=True).reindex(columns=list(rows[0]))
-    effect = table["finding"].where(table["finding"].isin(["accommodation", "divergence"]), "none")
+    effect = table["finding"].where(table["finding"].isin(EFFECTS), "none")
     changed = (effect != effect.groupby(table[study.key]).transform("first")) & table["finding"].notna()
     table.insert(list(table).index("finding") + 1, "changed", changed)
     return table.drop(columns=table.filter(like="local_")).astype({"added": "Int64", "removed": "Int64"})

@@ -16,6 +16,7 @@ __all__ = [
     "points",
     "printable",
     "shortened",
+    "some",
 ]
 
 UNDEFINED = "–"
@@ -78,6 +79,10 @@ def interval(low: str, high: str) -> str:
 
 def count(how_many: float, noun: str, plural: str | None = None) -> str:
     return f"{number(how_many)} {noun if how_many == 1 else plural or noun + 's'}"
+
+
+def some(how_many: float) -> str:
+    return number(how_many) if how_many else "none"
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:

@@ -8,21 +8,29 @@ from matplotlib.patches import FancyArrowPatch
 
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.report.colours import BLUE, INK, ORANGE
+from dialogcs.report.plots.intervals import as_tested
 from dialogcs.report.plots.lettering import literal
-from dialogcs.report.plots.speakers import next_turn
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
 
 __all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
 
 NETWORK_NODES = 24
 _FAINT = "#A5A5A5"
-_LOOKS = {1: (BLUE, "-", "follows"), -1: (ORANGE, "--", "diverges"), 0: (_FAINT, "-", "not significant")}
+# In the order of drawing.
+_LOOKS = {
+    "too few to test": (_FAINT, ":"),
+    "not significant": (_FAINT, "-"),
+    "diverges": (ORANGE, "--"),
+    "follows": (BLUE, "-"),
+}
 
 
-def network_edges(table: pd.DataFrame, most: int = NETWORK_NODES) -> pd.DataFrame:
+def network_edges(table: pd.DataFrame, most: int | None = NETWORK_NODES) -> pd.DataFrame:
     """The directed pairs that are drawn: those with the most triggers, as far as ``most`` speakers allow."""
-    edges = next_turn(table) if "baseline" in table else table[table["estimate"].notna()]
-    edges = edges.sort_values("triggers", ascending=False, kind="stable")
+    edges = table[(table["n"] == 1) & (table["baseline"] == "matched")] if "baseline" in table else table
+    edges = as_tested(edges[edges["triggers"] > 0]).sort_values("triggers", ascending=False, kind="stable")
+    if most is None:
+        return edges
     people: set[object] = set()
     for pair in zip(edges["prompter"], edges["responder"], strict=True):
         if len(people.union(pair)) <= most:
@@ -66,26 +74,26 @@ def plot_network(
         return nothing(ax)
     row = {speaker: number for number, speaker in enumerate(_order(edges))}
     start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
-    signs = np.where(edges["q"] < ALPHA, np.sign(edges["estimate"]), 0).astype(int)
+    kinds = np.select([edges["q"].isna(), edges["q"] >= ALPHA, edges["estimate"] < 0], [0, 1, 2], 3)
     widths = 0.5 + 1.7 * np.sqrt(edges["triggers"] / edges["triggers"].max()).to_numpy()
-    reach = np.sqrt(np.abs(end - start) / max(np.abs(end - start).max(), 4))
+    reach = (np.abs(end - start) / max(np.abs(end - start).max(), 6)) ** 0.6
     turn = np.linspace(0, np.pi, 25)
-    for at in np.argsort(np.abs(signs), kind="stable"):
+    for at in np.argsort(kinds, kind="stable"):
         # Arrows down run on the right of the names, and arrows up on the left.
-        side, (colour, style, _) = np.sign(end[at] - start[at]), _LOOKS[signs[at]]
+        side, (colour, style) = np.sign(end[at] - start[at]), list(_LOOKS.values())[kinds[at]]
         x = side * (0.9 + reach[at] * np.sin(turn))
         y = start[at] + 0.14 * side + (end[at] - start[at] - 0.28 * side) * (1 - np.cos(turn)) / 2
-        ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], solid_capstyle="butt"))
+        ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], zorder=2 + kinds[at]))
         head = ((side * 0.92, y[-1]), (side * 0.82, y[-1]))
         ax.add_artist(
             FancyArrowPatch(
-                *head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0, zorder=2 + abs(signs[at])
+                *head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0, zorder=2 + kinds[at]
             )
         )
     for speaker, number in row.items():
-        ax.text(0, number, "", ha="center", va="center", size=SMALL, color=INK).update(literal(speaker, 20))
+        ax.text(0, number, "", ha="center", va="center", size=SMALL, color=INK).update(literal(speaker, 18))
     ax.set(xlim=(-2, 2), ylim=(max(len(row) + 4, 2 * len(row)) / 2 - 0.4, min(len(row) - 4, 0) / 2 - 0.6))
     ax.set_axis_off()
-    handles = [Line2D([], [], color=colour, linestyle=style) for colour, style, _ in _LOOKS.values()]
-    legend(ax, handles, [label for *_, label in _LOOKS.values()])
+    used = [list(_LOOKS)[kind] for kind in np.unique(kinds)[::-1]]
+    legend(ax, [Line2D([], [], color=_LOOKS[kind][0], linestyle=_LOOKS[kind][1]) for kind in used], used, columns=2)
     return ax

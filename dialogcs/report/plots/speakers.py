@@ -6,7 +6,16 @@ from matplotlib.axes import Axes
 
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.report.colours import BLUE, GREY, ORANGE
-from dialogcs.report.plots.intervals import dots, key, label_rows, ratio_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.intervals import (
+    as_tested,
+    dots,
+    key,
+    label_rows,
+    ratio_rows,
+    reference,
+    rows_height,
+    whiskers,
+)
 from dialogcs.report.plots.style import as_percent, as_points, axes, legend, nothing, one_subject
 
 __all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers"]
@@ -17,7 +26,7 @@ _MANY_DOTS = 300
 
 def next_turn(table: pd.DataFrame, baseline: str = "matched") -> pd.DataFrame:
     """The rows for n = 1 under one baseline that have an estimate."""
-    return table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()]
+    return as_tested(table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()])
 
 
 def _significant(table: pd.DataFrame) -> np.ndarray:
@@ -53,10 +62,11 @@ def plot_speakers(
     shrunken = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
     dots(ax, table["shrunken"], rows, **shrunken)
     label_rows(ax, table["speaker"])
+    ax.set_xlim(*np.clip(ax.get_xlim(), -1.05, 1.05))
     as_points(ax.xaxis)
     ax.set_xlabel(f"Points above {baseline} baseline")
     handles = [key(color=BLUE), key(False, color=BLUE), key(**shrunken)]
-    legend(ax, handles, ["significant", "not significant", "shrunken"])
+    legend(ax, handles, ["significant", "not", "shrunken"])
     return ax
 
 
@@ -67,14 +77,17 @@ def plot_base_rates(
 
     Under the paper's ``analytic`` baseline, base rate plus accommodation is a rate, so every speaker lies
     between the dashed lines; the shaded region is the paper's: a base rate below 50%, and accommodation.
-    ``table`` is as for ``plot_speakers``.
+    A filled dot is significant under ``matched``, since the analytic test flags speakers falsely. ``table`` is as
+    for ``plot_speakers``.
     """
-    table, ax = next_turn(one_subject(table, language), baseline), axes(ax)
+    table, ax = one_subject(table, language), axes(ax)
+    matched, table = next_turn(table), next_turn(table, baseline)
     if table.empty:
         return nothing(ax)
     look = {"color": BLUE, "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5, "markeredgewidth": 0.7}
     reference(ax, vertical=False)
-    dots(ax, table["base_rate"], table["estimate"], _significant(table), **look)
+    clear = table["speaker"].isin(matched.loc[_significant(matched), "speaker"])
+    dots(ax, table["base_rate"], table["estimate"], clear, **look)
     ax.set(xlim=(0, min(1.02, 1.1 * table["base_rate"].max() + 0.02)), ylim=ax.get_ylim())
     if baseline == "analytic":
         ax.fill([0, 0.5, 0.5, 0], [0, 0, 0.5, 1], color=BLUE, alpha=0.07, linewidth=0)
@@ -82,7 +95,7 @@ def plot_base_rates(
     as_percent(ax.xaxis)
     as_points(ax.yaxis)
     ax.set(xlabel="Base rate: the speaker’s marked turns", ylabel=f"Points above {baseline} baseline")
-    legend(ax, [key(**look), key(False, **look)], ["significant", "not significant"])
+    legend(ax, [key(**look), key(False, **look)], ["significant (matched)", "not"])
     return ax
 
 

@@ -28,9 +28,9 @@ __all__ = [
     "subject_names",
 ]
 
-SIZE = (4.3, 3.0)
+SIZE = (4.1, 2.9)
 SMALL = "small"
-_LEGEND_WIDTH = 54
+_LEGEND_WIDTH = 50
 _MARKERS = "os^DvPX"
 _LINES = ("-", "--", ":", "-.")
 
@@ -67,7 +67,7 @@ def _signed(text: str) -> str:
 
 def as_points(axis: Axis) -> None:
     """Label a difference of shares in percentage points."""
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: _signed(f"{round(100 * value, 6):+g}") if round(value, 8) else "0")
     )
@@ -82,6 +82,7 @@ def as_ratio(axis: Axis, low: float, high: float) -> None:
     """Label a logarithmic axis from ``low`` to ``high`` with a few round ratios."""
     ladders = (
         (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4),
+        (0.5, 0.6, 0.8, 1, 1.2, 1.5, 2),
         (0.25, 0.5, 0.7, 1, 1.5, 2, 3, 4),
         (0.1, 0.2, 0.5, 1, 2, 5, 10, 20),
         (0.01, 0.1, 1, 10, 100),

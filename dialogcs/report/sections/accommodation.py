@@ -76,7 +76,10 @@ def _numbers(subject: Subject, table: pd.DataFrame, any_word: pd.DataFrame, lang
     rows = as_tested(table[(table["n"] == 1) | (table["measure"] == "mrr")])
     rows = rows.assign(what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}))
     rows = rows.sort_values("measure", kind="stable")
-    note = "The p-values are not corrected. Every n is in accommodation.csv."
+    note = (
+        "Matched and local differences are corrected for a small-sample bias. The p-values are not corrected for "
+        "their number. Every n is in accommodation.csv."
+    )
     if language and len(any_word):
         paper = ", ".join(f"{row.measure} = {number(row.estimate, 3)}" for row in any_word.itertuples())
         note += f" For any word of {subject.name} in any conversation (Table 2 of Bawa et al.): {paper}."

@@ -11,6 +11,7 @@ from dialogcs.report.plots.intervals import as_tested
 from dialogcs.report.plots.sensitivity import plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.sections.columns import in_points
+from dialogcs.report.sensitivity import EFFECTS
 from dialogcs.report.wording import count, listing, number, p_value, points
 
 __all__ = ["blocks", "robustness"]
@@ -35,8 +36,9 @@ def robustness(rows: pd.DataFrame) -> str:
     if len(others) < 2 and not others["changed"].any():
         return ""
     if not (changed := others["changed"].sum()):
-        same = "The finding stays the same" if rows["p_holm"].iloc[0] < 0.05 else "Nor is an effect found"
-        return f"{same} under {'all' if same.startswith('The') else 'any of the'} {len(others)} other settings tried."
+        found = rows["finding"].iloc[0] in EFFECTS
+        same = "The finding is the same under all" if found else "Nor is an effect established under any of the"
+        return f"{same} {len(others)} other settings tried."
     return (
         f"This depends on the analyst’s choices: the conclusion changes under {changed} of "
         f"{count(len(others), 'other setting')} tried."
@@ -50,8 +52,9 @@ def _in_words(title: str, rows: pd.DataFrame) -> str:
     low, high = points(others["estimate"].min()), points(others["estimate"].max())
     spread = f"is {low}" if low == high else f"runs from {low} to {high}"
     sentences = [f"{title}: under other settings the estimate {spread} points."]
-    for finding, alike in others[others["changed"]].groupby("finding", sort=False):
-        outcome = f"show {finding}" if finding in ("accommodation", "divergence") else "not be significant"
+    changed = others[others["changed"]]
+    outcomes = ("show " + changed["finding"]).where(changed["finding"].isin(EFFECTS), "not establish an effect")
+    for outcome, alike in changed.groupby(outcomes, sort=False):
         sentences.append(f"The test would {outcome} with {listing(map(_setting, alike.itertuples()), 'or')}.")
     for row in others[others["choice"] == "vocalisations"].itertuples():
         if (moved := row.added + row.removed) and not pd.isna(own["estimate"]):

@@ -21,7 +21,7 @@ __all__ = ["blocks", "episode_in_words", "language_classes"]
 
 # Up to so many conversations are all shown. Of more, a selection is.
 ALL_UP_TO = 80
-SELECTION = 24
+SELECTION = 40
 
 
 def language_classes(study: Study) -> dict[str, str]:
@@ -32,8 +32,10 @@ def language_classes(study: Study) -> dict[str, str]:
 def episode_in_words(episode: Episode) -> str:
     if episode.latency == 1:
         return "Answered in kind at once"
-    later = "none follows" if math.isinf(episode.latency) else f"one comes in own turn {number(episode.latency)}"
-    return f"{'Too short a reply to count as an' if episode.short else 'No'} answer in kind; {later}"
+    short = " (this reply is too short to count)" * episode.short
+    if math.isinf(episode.latency):
+        return f"Never answered in kind{short}"
+    return f"Answered in kind {count(episode.latency - 1, 'own turn')} later{short}"
 
 
 def blocks(material: Material) -> Iterator[Block]:
@@ -49,8 +51,8 @@ def blocks(material: Material) -> Iterator[Block]:
     )
     if (shown["turns"] > 2 * BARS).any():
         text += f" Beyond {2 * BARS} turns, a bar covers several."
-    if len(shown) < len(study.conversations):
-        text += f" These are the {len(shown)} of {number(len(study.conversations))} conversations with the most marked turns."
+    if len(shown) < (everything := len(study.conversations)):
+        text += f" These are the {len(shown)} of {number(everything)} conversations with the most marked turns."
     yield Text(text)
 
     episodes: dict[str, list[Episode]] = {}
@@ -59,7 +61,7 @@ def blocks(material: Material) -> Iterator[Block]:
     if episodes:
         yield Text(
             "The examples quote the transcripts: from each conversation, the first short trigger that is answered in "
-            "kind at once, and the first that is not. They illustrate, and are no sample."
+            "kind at once, and the first that is not. They illustrate, and are no sample. A slash parts utterances."
         )
         used = {
             code
@@ -115,7 +117,7 @@ def _conversation(
         facts += ["not analysed, as no language is marked"] * (not marked)
     name = printable(row["conversation"])
     file = PurePath(row["source"]) if isinstance(row["source"], str) else None
-    if episodes and file and file.suffix and file.stem != name:
+    if episodes and len(material.study.inputs) > 1 and file and file.suffix and file.stem != name:
         facts.append(printable(file.name))
     if material.anonymiser:
         turns = turns.assign(speaker=turns["speaker"].astype(object).map(material.anonymiser.speaker))

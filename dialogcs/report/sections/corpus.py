@@ -8,8 +8,8 @@ import pandas as pd
 from corpora_adapters.tags import language_name
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.material import Material
-from dialogcs.report.methods import tags_in_words
-from dialogcs.report.wording import count, listing, number, percent, shortened
+from dialogcs.report.methods import marked_in, tags_in_words
+from dialogcs.report.wording import count, number, percent, shortened
 
 __all__ = ["blocks"]
 
@@ -32,11 +32,9 @@ def blocks(material: Material) -> Iterator[Block]:
         f"{count(counts['conversations'], 'conversation')}. {tags_in_words(study, material.record)}"
     )
     if material.about_language:
-        marked = study.conversations["marked"]
-        where = (f"{one.name} in {number(marked.str.contains(one.id).sum())}" for one in material.subjects)
         yield Text(
             "A language is analysed only in the conversations where it is marked, which means that it is used, but "
-            f"for at most {100 * study.settings.threshold:g}% of the words: {listing(where)}."
+            f"for at most {100 * study.settings.threshold:g}% of the words: {marked_in(study)}."
         )
     yield from (Text(omission, "caution") for omission in study.omissions)
     yield _words(material.table("words"))
@@ -75,23 +73,16 @@ def _exclusions(material: Material) -> Iterator[Block]:
         return
     rows = []
     for reason, alike in excluded.groupby("reason", sort=False):
-        who = alike["speaker"].notna().any()
-        rows.append(
-            {
-                "reason": reason,
-                "many": count(len(alike), "speaker" if who else "conversation"),
-                "which": _some(alike["speaker" if who else "conversation"]),
-            }
-        )
-        if "chain" in reason:
-            rows[-1]["many"] = f"{count(alike['utterances'].sum(), 'utterance')} in {rows[-1]['many']}"
+        what = "speaker" if alike["speaker"].notna().any() else "conversation"
+        part = f"{count(alike['utterances'].sum(), 'utterance')} in " if "chain" in reason else ""
+        rows.append({"reason": reason, "which": f"{part}{count(len(alike), what)}: {_some(alike[what])}"})
     note = "All are listed in excluded.csv."
     if counts["openings_across_withheld"]:
         note += (
             f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
             "an utterance that was not transcribed."
         )
-    columns = {"Why": "reason", "How many": "many", "Which": "which"}
+    columns = {"What": "which", "Why": "reason"}
     yield Table.of("What was left out", pd.DataFrame(rows), columns, note=note)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dialogcs.accommodation.inference import ALPHA
 from dialogcs.report.blocks import Block, Figure, Figures, Heading, Table, Text
 from dialogcs.report.material import Material, Subject
 from dialogcs.report.plots import plot_hazard_ratios, plot_lags, plot_latency
@@ -57,7 +58,7 @@ def _hazard(trigger: pd.Series, proportionality: pd.DataFrame) -> str:
         f"The trigger’s hazard ratio is {number(trigger['hazard_ratio'], 2)} (95% interval "
         f"{interval(number(trigger['ci_low'], 2), number(trigger['ci_high'], 2))}; {p_equals(trigger['p'])})."
     )
-    if len(proportionality) and proportionality["p"].iloc[0] < 0.05:
+    if len(proportionality) and proportionality["p"].iloc[0] < ALPHA:
         text += " It is not the same throughout the wait, so read it with the turn-by-turn figure."
     return text
 

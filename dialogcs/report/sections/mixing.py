@@ -32,16 +32,16 @@ def blocks(material: Material) -> Iterator[Block]:
         return
     row = corpus.iloc[0]
     yield Text(
-        f"Of {count(row['utterances'], 'utterance')}, {percent(row['mixed_share'])} are mixed, and the language "
-        f"changes {count(row['switches'], 'time')} from one word to the next. These figures cover all that was read, "
-        "including vocalisations and the conversations left out above."
+        f"Of {count(row['utterances'], 'transcribed utterance')}, {percent(row['mixed_share'])} are mixed. The "
+        "figures in this section cover all that was read, including vocalisations and any conversations left out "
+        "above."
     )
     rows = [(name, number(row[column], digits), meaning) for column, (name, digits, meaning) in _INDICES.items()]
     table = pd.DataFrame(rows, columns=["name", "value", "meaning"])
     yield Table.of("Mixing indices", table, {"Index": "name", "Value": ("value", str), "What it measures": "meaning"})
     for note in material.study.mixing.notes:
         if not note.startswith("Matrix language"):  # Its figure's caption says so.
-            yield Text(note, "aside")
+            yield Text(note.replace("`", "").replace("C_c", "Cc"), "aside")
     if row["switches"]:
         yield Figures(list(_figures(material)))
     yield from _model(material.table("matrix_model"))

@@ -11,8 +11,8 @@ from dialogcs.report.plots import plot_base_rates, plot_groups, plot_network, pl
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.network import network_edges, network_height, network_size
 from dialogcs.report.plots.speakers import FOREST_ROWS, next_turn
-from dialogcs.report.sections.columns import bounds, decimals
-from dialogcs.report.wording import count, number, p_equals, p_value
+from dialogcs.report.sections.columns import bounds, decimals, in_points
+from dialogcs.report.wording import count, number, p_equals, p_value, percent, points, some
 
 __all__ = ["blocks"]
 
@@ -31,54 +31,59 @@ def blocks(material: Material) -> Iterator[Block]:
     for subject, speakers in shown:
         yield Heading(subject.title)
         matched = next_turn(speakers)
-        if matched.empty:
-            yield Text("No speaker has enough triggers for an estimate.")
-            continue
         yield Text(" ".join(_in_words(material, subject, matched)))
-        yield Figures(list(_figures(material, subject, speakers, len(matched))), tall_first=len(matched) > 20)
+        yield Figures(list(_figures(material, subject, speakers, len(matched))), uneven=True)
+        if len(matched):
+            yield _numbers(subject, matched, material.table("leaders", subject))
         yield from _groups(material, subject)
         yield from _convergence(material.table("convergence", subject))
 
 
 def _in_words(material: Material, subject: Subject, matched: pd.DataFrame) -> Iterator[str]:
+    if matched.empty:
+        yield "No single speaker has enough comparable turns for an estimate."
+        return
     clear = matched[matched["q"] < ALPHA]
     above = int((clear["estimate"] > 0).sum())
     yield (
-        f"Of {count(len(matched), 'speaker')} with an estimate, {number(above)} can be told from chance as following "
-        f"and {number(len(clear) - above)} as diverging; for {number(len(matched) - len(clear))} the data do not tell."
+        f"Of {count(len(matched), 'speaker')} with an estimate, {some(above)} can be told from chance as following "
+        f"and {some(len(clear) - above)} as "
+        f"diverging.{' For the others the data do not tell.' * (0 < len(clear) < len(matched))}"
     )
     for row in material.table("heterogeneity", subject).dropna(axis=1).to_dict("records"):
         if "p" in row:
-            found = "Speakers differ" if row["p"] < ALPHA else "There is no clear evidence that speakers differ"
-            yield f"{found} in how much they follow ({p_equals(row['p'])})."
+            found = "There are signs" if row["p"] < ALPHA else "There is no clear sign"
+            yield f"{found} that speakers differ in how much they follow ({p_equals(row['p'])})."
     pairs = material.table("asymmetry", subject)
     if len(pairs) and (tested := pairs["q"].count()):
-        yield f"One partner clearly leads the other in {number(pairs['leader'].count())} of {count(tested, 'pair')}."
+        yield f"Of {count(tested, 'pair')} tested, {some(pairs['leader'].count())} showed a clear leader."
 
 
 def _figures(material: Material, subject: Subject, speakers: pd.DataFrame, size: int) -> Iterator[Figure]:
     which = f"The {FOREST_ROWS} of {number(size)} speakers who heard the most triggers. " * (size > FOREST_ROWS)
-    yield material.figure(
-        f"speakers_{subject.slug}",
-        f"Each speaker’s accommodation to {subject.name}",
-        f"{which}Bars are 95% intervals, uncorrected; someone who never answers in kind may have none. The shrunken "
-        "estimate is drawn towards the average, the further the fewer the data, and sets the order.",
-        plot_speakers,
-        speakers,
-        height=rows_height(min(size, FOREST_ROWS)),
-    )
-    yield material.figure(
-        f"base_rates_{subject.slug}",
-        f"Accommodation to {subject.name} against each speaker’s own use of it",
-        "As Figure 2 of Bawa et al., on their baseline; the shading is their region of rare use and accommodation. "
-        "Nobody can lie beyond the dashed lines, so a downward slope is partly arithmetic, and a dot below zero is no "
-        "evidence of divergence.",
-        plot_base_rates,
-        speakers,
-    )
+    if size:
+        yield material.figure(
+            f"speakers_{subject.slug}",
+            f"Each speaker’s accommodation to {subject.name}",
+            f"{which}Bars are 95% intervals, uncorrected; someone who never answers in kind may have none. The "
+            "shrunken estimate is drawn towards the average, the further the fewer the data, and sets the order.",
+            plot_speakers,
+            speakers,
+            height=rows_height(min(size, FOREST_ROWS)),
+        )
+    if len(next_turn(speakers, "analytic")):
+        yield material.figure(
+            f"base_rates_{subject.slug}",
+            f"Accommodation to {subject.name} against each speaker’s own use of it",
+            "As Figure 2 of Bawa et al., on their baseline; the shading is their region of rare use and "
+            "accommodation. Nobody can lie beyond the dashed lines, so a downward slope is partly arithmetic, and a "
+            "dot below zero is no evidence of divergence.",
+            plot_base_rates,
+            speakers,
+        )
     dyads = material.table("dyads", subject)
     if len(dyads) and len(edges := network_edges(dyads)):
-        everyone, shown = network_size(next_turn(dyads)), network_size(edges)
+        everyone, shown = network_size(network_edges(dyads, None)), network_size(edges)
         which = f"The {shown} of {number(everyone)} speakers in the pairs with the most triggers. " * (shown < everyone)
         yield material.figure(
             f"network_{subject.slug}",
@@ -89,6 +94,25 @@ def _figures(material: Material, subject: Subject, speakers: pd.DataFrame, size:
             edges,
             height=network_height(edges),
         )
+
+
+def _numbers(subject: Subject, matched: pd.DataFrame, leaders: pd.DataFrame) -> Table:
+    rows = matched.sort_values("triggers", ascending=False, kind="stable")
+    if len(leaders):
+        rows = rows.merge(leaders[["speaker", "score"]], how="left")
+    columns = {
+        "Speaker": "speaker",
+        "Triggers": ("triggers", number),
+        "Base rate": ("base_rate", percent),
+        **in_points(),
+        "Corrected p": ("q", p_value),
+        "Shrunken": ("shrunken", points),
+        "Lead": ("score", decimals(2)),
+    }
+    note = "A lead above 0 means followed more than following; it ranks speakers, and is no test. See speakers.csv."
+    return Table.of(
+        f"The speakers’ numbers for {subject.name}", rows, columns, folded=True, note=note, most=FOREST_ROWS
+    )
 
 
 def _groups(material: Material, subject: Subject) -> Iterator[Block]:
