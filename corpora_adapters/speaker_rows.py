@@ -114,4 +114,8 @@ def _attribute(column: pd.Series, name: str, notes: list[Note]) -> np.ndarray:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return column.to_numpy()
     texts = np.array(_texts(column), dtype=object)
-    return np.where(texts == "", None, texts) if name == "name" else one_spelling(typed(texts, name, notes))[0]
+    return (
+        np.array([text or None for text in texts], dtype=object)
+        if name == "name"
+        else one_spelling(typed(texts, name, notes))[0]
+    )

@@ -142,7 +142,7 @@ class SpeakerTable:
 
     def _identified(self, seats: list[_Seat]) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
         """Each seat's new id and its rows; and what each row matched."""
-        finder, found = _Finder(self.rows), set()
+        finder, found = _Finder(self.rows), set[tuple[int, str, str]]()
         bearers = {folded(seat.prefix + name): seat for seat in seats for name in seat.names}
         bearers |= {folded(seat.speaker): seat for seat in seats}
 
@@ -155,6 +155,8 @@ class SpeakerTable:
         for seat in seats:
             own = rows_for(seat)
             if name := self._only("rename", own, seat):
+                if folded(name).startswith(folded(seat.prefix)):  # Given as a whole id.
+                    name = name[len(seat.prefix) :]
                 bearer = bearers.get(folded(seat.prefix + name), _Seat(seat.prefix + name, [name], "", ""))
                 seat = seat._replace(speaker=bearer.speaker, names=bearer.names)
                 own = sorted({*own, *rows_for(seat)})

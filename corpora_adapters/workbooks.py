@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import Any
 
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError
@@ -20,7 +21,7 @@ MAX_SHEET_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}(?<!/)>""")
 
 
-def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[str, list[list[object]]]]:
+def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[str, list[list[Any]]]]:
     """The name and rows of each sheet, or of the one named. Row ``n`` of a sheet is item ``n - 1``."""
     from python_calamine import CalamineWorkbook
 

@@ -59,7 +59,7 @@ def write(transcripts: Transcripts, path: PathLike) -> None:
     about: dict[str, Any] = {"version": VERSION, "utterances": len(offsets) - 1, "tokens": len(rows), "types": {}}
     columns = {}
     for table in COLUMNS:
-        types = about["types"][table] = {}
+        types: dict[str, _Type] = about["types"].setdefault(table, {})
         for name, column in getattr(transcripts, table).items():
             if table == "tokens" and name in _SHARED:
                 types[name] = {}
@@ -192,8 +192,8 @@ def _restored(values: pa.ChunkedArray, kind: _Type) -> Any:
     if kind["dtype"] == "text":
         return objects(values, np.nan if kind["nan"] else None)
     if kind["dtype"] == "json":
-        cells = map(json.loads, objects(values))
-        cells = (tuple(cell) if kind["tuples"] and isinstance(cell, list) else cell for cell in cells)
+        loaded = map(json.loads, objects(values))
+        cells = (tuple(cell) if kind["tuples"] and isinstance(cell, list) else cell for cell in loaded)
         return np.fromiter(cells, dtype=object, count=len(values))
     if kind["dtype"] == "category":
         return pd.Categorical(values.to_pandas().astype(object), kind["categories"], kind["ordered"])

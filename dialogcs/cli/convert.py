@@ -104,6 +104,7 @@ def _is_folder(out: Path) -> bool:
 
 
 def _form(out: Path, to: Form | None, shard_size: int | None) -> Form:
+    form: Form | None
     if _is_folder(out):
         form = Form.tables if to is Form.csv else to or (Form.parquet if shard_size else None)
         if (

@@ -69,8 +69,9 @@ def test_one_person_is_linked_across_files(folder):
     assert "disagree on the age of Maria" in found.notes["message"].sum()
 
 
-def test_a_spelling_is_merged_within_its_file(folder):
-    found = applied(folder, "file,speaker,rename,group\none,BEN,mar,\none,MAR,,x\n")
+@pytest.mark.parametrize("name", ["mar", "one:MAR", "Maria"])
+def test_a_spelling_is_merged_within_its_file(folder, name):
+    found = applied(folder, f"file,speaker,rename,group\none,BEN,{name},\none,MAR,,x\n")
     assert list(found.utterances["speaker"]) == ["one:MAR", "one:MAR", "two:MAR", "two:CYN"]
     assert column(found, "group") == {"one:MAR": "x"}
 

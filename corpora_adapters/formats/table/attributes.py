@@ -64,7 +64,7 @@ def constant_within(values: np.ndarray, group: np.ndarray, size: int) -> np.ndar
     at[group[known]] = known
     if not (values[known] == values[at[group[known]]]).all():
         return None
-    return values[at] if (at >= 0).all() else np.append(values.astype(object), None)[at]
+    return values[at] if (at >= 0).all() else np.append(values.astype(object), np.array([None]))[at]
 
 
 def described(grid: Grid, key: str, ids: np.ndarray, extras: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -9,7 +9,7 @@ from corpora_adapters.formats.table.attributes import extra_columns
 from corpora_adapters.formats.table.grid import Grid, strings
 from corpora_adapters.formats.table.loading import source_sheets
 from corpora_adapters.formats.table.ordering import as_numbers
-from corpora_adapters.formats.table.threads import threads
+from corpora_adapters.formats.table.threads import replies, threads
 from corpora_adapters.formats.table.tokens import optional
 from corpora_adapters.formats.table.words import word_columns
 from corpora_adapters.options import ReadOptions
@@ -72,7 +72,7 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     utterances = _columns(rows, source)
     ids, parent = threads(rows, np.zeros(len(rows), dtype=np.int64))
     assert ids is not None and parent is not None
-    utterances |= {"reply_to": np.where(parent < 0, None, ids[parent]), "text": strings(rows["text"])}
+    utterances |= {"reply_to": replies(ids, parent), "text": strings(rows["text"])}
     row = pd.Index(ids).get_indexer(strings(words["utterance"]))
     words.note("missing utterance", "a token whose utterance is not in the table was left out.", row < 0)
     words = words.take(row >= 0)

@@ -104,7 +104,7 @@ def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Shee
     if len(alike) == 1:
         return Sheet(best.table, best.lines, best.name, notes)
     spellings = {header_key(name): name for name in best.table.column_names}
-    tables, owners = [], {}
+    tables, owners = [], dict[str, str]()
     for sheet in alike:
         names = column_names(["sheet", *(spellings.get(header_key(name), name) for name in sheet.table.column_names)])
         tables.append(pa.table([pa.repeat(sheet.name, len(sheet.lines)), *sheet.table.columns], names))

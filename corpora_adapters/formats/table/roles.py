@@ -31,7 +31,7 @@ def assign_roles(grid: Grid) -> None:
             grid.roles[role] = _column(grid, name)
 
     def choose(role: str, names: list[str]) -> None:
-        if role not in told and names:
+        if role not in told and role not in grid and names:
             grid.roles[role] = names[0]
 
     def free(role: str) -> list[str]:
@@ -47,6 +47,10 @@ def assign_roles(grid: Grid) -> None:
             f"no column holds the text. Its columns are {', '.join(grid.table.column_names[:20])}. "
             "Name it, as in --columns text=NAME,speaker=NAME; or give the table a header row."
         )
+    # Of "speaker" and "speaker_id", either may be only A or B. The one with more values tells people apart.
+    rivals = [name for name in free("speaker") if header_key(name) in ("speaker", "speakerid")]
+    if len(rivals) > 1:
+        choose("speaker", sorted(rivals, key=lambda name: -len(as_text(grid.table[name]).unique())))
     for role in ("speaker", "conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
         choose(role, [name for name in free(role) if role == "speaker" or _any(grid, name)])
     _find_words(grid)

@@ -6,7 +6,7 @@ import pandas as pd
 from corpora_adapters.cells import NO_VALUE
 from corpora_adapters.formats.table.grid import Grid, strings
 
-__all__ = ["roots", "threads"]
+__all__ = ["replies", "roots", "threads"]
 
 
 def threads(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
@@ -32,21 +32,26 @@ def threads(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray | None, np
     if wrong.any():
         cause = f"the id {ids[wrong.argmax()]!r} is used twice" if ids[wrong.argmax()] else "the id is missing"
         raise grid.error(f"{cause}, so replies cannot be followed. Give each row its own.", wrong.argmax())
-    replies, known = strings(grid["reply_to"]), pd.Index(found)
-    target = known.get_indexer(replies)
+    answered, known = strings(grid["reply_to"]), pd.Index(found)
+    target = known.get_indexer(answered)
     # An id column with gaps is saved as 3.0, and Reddit writes t1_abc for a reply to abc.
-    lost = np.flatnonzero((target < 0) & (replies != ""))
-    spelt = pd.Series(replies[lost], dtype=object)
+    lost = np.flatnonzero((target < 0) & (answered != ""))
+    spelt = pd.Series(answered[lost], dtype=object)
     target[lost] = known.get_indexer(spelt.str.replace(r"^t[13]_|\.0$", "", regex=True))
     parent = np.where(target < 0, -1, keys.get_indexer(conversation * len(found) + target))
     parent[parent == np.arange(len(parent))] = -1
-    dangling = (parent < 0) & (replies != "") & (target != codes)
+    dangling = (parent < 0) & (answered != "") & (target != codes)
     dangling[lost[spelt.str.lower().isin({*NO_VALUE, "0", "-1", "root"})]] = False
     grid.note("missing parent", "a reply to something outside its conversation starts a thread.", dangling)
     circular = parent[roots(parent)] >= 0
     if circular.any():
         raise grid.error("replies go round in a circle from here. Correct the ids.", circular.argmax())
     return ids, parent
+
+
+def replies(ids: np.ndarray, parent: np.ndarray) -> np.ndarray:
+    """For each row, the id that it answers, or ``None``."""
+    return np.append(ids, np.array([None]))[parent]
 
 
 def roots(parent: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.ordering import read_times, spoken_order
 from corpora_adapters.formats.table.roles import assign_roles
-from corpora_adapters.formats.table.threads import roots, threads
+from corpora_adapters.formats.table.threads import replies, roots, threads
 from corpora_adapters.formats.table.tokens import row_tokens
 from corpora_adapters.formats.table.words import gather_words
 from corpora_adapters.headers import header_key
@@ -52,7 +52,7 @@ def table_document(grid: Grid) -> Document:
     if ids is not None:
         utterances["utterance"] = ids
         if parent is not None:
-            utterances["reply_to"] = np.where(parent < 0, None, ids[parent])
+            utterances["reply_to"] = replies(ids, parent)
     utterances |= extras
     if (np.diff(order) < 0).any():
         utterances = {name: column[order] for name, column in utterances.items()}

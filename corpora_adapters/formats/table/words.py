@@ -38,8 +38,8 @@ def gather_words(grid: Grid) -> tuple[Grid, dict[str, np.ndarray]]:
         restarts = np.diff(position) <= 0 if position is not None else np.array([False])
         if restarts.any():
             starts[1:] |= restarts
-        elif "order" in grid:
-            starts |= run_starts(grid.filled_down(grid.roles["order"]))
+        elif "order" in grid and not (turns := run_starts(grid.filled_down(grid.roles["order"]))).all():
+            starts |= turns
         else:
             final = np.asarray(pc.match_substring_regex(as_text(grid["word"]), _SENTENCE_END))
             starts[1:] |= final[:-1] & ~final[1:]

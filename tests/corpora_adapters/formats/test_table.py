@@ -361,3 +361,12 @@ def test_no_damage_to_a_parquet_footer_ends_the_process(tmp_path):
         except InputError:
             refused += 1
     assert refused > 10
+
+
+def test_of_two_speaker_columns_the_finer_is_taken(table):
+    found = table("conv,speaker,speaker_id,text\n1,A,p,x\n1,B,q,x\n2,A,r,x\n")
+    assert list(found.speakers["speaker"]) == ["p", "q", "r"]
+
+
+def test_a_running_number_does_not_make_each_word_an_utterance(table):
+    assert said(table("order,speaker,word\n1,A,a\n2,A,b\n3,B,c\n")) == [["A", "a b"], ["B", "c"]]
