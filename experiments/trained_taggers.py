@@ -17,7 +17,7 @@ from corpora_adapters import Transcripts, read
 from dialogcs.lid import Tagger, evaluate
 from dialogcs.lid.tagging import batch_of
 from dialogcs.lid.trained.labelled import own_labels
-from dialogcs.lid.trained.settings import MURIL
+from dialogcs.lid.trained.settings import MODELS, MURIL
 from experiments import DATA
 from experiments.fire2015 import fire2015
 
@@ -63,6 +63,9 @@ def rows(name: str, parts: tuple[str | Path, str | Path], arguments: argparse.Na
         words, labels, test, gold = words[:cut], labels[:cut], words[cut:], labels[cut:]
     else:
         test, gold = load(name, parts[1])
+    if arguments.sentences and arguments.sentences < len(words):
+        drawn = np.sort(np.random.default_rng(0).choice(len(words), arguments.sentences, replace=False))
+        words, labels = [words[at] for at in drawn], [labels[at] for at in drawn]
     for model in arguments.models.split(","):
         start = time.process_time()
         if model == "plain":
@@ -70,8 +73,8 @@ def rows(name: str, parts: tuple[str | Path, str | Path], arguments: argparse.Na
 
             tagger = PlainCrf(words, labels)
         else:
-            options = {"encoder": arguments.encoder} if model == "cnn" else {}
-            tagger = Tagger.train(words, labels, model=model, seed=arguments.seed, **options)
+            options = {key: value for key, value in vars(arguments).items() if key in MODELS[model]}
+            tagger = Tagger.train(words, labels, model=model, **options)
         trained = time.process_time()
         predicted = tagger.label(test)
         speed = sum(map(len, test)) / (time.process_time() - trained)
@@ -85,6 +88,10 @@ def main() -> None:
     parser.add_argument("--sets", default=",".join(SETS))
     parser.add_argument("--coli", nargs=2, type=Path, metavar=("TRAIN", "TEST"), help="Word,Tag files, for the sets")
     parser.add_argument("--encoder", default=MURIL)
+    parser.add_argument("--word-lists", help="for crf, in place of those that it chooses")
+    parser.add_argument("--whole-words", action="store_true")
+    parser.add_argument("--spell-numbers", action="store_true")
+    parser.add_argument("--sentences", type=int, help="train on a random sample of this size")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--develop", action="store_true")
     arguments = parser.parse_args()

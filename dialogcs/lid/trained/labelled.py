@@ -14,7 +14,7 @@ from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 
-__all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "label_key", "own_labels"]
+__all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "label_key", "own_labels", "read_meanings"]
 
 MAX_LABELS = 100
 
@@ -49,6 +49,17 @@ def own_labels(transcripts: Transcripts, meanings: Mapping[str, str]) -> np.ndar
         for label in labels.value_counts().index
     }
     return labels.map(usual).to_numpy(dtype=object)
+
+
+def read_meanings(transcripts: Transcripts, labels: np.ndarray) -> dict[str, str]:
+    """What the reader knew of the tokens' labels, from its options or a file's header, that their spelling hides."""
+    tokens, meanings = transcripts.tokens, {}
+    for label, read_as in tokens["language"].where(tokens["kind"] == "word", tokens["kind"]).groupby(labels):
+        words = read_as[read_as != "other"]  # Punctuation and figures are "other" under any label.
+        usual, spelt = words.mode()[0] if len(words) else "other", interpret(label)
+        if label != "untagged" and usual not in ((*spelt, "other") if spelt else ("untagged",)):
+            meanings[label] = usual
+    return meanings
 
 
 class Labelled(NamedTuple):

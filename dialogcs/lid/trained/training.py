@@ -10,14 +10,13 @@ import numpy as np
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import PathLike
-from corpora_adapters.tags import interpret
 from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.tagger import Tagger
 from dialogcs.lid.tagging import batch_of
 from dialogcs.lid.trained.folder import damaged, read_folder
-from dialogcs.lid.trained.labelled import Labelled, checked_meanings, label_key, own_labels
+from dialogcs.lid.trained.labelled import Labelled, checked_meanings, label_key, own_labels, read_meanings
 from dialogcs.lid.trained.settings import Progress, model_name, settings_for
 from dialogcs.lid.trained.tagger import TrainedTagger, as_read
 
@@ -71,15 +70,8 @@ def train_on_transcripts(
     **options: Any,
 ) -> TrainedTagger:
     """As ``train``, on the tags that people gave in any source. Untagged words are context only."""
-    meanings = dict(meanings or {})
-    labels, tokens = own_labels(transcripts, meanings), transcripts.tokens
-    # The reader may know what a tag's spelling does not tell, from its options or from the file's header.
-    read_as = tokens["language"].where(tokens["kind"] == "word", tokens["kind"])
-    for label, found in read_as[tokens["kind"] != "untagged"].groupby(labels[tokens["kind"] != "untagged"]):
-        usual = (found[found != "other"] if (found != "other").any() else found).mode()[0]
-        meaning = interpret(label, meanings)
-        if label != "untagged" and (meaning is None or usual not in (*meaning, "other")):
-            meanings.setdefault(label, usual)
+    labels = own_labels(transcripts, meanings or {})
+    meanings = read_meanings(transcripts, labels) | dict(meanings or {})
     sources = [PurePath(str(source)).name for source in transcripts.conversations["source"].unique()]
     data = Labelled.flat(batch_of(transcripts), labels, meanings)
     return _fit(data, model, {"note": note, "sources": sources}, progress, options)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
-UNKNOWN = "hello\tlang1\nthere\tlang1\n!\tother\n\nhola\tlang2\namigo\tlang2\n"
+UNKNOWN = "hello\tlang1\nthere\tlang1\n!\tother\n\nhola\tlang2\namigo\tlang2\n2\tlang2\n"
 
 
 def test_a_trained_model_is_scored_and_tags(cli, tmp_path):
@@ -20,7 +20,7 @@ def test_a_trained_model_is_scored_and_tags(cli, tmp_path):
 def test_labels_of_unknown_meaning_are_kept(cli, tmp_path):
     (tmp_path / "a.conll").write_text(UNKNOWN, encoding="utf-8")
     run = cli("lid", "train", tmp_path / "a.conll", "--out", tmp_path / "m", "--word-lists", "none")
-    assert "The meaning of lang1, lang2 is not known" in run.out
+    assert "The meaning of lang2, lang1 is not known" in run.out
     assert "Macro F1 1.0000" in cli("lid", "evaluate", tmp_path / "a.conll", "--tagger", tmp_path / "m").out
 
 

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.batch import Batch
+from dialogcs.lid.trained.crf.capitals import opens_with_capitals, without_opening_capitals
 from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.context import REACH, context_features
 from dialogcs.lid.trained.crf.lists import WordLists
@@ -82,7 +83,8 @@ class CrfModel:
 
         plain = [at for at, word in enumerate(text.vocabulary) if word.islower() and word.isalpha()]
         probe = rng.permutation(plain or [0])[:_PROBE_WORDS] if lists.languages else np.zeros(0, dtype=int)
-        facts = {"word_lists": lists.languages, "scored_lists": lists.scored}
+        facts: dict[str, Any] = {"opening_capitals": opens_with_capitals(text)}
+        facts |= {"word_lists": lists.languages, "scored_lists": lists.scored}
         facts["probe_words"] = sorted(text.vocabulary[at] for at in probe)
         by_row = np.zeros((len(memory.counts), listed.shape[1]), dtype=listed.dtype)
         by_row[memory.find(spellings).written] = listed
@@ -127,6 +129,8 @@ class CrfModel:
 
     def probabilities(self, text: Batch) -> np.ndarray:
         """Each token's probability of each label."""
+        if not self.facts["opening_capitals"]:
+            text = without_opening_capitals(text, self.memory)
         spellings = Spellings(text.vocabulary)
         found, shapes = self.memory.find(spellings), spellings.shapes()
         listed, new = self.listed[found.written], np.flatnonzero(found.written == 0).tolist()

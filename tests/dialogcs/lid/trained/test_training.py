@@ -73,6 +73,14 @@ def test_untagged_words_are_context_only(invented, unseen):
     assert evaluate(unseen[1], tagger.label(unseen[0])).accuracy > 0.98
 
 
+def test_a_model_from_lower_case_transcripts_sees_past_opening_capitals(tagger, invented):
+    word = invented[0][0][0]
+    typed, plain = ([[first, "a", ".", first, "a"]] for first in (word.title(), word))
+    assert tagger.probabilities(typed) == pytest.approx(tagger.probabilities(plain), rel=1e-3)
+    within = tagger.probabilities([["a", word.title()]])
+    assert within != pytest.approx(tagger.probabilities([["a", word]]), rel=1e-3)
+
+
 def test_spelt_numbers_stay_one_token():
     words, labels = [["ondu", "two"], ["five", "aidu"]] * 5, [["kn", "en"], ["en", "kn"]] * 5
     tagger = Tagger.train(words, labels, spell_numbers=True, word_lists=[])
