@@ -28,6 +28,7 @@ def flagged(p: pd.Series) -> np.ndarray:
 
 def speakers(make: Callable[..., pd.DataFrame], seed: int) -> dict[str, object]:
     turns = make(seed=seed)
+    sign = np.sign(getattr(make, "keywords", {}).get("effect", 1))
     table = measure_accommodation(turns, seed=seed).speakers
     follows = table["speaker"].isin(turns["speaker"][turns["follows"]] if "follows" in turns else [])
     matched, first = table["baseline"] == "matched", table["n"] == 1
@@ -39,8 +40,8 @@ def speakers(make: Callable[..., pd.DataFrame], seed: int) -> dict[str, object]:
         "false discovery rate": false / max(false + true, 1),
         "false, p at n=5": flagged(table["p"][matched & (table["n"] == 5) & ~follows]),
         "false, `analytic` p": flagged(table["p"][~matched & first & ~follows]),
-        "followers found, p": ((real["p"] < 0.05) & (real["estimate"] > 0)).to_numpy(),
-        "followers found, q": ((real["q"] < 0.05) & (real["estimate"] > 0)).to_numpy(),
+        "followers found, p": ((real["p"] < 0.05) & (sign * real["estimate"] > 0)).to_numpy(),
+        "followers found, q": ((real["q"] < 0.05) & (sign * real["estimate"] > 0)).to_numpy(),
     }
 
 

@@ -51,9 +51,8 @@ def main() -> None:
         show(name, both[name].dropna(axis=1, how="all"))
     for name in ("asymmetry", "convergence_dyads"):
         tested = both[name].dropna(subset="p")
-        print(
-            f"\n{name}: {len(tested)} tests, {(tested['p'] < 0.05).sum()} with p < 0.05, {(tested['q'] < 0.05).sum()} with q < 0.05"
-        )
+        p, q = (tested[["p", "q"]] < 0.05).sum()
+        print(f"\n{name}: {len(tested)} tests, {p} with p < 0.05, {q} with q < 0.05")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ __all__ = ["asymmetry", "leaders"]
 
 MIN_TRIGGERS = 5
 MIN_ANSWERS = 3
+_BLANK = np.array(None)
 _TOO_FEW = f"each direction needs {MIN_TRIGGERS} informative triggers, and {MIN_ANSWERS} answers with the feature"
 
 
@@ -46,7 +47,7 @@ def asymmetry(fourfold: Fourfold, edges: pd.DataFrame) -> pd.DataFrame:
         {"first": first, "second": second, "asymmetry": estimate}
         | test
         | {
-            "leader": np.where(test["q"] < ALPHA, np.where(estimate > 0, first, second), None),  # type: ignore[call-overload]
+            "leader": np.where(test["q"] < ALPHA, np.where(estimate > 0, first, second), _BLANK),
             "first_follows": back,
             "second_follows": forth,
             "difference": forth - back,
@@ -54,7 +55,7 @@ def asymmetry(fourfold: Fourfold, edges: pd.DataFrame) -> pd.DataFrame:
             "difference_high": forth - back + np.hypot(forth_high - forth, back - back_low),
             "first_triggers": led["triggers"],
             "second_triggers": followed["triggers"],
-            "reason": np.where(np.isnan(estimate), _TOO_FEW, None),  # type: ignore[call-overload]
+            "reason": np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
         }
     )
 
@@ -77,7 +78,7 @@ def leaders(fourfold: Fourfold) -> pd.DataFrame:
             "follows": np.exp(followed["estimate"]),
             "triggers_given": led["triggers"],
             "triggers_received": followed["triggers"],
-            "reason": np.where(np.isnan(estimate), _TOO_FEW, None),  # type: ignore[call-overload]
+            "reason": np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
         }
     )
 

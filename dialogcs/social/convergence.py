@@ -71,7 +71,7 @@ def convergence(openings: Openings, seed: int = 0) -> Convergence:
             "a share, or the gap between them, never changes",
             f"no test: fewer than {MIN_STRANGERS} pairs who never met to compare with",
         ],
-        None,
+        np.array(None),
     )
     keys = {
         "conversation": sequence.conversation.names[start.conversation][:, None],

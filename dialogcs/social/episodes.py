@@ -28,7 +28,7 @@ def episodes(openings: Openings, conversations: pd.DataFrame | None = None) -> p
             "conversation": sequence.conversation.names[triggers.conversation],
             "prompter": sequence.speaker.names[triggers.prompter],
             "responder": sequence.speaker.names[triggers.responder],
-            "latency": pd.array(np.where(censored, np.nan, triggers.latency), dtype="Int64"),
+            "latency": np.where(censored, np.nan, triggers.latency),
             "censored": censored,
             "informative": informative[openings.trigger],
         }

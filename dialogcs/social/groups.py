@@ -136,7 +136,7 @@ def _levels(name: str, groups: Any, role: str, reference: str | None) -> list[di
     )
     if reference is None:
         reference = speakers.where(~speakers.index.isin(list(reasons)), 0).idxmax()
-    elif reference not in speakers:
+    elif (reference := str(reference)) not in speakers:
         raise AnalysisError(f"{name} has no data for {reference!r}. It has {', '.join(speakers.index)}.")
     rows = []
     for level in speakers.index.drop(reference):

@@ -40,7 +40,7 @@ def test_a_trend_that_strangers_share_too_is_nothing():
 def test_against_a_plain_calculation_in_which_acquaintances_are_no_strangers():
     turns = simulate_turns(conversations=30, turns=101, characters=25, base=-0.5)
     _, dyads, shares = convergence(find_openings(turns))
-    pairs = {key: part for key, part in shares.groupby(["conversation", "first", "second"])}
+    pairs = dict(iter(shares.groupby(["conversation", "first", "second"])))
     met = {frozenset(key[1:]) for key in pairs} | {frozenset([name]) for name in turns["speaker"]}
     (_, first, second), own = next(iter(pairs.items()))
     assert own["second_share"].tolist() == pytest.approx(turns["marked"][1:101:2].values.reshape(10, 5).mean(1))

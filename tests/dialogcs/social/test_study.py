@@ -46,7 +46,7 @@ def test_episodes_give_the_trigger_its_answer_and_their_place(tmp_path):
 
 def test_the_episodes_add_up_to_the_figures():
     social = compare_speakers(measure_accommodation(simulate_turns("sticky-scenes", conversations=100, characters=4)))
-    episodes = social.episodes.assign(next=lambda table: table["latency"].eq(1).fillna(False))
+    episodes = social.episodes.assign(next=lambda table: table["latency"] == 1)
     pairs = episodes.groupby(["prompter", "responder"])
     assert pairs["next"].mean().tolist() == pytest.approx(social.edges["observed"].tolist())
     assert pairs["informative"].sum().tolist() == social.edges["informative"].tolist()
