@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import read
-from dialogcs import make_turns, marked_code, measure_accommodation
+from dialogcs import Tagger, make_turns, marked_code, measure_accommodation
 from dialogcs.accommodation.verdict import judge
+from dialogcs.lid import tag_transcripts
 from dialogcs.simulate import WORLDS, rotated, shuffled, simulate_turns
 from experiments import DATA
 
@@ -25,6 +26,13 @@ CELLS = {
 def miami(language: str) -> pd.DataFrame:
     turns = make_turns(read(DATA / "bangor" / "miami"))
     return marked_code(turns, language)[["conversation", "speaker", "words", "eligible", "marked"]]
+
+
+@cache
+def film(language: str) -> pd.DataFrame:
+    """A film's short scenes leave few informative triggers, which is hard on a test."""
+    script = tag_transcripts(read(DATA / "screenplays" / "hindi" / "Queen.pdf"), Tagger.for_languages(["hin", "eng"]))
+    return marked_code(make_turns(script), language)[["conversation", "speaker", "words", "eligible", "marked"]]
 
 
 def from_miami(
@@ -65,12 +73,12 @@ def table(title: str, rows: dict[str, Callable[..., dict[str, str]]], runs: int)
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
-    parser.add_argument("--only", choices=["corpus", "dyad", "power"])
+    parser.add_argument("--only", choices=["corpus", "small", "power"])
     arguments = parser.parse_args()
     surrogates = {"rotated Miami": rotated, "shuffled Miami": shuffled} if DATA.is_dir() else {}
 
     corpus = {name: partial(row, make, second=make) for name in WORLDS for make in [partial(simulate_turns, name)]}
-    dyad = {
+    small = {
         f"{name}, {turns} turns": partial(row, partial(simulate_turns, name, conversations=1, turns=turns))
         for name, turns in [
             ("independent", 400),
@@ -80,18 +88,20 @@ def main() -> None:
             ("drift", 400),
         ]
     }
-    dyad["seven sticky dyads"] = partial(row, partial(simulate_turns, "sticky", conversations=7, turns=100))
+    small["seven sticky dyads"] = partial(row, partial(simulate_turns, "sticky", conversations=7, turns=100))
     for name, world, size, turns in [
         ("eight short dyads", "independent", 8, 60),
         ("30 scenes", "varied-scenes", 30, 10),
     ]:
-        dyad[name] = partial(row, partial(simulate_turns, world, conversations=size, turns=turns))
+        small[name] = partial(row, partial(simulate_turns, world, conversations=size, turns=turns))
     for name, surrogate in surrogates.items():
         make = partial(from_miami, surrogate)
         corpus[name] = partial(row, make, second=partial(make, language="eng"))
-        dyad[f"{name}, one conversation"] = partial(row, partial(make, one=True))
+        small[f"{name}, one conversation"] = partial(row, partial(make, one=True))
+    for language in ("hin", "eng") if DATA.is_dir() else ():
+        small[f"shuffled Queen, {language}"] = partial(row, lambda seed, code=language: shuffled(film(code), seed=seed))
     power = {"independent, +0.3": partial(row, partial(simulate_turns, effect=0.3))}
-    for name, rows in {"corpus": corpus, "dyad": dyad, "power": power}.items():
+    for name, rows in {"corpus": corpus, "small": small, "power": power}.items():
         if arguments.only in (None, name):
             table(f"{name}: mean estimate / share of {arguments.runs} runs with p < 0.05", rows, arguments.runs)
 

@@ -108,7 +108,11 @@ def baselines(study: Study) -> None:
     ):
         row = {"Language": language, "τ": tau, "Triggers": table["triggers"].iloc[0]}
         for one in table.query("n == 1").itertuples():
-            row[one.baseline] = f"{one.estimate:+.3f} [{one.ci_low:+.3f}, {one.ci_high:+.3f}], p = {one.p:.2g}"
+            row[one.baseline] = (
+                "too few"
+                if pd.isna(one.p)
+                else f"{one.estimate:+.3f} [{one.ci_low:+.3f}, {one.ci_high:+.3f}], p = {one.p:.2g}"
+            )
         significant = table.loc[table["p_one_tailed"] < 0.05, "n"]
         rows.append(row | {"Paper's test significant at n": " ".join(f"{n:.0f}" for n in significant) or "none"})
     show("Acm at n = 1", rows)

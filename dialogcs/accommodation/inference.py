@@ -32,14 +32,14 @@ class Test(NamedTuple):
     se: np.ndarray
 
 
-def flip_test(xy: np.ndarray, xx: np.ndarray, seed: int = 0) -> Test:
+def flip_test(xy: np.ndarray, xx: np.ndarray, seed: int = 0, xz: np.ndarray | None = None) -> Test:
     """Flip the signs of independent clusters' sums: ``xy`` is clusters by outcomes, ``xx`` has one for each.
 
-    Every pattern of signs is used where there are fewer than ``DRAWS``.
+    ``xz`` has the sums of the trigger times an orthonormal basis of the controls. Every pattern of signs is used
+    where there are fewer than ``DRAWS``.
     """
-    sums = _folded(np.column_stack([xy, xx]), SIGNS)
-    draws = sums.T @ _signs(len(sums), seed)
-    return _invert(draws[:-1], draws[-1])
+    sums = _folded(np.column_stack([xy, xx] if xz is None else [xy, xx, xz]), SIGNS)
+    return _invert(*_rescaled(sums.T @ _signs(len(sums), seed), xy.shape[1]))
 
 
 @lru_cache(maxsize=8)
@@ -56,8 +56,7 @@ def shift_test(blocks: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, d
     """Shift the trigger series circularly within each stratum, which keeps its runs and breaks its timing.
 
     A block holds whole strata, and is given with their sizes. Its columns are the residual outcomes, the
-    residual trigger, and an orthonormal basis of the controls. A shifted trigger is residualised again and
-    rescaled, since otherwise the test rejects too often in short conversations.
+    residual trigger, and an orthonormal basis of the controls.
     """
     by_size: dict[int, list[np.ndarray]] = {}
     for block, sizes in blocks:
@@ -77,10 +76,19 @@ def shift_test(blocks: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, d
     total = strata[0].take(shifts[0], axis=0)
     for sums, shift in zip(strata[1:], shifts[1:], strict=True):
         total += sums.take(shift, axis=0)
-    controls, xx = total[:, outcomes + 1 :], total[0, outcomes]
-    left = 1 - np.einsum("ij,ij->i", controls, controls) / xx
-    total = total[left > _TIE, : outcomes + 1].T / np.sqrt(left[left > _TIE])
-    return _invert(np.ascontiguousarray(total[:outcomes]), total[outcomes])
+    return _invert(*_rescaled(total.T, outcomes))
+
+
+def _rescaled(draws: np.ndarray, outcomes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Σxy and Σx² of each draw, once its trigger is residualised again and brought back to the data's length.
+
+    A rearranged trigger lies partly along the controls, where the residual outcome has nothing. Without this, the
+    draws are too small and the test rejects too often in small corpora.
+    """
+    controls = draws[outcomes + 1 :]
+    left = 1 - np.einsum("ij,ij->j", controls, controls) / draws[outcomes, 0]
+    kept = np.compress(left > _TIE, draws[: outcomes + 1], axis=1) / np.sqrt(left[left > _TIE])
+    return kept[:outcomes], kept[outcomes]
 
 
 def weaker(one: Test, other: Test) -> Test:

@@ -85,7 +85,8 @@ class _Fit:
     Attributes:
         residualise: Times this, the design gives the residual outcomes and trigger, and then an orthonormal basis
             of the controls.
-        information: The residual trigger's sum of squares. The coefficient is ``defined`` unless that is 0.
+        information: The residual trigger's sum of squares. The coefficient is ``defined`` unless that is 0, or
+            so small that a coefficient leaves the range of -1 to 1.
     """
 
     def __init__(self, gram: np.ndarray, x: int) -> None:
@@ -98,6 +99,8 @@ class _Fit:
         self.rank, self.information, self.squares = len(loadings), moments[x, x], np.diag(moments)[:x].clip(0)
         self.defined, self.constant = not vanished[x], vanished[:x]
         self.coefficient = np.where(self.constant, 0, moments[x, :x] / moments[x, x]) if self.defined else np.nan
+        if np.abs(self.coefficient).max() > 1 + _NOTHING:  # No difference of two rates: the controls took over.
+            self.defined, self.coefficient = False, np.nan
         self.residualise = np.zeros((len(gram), x + 1 + self.rank))
         self.residualise[: x + 1, : x + 1] = np.eye(x + 1)
         self.residualise[x + 1 :] = np.column_stack([-basis @ loadings, basis])
@@ -129,7 +132,7 @@ def compare(
     fit = _Fit(gram, x)
     plain = _Fit(_sides_pooled(gram, x), x) if design.sides else fit
     found |= {"expected": observed - plain.coefficient, "estimate": plain.coefficient, "corrected": fit.coefficient}
-    if not fit.defined:
+    if not (fit.defined and plain.defined):
         return found | {"reason": "too few turns to tell triggers from their position and length"}
 
     few = len(np.unique(openings.thread[useful])) < MIN_CONVERSATIONS
@@ -171,10 +174,12 @@ def _stretches(openings: Openings, useful: np.ndarray) -> np.ndarray:
 def _flips(design: _Design, fit: _Fit, cluster: np.ndarray, seed: int) -> Test:
     """The sign-flip test on each cluster's sums of the residual trigger times the residual outcomes and itself."""
     x, cluster, size, done = design.max_n + 1, cluster[design.order], cluster.max() + 1, 0
-    sums = np.zeros((size, x + 1))
+    sums = np.zeros((size, x + 1 + fit.rank))
     for block, _ in design:
-        residuals, own = fit.residualise[:, : x + 1].T @ block.T, cluster[done : done + len(block)]
-        sums += np.transpose([np.bincount(own, column * residuals[x], size) for column in residuals])
+        own = cluster[done : done + len(block)]
+        runs = np.flatnonzero(run_starts(own))
+        products = np.add.reduceat(block * (block @ fit.residualise[:, [x]]), runs)
+        np.add.at(sums, own[runs], products @ fit.residualise)
         done += len(block)
     sums = sums[sums[:, x] > _NOTHING**2]
-    return flip_test(sums[:, :x], sums[:, x], seed)
+    return flip_test(sums[:, :x], sums[:, x], seed, sums[:, x + 1 :])

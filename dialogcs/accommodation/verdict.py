@@ -13,8 +13,15 @@ __all__ = ["in_words", "judge"]
 # With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
 FEW_TRIGGERS = 30
 WIDE_INTERVAL = 0.3
+# Nor is anything found with fewer than this, or where the correction for a small sample turns the sign.
+FEWEST_TRIGGERS = 10
 # A small-sample bias of this much or more is taken out of the figures that are put in words.
 NOTABLE_BIAS = 0.01
+_HEADLINES = {
+    "accommodation": "speakers accommodate",
+    "divergence": "speakers diverge",
+    "no evidence": "no clear evidence of accommodation",
+}
 
 
 def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +52,8 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
     verdict = first[first["baseline"] == "matched"].filter([*kept, "conversations", "test", "reason"])
     verdict = verdict.reset_index(drop=True)
     verdict.insert(list(verdict).index("p") + 1, "p_holm", holm(verdict["p"].to_numpy()))
-    significant = verdict["p_holm"] < ALPHA
+    steady = (verdict["informative"] >= FEWEST_TRIGGERS) & (verdict["estimate"] * verdict["corrected"] > 0)
+    significant = (verdict["p_holm"] < ALPHA) & steady
     enough = (verdict["informative"] >= FEW_TRIGGERS) & (verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL)
     findings = [significant & (verdict["corrected"] > 0), significant, enough]
     verdict.insert(1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data"))
@@ -60,34 +68,29 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
 
 def in_words(verdict: pd.DataFrame) -> list[str]:
     """A paragraph for each row of ``judge``."""
-    corrected = bool(verdict["p"].count() > 1)
-    return [_paragraph(row, corrected) for _, row in verdict.iterrows()]
+    several = bool(verdict["p"].count() > 1)
+    return [_paragraph(row, several) for _, row in verdict.iterrows()]
 
 
-def _paragraph(row: pd.Series, corrected: bool) -> str:
+def _paragraph(row: pd.Series, several: bool) -> str:
     name = language_name(row["language"]) if "language" in row else f"The feature ({row['feature']})"
-    thing = name if "language" in row else "the feature"
-    if np.isnan(row["p"]):
+    if np.isnan(row["p"]) or np.isnan(row["ci_low"]):
         return f"{name}: the data are too few to tell ({row['reason']})."
-    headline = {
-        "accommodation": "speakers accommodate",
-        "divergence": "speakers diverge",
-        "no evidence": "no clear evidence of accommodation",
-        "too few data": "the data are too few to tell",
-    }[row["finding"]]
-    interval = (
-        f"95% interval {100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}; "
-        if row["ci_low"] == row["ci_low"]
-        else ""
-    )
-    p = _p(row["p_holm"]) + " after correcting for the number of languages" * corrected
+    interval = f"95% interval {100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}"
+    where = f"in {_count(row['conversations'], 'conversation')}"
+    if row["finding"] == "too few data":
+        evidence = f"Only {_count(row['informative'], 'trigger')} {where} can be set against a comparable turn"
+        outcome = "too few to rely on a p-value" if row["p"] < ALPHA else f"which leaves a {interval} points"
+        return " ".join([f"{name}: the data are too few to tell. {evidence}, {outcome}.", *_beside_the_paper(row)])
+
     biased = abs(row["corrected"] - row["estimate"]) >= NOTABLE_BIAS
     estimate = row["corrected" if biased else "estimate"]
+    p = _p(row["p_holm"]) + " after correcting for the number of languages" * several
     sentences = [
-        f"{name}: {headline}.",
-        f"After a turn with {thing}, {row['observed']:.1%} of next turns have it, against "
-        f"{np.clip(row['observed'] - estimate, 0, 1):.1%} after a comparable turn without: {100 * estimate:+.1f} points "
-        f"({interval}{p}; {_count(row['triggers'], 'trigger')} in {_count(row['conversations'], 'conversation')}).",
+        f"{name}: {_HEADLINES[row['finding']]}.",
+        f"After a turn with {name if 'language' in row else 'the feature'}, {row['observed']:.1%} of next turns have "
+        f"it, against {np.clip(row['observed'] - estimate, 0, 1):.1%} after a comparable turn without: "
+        f"{100 * estimate:+.1f} points ({interval}; {p}; {_count(row['triggers'], 'trigger')} {where}).",
     ]
     if biased:
         sentences.append(f"This is corrected for the small sample; the plain estimate is {100 * row['estimate']:+.1f}.")
@@ -100,18 +103,22 @@ def _paragraph(row: pd.Series, corrected: bool) -> str:
             "The local baseline does not confirm a turn-by-turn response, so this may be a slow drift that "
             "partners share, such as a common topic."
         )
-    elif row["finding"] != "divergence" and row["p"] < ALPHA:
+    elif row["finding"] == "no evidence" and row["p"] < ALPHA <= row["p_holm"]:
         sentences.append("Taken alone the test would be significant, but not as one of several.")
-    found = np.sign(estimate) * (row["p"] < ALPHA)
+    return " ".join(sentences + _beside_the_paper(row))
+
+
+def _beside_the_paper(row: pd.Series) -> list[str]:
+    """A sentence, if the paper's baseline leads to another conclusion."""
     paper = np.sign(row["analytic_estimate"]) * (row["analytic_p"] < ALPHA)
-    if found != paper and not np.isnan(row["analytic_p"]):
-        said = {1: "finds accommodation", 0: "finds none", -1: "finds divergence"}[int(paper)]
-        sentences.append(
-            f"The paper's analytic baseline disagrees: it {said} ({100 * row['analytic_estimate']:+.1f} points, "
-            f"{_p(row['analytic_p'])}). It ignores differences between conversations and speakers' own runs of "
-            "turns, so the matched result is the one to report."
-        )
-    return " ".join(sentences)
+    if np.isnan(row["analytic_p"]) or paper == {"accommodation": 1, "divergence": -1}.get(row["finding"], 0):
+        return []
+    said = {1: "finds accommodation", 0: "finds no clear effect", -1: "finds divergence"}[int(paper)]
+    return [
+        f"The paper's analytic baseline disagrees: it {said} ({100 * row['analytic_estimate']:+.1f} points, "
+        f"{_p(row['analytic_p'])}). It ignores differences between conversations and speakers' own runs of "
+        "turns, so the matched result is the one to report."
+    ]
 
 
 def _p(p: float) -> str:

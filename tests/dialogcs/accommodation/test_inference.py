@@ -30,6 +30,17 @@ def test_sign_flips_equal_enumeration_and_the_interval_inverts_them():
         assert p(edge + outwards) < 0.05 <= p(edge - outwards)
 
 
+def test_flipped_triggers_are_residualised_again():
+    rng = np.random.default_rng(2)
+    controls, cluster = np.linalg.qr(rng.normal(size=(24, 10)))[0], np.arange(24) // 3
+    residual = np.eye(24) - controls @ controls.T
+    x, y = residual @ rng.normal(size=24), residual @ rng.normal(size=24)
+    flipped = [residual @ (x * np.array(signs)[cluster]) for signs in product([1, -1], repeat=8)]
+    sizes = np.array([abs(one @ y) / np.linalg.norm(one) for one in flipped])
+    sums = (x[:, None] * np.column_stack([y, x, controls])).reshape(8, 3, -1).sum(axis=1)
+    assert flip_test(sums[:, :1], sums[:, 1], xz=sums[:, 2:]).p[0] == np.mean(sizes >= sizes[0] - 1e-12)
+
+
 def test_shifts_equal_enumeration():
     rng = np.random.default_rng(1)
     block = rng.normal(size=(16, 3))
@@ -78,6 +89,14 @@ def test_drift_fools_matched_and_not_local():
 def test_a_single_dyad_has_a_valid_test_with_power():
     assert rejections("sticky", 100, conversations=1, turns=200)["matched"] < 0.11
     assert rejections("sticky", 20, conversations=1, effect=1.5)["matched"] > 0.8
+
+
+def test_a_short_dyad_is_not_called_divergent():
+    runs = [simulate_turns(conversations=1, turns=80, base=-1, seed=seed) for seed in range(100)]
+    rows = pd.concat(measure_accommodation(turns, max_n=1, baselines="matched").summary[:1] for turns in runs)
+    assert rows["estimate"].mean() < -0.1
+    assert abs(rows["corrected"].mean()) < 0.04
+    assert (rows["p"] < 0.05).mean() < 0.1
 
 
 def test_chains_of_one_thread_are_not_independent():
