@@ -44,7 +44,7 @@ def main() -> None:
         for (language, tau), rows in estimates.groupby(["language", "tau"]):
             moved, first = rows - gold.loc[rows.index], (language, tau, "acm", 1)
             print(
-                f"| {name} | {language} | {tau:g} | {rows[first]:.4f} | {moved[first]:+.4f} | {moved.abs().max():.4f} |"
+                f"| {name} | {language} | {tau:g} | {rows[first]:.4f} | {moved[first]:+.4f} | {moved.abs().max():.5f} |"
             )
 
 

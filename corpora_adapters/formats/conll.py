@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,7 @@ _CONLLU_ROW = re.compile(r"^1(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
 _COMMENT = re.compile(r"#\s*([\w -]+?)\s*(?:=\s*(.*))?$")
 _SENTENCE_END = re.compile(r"[.!?…।॥]+")
 _CLOSING = re.compile(r"[.!?…।॥”’»)\]]+")
+_LONGEST_MEAN_SENTENCE = 500
 _SEPARATORS = ("\t", ",", ";", " ")
 
 
@@ -216,15 +217,30 @@ def _rejoined(sentences: Sequence[_Sentence]) -> Iterator[_Sentence]:
     yield whole
 
 
-def _at_punctuation(whole: _Sentence) -> list[_Sentence]:
-    cuts, ended = [0], False
-    for at, (text, _, _) in enumerate(whole.tokens):
-        if ended and not _CLOSING.fullmatch(text):
-            cuts.append(at)
-            ended = False
-        ended = ended or bool(_SENTENCE_END.fullmatch(text))
-    spans = pairwise([*cuts, len(whole.tokens)])
-    return [_Sentence(whole.line + start, {}, whole.tokens[start:end]) for start, end in spans]
+def _at_punctuation(blocks: Sequence[_Sentence]) -> list[_Sentence]:
+    sentences: list[_Sentence] = []
+    ended = False
+    for block in blocks:
+        for line, token in enumerate(block.tokens, block.line):
+            if not sentences or (ended and not _CLOSING.fullmatch(token[0])):
+                sentences.append(_Sentence(line))
+                ended = False
+            sentences[-1].tokens.append(token)
+            ended = ended or bool(_SENTENCE_END.fullmatch(token[0]))
+    return sentences
+
+
+def _unmarked(blocks: Sequence[_Sentence], header: bool) -> bool:
+    """Whether nothing marks the sentences: there are no empty lines, or only stray ones."""
+    if any(block.comments for block in blocks):
+        return False
+    if len(blocks) == 1:
+        return True
+    if sum(len(block.tokens) for block in blocks) > _LONGEST_MEAN_SENTENCE * len(blocks):
+        return True
+    if not header or any(_CLOSING.fullmatch(block.tokens[-1][0]) for block in blocks[:-1]):
+        return False
+    return sum(bool(_SENTENCE_END.fullmatch(token[0])) for block in blocks for token in block.tokens) >= len(blocks) - 1
 
 
 @collector_paused()
@@ -232,7 +248,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     """The sentences of a file of tagged words. A ``# speaker =`` comment names a sentence's speaker."""
     lines, notes = source.lines(options.encoding), list[Note]()
     if source.suffix == ".conllu" or _CONLLU_ROW.search("\n".join(lines[:400])):
-        found = _conllu(lines, source)
+        found, layout = _conllu(lines, source), None
     elif layout := _layout(lines, options, sure=True):
         found = _columns(lines, layout, notes)
     else:
@@ -241,10 +257,12 @@ def read(source: Source, options: ReadOptions) -> Document:
     if not sentences:
         raise InputError("there are no words in it.", source)
     sentences = list(_rejoined(sentences))
-    if len(sentences) == 1 and not sentences[0].comments:
-        sentences = _at_punctuation(sentences[0])
+    if layout and _unmarked(sentences, header=layout.skip > 0):
+        sentences = _at_punctuation(sentences)
         if len(sentences) > 1:
-            notes.append(Note("sentences guessed", "no empty lines, so sentences end at . ! ? and the like."))
+            notes.append(
+                Note("sentences guessed", "empty lines do not mark the sentences, so they end at . ! ? and the like.")
+            )
     return _document(sentences, source, notes)
 
 

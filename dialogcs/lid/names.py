@@ -14,13 +14,14 @@ import numpy as np
 
 from corpora_adapters.tokeniser import tokenise_all
 from dialogcs.lid.batch import Batch, number
-from dialogcs.lid.lexicon import frequency_abroad, supported_languages
+from dialogcs.lid.lexicon import frequency_abroad, lexicon, supported_languages
 from dialogcs.lid.varieties import varieties_of
 
 __all__ = ["guessed_names", "listed_names"]
 
 # A word's frequency abroad, as a share of that at home, at which it may be, is likely to be, or is a name.
 _MAYBE, _LIKELY, _SURE = 0.04, 0.12, 0.22
+_CAPITALISED = 1e-5
 _CAREFUL = 0.25
 _RARE, _VERY_RARE = 2e-6, 3e-7
 _NOUN, _COMMON = 3e-6, 2e-4
@@ -96,6 +97,10 @@ def guessed_names(batch: Batch, wordy: np.ndarray, languages: Sequence[str]) -> 
         careful = (shown[lower > shown].sum() <= _CAREFUL * shown.sum()) & (looks.frequency == looks.listed)
         rare = looks.rare(_RARE) & ((shown[owner] > 1) | careful)
         sure, maybe = looks.travels(_SURE) | (rare & looks.rare(_VERY_RARE)), looks.travels(_MAYBE)
+        # Where capitals are used with care, they mark names, apart from English "Monday", "Spanish" and the like.
+        english = lexicon("eng").frequency(words) if "eng" in languages else np.zeros(len(words))
+        compound = np.bincount(owner)[owner] > 1
+        maybe = maybe | (careful & (lower[owner] == 0) & ((english < _CAPITALISED) | compound))
 
     def tokens(passing: np.ndarray) -> np.ndarray:
         found = np.zeros(len(forms), dtype=bool)

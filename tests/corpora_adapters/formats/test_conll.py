@@ -24,6 +24,7 @@ def written(tmp_path, name, text):
         ("a.conll", f"# sent_enum = 1\n{TABBED}# sent_enum = 2\n{TABBED}".replace("\t", " ")),
         ("a.tsv", f"\ufeffMy tags\n\nTOKEN\tLanguage\n{TABBED}\t\n{TABBED}".replace("\n", "\r\n")),
         ("a.csv", f"Word,Tag\n{QUOTED * 2}"),
+        ("a.csv", f"Word,Tag\n{QUOTED * 2}".replace("null", ",\nnull", 1)),
         ("a.csv", "word;tag\n" + (TABBED * 2).replace("\t", ";").replace('"', '""""')),
         ("a.csv", "Word,Tag\n" + (TABBED * 2).replace("\t", ",")),
         (

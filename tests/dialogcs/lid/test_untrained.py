@@ -30,6 +30,7 @@ WELSH = "dw i ddim yn gwybod pam rydyn ni bob amser yn hwyr gyda'r plant yn y bo
         ("ukr,rus", "вiн/ukr сказав/ukr :/punct это/rus очень/rus плохо/rus online/other"),
         ("fra,deu,eng", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
         ("fra,deu,eng,spa,ita,por,nld", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
+        ("spa,eng", "we/eng met/eng Leticia/eng after/eng work/eng"),  # Perhaps a name, so not a switch.
         ("zho,eng", "我/zho 的/zho meeting/eng"),
         ("hrv,eng", "hvala/hrv добро/hrv thanks/eng"),
         ("spa,eng", "we/eng saw/eng Maria/name on/eng Monday/eng in/eng Miami/name"),
