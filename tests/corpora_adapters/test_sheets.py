@@ -114,3 +114,8 @@ def test_a_damaged_workbook_is_named(tmp_path):
     (tmp_path / "t.xlsx").write_bytes(b"PK\x03\x04 not really")
     with pytest.raises(InputError, match="not a readable workbook"):
         read_sheet(tmp_path / "t.xlsx", HEADERS)
+
+
+def test_too_many_columns_are_refused(tmp_path):
+    with pytest.raises(InputError, match="more columns than the limit"):
+        sheet(tmp_path, "speaker,text" + "," * 20_000)
