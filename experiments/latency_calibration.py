@@ -13,6 +13,9 @@ from dialogcs.simulate import WORLDS, rotated, shuffled, simulate_turns
 from experiments import DATA
 from experiments.calibration import from_miami
 
+# On the large null worlds, the slower lag model is fitted in this many of the runs.
+LAG_RUNS = 100
+
 Maker = Callable[..., pd.DataFrame]
 Rows = Iterator[dict[str, str]]
 
@@ -49,32 +52,29 @@ def share(flags: pd.Series) -> str:
     return f"{flags.mean():.1%}"
 
 
-def null_rows(worlds: dict[str, Maker], runs: int) -> Rows:
+def null_rows(worlds: dict[str, Maker], runs: int, lag_runs: int) -> Rows:
     for name, make in worlds.items():
-        found = pd.DataFrame(
-            {
-                **fit.effects.loc["trigger", ["hazard_ratio", "p"]],
-                "trend": fit.proportionality.loc["trigger", "p"],
-                "lag": fit.lags["p"].iloc[0],
-                "lasts": fit.persistence["lasts"],
-            }
-            for fit in fits(make, runs, max_lag=2)
-        )
+        cox, lags = [], []
+        for run, fit in enumerate(fits(make, runs, max_lag=2)):
+            cox.append({**fit.effects.loc["trigger"], "trend": fit.proportionality.loc["trigger", "p"]})
+            if run < lag_runs:
+                lags.append({"p": fit.lags["p"].iloc[0], "lasts": fit.persistence["lasts"]})
+        found, lagged = pd.DataFrame(cox), pd.DataFrame(lags)
         yield {
             "World": name,
             "Runs with a test": str(found["p"].count()),
             "Hazard ratio": f"{np.exp(np.log(found['hazard_ratio']).mean()):.2f}",
             "Significant": share(found["p"] < 0.05),
             "Not proportional": share(found["trend"] < 0.05),
-            "Lag 1 significant": share(found["lag"] < 0.05),
-            "Lasts 2 or more": share(found["lasts"] >= 2),
+            "Lag 1 significant": share(lagged["p"] < 0.05),
+            "Lasts 2 or more": share(lagged["lasts"] >= 2),
         }
 
 
 def null(runs: int) -> Rows:
     surrogates = {"rotated Miami": rotated, "shuffled Miami": shuffled} if DATA.is_dir() else {}
     worlds = {name: world(name) for name in WORLDS}
-    return null_rows(worlds | {name: partial(from_miami, one) for name, one in surrogates.items()}, runs)
+    return null_rows(worlds | {name: partial(from_miami, one) for name, one in surrogates.items()}, runs, LAG_RUNS)
 
 
 def small(runs: int) -> Rows:
@@ -85,7 +85,7 @@ def small(runs: int) -> Rows:
     worlds["greeting-scenes, 30 scenes"] = world("greeting-scenes", conversations=30)
     if DATA.is_dir():
         worlds["rotated Miami, one conversation"] = partial(from_miami, rotated, one=True)
-    return null_rows(worlds, runs)
+    return null_rows(worlds, runs, runs)
 
 
 def coverage(runs: int) -> Rows:

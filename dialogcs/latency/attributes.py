@@ -50,7 +50,7 @@ class Attributes:
         known["position"] = _Variable(self._position)
         if sequence.words is not None:
             known["length"] = _Variable(partial(np.log1p, sequence.words[openings.prompt]))
-        self.tabled = [name for name in ("position", "words", "length", "share") if name in known]
+        self.tabled: list[str] = [name for name in ("position", "words", "length", "share") if name in known]
         if conversations is not None:
             table, rows = _joined(conversations, "conversation", sequence.conversation, sequence.thread)
             for name in table:

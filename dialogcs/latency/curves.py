@@ -67,7 +67,7 @@ def survival_curves(spells: Spells, unit: str = "turns", horizon: float | None =
 
     drawn = [curve | {"curve": name} for name, curve in found.items() if "time" in curve]
     steps = {
-        name: np.concatenate([np.broadcast_to(curve[name], len(curve["time"])) for curve in drawn] or [[]])
+        name: np.concatenate([np.broadcast_to(curve[name], len(curve["time"])) for curve in drawn] or [np.empty(0)])
         for name in ("curve", *_CURVE)
     }
     times = [

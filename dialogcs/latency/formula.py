@@ -73,8 +73,10 @@ def make_terms(formula: str | None, attributes: Attributes, stratum: np.ndarray)
     for name in variables:
         data[name] = _usable(name, data[name])
     rows = np.flatnonzero(data.notna().all(axis=1))
-    data, trigger, stratum = data.iloc[rows].infer_objects(), trigger[rows], stratum[rows]
+    data, trigger, stratum = data.iloc[rows].copy(), trigger[rows], stratum[rows]
     for name in variables:
+        if isinstance(data[name].dtype, pd.CategoricalDtype):
+            data[name] = data[name].cat.remove_unused_categories()
         if data[name].nunique() < 2:
             found = f"is constant ({data[name].iloc[0]})" if len(data) else "is never known with the others"
             raise NotEstimable(f"the covariate {name} {found}, so it can have no effect. Take it out")
@@ -161,7 +163,7 @@ def _usable(name: str, values: pd.Series) -> pd.Series:
     if values.isna().all():
         raise NotEstimable(f"the covariate {name} is missing for every opening")
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return values.cat.remove_unused_categories()
+        return values
     if values.dropna().infer_objects().dtype.kind in "biuf":
         return values.astype(float)
     codes, distinct = pd.factorize(values.astype("string"))
@@ -172,10 +174,13 @@ def _usable(name: str, values: pd.Series) -> pd.Series:
         raise AnalysisError(
             f"the covariate {name} is mostly numbers, but also {texts.iloc[0]!r}. Correct that, or leave it empty."
         )
-    spellings = labels.groupby(labels.str.casefold()).transform("first") if len(texts) else numbers
-    if len(texts) and spellings.nunique() > MAX_COLUMNS:
+    if texts.empty:
+        return numbers.reindex(codes).reset_index(drop=True)
+    group, folded = pd.factorize(labels.str.casefold(), sort=True)
+    if len(folded) > MAX_COLUMNS:
         raise AnalysisError(f"the covariate {name} has more than {MAX_COLUMNS} different values. Group them.")
-    return spellings.reindex(codes).reset_index(drop=True)
+    spellings = labels.groupby(group).first().loc[0:]
+    return pd.Series(pd.Categorical.from_codes(np.append(group, -1)[codes], spellings.tolist()))
 
 
 def _evaluated(parsed: Any, data: pd.DataFrame, formula: str) -> Any:

@@ -126,7 +126,7 @@ class Cox(Model):
             return np.concatenate([one * (everyone - shift * answers), other * answers[tied]])
 
         def information(x: np.ndarray) -> np.ndarray:
-            centres = np.fromiter(map(means, x), np.dtype((float, (len(one) + len(tied),))), len(x))
+            centres: np.ndarray = np.fromiter(map(means, x), np.dtype((float, (len(one) + len(tied),))), len(x))
             return _gram(x, exposure) - centres @ centres.T
 
         def by_stratum(column: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from dialogcs.latency import libraries
 from dialogcs.latency.attributes import Attributes
 from dialogcs.latency.cox import CoxRegression, cox_design
 from dialogcs.latency.curves import Curves, survival_curves
-from dialogcs.latency.formula import make_terms
+from dialogcs.latency.formula import Terms, make_terms
 from dialogcs.latency.lags import BASELINES, MAX_LAG, lag_design, lag_profile
 from dialogcs.latency.persistence import persistence
 from dialogcs.latency.spells import CENSORS, UNITS, Spells
@@ -31,6 +31,12 @@ class LatencyResult:
 
     An undefined figure is NaN, and the column ``reason`` says why. The arguments are ``fit_latency``'s.
     """
+
+    spells: Spells
+    unit: str
+    horizon: float | None
+    max_lag: int
+    seed: int
 
     def __init__(
         self,
@@ -55,10 +61,10 @@ class LatencyResult:
             raise AnalysisError(f"the seed is a whole number, 0 or more, not {seed!r}.")
         self.unit, self.horizon, self.max_lag, self.seed = unit, horizon, int(max_lag), int(seed)
         self.spells = Spells(openings, censor)
-        if unit == "seconds" and len(self.spells) and unit not in self.units:
+        if unit == "seconds" and len(self.spells) and np.isnan(self.spells.seconds).all():
             raise AnalysisError("unit='seconds' needs times, in the turns' columns 'start' and 'end'.")
-        self._attributes = Attributes(self.spells.openings, speakers, conversations)
-        self._terms = make_terms(formula, self._attributes, self.spells.stratum)
+        self._attributes: Attributes = Attributes(self.spells.openings, speakers, conversations)
+        self._terms: Terms = make_terms(formula, self._attributes, self.spells.stratum)
 
     @property
     def units(self) -> tuple[str, ...]:
