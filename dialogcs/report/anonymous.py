@@ -29,7 +29,16 @@ _SENTENCES = {"reason", "note", "term", "formula"}
 _OWN_WORDS = {
     *("language", "feature", "marked", "measure", "baseline", "test", "finding", "kind", "topic", "unit", "curve"),
     *("model", "attribute", "of", "choice", "setting", "type", "extent", "direction", "from_language"),
-    *("to_language", "matrix_language", "by_words", "by_verbs", "by_function_words", "inserted_pos", "evaluation"),
+    *(
+        "to_language",
+        "matrix_language",
+        "by_words",
+        "by_verbs",
+        "by_function_words",
+        "inserted_pos",
+        "distribution",
+        "prediction",
+    ),
 }
 _OWN_KEYS = {
     *("settings", "versions", "reading", "format", "sha256", "encoding", "languages", "tags", "blank_speaker"),
@@ -37,8 +46,9 @@ _OWN_KEYS = {
 }
 _COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "+1"}
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "boolean", "empty"}
-_QUOTED = re.compile(r"""(?<!\w)('.*?'|".*?")(?!\w)""", re.DOTALL)
-_LEVEL_IN_TERM = re.compile(r"\[(T\.)?(.*?)\](?=:|$|[\s,.;)])", re.DOTALL)
+# In the survival table these columns hold a turn's position; elsewhere they quote.
+_POSITIONS = [*"0123456789", "other"]
+_NUMBER = re.compile(r"-?[\d.]+(e[+-]\d+)?")
 
 
 def _numbered(noun: str, *columns: Iterable[Any]) -> dict[str, str]:
@@ -79,32 +89,45 @@ class Anonymiser:
         return self._files.get(str(path), WITHHELD)
 
     @cached_property
-    def _groups(self) -> dict[str, str]:
+    def _compared(self) -> list[str]:
+        """The values of the attributes that the settings name, which can turn up in terms and messages."""
         study, described = self._study, self._study.digest.transcripts
         asked = _folded(f"{' '.join(study.settings.compare)} {study.settings.formula or ''}")
-        values = (
-            map(_folded, table[name].dropna().unique())
+        return [
+            str(value).strip()
             for table in (described.speakers, described.conversations, study.turns)
             for name in table
             if _folded(name) in asked and table[name].dtype.kind == "O"
-        )
-        return _numbered("Group", *values)
+            for value in table[name].dropna().unique()
+        ]
 
     @cached_property
-    def _any_group(self) -> re.Pattern[str]:
-        names = (
-            re.escape(name).replace("_", r"[\s_]+") for name in sorted(self._groups, key=len, reverse=True) if name
+    def _groups(self) -> dict[str, str]:
+        return _numbered("Group", (name for name in map(_folded, self._compared) if name not in _COMMON_LEVELS))
+
+    @cached_property
+    def _private(self) -> re.Pattern[str]:
+        """A group's name, a level in a model's term, or anything in quotation marks."""
+        names = sorted(filter(None, set(self._compared)), key=lambda name: (-len(name), name))
+        group = "|".join(map(re.escape, names)) or "(?!)"
+        return re.compile(
+            rf"""(?<!\w)(?P<group>{group})(?!\w)
+            | (?<=\w\[|\)\[)(?P<contrast>T\.)?(?P<level>{group}|.*?)(?=\])
+            | (?<!\w)(?P<mark>['"])(?P<quoted>{group}|.*?)(?P=mark)(?!\w)""",
+            re.DOTALL | re.VERBOSE,
         )
-        return re.compile(rf"(?<!\w)(?<!Group )(?!Group \d)(?:{'|'.join(names) or '(?!)'})(?!\w)", re.IGNORECASE)
 
     def _level(self, level: object) -> str:
-        return str(level) if _folded(level) in _COMMON_LEVELS else self._groups.get(_folded(level), WITHHELD)
+        if _folded(level) in _COMMON_LEVELS:
+            return str(level)
+        return self._groups.get(_folded(level)) or (str(level) if _NUMBER.fullmatch(str(level)) else WITHHELD)
 
     def sentence(self, text: object) -> str:
-        """One of dialogcs's messages, or a model's term, without the values that it quotes."""
-        text = _LEVEL_IN_TERM.sub(lambda found: f"[{found[1] or ''}{self._level(found[2])}]", str(text))
-        text = _QUOTED.sub(lambda found: self._level(found[0][1:-1]), text)
-        return self._any_group.sub(lambda found: self._level(found[0]), text)
+        """One of dialogcs's messages, or a model's term, without the values that it names."""
+        return self._private.sub(
+            lambda found: (found["contrast"] or "") + self._level(found["group"] or found["level"] or found["quoted"]),
+            str(text),
+        )
 
     def _rule(self, name: object) -> Any:
         """The function that replaces the values under this name, if there is one."""
@@ -117,6 +140,17 @@ class Anonymiser:
         )
         return next((rule for names, rule in rules if name in names), None)
 
+    def _is_attribute(self, name: str, values: pd.Series) -> bool:
+        """Whether a column with a name that dialogcs uses too, such as ``topic``, holds the user's own text."""
+        study, described = self._study, self._study.digest.transcripts
+        if name not in _OWN_WORDS | _SENTENCES:
+            return False
+        theirs = [table[name] for table in (described.speakers, described.conversations, study.turns) if name in table]
+        return any(
+            set(map(_folded, one.dropna().unique())) & set(map(_folded, values.dropna().unique())) - set(study.subjects)
+            for one in theirs
+        )
+
     def table(self, table: pd.DataFrame) -> pd.DataFrame:
         """The same rows and numbers, with names replaced and other text left out."""
         columns: dict[Any, Any] = {}
@@ -124,8 +158,12 @@ class Anonymiser:
             whose, _, attribute = str(name).partition("_")
             if whose in ("speaker", "responder", "prompter", "conversation") and attribute in self._attributes:
                 continue
-            numbers = values.dtype.kind in "biuf" or pd.api.types.infer_dtype(values) in _NUMBERS
-            if numbers or name in _OWN_WORDS:
+            kinds = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
+            if pd.api.types.infer_dtype(kinds) in _NUMBERS:
+                columns[name] = values
+            elif self._is_attribute(str(name), values):
+                continue
+            elif name in _OWN_WORDS or (name in ("before", "after") and values.isin(_POSITIONS).all()):
                 columns[name] = values
             elif rule := self._rule(name):
                 codes, distinct = pd.factorize(values)

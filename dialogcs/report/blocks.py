@@ -7,7 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from dialogcs.report.episodes import Episode
-from dialogcs.report.wording import number, printable
+from dialogcs.report.wording import UNDEFINED, number, printable
 
 __all__ = [
     "Answer",
@@ -86,15 +86,20 @@ class Table(NamedTuple):
         most: int = ROWS,
     ) -> "Table":
         """Each title goes with the name of a column of text, a column of numbers and its format, or a function
-        of a row. A column that is absent or empty is left out."""
+        of a row. A column that is absent or empty is left out, and any ``reason`` becomes a footnote."""
         shown, made = table[:most], []
         for title, source in columns.items():
             if callable(source):
-                made.append(Column(title, [source(row) for _, row in shown.iterrows()], True))
+                cells = [source(row) for _, row in shown.iterrows()]
+                made += [Column(title, cells, True)] * (set(cells) != {UNDEFINED})
                 continue
             name, format = (source, _text) if isinstance(source, str) else source
             if name in shown and shown[name].notna().any():
                 made.append(Column(title, list(map(format, shown[name])), not isinstance(source, str)))
+        if "reason" in shown and shown["reason"].notna().any():
+            codes, reasons = pd.factorize(shown["reason"])
+            made.append(Column("Note", [str(code + 1) * (code >= 0) for code in codes.tolist()], True))
+            note = " ".join([*(f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)), note])
         if len(table) > most:
             note = f"The first {most} of {number(len(table))} rows. {note}"
         return cls(caption, made, folded, note)

@@ -22,9 +22,9 @@ FORMATS = ("svg", "pdf")
 _POINTS = 72
 _PAD = 3
 _STYLE = {
-    "font.size": 10.8,
+    "font.size": 11,
     "font.sans-serif": ["DejaVu Sans", "Arial"],
-    "axes.labelsize": 9,
+    "axes.labelsize": "small",
     "axes.edgecolor": GREY,
     "xtick.labelsize": "small",
     "ytick.labelsize": "small",

@@ -132,12 +132,15 @@ class _Runs:
         study, tau = self.study, settings.taus[0]
         labels = {study.key: subject} | ({"tau": tau} if study.key == "language" else {})
         own = study.settings
+        if names.empty:
+            nothing = measure_accommodation(turns[:0].assign(marked=False), max_n=1).summary
+            return nothing.assign(**labels, reason="no conversation is left to analyse")
         if same and (settings.vocalisations, settings.min_words) == (own.vocalisations, own.min_words):
             known = study.accommodation[(study.accommodation[list(labels)] == pd.Series(labels)).all(axis=1)]
             if len(known):
                 return known
-        if study.key == "language" and len(names):
+        if study.key == "language":
             turns = marked_code(turns, subject, tau, threshold=settings.threshold, min_words=settings.min_words)
-        turns = turns[turns["conversation"].isin(names)] if len(names) else turns[:0].assign(marked=False)
+        turns = turns[turns["conversation"].isin(names)]
         result = measure_accommodation(turns, max_n=1, baselines=("analytic", "matched"), seed=settings.seed)
         return result.summary.assign(**labels)

@@ -1,11 +1,13 @@
 """Numbers and names as the report writes them."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
 __all__ = [
+    "UNDEFINED",
     "count",
     "interval",
     "listing",
@@ -17,6 +19,7 @@ __all__ = [
     "printable",
     "shortened",
     "some",
+    "term",
 ]
 
 UNDEFINED = "–"
@@ -70,7 +73,7 @@ def p_value(value: Any) -> str:
 
 def p_equals(value: Any) -> str:
     """p = 0.012, or p < 0.001."""
-    return f"p = {p_value(value)}".replace("= <", "<")
+    return f"p = {p_value(value)}".replace("= <", "<").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def interval(low: str, high: str) -> str:
@@ -83,6 +86,12 @@ def count(how_many: float, noun: str, plural: str | None = None) -> str:
 
 def some(how_many: float) -> str:
     return number(how_many) if how_many else "none"
+
+
+def term(name: str) -> str:
+    """A model's term in plainer words: ``trigger:responder_sex[T.male]`` is "× responder sex: male"."""
+    variables = re.sub(r"\[(?:T\.)?(.*?)\]", r"=\1", name).replace("trigger:", "× ").replace(":", " × ")
+    return variables.replace("=", ": ").replace("_", " ")
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:

@@ -8,13 +8,14 @@ from matplotlib.ticker import MaxNLocator
 from dialogcs.report.colours import BLUE, GREY, ORANGE
 from dialogcs.report.plots.intervals import dots, key, ratio_limits, ratio_rows, reference, whiskers
 from dialogcs.report.plots.style import as_percent, as_ratio, axes, legend, nothing, one_subject, series
+from dialogcs.report.wording import term
 
 __all__ = ["plot_hazard_ratios", "plot_lags", "plot_latency"]
 
 _CURVES = {
     "trigger": ("after a trigger", BLUE, "-"),
     "matched": ("after a comparable turn", ORANGE, "--"),
-    "geometric": ("the paper’s baseline", GREY, ":"),
+    "geometric": ("analytic baseline", GREY, ":"),
 }
 _HORIZONS = {"turns": 20, "seconds": 120}
 _STEPS = 240
@@ -85,6 +86,6 @@ def plot_lags(table: pd.DataFrame, language: str | None = None, ax: Axes | None 
 def plot_hazard_ratios(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
     """Each term's hazard ratio with its 95% interval, from ``latency_effects`` or ``fit_latency(...).effects``."""
     table = one_subject(table if "term" in table else table.rename_axis("term").reset_index(), language)
-    ax = ratio_rows(table, "hazard_ratio", table["term"], ax)
+    ax = ratio_rows(table, "hazard_ratio", table["term"].map(term), ax)
     ax.set_xlabel("Hazard ratio (above 1 is sooner)")
     return ax

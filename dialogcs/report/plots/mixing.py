@@ -108,6 +108,8 @@ def plot_matrix_language(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     ``table`` is the one row of ``matrix_agreement``. Without parts of speech there is no agreement to show.
     """
+    if table.empty:
+        return nothing(axes(ax))
     row = table.iloc[0]
     leads = row.filter(regex="^matrix_(?!tie$)").astype(float).sort_values(ascending=False, kind="stable")
     bars = {"Most words are": np.nan}

@@ -15,7 +15,7 @@ from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subjec
 __all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
 
 NETWORK_NODES = 24
-_FAINT = "#A5A5A5"
+_FAINT = "#909090"
 # In the order of drawing.
 _LOOKS = {
     "too few to test": (_FAINT, ":"),
@@ -75,16 +75,17 @@ def plot_network(
     row = {speaker: number for number, speaker in enumerate(_order(edges))}
     start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
     kinds = np.select([edges["q"].isna(), edges["q"] >= ALPHA, edges["estimate"] < 0], [0, 1, 2], 3)
-    widths = 0.5 + 1.7 * np.sqrt(edges["triggers"] / edges["triggers"].max()).to_numpy()
+    widths = 0.7 + 1.5 * np.sqrt(edges["triggers"] / edges["triggers"].max()).to_numpy()
     reach = (np.abs(end - start) / max(np.abs(end - start).max(), 6)) ** 0.6
+    gap = min(0.25 + 0.045 * max(len(str(speaker)) for speaker in row), 1.05)
     turn = np.linspace(0, np.pi, 25)
     for at in np.argsort(kinds, kind="stable"):
         # Arrows down run on the right of the names, and arrows up on the left.
         side, (colour, style) = np.sign(end[at] - start[at]), list(_LOOKS.values())[kinds[at]]
-        x = side * (0.9 + reach[at] * np.sin(turn))
+        x = side * (gap + (1.95 - gap) * reach[at] * np.sin(turn))
         y = start[at] + 0.14 * side + (end[at] - start[at] - 0.28 * side) * (1 - np.cos(turn)) / 2
         ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], zorder=2 + kinds[at]))
-        head = ((side * 0.92, y[-1]), (side * 0.82, y[-1]))
+        head = ((side * (gap + 0.02), y[-1]), (side * (gap - 0.08), y[-1]))
         ax.add_artist(
             FancyArrowPatch(
                 *head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0, zorder=2 + kinds[at]

@@ -1,14 +1,17 @@
 """The verdict under other settings."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from dialogcs.accommodation.inference import ALPHA
+from dialogcs.report.colours import GREY
 from dialogcs.report.plots.intervals import as_tested, dots, key, label_rows, reference, rows_height, whiskers
-from dialogcs.report.plots.style import as_points, axes, legend, nothing, series, subject_names
+from dialogcs.report.plots.style import SMALL, as_points, axes, legend, nothing, series, subject_names
 
-__all__ = ["CHOICES", "plot_sensitivity", "sensitivity_height"]
+__all__ = ["estimated", "plot_sensitivity", "sensitivity_height"]
 
 CHOICES = {
     "threshold": "Marked language",
@@ -17,6 +20,18 @@ CHOICES = {
     "vocalisations": "Vocalisations",
     "conversations": "Conversations",
 }
+_BLANK: dict[str, Any] = {
+    "ha": "center",
+    "va": "center",
+    "size": SMALL,
+    "color": GREY,
+    "bbox": {"color": "white", "pad": 0},
+}
+
+
+def estimated(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the subjects that have an estimate under some setting."""
+    return table[table["estimate"].groupby(subject_names(table)).transform("count") > 0]
 
 
 def sensitivity_height(table: pd.DataFrame) -> float:
@@ -31,8 +46,9 @@ def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     A filled dot is significant after Holm's correction across the languages. Dotted lines carry the study's own
     estimates down the figure.
     """
-    table, ax = as_tested(table), axes(ax, sensitivity_height(table))
-    if table["estimate"].isna().all():
+    table = as_tested(estimated(table))
+    ax = axes(ax, sensitivity_height(table))
+    if table.empty:
         return nothing(ax)
     labels: list[str] = []
     bold, row_of = {0}, {}
@@ -55,6 +71,8 @@ def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         whiskers(ax, y, rows["ci_low"], rows["ci_high"], look["color"])
         dots(ax, rows["estimate"], y, rows["p_holm"] < ALPHA, **look)
         handles.append(key(**look))
+    for row in set(table["row"]) - set(table.loc[table["estimate"].notna(), "row"]):
+        ax.text(0.5, row, "no estimate", transform=ax.get_yaxis_transform(), **_BLANK)
     label_rows(ax, labels, bold)
     as_points(ax.xaxis)
     ax.set_xlabel("Points above matched baseline")

@@ -86,8 +86,10 @@ def plot_base_rates(
         return nothing(ax)
     look = {"color": BLUE, "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5, "markeredgewidth": 0.7}
     reference(ax, vertical=False)
-    clear = table["speaker"].isin(matched.loc[_significant(matched), "speaker"])
-    dots(ax, table["base_rate"], table["estimate"], clear, **look)
+    table = table.assign(clear=table["speaker"].isin(matched.loc[_significant(matched), "speaker"]))
+    if len(table) > _MANY_DOTS:  # A dot that another would hide only makes the file larger.
+        table = table[~(200 * table[["base_rate", "estimate", "clear"]]).round().duplicated()]
+    dots(ax, table["base_rate"], table["estimate"], table["clear"], **look)
     ax.set(xlim=(0, min(1.02, 1.1 * table["base_rate"].max() + 0.02)), ylim=ax.get_ylim())
     if baseline == "analytic":
         ax.fill([0, 0.5, 0.5, 0], [0, 0, 0.5, 1], color=BLUE, alpha=0.07, linewidth=0)

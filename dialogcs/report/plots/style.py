@@ -31,6 +31,14 @@ __all__ = [
 SIZE = (4.1, 2.9)
 SMALL = "small"
 _LEGEND_WIDTH = 50
+# Round ratios for an axis whose ends are at most so many times apart.
+_LADDERS = {
+    1.7: (0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4, 1.6),
+    3.5: (0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5, 2, 3),
+    10: (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10),
+    100: (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50),
+    float("inf"): (0.01, 0.1, 1, 10, 100),
+}
 _MARKERS = "os^DvPX"
 _LINES = ("-", "--", ":", "-.")
 
@@ -80,14 +88,7 @@ def as_percent(axis: Axis) -> None:
 
 def as_ratio(axis: Axis, low: float, high: float) -> None:
     """Label a logarithmic axis from ``low`` to ``high`` with a few round ratios."""
-    ladders = (
-        (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4),
-        (0.5, 0.6, 0.8, 1, 1.2, 1.5, 2),
-        (0.25, 0.5, 0.7, 1, 1.5, 2, 3, 4),
-        (0.1, 0.2, 0.5, 1, 2, 5, 10, 20),
-        (0.01, 0.1, 1, 10, 100),
-    )
-    ladder = next((steps for steps in ladders if steps[0] <= low and high <= steps[-1]), ladders[-1])
+    ladder = next(steps for span, steps in _LADDERS.items() if high / low <= span)
     ticks = [step for step in ladder if low <= step <= high]
     axis.set_ticks(ticks, [f"{step:g}" for step in ticks])
     axis.set_minor_locator(NullLocator())

@@ -93,6 +93,5 @@ def _numbers(subject: Subject, table: pd.DataFrame, any_word: pd.DataFrame, lang
         "95% interval": bounds(decimals(3)),
         "p": ("p", p_value),
         "Triggers": ("triggers", number),
-        "Note": "reason",
     }
     return Table.of(f"The numbers for {subject.name}", rows, columns, folded=True, note=note, most=60)

@@ -1,5 +1,6 @@
 """What a reader takes away: the answer, and the methods to cite."""
 
+import re
 from collections.abc import Iterator
 
 from dialogcs.latency import persistence_in_words
@@ -10,17 +11,19 @@ from dialogcs.report.sections.choices import robustness
 
 __all__ = ["answer", "citation"]
 
+_HEADLINE_END = re.compile(r"\. | \(")
+
 
 def answer(material: Material) -> Iterator[Block]:
     thing = "the language that is the less usual in their conversation" if material.about_language else "the feature"
     yield Text(f"When one speaker uses {thing}, is the other likelier to use it too?", "question")
     for subject, reading in zip(material.subjects, material.study.reading, strict=True):
-        headline, _, rest = reading.partition(". ")
+        headline, rest = _parted(reading, 0 if material.about_language else len(f"The feature ({subject.id})"))
         paragraphs, lasting = [rest], material.table("latency_persistence", subject)
         if subject.verdict["finding"] == "accommodation" and len(lasting):
             paragraphs.append(persistence_in_words(lasting.iloc[0]))
         paragraphs.append(robustness(material.table("sensitivity", subject)))
-        yield Answer(subject.verdict["finding"], headline.removesuffix("."), [text for text in paragraphs if text])
+        yield Answer(subject.verdict["finding"], headline, [text for text in paragraphs if text])
     if material.about_language and automatic_share(material.study.digest.tokens) > 0:
         yield Text(
             "These results rest on automatic language tags, and the intervals do not allow for their errors. A name "
@@ -39,6 +42,15 @@ def answer(material: Material) -> Iterator[Block]:
         "tests will pass by chance.",
         "aside",
     )
+
+
+def _parted(reading: str, name_length: int) -> tuple[str, str]:
+    """A reading's headline and the rest. A feature's name may hold any punctuation, so the search starts after it."""
+    end = _HEADLINE_END.search(reading, reading.index(": ", name_length))
+    if end is None:
+        return reading, ""
+    rest = reading[end.end() :]
+    return reading[: end.start()], rest if end[0] != " (" else f"This is because {rest.removesuffix(').')}."
 
 
 def citation(material: Material) -> Iterator[Block]:

@@ -8,7 +8,7 @@ import pandas as pd
 from dialogcs.report.blocks import Block, Figures, Table, Text
 from dialogcs.report.material import Material
 from dialogcs.report.plots.intervals import as_tested
-from dialogcs.report.plots.sensitivity import plot_sensitivity, sensitivity_height
+from dialogcs.report.plots.sensitivity import estimated, plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.sections.columns import in_points
 from dialogcs.report.sensitivity import EFFECTS
@@ -67,15 +67,16 @@ def _in_words(title: str, rows: pd.DataFrame) -> str:
 
 
 def blocks(material: Material) -> Iterator[Block]:
-    table, settings = as_tested(material.table("sensitivity")), material.study.settings
-    if table["estimate"].isna().all():
+    table, settings = as_tested(estimated(material.table("sensitivity"))), material.study.settings
+    if table.empty:
         return
     yield Text(
         "The test behind the answer, run again with one choice changed at a time. This shows how firm the answer is. "
         "It is not a menu: a setting picked for its result voids the test."
     )
     for subject in material.subjects:
-        yield Text(_in_words(subject.title, table[table[material.study.key] == subject.id]))
+        if len(rows := table[table[material.study.key] == subject.id]):
+            yield Text(_in_words(subject.title, rows))
     used = ["dyads only" if settings.dyads_only else "conversations of any size"]
     if material.about_language:
         used[:0] = [
@@ -107,6 +108,5 @@ def blocks(material: Material) -> Iterator[Block]:
         "Corrected p": ("p_holm", p_value),
         "Triggers": ("triggers", number),
         "Conversations": ("conversations", number),
-        "Note": "reason",
     }
     yield Table.of("The numbers under each setting", rows, columns, folded=True, most=120)

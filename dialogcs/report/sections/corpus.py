@@ -75,14 +75,14 @@ def _exclusions(material: Material) -> Iterator[Block]:
     for reason, alike in excluded.groupby("reason", sort=False):
         what = "speaker" if alike["speaker"].notna().any() else "conversation"
         part = f"{count(alike['utterances'].sum(), 'utterance')} in " if "chain" in reason else ""
-        rows.append({"reason": reason, "which": f"{part}{count(len(alike), what)}: {_some(alike[what])}"})
+        rows.append({"why": reason, "which": f"{part}{count(len(alike), what)}: {_some(alike[what])}"})
     note = "All are listed in excluded.csv."
     if counts["openings_across_withheld"]:
         note += (
             f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
             "an utterance that was not transcribed."
         )
-    columns = {"What": "which", "Why": "reason"}
+    columns = {"What": "which", "Why": "why"}
     yield Table.of("What was left out", pd.DataFrame(rows), columns, note=note)
 
 

@@ -10,13 +10,13 @@ from dialogcs.report.material import Material, Subject
 from dialogcs.report.plots import plot_hazard_ratios, plot_lags, plot_latency
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.sections.columns import bounds, decimals
-from dialogcs.report.wording import interval, number, p_equals, p_value
+from dialogcs.report.wording import interval, number, p_equals, p_value, term
 
 __all__ = ["blocks"]
 
-_CURVES = {"trigger": "after a trigger", "matched": "after a comparable turn", "geometric": "the paper’s baseline"}
+_CURVES = {"trigger": "after a trigger", "matched": "after a comparable turn", "geometric": "analytic baseline"}
 _UNITS = {
-    "turns": "The share of responders’ waits that have ended by each of their own turns. The paper’s baseline takes "
+    "turns": "The share of responders’ waits that have ended by each of their own turns. The analytic baseline takes "
     "every turn for a fresh draw at the responder’s overall rate.",
     "seconds": "The same waits on the recording’s clock.",
 }
@@ -44,10 +44,9 @@ def blocks(material: Material) -> Iterator[Block]:
                 "Hazard ratio": ("hazard_ratio", decimals(2)),
                 "95% interval": bounds(decimals(2)),
             }
-            note = "A term that starts with “trigger:” is how a covariate changes the trigger’s effect."
-            yield Table.of(
-                "Hazard ratios", effects, {**columns, "p": ("p", p_value), "Note": "reason"}, note=note, most=60
-            )
+            note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
+            effects = effects.assign(term=effects["term"].map(term))
+            yield Table.of("Hazard ratios", effects, {**columns, "p": ("p", p_value)}, note=note, most=60)
         yield from _waits(subject, material.table("latency_times", subject))
 
 
@@ -100,7 +99,6 @@ def _waits(subject: Subject, times: pd.DataFrame) -> Iterator[Table]:
         "Restricted mean": ("restricted_mean", decimals(1)),
         "95% interval": bounds(decimals(1), "mean_low", "mean_high"),
         "Limit": ("horizon", number),
-        "Note": "reason",
     }
     note = "The restricted mean counts a longer wait as the limit. There is no median if half of the waits never end."
     yield Table.of(f"Typical waits for {subject.name}", times, columns, folded=True, note=note)

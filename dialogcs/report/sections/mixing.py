@@ -39,11 +39,11 @@ def blocks(material: Material) -> Iterator[Block]:
     rows = [(name, number(row[column], digits), meaning) for column, (name, digits, meaning) in _INDICES.items()]
     table = pd.DataFrame(rows, columns=["name", "value", "meaning"])
     yield Table.of("Mixing indices", table, {"Index": "name", "Value": ("value", str), "What it measures": "meaning"})
-    for note in material.study.mixing.notes:
-        if not note.startswith("Matrix language"):  # Its figure's caption says so.
-            yield Text(note.replace("`", "").replace("C_c", "Cc"), "aside")
+    notes = [note.replace("`", "").replace("C_c", "Cc") for note in material.study.mixing.notes]
+    yield from (Text(note, "aside") for note in notes if "CMI" in note)
     if row["switches"]:
         yield Figures(list(_figures(material)))
+        yield from (Text(note, "aside") for note in notes if "CMI" not in note and "parts of speech" not in note)
     yield from _model(material.table("matrix_model"))
 
 
@@ -67,7 +67,7 @@ def _figures(material: Material) -> Iterator[Figure]:
             f"The matrix language frames a mixed sentence. Here it is the language of most words, in "
             f"{count(matrix['sentences'].iloc[0], 'sentence')} with words of two languages. "
         ) + (
-            f"In {number(tagged)} of them it is also found from the verbs and from the function words."
+            f"It is also found from verbs and from function words in the {number(tagged)} with parts of speech."
             if tagged
             else "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
         )

@@ -97,7 +97,7 @@ def _figures(material: Material, subject: Subject, speakers: pd.DataFrame, size:
 
 
 def _numbers(subject: Subject, matched: pd.DataFrame, leaders: pd.DataFrame) -> Table:
-    rows = matched.sort_values("triggers", ascending=False, kind="stable")
+    rows = matched.assign(clear=matched["q"] < ALPHA).sort_values(["clear", "triggers"], ascending=False, kind="stable")
     if len(leaders):
         rows = rows.merge(leaders[["speaker", "score"]], how="left")
     columns = {
@@ -109,7 +109,10 @@ def _numbers(subject: Subject, matched: pd.DataFrame, leaders: pd.DataFrame) -> 
         "Shrunken": ("shrunken", points),
         "Lead": ("score", decimals(2)),
     }
-    note = "A lead above 0 means followed more than following; it ranks speakers, and is no test. See speakers.csv."
+    note = (
+        "The significant come first, then those with the most triggers; all are in speakers.csv. A lead above 0 "
+        "means followed more than following. It ranks speakers, and is no test."
+    )
     return Table.of(
         f"The speakers’ numbers for {subject.name}", rows, columns, folded=True, note=note, most=FOREST_ROWS
     )
@@ -131,7 +134,6 @@ def _groups(material: Material, subject: Subject) -> Iterator[Block]:
         "Ratio": ("ratio", decimals(2)),
         "95% interval": bounds(decimals(2)),
         "Corrected p": ("p_holm", p_value),
-        "Note": "reason",
     }
     note = "A group of +1 is a step of one in a number, such as a year of age."
     yield Table.of("Groups compared", groups, columns, note=note * bool((groups["level"] == "+1").any()))

@@ -1,0 +1,103 @@
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from dialogcs.report.anonymous import Anonymiser
+from dialogcs.saving import save_study
+from dialogcs.simulate import simulate_turns
+from dialogcs.study import Settings, run_study
+
+# Everything private holds this, and nothing else does.
+SECRET = "qzx"
+
+
+@pytest.fixture(scope="module")
+def private(tmp_path_factory):
+    """CHAT files and a speaker table, with the secret in every name, path, word and attribute."""
+    folder = tmp_path_factory.mktemp("qzx_folder")
+    turns = simulate_turns(conversations=7, turns=70, base=-1, effect=1)
+    people = []
+    for number, (name, own) in enumerate(turns.groupby("conversation")):
+        codes = dict(zip(own["speaker"].unique(), ("QZXA", "QZXB"), strict=True))
+        lines = ["@UTF8", "@Begin", "@Languages:\teng, spa", "@Participants:\tQZXA Anqzx Adult, QZXB Boqzx Adult"]
+        lines += ["@Situation:\tat qzx's house", "*QZXC:\twww .", "*QZXA:\tqzxword@s:qzxtag ."]
+        for turn in own.itertuples():
+            lines.append(f"*{codes[turn.speaker]}:\twe saw qzxword there today {'qzxpalabra@s:spa ' * turn.marked}.")
+        (folder / f"qzx_{name}.cha").write_text("\n".join([*lines, "@End", ""]))
+        town = "Qzx o'Lone" if number == 6 else ["Qzxville", "North Qzx"][number % 2]
+        people += [
+            (f"qzx_{name}", code, town, "female", 30 + number, "qzx likes [this]", 987654321) for code in codes.values()
+        ]
+    (folder / "qzx_broken.cha").write_bytes(b"@UTF8\n@Begin\nqzx \x00\x00\n*QZXA no colon\n")
+    table = tmp_path_factory.mktemp("people") / "qzx_people.csv"
+    pd.DataFrame(people, columns=["file", "speaker", "town", "sex", "age", "note", "phone"]).to_csv(table, index=False)
+    settings = Settings(marked="spa", taus=0, max_n=1, compare=("town", "note", "age"), formula="responder_town")
+    study = run_study(folder, settings, speakers=table, skip_bad_files=True)
+    study.digest.transcripts.conversations["topic"] = "what qzx did"
+    return study, {"read": {"speakers": table, "tiers": ["QZXA"], "encoding": "utf-8"}, "tagging": {"names": table}}
+
+
+@pytest.fixture(scope="module")
+def folders(private, tmp_path_factory):
+    study, record = private
+    named, anonymous = tmp_path_factory.mktemp("named"), tmp_path_factory.mktemp("anonymous")
+    save_study(study, named, report=False, workbook=False, record=record)
+    save_study(study, anonymous, anonymous=True, record=record)
+    return named, anonymous
+
+
+def content(path):
+    if path.suffix == ".xlsx":
+        with zipfile.ZipFile(path) as book:
+            return b"".join(map(book.read, book.namelist())).decode().lower()
+    return path.read_text(encoding="utf-8").lower()
+
+
+def test_no_output_holds_anything_private(folders):
+    named, anonymous = folders
+    assert all(SECRET in content(named / name) for name in ("speakers.csv", "groups.csv", "notes.csv", "run.json"))
+    files = [path for path in anonymous.rglob("*") if path.is_file()]
+    assert {".html", ".svg", ".csv", ".xlsx", ".graphml", ".json"} <= {path.suffix for path in files}
+    for path in files:
+        assert SECRET not in path.name + content(path), path.name
+        assert "987654321" not in content(path), path.name
+
+
+def test_the_numbers_stay_the_same(folders):
+    named, anonymous = folders
+    for path in named.glob("*.csv"):
+        before, after = pd.read_csv(path), pd.read_csv(anonymous / path.name)
+        numbers = before.select_dtypes(["number", "bool"]).dropna(axis=1, how="all").filter(regex="^(?!.*phone)")
+        pd.testing.assert_frame_equal(after[list(numbers)], numbers, obj=path.name)
+    before, after = (json.loads((folder / "run.json").read_text()) for folder in folders)
+    assert all(before[key] == after[key] for key in ("counts", "reading", "settings", "versions"))
+    assert after["read"]["encoding"] == "utf-8"
+
+
+def test_every_text_column_of_dialogcs_is_known(study):
+    """A new column of dialogcs's own words belongs in the list of those that are kept."""
+    after = Anonymiser(study).tables(study.tables)
+    lost = {column for name, table in study.tables.items() for column in table if column not in after[name]}
+    assert lost <= {"utterance", "message"}
+
+
+def test_a_person_has_one_number_everywhere(private, folders, parsed):
+    study, anonymous = private[0], folders[1]
+    veil = Anonymiser(study)
+    people = set(pd.read_csv(anonymous / "speakers.csv")["speaker"])
+    assert people == set(map(veil.speaker, study.tables["speakers"]["speaker"])) and len(people) == 14
+    assert set(veil.graph(study.social("spa").graph)) == people
+    page = parsed(anonymous / "report.html")
+    assert all(person in page.text for person in people)
+    assert "This page quotes no transcript" in page.text and "blockquote" not in page.tags
+    assert pd.read_csv(anonymous / "groups.csv")["level"].str.startswith("Group ").any()
+
+
+def test_chains_keep_their_number_and_strangers_are_withheld(study):
+    table = pd.DataFrame({"conversation": ["c02#3", "c02", "other#1", None], "remark": "private", "p": 0.5})
+    assert Anonymiser(study).table(table).to_dict("list") == {
+        "conversation": ["Conversation 02#3", "Conversation 02", "(withheld)", None],
+        "p": [0.5] * 4,
+    }

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dialogcs.report.sensitivity import sensitivity
+from dialogcs.simulate import simulate_turns
+from dialogcs.study import Settings, Study, run_study
+from dialogcs.study.digest import Digest
+from dialogcs.turns import VOCALISATIONS
+
+CHANGES = {
+    "as analysed": {},
+    "at most 30%": {"threshold": 0.3},
+    "at most 35%": {"threshold": 0.35},
+    "at most 45%": {"threshold": 0.45},
+    "at most 50%": {"threshold": 0.5},
+    "1 word": {"min_words": 1},
+    "3 words": {"min_words": 3},
+    "8 words": {"min_words": 8},
+    "above 20%": {"taus": 0.2},
+    "above 50%": {"taus": 0.5},
+    "counted as words": {"vocalisations": ()},
+    "dyads only": {"dyads_only": True},
+}
+FIGURES = ["estimate", "corrected", "ci_low", "ci_high", "p", "p_holm", "triggers", "analytic_estimate"]
+QUICK = Settings(max_n=1, taus=0)
+
+
+@pytest.fixture(scope="module")
+def corpus(written):
+    """Shares of Spanish on both sides of every threshold, turns of many lengths, and one talk among three."""
+    turns = simulate_turns(conversations=14, turns=60, base=-0.3, speaker_sd=0.2, conversation_sd=0.9, effect=0.8)
+    turns.loc[:29:4, "speaker"] = "guest"
+    rng = np.random.default_rng(0)
+
+    def words(turn):
+        spanish = turn.marked * rng.integers(1, 9)
+        english = rng.integers(0, 3) if turn.marked else rng.integers(1, 9)
+        return [("sí", "spa")] * spanish + [("yes", "eng")] * english + [("mm", "eng")] * rng.integers(2)
+
+    return written(turns, words)
+
+
+def same(rows, verdict):
+    np.testing.assert_allclose(rows[FIGURES].astype(float), verdict[FIGURES].astype(float), atol=1e-9)
+    assert list(rows["finding"]) == list(verdict["finding"])
+
+
+def test_each_row_is_what_a_study_with_that_setting_finds(corpus):
+    study = run_study(corpus, QUICK)
+    table = sensitivity(study)
+    assert list(table["setting"].unique()) == list(CHANGES)
+    assert table["added"].any() and table["removed"].any()
+    for setting, rows in table.groupby("setting"):
+        other = run_study(corpus, replace(QUICK, marked=study.subjects, **CHANGES[setting]))
+        same(rows, other.verdict)
+        for row in rows.itertuples():
+            before, after = (set(one.marked_turns(row.language)["conversation"]) for one in (study, other))
+            assert (row.added, row.removed) == (len(after - before), len(before - after))
+        effect = [one.verdict["finding"].isin(["accommodation", "divergence"]) for one in (study, other)]
+        assert list(rows["changed"]) == list(effect[0] != effect[1])
+
+
+@pytest.mark.parametrize(
+    ("own", "setting", "other"),
+    [
+        ({"dyads_only": True}, "any size", {}),
+        ({"dyads_only": True}, "counted as words", {"dyads_only": True, "vocalisations": ()}),
+        (
+            {"vocalisations": ("yes",), "marked": ("spa",)},
+            "default list",
+            {"vocalisations": VOCALISATIONS, "marked": ("spa",)},
+        ),
+        ({"threshold": 0.3}, "at most 40%", {}),
+        ({"words": ("sí",)}, "dyads only", {"words": ("sí",), "dyads_only": True}),
+        ({"words": ("sí",), "dyads_only": True}, "any size", {"words": ("sí",)}),
+    ],
+)
+def test_other_starting_points(corpus, own, setting, other):
+    table = sensitivity(run_study(corpus, replace(QUICK, **own)))
+    same(table[table["setting"] == setting], run_study(corpus, replace(QUICK, **other)).verdict)
+
+
+def test_without_the_text_only_the_vocalisations_cannot_be_varied(corpus):
+    whole = sensitivity(run_study(corpus, QUICK))
+    counts = sensitivity(Study(Digest.of(corpus, QUICK, keep_text=False), QUICK))
+    lost = counts["choice"] == "vocalisations"
+    same(counts[~lost], whole[~lost])
+    assert counts.loc[lost, "reason"].str.contains("too large").all()
+    assert counts.loc[lost, "estimate"].isna().all() and not counts.loc[lost, "changed"].any()
+
+
+def test_a_language_that_is_marked_nowhere_has_a_reason(awkward):
+    rows = sensitivity(awkward).query("language == 'eng'")
+    assert rows["estimate"].isna().all() and rows["reason"].notna().all()
+
+
+def test_on_miami_the_vocalisations_move_one_english_conversation(miami):
+    table = sensitivity(run_study(miami, QUICK)).set_index(["setting", "language"])
+    own, other = table.loc["as analysed", "eng"], table.loc["counted as words", "eng"]
+    assert (other["added"], other["removed"]) == (0, 1)
+    assert own["estimate"] - other["estimate"] > 0.03
+    pd.testing.assert_index_equal(table.query("language == 'spa' and changed").index, table.index[:0])
