@@ -17,6 +17,7 @@ import numpy as np
 from corpora_adapters.collector import collector_paused
 from corpora_adapters.document import Document
 from corpora_adapters.errors import InputError, Note
+from corpora_adapters.formats import table
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.pos import UD_TAGS
 from corpora_adapters.sources import Source
@@ -30,8 +31,6 @@ _HEADERS = {
     "pos": "upos universaldependency universalpos ud pos postag",
     "sentence": "sentence sentenceid sentid sent sentenceno sentencenumber",
 }
-# With one of these a file is a table of conversations, which the table reader knows more about.
-_TABLE_HEADER = re.compile(r"speaker|conversation|participant|character|author|utterance|^(who|user|turn)(id)?$")
 _UD = {tag: tag for tag in UD_TAGS} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"}
 # The tag set of the ICON shared tasks. G_N and G_V take in proper nouns and auxiliaries.
 _UD |= {"G_N": "NOUN", "G_V": "VERB", "G_J": "ADJ", "G_R": "ADV", "G_PRP": "PRON", "G_PRT": "PART"}
@@ -50,6 +49,7 @@ class _Layout(NamedTuple):
     separator: str
     skip: int
     columns: dict[str, int]
+    header: bool = False
 
 
 @dataclass
@@ -94,17 +94,14 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
                 for name in reversed(known.split())
                 if name in names
             }
-            if separator != " " and len(names) > 1 and not sure and any(map(_TABLE_HEADER.search, names)):
-                if at == filled[0][0] and not _is_tag(names[1], options):
-                    return None
-                if "text" in columns:
-                    return None
             if {"text", "tag"} <= set(columns) and (separator != " " or len(names) == len(columns)):
-                return _Layout(separator, at + 1, columns)
+                return _Layout(separator, at + 1, columns, header=True)
     if not filled:
         return None
     for separator in _SEPARATORS:
         rows = [cells for _, line in filled if any(cells := _cells(line, separator))]
+        titled = len(rows) > 1 and " " in rows[0][0] and not any(rows[0][1:])
+        skip, rows = titled * (filled[0][0] + 1), rows[titled:]
         wide = [row for row in rows if len(row) > 1]
         if len(wide) < max(0.9 * len(rows), 1) - sure:
             continue
@@ -120,10 +117,10 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
             if len(uses) <= 30 and sum(n for cell, n in uses.items() if _is_tag(cell, options)) >= 0.7 * len(even):
                 rest = [at for at in range(text + 1, width) if at != tag]
                 pos = [at for at in rest if sum(row[at] in _UD for row in even) > len(even) / 2]
-                return _Layout(separator, 0, {"text": text, "tag": tag} | ({"pos": pos[0]} if pos else {}))
+                return _Layout(separator, skip, {"text": text, "tag": tag} | ({"pos": pos[0]} if pos else {}))
         few_tags = len({row[-1] for row in even}) <= min(12, len(even) / 4)
         if sure or (width == 2 and few_tags and not any(" " in row[1] for row in even)):
-            return _Layout(separator, 0, {"text": text, "tag": text + 1})
+            return _Layout(separator, skip, {"text": text, "tag": text + 1})
     return None
 
 
@@ -132,7 +129,11 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     if not source.suffix and b"\0" in (start := source.data(512)) and start[:2] not in (b"\xff\xfe", b"\xfe\xff"):
         return False
     head = source.head(options.encoding)
-    return bool(_CONLLU_ROW.search(head) or _layout(head.split("\n"), options, sure=False))
+    if _CONLLU_ROW.search(head):
+        return True
+    if not _layout(head.split("\n"), options, sure=False):
+        return False
+    return source.suffix not in (".csv", ".tsv", ".txt") or not table.is_more_than_tagged_words(source, options)
 
 
 def _blocks(lines: Sequence[str], skip: int, separator: str) -> Iterator[tuple[_Sentence, list[str]]]:
@@ -251,13 +252,15 @@ def read(source: Source, options: ReadOptions) -> Document:
         found, layout = _conllu(lines, source), None
     elif layout := _layout(lines, options, sure=True):
         found = _columns(lines, layout, notes)
+        if any(line.strip() and not _is_comment(line) for line in lines[: layout.skip - layout.header]):
+            notes.append(Note("title rows", "rows above the words were left out.", 1))
     else:
         raise InputError("each line should have a word and its tag, with a tab or a comma between.", source)
     sentences = [sentence for sentence in found if sentence.tokens]
     if not sentences:
         raise InputError("there are no words in it.", source)
     sentences = list(_rejoined(sentences))
-    if layout and _unmarked(sentences, header=layout.skip > 0):
+    if layout and _unmarked(sentences, layout.header):
         sentences = _at_punctuation(sentences)
         if len(sentences) > 1:
             notes.append(

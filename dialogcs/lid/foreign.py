@@ -42,7 +42,7 @@ class Foreign:
         forms = evidence.forms
         self._counts = np.bincount(form, minlength=len(forms))
         self._own = forms.combine(np.minimum, evidence.raw.max(axis=0))
-        self.in_other_script = ~forms.combine(np.logical_or, evidence.in_script).any(axis=0)
+        self.in_other_script = forms.combine(np.add, evidence.in_script).sum(axis=0) == 0
 
         languages, index = _index()
         given = {list_name(variety.language) for variety in evidence.varieties}

@@ -1,6 +1,7 @@
 """Tokens, reduced to the forms that are looked up: in lower case, and with compounds in parts."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from corpora_adapters.tokeniser import is_word
 from dialogcs.lid.batch import number
 from dialogcs.lid.scripts import script_of, scripts_of
 
-__all__ = ["Forms"]
+__all__ = ["Forms", "folded"]
 
 _LONGEST = 60
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -22,11 +23,15 @@ _LATIN_AND_CYRILLIC = re.compile(r"[a-zï][а-ї]|[а-ї][a-zï\u0301]")
 _CYRILLIC_TWINS = str.maketrans("aceiopxyï", "асеіорхуї", "\u0301")
 
 
+def folded(word: str) -> str:
+    """A word in lower case, and alike however its accents and apostrophes were typed."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFC", word).lower().translate(_PLAIN)
+
+
 def _form(token: str) -> str:
-    form = (_HUMP.sub("_", token) if token[0] == "#" else token)[:_LONGEST].lower()
+    form = folded((_HUMP.sub("_", token) if token[0] == "#" else token)[:_LONGEST])
     if form.isascii():
         return form.replace("`", "'")
-    form = form.translate(_PLAIN)
     if _LATIN_AND_CYRILLIC.search(form):
         twin = form.translate(_CYRILLIC_TWINS)
         return twin if set(scripts_of(twin)) == {"Cyrillic"} else form

@@ -14,6 +14,7 @@ import numpy as np
 
 from corpora_adapters.tokeniser import tokenise_all
 from dialogcs.lid.batch import Batch, number
+from dialogcs.lid.forms import folded
 from dialogcs.lid.lexicon import frequency_abroad, lexicon, supported_languages
 from dialogcs.lid.varieties import varieties_of
 
@@ -29,7 +30,7 @@ _POSSESSIVE = re.compile(r"['’]s$")
 
 
 def _bare(token: str) -> str:
-    lower = token.lower()
+    lower = folded(token)
     return lower if lower.isalpha() else _POSSESSIVE.sub("", lower).replace("\n", " ")
 
 

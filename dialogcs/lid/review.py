@@ -10,6 +10,7 @@ from corpora_adapters.tags import interpret
 from corpora_adapters.transcripts import Transcripts
 from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
 from dialogcs.errors import AnalysisError
+from dialogcs.lid.forms import folded
 
 __all__ = ["read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"]
 
@@ -64,7 +65,7 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
     codes, texts = pd.factorize(tagged["text"])
     words = pd.DataFrame(
         {
-            "word": np.array([text.lower() for text in texts], dtype=object)[codes],
+            "word": np.array(list(map(folded, texts)), dtype=object)[codes],
             "guess": _labels(tagged),
             "confidence": tagged["confidence"].astype(float),
         }
@@ -112,7 +113,7 @@ def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str, str
                 path,
                 line,
             )
-        if interpret(earlier := overrides.setdefault(text.lower(), given)) != interpret(given):
+        if interpret(earlier := overrides.setdefault(folded(text), given)) != interpret(given):
             raise InputError(f"{text!r} is corrected twice, to {earlier!r} and {given!r}. Keep one.", path, line)
     if not overrides:
         raise InputError(f"the column {label!r} is empty. Write a language there for each word to be corrected.", path)

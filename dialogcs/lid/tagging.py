@@ -13,6 +13,7 @@ from dialogcs.errors import AnalysisError
 from dialogcs.flags import as_flags
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.evaluation import Evaluation, evaluate
+from dialogcs.lid.forms import folded
 from dialogcs.lid.names import listed_names
 from dialogcs.lid.tagger import Tagger
 
@@ -88,7 +89,7 @@ def tag_transcripts(
     wanted = (kind != "other") | automatic if retag else kind == "untagged"
     if wanted.any() or (automatic.any() and (names or overrides)):
         batch, meanings = batch_of(transcripts), _meanings(tagger)
-        corrections = {word.lower(): _override(word, label, tagger) for word, label in (overrides or {}).items()}
+        corrections = {folded(word): _override(word, label, tagger) for word, label in (overrides or {}).items()}
         table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *corrections.values()]))
         row_of = {meaning: row for row, meaning in enumerate(table)}
 
@@ -96,7 +97,7 @@ def tag_transcripts(
         speakers = transcripts.speakers["name"].dropna().astype(str).unique().tolist() if speaker_names else []
         languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
         named = listed_names(batch, [names] if isinstance(names, str) else list(names), speakers, languages)
-        by_word = [corrections.get(word.lower(), None if is_word(word) else _OTHER) for word in batch.vocabulary]
+        by_word = [corrections.get(folded(word), None if is_word(word) else _OTHER) for word in batch.vocabulary]
         row = np.array([row_of[meaning] if meaning else -1 for meaning in by_word])[batch.codes]
         row[named & (row < 0)] = row_of[_NAME]
         changed = wanted | (automatic & (row >= 0))

@@ -21,6 +21,7 @@ def written(tmp_path, name, text):
     [
         ("a.txt", f"{TABBED}\n{TABBED}"),
         ("a", TABBED * 2),
+        ("a.tsv", f"My tagged words\n\n{TABBED}\n{TABBED}"),
         ("a.conll", f"# sent_enum = 1\n{TABBED}# sent_enum = 2\n{TABBED}".replace("\t", " ")),
         ("a.tsv", f"\ufeffMy tags\n\nTOKEN\tLanguage\n{TABBED}\t\n{TABBED}".replace("\n", "\r\n")),
         ("a.csv", f"Word,Tag\n{QUOTED * 2}"),
@@ -92,6 +93,9 @@ def test_bad_input_is_named_with_its_line(tmp_path):
         "speaker,text\nAna,no\nBen,en\n",
         "speaker\tword\tlanguage\nAna\thola\tes\nBen\thi\ten\n",
         "conversation,word,tag\n1,hola,es\n",
+        "Title\n\nspeaker,text,tags\nAna,no,es\nBen,hi,en\n",
+        "from,word,lang\nAna,hola,es\nBen,hi,en\n",
+        "tokens,tags\nhola my friend,es en en\nqué tal,es es\n",
         "Ana: no\nBen: so\nAna: it\n",
         "RANI\tKya hua tumhe?\nVIJAY\tKuch nahi yaar.\n",
         "INT. HOUSE - DAY\n\nRANI\nHello there.\n",

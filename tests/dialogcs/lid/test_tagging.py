@@ -49,6 +49,10 @@ def test_the_users_names_and_overrides():
         labels(corpus, overrides={"sol": "lang9"})
 
 
+def test_accents_match_however_they_were_typed():
+    assert labels(talk("A: josé está bien"), names=["Jose\u0301"], overrides={"ESTA\u0301": "cat"}) == "name cat spa"
+
+
 def test_text_without_words_gives_empty_tables():
     tagged = tag_transcripts(talk("A: ?", "B: 12"), Tagger.for_languages("spa,eng"))
     assert tag_counts(tagged).empty
