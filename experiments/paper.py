@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
+from corpora_adapters.tags import language_name
 from dialogcs import Study, code_choice, marked_code, measure_accommodation, run_study
 from dialogcs.report.plots import plot_accommodation, plot_base_rates, plot_conversation
 from dialogcs.turns import language_words, languages_of, segment
@@ -128,13 +129,20 @@ def figures(study: Study, name: str) -> None:
     turns = study.marked_turns(study.subjects[0])
     plot_conversation(turns, study.subjects[0], turns.groupby("conversation")["marked"].sum().idxmax(), ax=places["1"])
     for code in study.subjects:
-        speakers = measure_accommodation(code_choice(study.turns, code), max_n=1).speakers
-        plot_base_rates(speakers, ax=places[f"2 {code}"]).set_title(f"Figure 2: any word in {code}")
-        plot_accommodation(study.accommodation, code, baseline="analytic", ax=places[f"3 {code}"]).set_title(
-            f"Figure 3: {code}"
-        )
+        plot_base_rates(measure_accommodation(code_choice(study.turns, code), max_n=1).speakers, ax=places[f"2 {code}"])
+        plot_accommodation(study.accommodation, code, baseline="analytic", ax=places[f"3 {code}"])
+    for place, ax in places.items():
+        ax.set_title(f"Figure {place.replace(' ', ': ')}", loc="left", pad=32, fontweight="bold")
     OUTPUT.mkdir(exist_ok=True)
     figure.savefig(OUTPUT / f"paper_{name}.png", dpi=110)
+
+    # The README's figure.
+    figure = Figure(figsize=(9, 3.1), layout="constrained")
+    for ax, baseline in zip(figure.subplots(1, 2, sharey=True), ("analytic", "matched"), strict=True):
+        plot_accommodation(study.accommodation, study.subjects[0], baseline=baseline, ax=ax)
+        ax.set_title(f"{language_name(study.subjects[0])}, {baseline} baseline", loc="left", pad=24)
+    ax.autoscale(axis="y")
+    figure.savefig(OUTPUT / f"{name}.png", dpi=110)
 
 
 def main(name: str = "miami") -> None:

@@ -74,6 +74,8 @@ def in_words(verdict: pd.DataFrame) -> list[str]:
 
 def _paragraph(row: pd.Series, several: bool) -> str:
     name = language_name(row["language"]) if "language" in row else f"The feature ({row['feature']})"
+    if not row["triggers"]:
+        return f"{name}: there is nothing to test ({row['reason']})."
     if np.isnan(row["p"]) or np.isnan(row["ci_low"]):
         return f"{name}: the data are too few to tell ({row['reason']})."
     interval = f"95% interval {100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}"
