@@ -47,7 +47,7 @@ _OWN_KEYS = {
 _COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "+1"}
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "boolean", "empty"}
 # In the survival table these columns hold a turn's position; elsewhere they quote.
-_POSITIONS = [*"0123456789", "other"]
+_POSITIONS = ["other", *(f"{count}{side}" for count in range(10) for side in "ab")]
 _NUMBER = re.compile(r"-?[\d.]+(e[+-]\d+)?")
 
 

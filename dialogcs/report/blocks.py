@@ -1,6 +1,6 @@
 """What a page is made of. The template has a macro for each kind of block, and escapes all their text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -79,7 +79,7 @@ class Table(NamedTuple):
         cls,
         caption: str,
         table: pd.DataFrame,
-        columns: Mapping[str, str | tuple[str, Callable[[Any], str]] | Callable[[Any], str]],
+        columns: Mapping[str, Any],
         *,
         folded: bool = False,
         note: str = "",

@@ -5,9 +5,10 @@ import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-import matplotlib
 from markupsafe import Markup, escape
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ __all__ = ["FORMATS", "Gallery"]
 FORMATS = ("svg", "pdf")
 _POINTS = 72
 _PAD = 3
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 11,
     "font.sans-serif": ["DejaVu Sans", "Arial"],
     "axes.labelsize": "small",
@@ -54,10 +55,7 @@ class Gallery:
         """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it."""
         self.folder.mkdir(parents=True, exist_ok=True)
         path = self.folder.parent / self.file(name)
-        defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-        with matplotlib.rc_context(), warnings.catch_warnings():
-            dict.update(matplotlib.rcParams, defaults)
-            matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": name})
+        with style.context(["default", _STYLE | {"svg.hashsalt": name}]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NO_GLYPH)
             figure = Figure((SIZE[0], height), dpi=_POINTS)
             text = io.StringIO()

@@ -59,7 +59,8 @@ def _variants(study: Study) -> Iterator[_Variant]:
     yield _Variant(AS_ANALYSED, AS_ANALYSED, own)
     if study.key == "language":
         large = len(study.turns) > LARGE
-        thresholds, lengths = ((tried[0], tried[-1]) if large else tried for tried in (THRESHOLDS, LENGTHS))
+        thresholds = (min(THRESHOLDS), max(THRESHOLDS)) if large else THRESHOLDS
+        lengths = (min(LENGTHS), max(LENGTHS)) if large else LENGTHS
         others = [
             *(_Variant("threshold", f"at most {share:.0%}", replace(own, threshold=share)) for share in thresholds),
             *(_Variant("minimum length", f"{n} word{'s' * (n > 1)}", replace(own, min_words=n)) for n in lengths),

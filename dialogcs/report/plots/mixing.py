@@ -58,12 +58,16 @@ def plot_spans(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     for at, language in enumerate(shown):
         spans = table[table["language"] == language].groupby("length")["spans"].sum()
         longer = spans[::-1].cumsum()[::-1] / spans.sum()
-        look = series(at) | {"marker": ""}
+        look = series(at)
+        del look["marker"]
         lines += ax.step(np.r_[1, longer.index], np.r_[1, longer], where="pre", linewidth=1.4, **look)
     longest = max(table.loc[table["language"].isin(shown), "length"].max(), 5)
     ax.set(xscale="log", xlim=(1, longest), ylim=(0, 1.02))
-    ticks = [1, 2, 5, 10, 20, 50] if longest < 100 else 10 ** np.arange(0, 10, 1 + (longest >= 10**5))
-    ax.set_xticks(ticks := [tick for tick in ticks if tick <= longest], map(number, ticks))
+    ticks = (
+        [1, 2, 5, 10, 20, 50] if longest < 100 else [10**power for power in range(0, 10, 2 if longest >= 10**5 else 1)]
+    )
+    ticks = [tick for tick in ticks if tick <= longest]
+    ax.set_xticks(ticks, map(number, ticks))
     ax.xaxis.set_minor_locator(NullLocator())
     as_percent(ax.yaxis)
     ax.set(xlabel="Length in words", ylabel="Spans at least so long")

@@ -1,5 +1,7 @@
 """Who follows whom."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -17,7 +19,7 @@ __all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "
 NETWORK_NODES = 24
 _FAINT = "#909090"
 # In the order of drawing.
-_LOOKS = {
+_LOOKS: dict[str, tuple[str, Any]] = {
     "too few to test": (_FAINT, ":"),
     "not significant": (_FAINT, "-"),
     "diverges": (ORANGE, "--"),

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dialogcs.accommodation.inference import ALPHA
 from dialogcs.report.colours import GREY
 from dialogcs.report.plots.intervals import as_tested, dots, key, label_rows, reference, rows_height, whiskers
 from dialogcs.report.plots.style import SMALL, as_points, axes, legend, nothing, series, subject_names
+from dialogcs.report.sensitivity import EFFECTS
 
 __all__ = ["estimated", "plot_sensitivity", "sensitivity_height"]
 
@@ -43,7 +43,7 @@ def sensitivity_height(table: pd.DataFrame) -> float:
 def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The verdict's estimate and 95% interval under each change of one setting, from ``sensitivity(study)``.
 
-    A filled dot is significant after Holm's correction across the languages. Dotted lines carry the study's own
+    A filled dot is one whose verdict would be accommodation or divergence. Dotted lines carry the study's own
     estimates down the figure.
     """
     table = as_tested(estimated(table))
@@ -69,7 +69,7 @@ def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         if not np.isnan(own := rows["estimate"].iloc[0]):
             ax.axvline(own, color=look["color"], linestyle=":", linewidth=0.7, zorder=1)
         whiskers(ax, y, rows["ci_low"], rows["ci_high"], look["color"])
-        dots(ax, rows["estimate"], y, rows["p_holm"] < ALPHA, **look)
+        dots(ax, rows["estimate"], y, rows["finding"].isin(EFFECTS), **look)
         handles.append(key(**look))
     for row in set(table["row"]) - set(table.loc[table["estimate"].notna(), "row"]):
         ax.text(0.5, row, "no estimate", transform=ax.get_yaxis_transform(), **_BLANK)

@@ -1,5 +1,7 @@
 """Accommodation by each speaker."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -59,7 +61,7 @@ def plot_speakers(
     reference(ax)
     whiskers(ax, rows, table["ci_low"], table["ci_high"], BLUE)
     dots(ax, table["estimate"], rows, _significant(table), color=BLUE)
-    shrunken = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
+    shrunken: dict[str, Any] = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
     dots(ax, table["shrunken"], rows, **shrunken)
     label_rows(ax, table["speaker"])
     ax.set_xlim(*np.clip(ax.get_xlim(), -1.05, 1.05))
@@ -84,7 +86,11 @@ def plot_base_rates(
     matched, table = next_turn(table), next_turn(table, baseline)
     if table.empty:
         return nothing(ax)
-    look = {"color": BLUE, "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5, "markeredgewidth": 0.7}
+    look: dict[str, Any] = {
+        "color": BLUE,
+        "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5,
+        "markeredgewidth": 0.7,
+    }
     reference(ax, vertical=False)
     table = table.assign(clear=table["speaker"].isin(matched.loc[_significant(matched), "speaker"]))
     if len(table) > _MANY_DOTS:  # A dot that another would hide only makes the file larger.
@@ -105,7 +111,7 @@ def plot_groups(table: pd.DataFrame, language: str | None = None, ax: Axes | Non
     """How much more each group follows than its reference group, with a 95% interval, from ``groups``."""
     table = one_subject(table, language)
     versus = (" vs " + table["reference"].astype(str)).where(table["reference"].notna(), "")
-    level = table["level"].astype(str)
+    level = table["level"].astype(str).str.removeprefix("'")  # As a CSV file guards +1.
     ax = ratio_rows(table, "ratio", (level + versus).where(level != "+1", table["attribute"] + " +1"), ax)
     ax.set_xlabel("Ratio of odds ratios")
     return ax

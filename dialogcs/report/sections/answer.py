@@ -8,6 +8,7 @@ from dialogcs.report.blocks import Answer, Block, Heading, Text
 from dialogcs.report.material import Material
 from dialogcs.report.methods import automatic_share, methods, references
 from dialogcs.report.sections.choices import robustness
+from dialogcs.report.sensitivity import EFFECTS
 
 __all__ = ["answer", "citation"]
 
@@ -22,6 +23,8 @@ def answer(material: Material) -> Iterator[Block]:
         paragraphs, lasting = [rest], material.table("latency_persistence", subject)
         if subject.verdict["finding"] == "accommodation" and len(lasting):
             paragraphs.append(persistence_in_words(lasting.iloc[0]))
+        if subject.verdict["finding"] in EFFECTS and subject.verdict["test"] == "circular shifts":
+            paragraphs.append("With so few conversations, this is a finding about them, not about speakers at large.")
         paragraphs.append(robustness(material.table("sensitivity", subject)))
         yield Answer(subject.verdict["finding"], headline, [text for text in paragraphs if text])
     if material.about_language and automatic_share(material.study.digest.tokens) > 0:

@@ -88,8 +88,9 @@ def blocks(material: Material) -> Iterator[Block]:
             else "vocalisations count as words",
         ]
     caption = (
-        "Accommodation in the next turn, with 95% intervals. A filled mark is significant, after any correction for "
-        f"the number of languages; dotted lines carry the study’s own estimates. As analysed: {'; '.join(used)}."
+        "Accommodation in the next turn, with 95% intervals. A filled mark is an effect that the test establishes, "
+        "by the same rules as the answer; dotted lines carry the study’s own estimates. As analysed: "
+        f"{'; '.join(used)}."
     )
     height = sensitivity_height(table)
     yield Figures(

@@ -62,7 +62,7 @@ def test_the_same_study_gives_the_same_bytes(awkward, awkward_report, tmp_path):
     [
         ({"turns": 3, "base": 0, "seed": 1}, QUICK, "Spanish: the data are too few to tell\n"),
         ({}, replace(QUICK, min_words=99), "This is because no prompt has the feature."),
-        ({}, Settings(pattern="a. (b): c"), "The feature (a. (b): c): the data are too few to tell\n"),
+        ({}, Settings(pattern="a. (b): c"), "The feature (a. (b): c): there is nothing to test\n"),
         ({"turns": 200, "effect": 2}, Settings(words=("ella", "él", "la", "esa"), max_n=1), "any of these words"),
     ],
 )

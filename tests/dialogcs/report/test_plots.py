@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from corpora_adapters.writing import write_table
 from dialogcs import AnalysisError, DialogcsWarning, measure_accommodation
 from dialogcs.report import plots
 from dialogcs.report.figures import Gallery
@@ -82,6 +83,16 @@ def test_a_plot_draws_on_the_axes_and_leaves_the_table_alone(name, tables, ax):
 def test_a_table_without_rows_is_said_to_be_too_small(name, tables, ax):
     getattr(plots, name)(tables[TABLES[name]][:0], ax=ax)
     assert texts(ax) == ["Too few data to draw"]
+
+
+def test_tables_can_be_plotted_from_their_files(tables, tmp_path):
+    for name, table in TABLES.items():
+        write_table(tables[table], tmp_path / "table.csv")
+        one, other = (
+            getattr(plots, name)(rows, ax=Figure().add_subplot())
+            for rows in (tables[table], pd.read_csv(tmp_path / "table.csv"))
+        )
+        assert (texts(one), len(one.lines)) == (texts(other), len(other.lines))
 
 
 def test_without_axes_a_new_figure_is_made():
