@@ -14,11 +14,14 @@ __all__ = ["MIN_OPENINGS", "UNIT_DRAWS", "Units", "between_variance"]
 UNIT_DRAWS = 1_999
 # With no more openings than dummies for their position, a unit's regression has next to nothing left to go on.
 MIN_OPENINGS = 2 * matched.POSITIONS + 1
+# Nor has it, unless this many openings are left over from its strata and position dummies.
+MIN_SPARE = 8
 _REASONS = np.array(
     [
         "no prompt has the feature",
         "no trigger has a comparable prompt without the feature",
         f"fewer than {MIN_OPENINGS} openings: too few to tell triggers from their position and length",
+        "too few turns to tell triggers from their position and length",
         None,
     ]
 )
@@ -95,12 +98,13 @@ class Units:
         triggers, observed = analytic.mean_outcomes(
             openings[openings.trigger], unit[openings.trigger], units, self.max_n
         )
-        lacking = np.select([triggers == 0, useful == 0, size < MIN_OPENINGS], [0, 1, 2], 3)
+        spare = size - _terms(openings, stratum, unit, units)
+        lacking = np.select([triggers == 0, useful == 0, size < MIN_OPENINGS, spare < MIN_SPARE], [0, 1, 2, 3], 4)
 
         columns: dict[str, Any] = {name: np.full(observed.shape, np.nan) for name in _NUMBERS}
         columns |= {"test": np.full((units, 1), None), "reason": _REASONS[lacking, None].repeat(self.max_n + 1, 1)}
         order, stops = np.argsort(unit, kind="stable"), np.cumsum(size)
-        for one in np.flatnonzero(lacking == 3).tolist():
+        for one in np.flatnonzero(lacking == 4).tolist():
             key = int(identity[one])
             if key not in self._fits:
                 rows = order[stops[one] - size[one] : stops[one]]
@@ -110,6 +114,16 @@ class Units:
                 columns[name][one] = self._fits[key][name]
         feedback.allow(columns, feedback.largest_bias(openings, stratum, unit, prompting, units))
         return columns | {"observed": observed, "triggers": triggers[:, None], "informative": useful[:, None]}
+
+
+def _terms(openings: Openings, stratum: np.ndarray, unit: np.ndarray, units: int) -> np.ndarray:
+    """How many strata and position dummies each unit's regression has."""
+    owner = np.zeros(stratum.max(initial=-1) + 1, dtype=np.int64)
+    owner[stratum] = unit
+    present = np.zeros((units, 2, matched.POSITIONS + 1), dtype=bool)
+    for side, count in enumerate((openings.before, openings.after)):
+        present[unit, side, count.clip(max=matched.POSITIONS)] = True
+    return np.bincount(owner, minlength=units) + present[:, :, :-1].sum(axis=(1, 2))
 
 
 def _compare_units(columns: dict[str, Any]) -> None:

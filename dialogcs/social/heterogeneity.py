@@ -8,8 +8,9 @@ from dialogcs.social.fourfold import Fourfold
 
 __all__ = ["heterogeneity"]
 
-MIN_STRETCHES = 8
+MIN_STRETCHES = 16
 _DRAWS = 1_999
+_GOLDEN = (1 + 5**0.5) / 2
 # Beyond this many, stretches share a sign.
 _SIGNS = 128
 # A speaker's part in a conversation is cut into about so many stretches, of between so many turns.
@@ -60,7 +61,11 @@ def _stretches(openings: Openings) -> np.ndarray:
 
 
 def _flipped(departure: np.ndarray, weight: np.ndarray, speaker: np.ndarray, block: np.ndarray, seed: int) -> float:
-    """The share of sign patterns with as large a statistic. Each one has its common odds ratio fitted again."""
+    """The share of sign patterns with as large a statistic. Each one has its common odds ratio fitted again.
+
+    Departures are skewed where answers are rare, and signs cannot mimic that. So Mammen's two skewed weights are
+    tried as well, and the larger share counts.
+    """
     rng = np.random.default_rng(seed)
     signs = min(block.max() + 1, _SIGNS)
     pile = rng.permutation(block.max() + 1)[block] % signs
@@ -68,7 +73,10 @@ def _flipped(departure: np.ndarray, weight: np.ndarray, speaker: np.ndarray, blo
     sums = np.bincount(speaker * signs + pile, departure, len(information) * signs).reshape(-1, signs)
     sums -= np.outer(information / information.sum(), sums.sum(axis=0))
     form = sums.T @ (sums / (information + information.mean())[:, None])
-    patterns = 1.0 - 2 * rng.integers(2, size=(_DRAWS + 1, signs), dtype=np.int8)
-    patterns[0] = 1
-    statistic = np.einsum("ij,ij->i", patterns @ form, patterns)
-    return float(np.mean(statistic >= statistic[0] - 1e-9))
+    np.fill_diagonal(form, 0)
+    draws = rng.random((_DRAWS, signs))
+    as_large = max(
+        np.count_nonzero(np.einsum("ij,ij->i", patterns @ form, patterns) >= form.sum() - 1e-9)
+        for patterns in (np.where(draws < 0.5, -1.0, 1.0), np.where(draws < _GOLDEN / 5**0.5, 1 - _GOLDEN, _GOLDEN))
+    )
+    return (1 + int(as_large)) / (1 + _DRAWS)
