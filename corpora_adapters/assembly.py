@@ -156,11 +156,12 @@ def _link(utterances: _Arrays, codes: np.ndarray, chained: np.ndarray, source: n
         ids[given] = conversation[given] + ":" + ids[given]
         reply_to[replies] = conversation[replies] + ":" + reply_to[replies]
     ids[~given] = [f"{c}:{n}" for c, n in zip(conversation[~given], number[~given].tolist(), strict=True)]
-    twice = np.flatnonzero(pd.Index(ids).duplicated()) if given.any() else []
+    twice = np.flatnonzero(given.any() and pd.Index(ids).duplicated())
     if len(twice):
         line = utterances["line"][twice[0]] if "line" in utterances else None
         raise InputError(f"the utterance id {ids[twice[0]]!r} is used twice.", source[twice[0]], line)
-    reply_to[chained] = np.where(first, None, np.roll(ids, 1))[chained]
+    reply_to[chained] = np.roll(ids, 1)[chained]
+    reply_to[chained & first] = None
     utterances |= {"utterance": ids, "reply_to": reply_to}
 
 

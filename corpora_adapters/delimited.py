@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from corpora_adapters import limits
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.headers import HEADER_ROWS, column_names, header_key, header_row, header_score
 from corpora_adapters.sources import Source
@@ -20,7 +21,6 @@ from corpora_adapters.sources import Source
 __all__ = ["Header", "find_header", "read_delimited"]
 
 _SEPARATORS = "\t,;|"
-_MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
 _WIDEST_PATTERN = 100  # Columns. Past this, the pattern for a well-formed line grows too large for Arrow.
 
 
@@ -76,8 +76,8 @@ def read_delimited(
     if header is None:
         raise InputError("the file is empty.", source)
     cells = _Cutter(header.separator).cut(lines[header.position])[0]
-    if len(cells) > _MAX_COLUMNS:
-        raise InputError(f"more columns than the limit of {_MAX_COLUMNS:,}.", source, header.position + 1)
+    if len(cells) > limits.MAX_COLUMNS:
+        raise InputError(f"more columns than the limit of {limits.MAX_COLUMNS:,}.", source, header.position + 1)
     names, first = column_names(cells), header.position + 2
     above = sum(bool(line.strip(_SEPARATORS + ' "')) for line in lines[: header.position])
     notes = [Note("title rows", "rows above the header were left out.", 1, above)] if above else []

@@ -12,9 +12,8 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import Source
 
-__all__ = ["MAX_PARQUET_ROWS", "distinct", "objects", "opened", "read_parquet", "whole"]
+__all__ = ["distinct", "objects", "opened", "read_parquet", "whole"]
 
-MAX_PARQUET_ROWS = 100_000_000
 """In one file. A few bytes of Parquet can stand for any number of equal rows."""
 _BATCH_ROWS = 2**20
 
@@ -49,10 +48,10 @@ def read_parquet(source: Source, dictionaries: bool = False) -> pa.Table:
             for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
                 batches.append(batch)
                 size += batch.nbytes
-                if size > limits.MAX_UNPACKED_BYTES or file.metadata.num_rows > MAX_PARQUET_ROWS:
+                if size > limits.MAX_UNPACKED_BYTES or file.metadata.num_rows > limits.MAX_PARQUET_ROWS:
                     raise InputError(
                         f"past the limit for one Parquet file ({limits.MAX_UNPACKED_BYTES // 2**30} GiB unpacked, "
-                        f"{MAX_PARQUET_ROWS:,} rows). Split it between conversations and give the folder.",
+                        f"{limits.MAX_PARQUET_ROWS:,} rows). Split it between conversations and give the folder.",
                         source,
                     )
         table = pa.Table.from_batches(batches) if batches else file.schema_arrow.empty_table()

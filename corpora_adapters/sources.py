@@ -74,7 +74,7 @@ class Source:
         if self.member is None:
             return Source.of(self.path.with_name(name)) if self.path.with_name(name).is_file() else None
         member = _zip(self.path).NameToInfo.get(str(PurePosixPath(self.member).with_name(name)))
-        return member and replace(self, member=member.filename, size=member.file_size)
+        return None if member is None else replace(self, member=member.filename, size=member.file_size)
 
     def data(self, size: int = -1) -> bytes:
         """The file's bytes, or the first ``size`` of them."""

@@ -12,10 +12,9 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import Source
 
-__all__ = ["MAX_SHEET_CELLS", "WORKBOOK_SUFFIXES", "cell_text", "workbook_rows"]
+__all__ = ["WORKBOOK_SUFFIXES", "cell_text", "workbook_rows"]
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-MAX_SHEET_CELLS = 50_000_000
 """The rectangle around a sheet's filled cells is held in memory, however few they are."""
 
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}(?<!/)>""")
@@ -81,10 +80,10 @@ def _check_size(archive: zipfile.ZipFile, source: Source) -> None:
                     rows = max(rows, *map(int, numbers))
                 tail = block[-256:]
         width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
-        if rows * width > MAX_SHEET_CELLS:
+        if rows * width > limits.MAX_SHEET_CELLS:
             raise InputError(
                 f"a sheet reaches to column {letters.decode()} and row {rows:,}, past the limit of "
-                f"{MAX_SHEET_CELLS:,} cells. Clear the cells outside the table, or save it as CSV.",
+                f"{limits.MAX_SHEET_CELLS:,} cells. Clear the cells outside the table, or save it as CSV.",
                 source,
             )
 

@@ -45,7 +45,8 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
         raise InputError("there are no utterances, or none that the selector accepts.", source)
     order = _spoken_order(records)
     if order is not None:
-        records = Records(*([column[at] for at in order] for column in records[:7]), *records[7:])  # type: ignore[index,arg-type]
+        columns: list[Any] = list(records)
+        records = Records._make([*([column[at] for at in order] for column in columns[:7]), *columns[7:]])
     meta = records.meta
     names = list(dict.fromkeys(chain.from_iterable(meta))) if fields is None else ["token_language", *fields]
     tagged = any("token_kind" in one for one in meta)
@@ -63,6 +64,7 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
             utterances[f"meta_{name}" if name in utterances else name] = [one.get(name) for one in meta]
     _add_times(utterances, records.timestamp)
 
+    tokens: dict[str, Any] | None
     if options.tag_field:
         tokens = _named_tokens(records, options.tag_field, options.token_field, source)
     else:
@@ -133,25 +135,23 @@ def _fits(meta: list[dict[str, Any]], name: str) -> bool:
 
 
 def _own_tokens(records: Records, names: list[str], source: str) -> dict[str, Any]:
-    words = [one.get("tokens") for one in records.meta]
+    words: list[Any] = [one.get("tokens") for one in records.meta]
     if None in words:
         raise InputError(
             f"the utterance {records.id[words.index(None)]!r} has no language tags, though others have. "
             "Tag the whole corpus, or pass the same selector that it was tagged with.",
             source,
         )
-    sizes = list(map(len, words))  # type: ignore[arg-type]
-    tokens = {"row": np.repeat(np.arange(len(sizes)), sizes), "text": chain.from_iterable(words)}  # type: ignore[arg-type]
+    sizes = list(map(len, words))
+    columns = {"text": words}
     for name in dict.fromkeys([*names, "token_kind"]):
         lists = [one.get(name) or [None] * size for one, size in zip(records.meta, sizes, strict=True)]
         if list(map(len, lists)) != sizes:
             bad = next(at for at, size in enumerate(sizes) if len(lists[at]) != size)
             raise InputError(f"in the utterance {records.id[bad]!r}, {name} and tokens differ in length.", source)
-        tokens[name.removeprefix(TOKEN_PREFIX)] = chain.from_iterable(lists)
-    return {
-        name: np.fromiter(items, dtype=object, count=sum(sizes)) if name != "row" else items
-        for name, items in tokens.items()
-    }
+        columns[name.removeprefix(TOKEN_PREFIX)] = lists
+    tokens = {name: np.fromiter(chain.from_iterable(own), object, sum(sizes)) for name, own in columns.items()}
+    return tokens | {"row": np.repeat(np.arange(len(sizes)), sizes)}
 
 
 def _named_tokens(records: Records, tag_field: str, token_field: str | None, source: str) -> dict[str, Any]:

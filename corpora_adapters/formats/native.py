@@ -23,7 +23,7 @@ from corpora_adapters.tags import KINDS
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 from corpora_adapters.writing import replacing
 
-__all__ = ["VERSION", "read", "recognises", "size", "write"]
+__all__ = ["VERSION", "read", "recognises", "write"]
 
 VERSION = 1
 
@@ -38,12 +38,6 @@ _Type = dict[str, Any]
 def recognises(source: Source, options: ReadOptions) -> bool:
     with opened(source) as file:
         return _KEY in (file.metadata.metadata or {})
-
-
-def size(source: Source) -> tuple[int, int]:
-    """The numbers of utterances and tokens, from the file's footer alone."""
-    about = _about(source)
-    return about["utterances"], about["tokens"]
 
 
 def write(transcripts: Transcripts, path: PathLike) -> None:

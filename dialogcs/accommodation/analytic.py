@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from dialogcs.accommodation.inference import ALPHA
-from dialogcs.accommodation.openings import Openings, combine, outcomes
+from dialogcs.accommodation.openings import Openings, combine, outcomes, text_where
 
 __all__ = ["acm_star", "base_rates", "by_unit", "chance", "mean_outcomes", "pooled_acm"]
 
@@ -65,7 +65,7 @@ def acm_star(openings: Openings, max_n: int) -> dict[str, Any]:
         "p_one_tailed": special.stdtr(speakers - 1, -estimate / se),
         "se": se,
         "test": "paired t",
-        "reason": np.where(np.isnan(se), "no test: all responders have the same value", None),
+        "reason": text_where(np.isnan(se), "no test: all responders have the same value"),
     }
 
 
@@ -94,8 +94,8 @@ def by_unit(openings: Openings, unit: np.ndarray, responder: np.ndarray, max_n: 
         "information": trials,
         "variance": expected * (1 - expected),
         "triggers": count[:, None],
-        "test": np.where(count > 0, "binomial", None)[:, None],
-        "reason": np.where(count > 0, None, "no prompt has the feature")[:, None],
+        "test": text_where(count > 0, "binomial")[:, None],
+        "reason": text_where(count == 0, "no prompt has the feature")[:, None],
     }
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from corpora_adapters.transcripts import run_starts
 from dialogcs.accommodation.inference import DRAWS, SIGNS, Test, flip_test, shift_test, stretched, weaker, widened
-from dialogcs.accommodation.openings import Openings, combine, outcomes
+from dialogcs.accommodation.openings import Openings, combine, outcomes, text_where
 
 __all__ = ["MIN_CONVERSATIONS", "by_side", "compare", "controls", "informative", "strata"]
 
@@ -98,7 +98,7 @@ class _Fit:
         vanished = np.diag(moments) <= _NOTHING * (1 + np.diag(gram)[: x + 1])
         self.rank, self.information, self.squares = len(loadings), moments[x, x], np.diag(moments)[:x].clip(0)
         self.defined, self.constant = not vanished[x], vanished[:x]
-        self.coefficient = np.where(self.constant, 0, moments[x, :x] / moments[x, x]) if self.defined else np.nan
+        self.coefficient: Any = np.where(self.constant, 0, moments[x, :x] / moments[x, x]) if self.defined else np.nan
         if np.abs(self.coefficient).max() > 1 + _NOTHING:  # No difference of two rates: the controls took over.
             self.defined, self.coefficient = False, np.nan
         self.residualise = np.zeros((len(gram), x + 1 + self.rank))
@@ -152,7 +152,7 @@ def compare(
         "information": fit.information,
         "variance": fit.squares / max(len(openings) - (len(design.edges) - 1) - fit.rank, 1),
         "test": "circular shifts" if within or few else "sign flips",
-        "reason": np.where(fit.constant, "no interval: comparable openings all have the same outcome", None),
+        "reason": text_where(fit.constant, "no interval: comparable openings all have the same outcome"),
     }
 
 

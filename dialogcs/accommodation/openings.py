@@ -9,7 +9,7 @@ from corpora_adapters.transcripts import run_starts
 from dialogcs.accommodation.sequence import Sequence, in_sequence
 from dialogcs.features import Feature
 
-__all__ = ["Openings", "combine", "find_openings", "outcome_labels", "outcomes"]
+__all__ = ["Openings", "combine", "find_openings", "outcome_labels", "outcomes", "text_where"]
 
 
 @dataclass(frozen=True)
@@ -105,3 +105,8 @@ def outcomes(latency: np.ndarray, max_n: int) -> np.ndarray:
 def outcome_labels(max_n: int) -> dict[str, np.ndarray]:
     """The ``measure`` and ``n`` of each column of ``outcomes``."""
     return {"measure": np.array(["acm"] * max_n + ["mrr"], dtype=object), "n": np.r_[1 : max_n + 1, np.nan]}
+
+
+def text_where(condition: np.ndarray, text: str) -> np.ndarray:
+    """A column of a result, such as ``reason``: the text where the condition holds, and ``None`` elsewhere."""
+    return np.array([None, text])[condition.astype(int)]

@@ -7,7 +7,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -36,8 +35,6 @@ app = typer.Typer(
 
 # Each module has a function of its own name, or a group of commands called ``app``.
 for name in ("analyze", "demo", "inspect", "convert", "tag", "mixing", "lid", "power", "fetch"):
-    if find_spec(f"{__name__}.{name}") is None:
-        continue
     module = import_module(f"{__name__}.{name}")
     if hasattr(module, "app"):
         app.add_typer(module.app, name=name)

@@ -27,7 +27,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass of ``typer.Option`` fields as one parameter."""
     own = inspect.signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
     flat = [q for p in own for q in (members[p.name].values() if p.name in groups else [p])]
 

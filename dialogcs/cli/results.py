@@ -74,7 +74,8 @@ class OutputFlags:
 
 def show_counts(counts: dict[str, int]) -> None:
     say(
-        "Read {conversations_read:,} conversation(s), {speakers_read:,} speaker(s) and {utterances_read:,} utterance(s).\n"
+        "Read {conversations_read:,} conversation(s), {speakers_read:,} speaker(s) and "
+        "{utterances_read:,} utterance(s).\n"
         "In dialogue: {conversations:,} conversation(s), {speakers:,} speaker(s), {turns:,} turns and "
         "{language_words:,} language words.".format(**counts)
     )

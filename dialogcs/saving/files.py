@@ -16,8 +16,8 @@ from corpora_adapters.writing import XLSX_CELL, write_table, write_workbook
 from dialogcs import __version__
 from dialogcs.errors import AnalysisError
 from dialogcs.report.anonymous import Anonymiser
-from dialogcs.social import write_graphml
 from dialogcs.saving.folder import results_folder
+from dialogcs.social import write_graphml
 from dialogcs.study.study import Study, Tables
 
 __all__ = ["save_study"]

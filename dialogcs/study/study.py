@@ -72,8 +72,8 @@ class Study:
         tau = settings.taus[0] if tau is None else tau
         return marked_code(self.turns, subject, tau, threshold=settings.threshold, min_words=settings.min_words)
 
-    def _measure(self, turns: pd.DataFrame, **options: Any) -> AccommodationResult:
-        return measure_accommodation(turns, **{"max_n": self.settings.max_n, "seed": self.settings.seed} | options)
+    def _measure(self, turns: pd.DataFrame) -> AccommodationResult:
+        return measure_accommodation(turns, max_n=self.settings.max_n, seed=self.settings.seed)
 
     def result(self, subject: str) -> AccommodationResult:
         """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
@@ -97,7 +97,7 @@ class Study:
             lowest = tau == self.settings.taus[0]
             summary = (self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))).summary
             if not summary["conversations"].any() and self.marked_turns(subject).empty:
-                reason = f"it is marked in no conversation: its share is never above 0 and at most {self.settings.threshold:.0%}"
+                reason = f"it is marked in no conversation: it is absent or above {self.settings.threshold:.0%} in each"
                 summary = summary.assign(reason=reason)
             tables.append(self._labelled(subject, summary, tau=tau))
         return pd.concat(tables, ignore_index=True)
@@ -118,7 +118,7 @@ class Study:
         tables = []
         for subject in self.subjects:
             turns = self.turns if self.key == "feature" else code_choice(self.turns, subject)
-            result = self._measure(turns, max_n=1, baselines="analytic")
+            result = measure_accommodation(turns, max_n=1, baselines="analytic")
             rows = [
                 dict(result.pooled, measure="Acm", test="Fisher's exact"),
                 dict(result.summary.iloc[0], measure="Acm*"),
@@ -230,14 +230,15 @@ class Study:
     @property
     def omissions(self) -> list[str]:
         """What this study leaves out because of the corpus's size."""
-        return [
-            *["The corpus is too large to keep its text: there are no episodes, switches or times in seconds."]
-            * (not self.digest.has_text),
-            *[
-                f"With over {DETAIL_LIMIT:,} turns, latency and single speakers are not analysed. Run those on a sample of conversations."
-            ]
-            * (not self.detailed),
-        ]
+        said = []
+        if not self.digest.has_text:
+            said.append("The corpus is too large to keep its text: there are no episodes, switches or seconds.")
+        if not self.detailed:
+            said.append(
+                f"With over {DETAIL_LIMIT:,} turns, latency and single speakers are not analysed. "
+                "Run those on a sample of conversations."
+            )
+        return said
 
     def __repr__(self) -> str:
         return "\n\n".join(self.reading)

@@ -19,9 +19,10 @@ utterances = []
 for number, said in enumerate(pylangacq.read_chat(sys.argv[1], strict=False).utterances(by_file=True)):
     speakers, previous = {}, None
     for at, one in enumerate(one for one in said if one.participant):
-        speaker = speakers.get(one.participant) or speakers.setdefault(one.participant, Speaker(id=f"{number}:{one.participant}"))
+        if one.participant not in speakers:
+            speakers[one.participant] = Speaker(id=f"{number}:{one.participant}")
         text = " ".join(token.word for token in one.tokens)
-        utterances.append(Utterance(id=f"{number}:{at}", speaker=speaker, conversation_id=str(number), reply_to=previous, text=text))
+        utterances.append(Utterance(None, f"{number}:{at}", speakers[one.participant], str(number), previous, at, text))
         previous = utterances[-1].id
 Coordination().fit_transform(Corpus(utterances=utterances, backend="mem"))
 """

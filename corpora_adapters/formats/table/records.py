@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.formats.table.json_text import LINE
 from corpora_adapters.formats.table.names import candidates
@@ -20,7 +21,6 @@ __all__ = ["arrow_column", "lay_out", "top_records"]
 
 Record = dict[str, Any]
 
-_MAX_FIELDS = 1000
 _TURNS = ("utterances", "turns", "messages", "dialog", "dialogue", "sentences", "lines", "texts")
 
 
@@ -36,7 +36,7 @@ def top_records(values: list[Any], options: ReadOptions) -> list[Any]:
     if fields and all(isinstance(value, dict) for value in fields.values()):
         if _field("text", tuple(fields), options) or _field("tokens", tuple(fields), options):  # pandas' default.
             rows = dict.fromkeys(row for column in fields.values() for row in column if row != LINE)
-            columns = list(fields.items())[: _MAX_FIELDS + 1]
+            columns = list(fields.items())[: limits.MAX_JSON_FIELDS + 1]
             return [{name: column.get(row) for name, column in columns} | {LINE: top[LINE]} for row in rows]
         return [{"id": name} | value for name, value in fields.items()]
     if (
@@ -53,8 +53,8 @@ def lay_out(records: Sequence[Any], place: object, options: ReadOptions) -> Shee
     layout = _Layout(place, options)
     rows = list(layout.rows(records, {LINE: 1}, []))
     names = list(dict.fromkeys(name for row in rows for name in row if name != LINE))
-    if len(names) > _MAX_FIELDS:
-        raise InputError(f"its records have more than {_MAX_FIELDS:,} different fields, which no table has.", place)
+    if len(names) > limits.MAX_JSON_FIELDS:
+        raise InputError(f"its records have more than {limits.MAX_JSON_FIELDS:,} different fields, which no table has.", place)
     if not names:
         raise InputError("there are no records in it.", place)
     alike: dict[str, list[str]] = {}

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from corpora_adapters import InputError, read
 from corpora_adapters.exporting import shards
 from corpora_adapters.formats import native
-from corpora_adapters.sources import Source
 from corpora_adapters.transcripts import COLUMNS
 
 TALK = read(
@@ -49,7 +48,6 @@ def test_every_type_comes_back(tmp_path):
     )
     native.write(changed, tmp_path / "t.parquet")
     assert_same(read(tmp_path / "t.parquet"), changed)
-    assert native.size(Source.of(tmp_path / "t.parquet")) == (4, len(TALK.tokens))
 
 
 @given(

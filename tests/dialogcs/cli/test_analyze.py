@@ -199,7 +199,8 @@ def test_inspect(cli, tmp_path):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, atexit; from dialogcs.cli import main; atexit.register(lambda: print(*sys.modules)); main(['--help'])"
+    code = "import sys, atexit; atexit.register(lambda: print(*sys.modules))\n"
+    code += "from dialogcs.cli import main; main(['--help'])"
     loaded = set(
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     )
