@@ -54,7 +54,9 @@ def lay_out(records: Sequence[Any], place: object, options: ReadOptions) -> Shee
     rows = list(layout.rows(records, {LINE: 1}, []))
     names = list(dict.fromkeys(name for row in rows for name in row if name != LINE))
     if len(names) > limits.MAX_JSON_FIELDS:
-        raise InputError(f"its records have more than {limits.MAX_JSON_FIELDS:,} different fields, which no table has.", place)
+        raise InputError(
+            f"its records have more than {limits.MAX_JSON_FIELDS:,} different fields, which no table has.", place
+        )
     if not names:
         raise InputError("there are no records in it.", place)
     alike: dict[str, list[str]] = {}
