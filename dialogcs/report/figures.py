@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from markupsafe import Markup, escape
 from matplotlib import style
@@ -22,6 +22,7 @@ __all__ = ["FORMATS", "Gallery"]
 FORMATS = ("svg", "pdf")
 _POINTS = 72
 _PAD = 3
+_FIRST_PLACE = (0.2, 0.2, 0.75, 0.7)
 _STYLE: dict[Any, Any] = {
     "font.size": 11,
     "font.sans-serif": ["DejaVu Sans", "Arial"],
@@ -46,24 +47,31 @@ class Gallery:
         if format not in FORMATS:
             raise AnalysisError(f"figures are saved as {' or '.join(FORMATS)}, not {format!r}.")
         self.folder, self.format = folder, format
+        self._axes: dict[str, Axes] = {}
 
     def file(self, name: str) -> str:
         """Where a figure is, seen from beside the folder."""
         return f"{self.folder.name}/{name}.{self.format}"
 
-    def add(self, name: str, draw: Callable[..., Axes], height: float = SIZE[1], about: str = "") -> Markup:
-        """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it."""
+    def add(
+        self, name: str, draw: Callable[..., Axes], height: float = SIZE[1], about: str = "", series: str = ""
+    ) -> Markup:
+        """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it.
+
+        The figures of one ``series`` have one height and draw only lines and patches. They share their axes, which
+        take as long to make as to draw.
+        """
         self.folder.mkdir(parents=True, exist_ok=True)
         path = self.folder.parent / self.file(name)
         with style.context(["default", _STYLE | {"svg.hashsalt": name}]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NO_GLYPH)
-            figure = Figure((SIZE[0], height), dpi=_POINTS)
+            ax, figure = self._emptied(series, height)
             text = io.StringIO()
             # One renderer both measures and draws, so that each label is measured once.
             renderer = RendererSVG(
                 *figure.bbox.size, text, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
-            _fit(draw(ax=figure.add_axes((0.2, 0.2, 0.75, 0.7))), renderer)
+            _fit(draw(ax=ax), renderer)
             figure.draw(renderer)
             renderer.finalize()
             if self.format == "svg":
@@ -74,6 +82,15 @@ class Gallery:
             message = "no installed font has some letters of the figures, so the PDFs show boxes. Use SVG."
             warnings.warn(message, DialogcsWarning, stacklevel=1)
         return _inline(text.getvalue(), about)
+
+    def _emptied(self, series: str, height: float) -> tuple[Axes, Figure]:
+        ax = self._axes.get(series) or Figure((SIZE[0], height), dpi=_POINTS).add_axes(_FIRST_PLACE)
+        if series:
+            self._axes[series] = ax
+        for artist in (*ax.lines, *ax.patches):
+            artist.remove()
+        ax.set_position(_FIRST_PLACE)
+        return ax, cast(Figure, ax.figure)
 
 
 def _fit(ax: Axes, renderer: RendererSVG) -> None:

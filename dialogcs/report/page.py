@@ -7,6 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.sources import PathLike
 from dialogcs import __version__
 from dialogcs.report.blocks import Conversations, Section
@@ -38,7 +39,8 @@ def write_report(
     """
     folder = Path(folder)
     material = Material(study, Gallery(folder / "figures", figures), anonymous, record or {})
-    sections = [Section(id, title, blocks) for id, title, make in SECTIONS if (blocks := list(make(material)))]
+    with collector_paused():
+        sections = [Section(id, title, blocks) for id, title, make in SECTIONS if (blocks := list(make(material)))]
     galleries = (block for section in sections for block in section.blocks if isinstance(block, Conversations))
     environment = Environment(
         loader=PackageLoader("dialogcs.report"),

@@ -121,5 +121,7 @@ def _conversation(
         facts.append(printable(file.name))
     if material.anonymiser:
         turns = turns.assign(speaker=turns["speaker"].astype(object).map(material.anonymiser.speaker))
-    svg = material.gallery.add(figure, partial(plot_conversation, turns, language), HEIGHT, f"{name}, turn by turn")
+    svg = material.gallery.add(
+        figure, partial(plot_conversation, turns, language), HEIGHT, f"{name}, turn by turn", "conversation"
+    )
     return Conversation(name, " · ".join(facts), svg, material.gallery.file(figure), episodes)
