@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -28,7 +29,9 @@ def checked_meanings(meanings: Mapping[str, str]) -> dict[str, str]:
 
 def label_key(label: str, meanings: Mapping[str, str]) -> str:
     """What the spellings of one label share: ``EN``, ``en`` and ``English`` all give ``eng``."""
-    meaning, folded = interpret(label, meanings), label.strip().casefold()
+    folded = unicodedata.normalize("NFKC", label).strip().casefold()
+    folded = folded.rstrip(".") or folded
+    meaning = interpret(folded, meanings)
     named = folded in (given.strip().casefold() for given in meanings)
     return meaning.language if meaning and meaning.language and not named else folded
 

@@ -37,7 +37,8 @@ _WORD_UNITS, _CONTEXT_UNITS = 64, 128
 _WORK, _MOST_TOKENS, _MOST_EPOCHS = 2_000_000, 400_000, 20
 _FEW_TOKENS = 1000
 _WITHOUT_LISTS = 0.1
-_PROBE_WORDS, _MOST_DRIFT = 300, 0.1
+# Noise of this size in the lists' features does less harm than leaving the lists out.
+_PROBE_WORDS, _MOST_DRIFT = 300, 0.25
 _WINDOW, _TAGGING_TOKENS = 256, 4096
 
 

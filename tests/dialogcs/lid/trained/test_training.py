@@ -145,7 +145,7 @@ def test_tagged_chat_tags_the_rest(tmp_path):
 
 
 def test_sources_labels_are_kept_and_their_spellings_merged(tmp_path):
-    rows = "naanu,kn\nhogi,kn\nMysuru,Location\n\nRavi,Name\ncame,en\nhere,en\nbussu,knen\n\ntoday,English\nbaa,KN\n"
+    rows = "naanu,kn\nhogi,kn\nMysuru,Location\n\nRavi,Name\ncame,en\nhere,en\nbussu,knen\n\ntoday,English\nbaa,KN.\n"
     (tmp_path / "coli.csv").write_text(f"Word,Tag\n{rows}", encoding="utf-8")
     transcripts = read(tmp_path / "coli.csv", keep_unknown_tags=True)
     tagger = train_on_transcripts(transcripts, word_lists=[])
