@@ -63,6 +63,9 @@ def train(
     reading: ReadFlags,
     model: Annotated[str, typer.Option(help="crf, or with the neural extra cnn, tnn or seq2seq.")] = "crf",
     note: Annotated[str, typer.Option(help="Your note on the data, saved with the model.", show_default=False)] = "",
+    trust_automatic: Annotated[
+        bool, typer.Option("--trust-automatic", help="Also learn from the tags of `dialogcs tag`, once checked.")
+    ] = False,
 ) -> None:
     """Train a tagger on tagged text or transcripts, for use with --tagger."""
     import pandas as pd
@@ -80,7 +83,13 @@ def train(
     transcripts = read(inputs, reading.format, **read_options, keep_unknown_tags=True)
     with _progress_bar() as progress:
         tagger = train_on_transcripts(
-            transcripts, model, meanings=read_options["tags"], note=note, progress=progress, **options
+            transcripts,
+            model,
+            trust_automatic=trust_automatic,
+            meanings=read_options["tags"],
+            note=note,
+            progress=progress,
+            **options,
         )
     tagger.save(out)
 
@@ -105,6 +114,7 @@ def train(
     if unknown := [label for label, meaning in meanings.items() if meaning is None]:
         say(
             f"The meaning of {', '.join(unknown)} is not known. The model can be scored as it is. To tag with it, "
-            f"train with --tags {unknown[0]}=eng or the like, or fill in meanings in its model.json."
+            f"train with --tags {','.join(f'{label}=LANGUAGE' for label in unknown)}, or fill in meanings in its "
+            "model.json."
         )
     say(f"Saved to {out}. Score it on other files with `dialogcs lid evaluate FILES --tagger {out}`.")

@@ -15,7 +15,16 @@ from corpora_adapters.transcripts import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 
-__all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "label_key", "own_labels", "read_meanings"]
+__all__ = [
+    "MAX_LABELS",
+    "Labelled",
+    "automatic",
+    "checked_meanings",
+    "checksums",
+    "label_key",
+    "own_labels",
+    "read_meanings",
+]
 
 MAX_LABELS = 100
 
@@ -36,6 +45,20 @@ def label_key(label: str, meanings: Mapping[str, str]) -> str:
     return meaning.language if meaning and meaning.language and not named else folded
 
 
+def automatic(transcripts: Transcripts) -> np.ndarray:
+    """Which tokens have their tag from a tagger."""
+    tokens = transcripts.tokens
+    if "automatic" not in tokens:
+        return np.zeros(len(tokens), dtype=bool)
+    return tokens["automatic"].eq(True).to_numpy(dtype=bool, na_value=False)
+
+
+def checksums(transcripts: Transcripts) -> pd.Series:
+    """A short checksum of each conversation's words, by which it is known again under any name."""
+    texts = transcripts.tokens.groupby("conversation", sort=False)["text"]
+    return texts.agg(lambda words: hashlib.sha256(json.dumps(list(words)).encode()).hexdigest()[:16])
+
+
 def own_labels(transcripts: Transcripts, meanings: Mapping[str, str]) -> np.ndarray:
     """Each token's tag in its source, or else its language or kind. A tagger's tags are ``untagged``.
 
@@ -44,8 +67,7 @@ def own_labels(transcripts: Transcripts, meanings: Mapping[str, str]) -> np.ndar
     tokens = transcripts.tokens
     labels = tokens["tag"].where(tokens["tag"].notna(), tokens["language"])
     labels = labels.where(labels.notna(), tokens["kind"])
-    if "automatic" in tokens:
-        labels = labels.mask(tokens["automatic"].eq(True).fillna(False), "untagged")
+    labels = labels.mask(automatic(transcripts), "untagged")
     spellings: dict[str, str] = {}
     usual = {
         label: spellings.setdefault(label_key(str(label), meanings), str(label).strip())

@@ -7,10 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from corpora_adapters.sources import PathLike
+from corpora_adapters.transcripts import Transcripts
 from dialogcs import __version__
 from dialogcs.lid.batch import Batch, number
 from dialogcs.lid.tagger import Prediction, Tagger
 from dialogcs.lid.trained.folder import write_folder
+from dialogcs.lid.trained.labelled import checksums
 from dialogcs.lid.trained.numbers import spell_numbers
 from dialogcs.lid.trained.settings import MODELS, Settings
 
@@ -79,6 +81,11 @@ class TrainedTagger(Tagger):
         wordy = np.array([any(map(str.isalpha, word)) for word in batch.vocabulary], dtype=np.intp)
         table = np.array([unknown, codes], dtype=object)
         return batch.split(table[wordy[batch.codes], self.predict(batch).label])
+
+    def trained_on(self, transcripts: Transcripts) -> list[str]:
+        """The conversations that were, word for word, in the transcripts that it was trained on."""
+        found = checksums(transcripts)
+        return found.index[found.isin(self.training.get("conversation_checksums", []))].tolist()
 
     def save(self, path: PathLike) -> None:
         """Write the folder that ``Tagger.load`` and ``--tagger`` read. It may replace an earlier model."""

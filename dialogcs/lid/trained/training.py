@@ -1,6 +1,8 @@
 """Training any of the models, loading one, and scoring one on the labels that it was trained on."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import PurePath
@@ -11,12 +13,20 @@ import numpy as np
 from corpora_adapters.errors import InputError
 from corpora_adapters.sources import PathLike
 from corpora_adapters.transcripts import Transcripts
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.tagger import Tagger
 from dialogcs.lid.tagging import batch_of
 from dialogcs.lid.trained.folder import damaged, read_folder
-from dialogcs.lid.trained.labelled import Labelled, checked_meanings, label_key, own_labels, read_meanings
+from dialogcs.lid.trained.labelled import (
+    Labelled,
+    automatic,
+    checked_meanings,
+    checksums,
+    label_key,
+    own_labels,
+    read_meanings,
+)
 from dialogcs.lid.trained.settings import Progress, model_name, settings_for
 from dialogcs.lid.trained.tagger import TrainedTagger, as_read
 
@@ -49,7 +59,7 @@ def train(
     """A tagger fitted to lists of words and a list of labels for each.
 
     Args:
-        labels: Any labels; all are kept. ``None``, a token without a language, is the label ``other``. A word
+        labels: Any labels; all are kept, as strings. ``None`` (no language) is the label ``other``. A word
             labelled ``untagged``, ``_`` or ``""`` is context only.
         model: ``crf``, or with the ``neural`` extra ``cnn`` (CoLi_CNN), ``tnn`` (CoLi_TNN) or ``seq2seq``.
         meanings: The language or kind of labels whose spelling does not tell: ``{"lang1": "eng"}``.
@@ -64,17 +74,35 @@ def train_on_transcripts(
     transcripts: Transcripts,
     model: str = "crf",
     *,
+    trust_automatic: bool = False,
     meanings: Mapping[str, str] | None = None,
     note: str = "",
     progress: Progress | None = None,
     **options: Any,
 ) -> TrainedTagger:
-    """As ``train``, on the tags that people gave in any source. Untagged words are context only."""
+    """As ``train``, on the tags that people gave in any source. Untagged words are context only.
+
+    So are words that a tagger tagged, unless ``trust_automatic`` says that someone has checked those tags.
+    """
+    guessed, tokens = automatic(transcripts), transcripts.tokens
+    if guessed.any() and trust_automatic:
+        # A tagger leaves ``tag`` as the source had it, so the label is the language or kind.
+        tokens = tokens.assign(tag=tokens["tag"].mask(guessed), automatic=False)
+        transcripts = replace(transcripts, tokens=tokens)
+    elif guessed.any():
+        message = (
+            f"{guessed.sum():,} words have their tags from a tagger, and are not learnt from. If you have checked "
+            "them, add --trust-automatic (in Python, trust_automatic=True)."
+        )
+        if tokens["language"][~guessed].nunique() < 2:
+            raise AnalysisError(message)
+        warnings.warn(message, DialogcsWarning, stacklevel=2)
     labels = own_labels(transcripts, meanings or {})
     meanings = read_meanings(transcripts, labels) | dict(meanings or {})
     sources = [PurePath(str(source)).name for source in transcripts.conversations["source"].unique()]
     data = Labelled.flat(batch_of(transcripts), labels, meanings)
-    return _fit(data, model, {"note": note, "sources": sources}, progress, options)
+    about = {"note": note, "sources": sources, "conversation_checksums": checksums(transcripts).tolist()}
+    return _fit(data, model, about, progress, options)
 
 
 def _fit(

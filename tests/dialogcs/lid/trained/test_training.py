@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora_adapters import read
-from dialogcs import AnalysisError, InputError
+from dialogcs import AnalysisError, DialogcsWarning, InputError
 from dialogcs.lid import Tagger, evaluate, tag_transcripts
 from dialogcs.lid.trained import evaluate_own_labels, train_on_transcripts, training
 from dialogcs.lid.trained.crf import model
@@ -140,8 +140,14 @@ def test_tagged_chat_tags_the_rest(tmp_path):
     assert tagger.training["sources"] == ["tagged.cha"]
     tagged = tag_transcripts(read(tmp_path / "rest.csv"), tagger)
     assert tagged.tokens["language"].tolist() == ["cym"] * 3 + ["eng"] * 4
-    with pytest.raises(AnalysisError, match="nothing to learn"):
-        train_on_transcripts(tagged)  # A tagger's own tags are not training data.
+    assert (tagger.trained_on(read(tmp_path / "tagged.cha")), tagger.trained_on(tagged)) == (["tagged"], [])
+    with pytest.raises(AnalysisError, match="7 words have their tags from a tagger"):
+        train_on_transcripts(tagged)
+    trusting = train_on_transcripts(tagged, trust_automatic=True, word_lists=[])
+    assert trusting.training["tokens_by_label"] == {"eng": 4, "cym": 3}
+    with pytest.warns(DialogcsWarning, match="5 words have their tags from a tagger"):
+        tagged.tokens.loc[[0, 6], "automatic"] = False
+        train_on_transcripts(tagged, word_lists=[])
 
 
 def test_sources_labels_are_kept_and_their_spellings_merged(tmp_path):
