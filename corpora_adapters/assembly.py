@@ -117,8 +117,8 @@ def _tokens(source: str, document: Document, tags: Mapping[str, str] | None, kee
         first = _array(tokens["row"])[np.argmax(codes == meanings.index(None))]
         raise InputError(
             f"the meaning of the tag{'s' * (len(unknown) > 1)} {', '.join(map(repr, unknown[:8]))} is not known. "
-            f"Name a language or a kind (name, mixed, ambiguous, other) for each: --tags {unknown[0]}=eng, "
-            f"or in Python tags={{{unknown[0]!r}: 'eng'}}.",
+            f"Name a language or a kind (name, mixed, ambiguous, other) for each: --tags {unknown[0]}=LANGUAGE, "
+            f"or in Python tags={{{unknown[0]!r}: 'LANGUAGE'}}.",
             source,
             None if line is None else _array(line)[first],
         )

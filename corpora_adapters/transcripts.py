@@ -83,6 +83,15 @@ class Transcripts:
         present = self.speakers["speaker"].isin(tables["utterances"]["speaker"])
         return replace(self, speakers=self.speakers[present].reset_index(drop=True), **tables)
 
+    @staticmethod
+    def of(given: "Transcripts | Corpus") -> "Transcripts":
+        """Transcripts as they are, or those of a ConvoKit corpus."""
+        if isinstance(given, Transcripts):
+            return given
+        if not hasattr(given, "iter_utterances"):
+            raise InputError(f"Transcripts are needed, not a {type(given).__name__}. corpora_adapters.read gives them.")
+        return Transcripts.from_corpus(given)
+
     def to_corpus(self) -> "Corpus":
         """The same content as a ConvoKit corpus."""
         from corpora_adapters.bridge import to_corpus

@@ -63,7 +63,7 @@ def analysed_languages(turns: pd.DataFrame) -> list[str]:
     common = list(words.index[words >= MIN_SHARE * words.sum()])
     if len(common) < 2:
         raise AnalysisError(
-            f"the corpus is monolingual: {words.iloc[0] / words.sum():.1%} of its language words are "
+            f"the dialogue is monolingual: {words.iloc[0] / words.sum():.1%} of its language words are "
             f"{language_name(words.index[0])}, and no other language reaches {MIN_SHARE:.0%}. Check the tags with "
             "`dialogcs inspect`, name a rarer language with --marked, or study another feature with --words."
         )
@@ -118,7 +118,9 @@ def marked_code(
     empty if the language is marked nowhere.
     """
     chosen = is_marked(language_shares(turns, language), threshold)
-    return code_choice(turns, language, tau, min_words)[chosen].reset_index(drop=True)
+    marked = code_choice(turns, language, tau, min_words).take(np.flatnonzero(chosen))
+    marked.index = pd.RangeIndex(len(marked))
+    return marked
 
 
 def feature_values(turns: pd.DataFrame, feature: Feature) -> np.ndarray:
@@ -147,7 +149,7 @@ def _column(turns: pd.DataFrame, name: str) -> np.ndarray:
         raise AnalysisError(f"the turns have no column {name!r}.{way} Their columns are {', '.join(map(str, turns))}.")
     flags = as_flags(turns[name])
     if flags is None:
-        examples = ", ".join(turns[name].astype(str).unique()[:4])
+        examples = ", ".join(turns[name].dropna().astype(str).unique()[:4])
         raise AnalysisError(f"the column {name!r} must hold true and false (or 1 and 0, yes and no), not {examples}.")
     if turns[name].isna().any():
         raise AnalysisError(

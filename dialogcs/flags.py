@@ -5,7 +5,7 @@ import pandas as pd
 
 __all__ = ["as_flags"]
 
-_SPELLINGS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
+_SPELLINGS = {"true": True, "yes": True, "y": True, "x": True, "1": True, "1.0": True}
 _SPELLINGS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False, "": False}
 
 

@@ -12,14 +12,15 @@ __all__ = ["cut_threads"]
 
 def cut_threads(
     utterances: pd.DataFrame, conversation: np.ndarray, speaker: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each utterance's chain within its conversation, and its place in that chain.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each utterance's chain within its conversation, its place in that chain, and whether it follows a gap.
 
     The chain is 0 in a conversation that is not threaded, counts from 1 in one that is, and is -1 for an
     utterance that is in no chain. ``conversation`` and ``speaker`` are integer codes.
     """
     chain, place = np.zeros(len(utterances), dtype=np.int64), np.arange(len(utterances))
-    rows = np.flatnonzero(_threaded(utterances, conversation)[conversation])
+    threaded, gaps = _threaded(utterances, conversation)
+    rows = np.flatnonzero(threaded[conversation])
     if len(rows):
         ids, replies = (utterances[name].to_numpy()[rows] for name in ("utterance", "reply_to"))
         parent = pd.Index(ids).get_indexer(replies)
@@ -30,13 +31,13 @@ def cut_threads(
             thread = conversation[rows[path[0]]]
             counts[thread] = counts.get(thread, 0) + 1
             chain[rows[path]], place[rows[path]] = counts[thread], np.arange(len(path))
-    return chain, place
+    return chain, place, gaps
 
 
-def _threaded(utterances: pd.DataFrame, conversation: np.ndarray) -> np.ndarray:
+def _threaded(utterances: pd.DataFrame, conversation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which conversations have reply links that do not simply run from each utterance to the one before.
 
-    A link to an utterance that has been removed leaves a gap in a plain conversation, unless two share it.
+    And which utterances follow a gap: they reply to one that has been removed, and nothing else does.
     """
     ids, replies = (
         utterances["utterance"].to_numpy(),
@@ -44,12 +45,14 @@ def _threaded(utterances: pd.DataFrame, conversation: np.ndarray) -> np.ndarray:
     )
     size = conversation.max(initial=-1) + 1
     odd = np.flatnonzero(~run_starts(conversation) & (replies != np.roll(ids, 1)))
+    gap = np.zeros(len(ids), dtype=bool)
     if not len(odd):
-        return np.zeros(size, dtype=bool)
+        return np.zeros(size, dtype=bool), gap
     linked = pd.notna(replies)
     siblings = pd.DataFrame({"conversation": conversation, "parent": replies}).duplicated().to_numpy()
-    gap = linked[odd] & ~pd.Index(replies[odd]).isin(ids) & ~siblings[odd]
-    return (np.bincount(conversation[odd[~gap]], minlength=size) > 0) & (np.bincount(conversation, linked) > 0)
+    gap[odd] = linked[odd] & ~pd.Index(replies[odd]).isin(ids) & ~siblings[odd]
+    branching = np.bincount(conversation[odd[~gap[odd]]], minlength=size) > 0
+    return branching & (np.bincount(conversation, linked) > 0), gap
 
 
 def _chains(parent: list[int], speaker: list[int]) -> list[list[int]]:

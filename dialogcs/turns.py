@@ -1,6 +1,7 @@
 """Utterances, merged into turns: the table that every measure of accommodation starts from."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import pandas as pd
 
 from corpora_adapters.tags import language_code
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from dialogcs.errors import DialogcsWarning
 from dialogcs.flags import as_flags
 from dialogcs.threads import cut_threads
 
@@ -55,10 +57,12 @@ def make_turns(
     chains, ``NAME#1``, ``NAME#2``, and so on.
 
     The columns are ``conversation``, ``thread`` (the conversation that a chain was cut from), ``speaker``,
-    ``utterance`` (the first one's id), ``utterances``, ``line``, ``start``, ``end``, ``after_withheld``, ``words``
+    ``utterance`` (the first one's id), ``utterances``, ``line``, ``start``, ``end``, ``after_withheld``,
+    ``after_gap`` (it answers an utterance that was removed), ``words``
     (language words), ``words_eng`` and so on for each language, ``text`` (as in the source) and ``spoken`` (its
     words alone). Other columns of the utterances follow: true if any is true, and otherwise the first's value.
     """
+    transcripts = Transcripts.of(transcripts)
     rows = transcripts.token_rows()
     found = segment(transcripts, vocalisations=vocalisations, dyads_only=dyads_only, rows=rows)
     return with_content(found, transcripts, rows)
@@ -139,7 +143,10 @@ def _segment(
 ) -> Segmentation:
     thread, threads = pd.factorize(utterances["conversation"].to_numpy())
     speaker, speakers = pd.factorize(utterances["speaker"].to_numpy(), use_na_sentinel=False)
-    chain, place = cut_threads(utterances, thread, speaker)
+    chain, place, gaps = cut_threads(utterances, thread, speaker)
+    if 2 * np.count_nonzero(chain < 0) > len(chain):
+        message = "most utterances are in no back-and-forth reply chain, and are left out: siblings are no dialogue."
+        warnings.warn(message, DialogcsWarning, stacklevel=4)
     silent = (
         utterances["withheld"].eq(True).to_numpy(bool, na_value=False) if "withheld" in utterances else spoken & False
     )
@@ -163,7 +170,11 @@ def _segment(
     first, names = order[at], threads[thread[order[at]]]
     chained = chain[first] > 0
     names[chained] = [f"{name}#{number}" for name, number in zip(names[chained], chain[first][chained], strict=True)]
-    hidden = np.cumsum((withheld | silent)[sequence])[kept[sequence]]
+
+    def since_last_turn(events: np.ndarray) -> np.ndarray:
+        so_far = np.cumsum(events[sequence])[kept[sequence]]
+        return (so_far[at] > so_far[at - 1]) & ~run_starts(unit[first])
+
     turns = {
         "conversation": names,
         "thread": threads[thread[first]],
@@ -173,7 +184,8 @@ def _segment(
         "line": utterances["line"].array[first] if "line" in utterances else np.full(len(at), np.nan),
         "start": np.fmin.reduceat(utterances["start"].to_numpy(float)[order], at),
         "end": np.fmax.reduceat(utterances["end"].to_numpy(float)[order], at),
-        "after_withheld": (hidden[at] > hidden[at - 1]) & ~run_starts(unit[first]),
+        "after_withheld": since_last_turn(withheld | silent),
+        "after_gap": since_last_turn(gaps),
     }
     counts = {f"words_{code}": np.add.reduceat(words[code][order], at) for code in sorted(words)}
     turns["words"] = sum(counts.values(), np.zeros(len(at), dtype=np.int64))

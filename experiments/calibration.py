@@ -85,12 +85,14 @@ def main() -> None:
             ("sticky", 400),
             ("independent", 60),
             ("sticky", 60),
+            ("moods", 400),
             ("drift", 400),
         ]
     }
     small["seven sticky dyads"] = partial(row, partial(simulate_turns, "sticky", conversations=7, turns=100))
     for name, world, size, turns in [
         ("eight short dyads", "independent", 8, 60),
+        ("four dyads with moods", "moods", 4, 200),
         ("30 scenes", "varied-scenes", 30, 10),
     ]:
         small[name] = partial(row, partial(simulate_turns, world, conversations=size, turns=turns))

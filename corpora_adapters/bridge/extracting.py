@@ -8,6 +8,7 @@ from corpora_adapters.assembly import assemble
 from corpora_adapters.bridge.records import Records, to_document
 from corpora_adapters.bridge.store import read_fields, read_meta
 from corpora_adapters.collector import collector_paused
+from corpora_adapters.errors import InputError
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.transcripts import Transcripts
 
@@ -19,6 +20,8 @@ __all__ = ["from_corpus", "selected_ids"]
 
 def selected_ids(corpus: "Corpus", selector: "Callable[[Utterance], bool] | None") -> list[str]:
     """The ids of the utterances that ``selector`` accepts; of all, without one."""
+    if not hasattr(corpus, "iter_utterances"):
+        raise InputError(f"a ConvoKit corpus is needed, not a {type(corpus).__name__}. Transcripts have .to_corpus().")
     return list(corpus.utterances) if selector is None else [one.id for one in corpus.iter_utterances(selector)]
 
 

@@ -105,10 +105,14 @@ def _by_chain(rows: list[int], records: Records) -> list[int] | None:
 
 
 def _by_time(rows: list[int], timestamps: list[Any]) -> list[int]:
-    try:
+    """The rows by their timestamps if all are numbers or ISO dates, and otherwise as they are."""
+    if all(type(timestamps[row]) in (int, float) for row in rows):
         return sorted(rows, key=timestamps.__getitem__)
-    except TypeError:  # Some are missing.
-        return rows
+    own = pd.Series([timestamps[row] for row in rows], dtype=object)
+    times = pd.to_numeric(own, errors="coerce")
+    if times.isna().any():
+        times = pd.to_datetime(own.astype(str), format="ISO8601", errors="coerce", utc=True)
+    return rows if times.isna().any() else [rows[at] for at in times.argsort(kind="stable")]
 
 
 def _add_times(utterances: dict[str, Any], timestamps: list[Any]) -> None:

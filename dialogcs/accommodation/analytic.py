@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from dialogcs.accommodation.inference import ALPHA
-from dialogcs.accommodation.openings import Openings, combine, outcomes, text_where
+from dialogcs.accommodation.openings import Openings, combine, outcome_columns, text_where
 
 __all__ = ["acm_star", "base_rates", "by_unit", "chance", "mean_outcomes", "pooled_acm"]
 
@@ -32,7 +32,7 @@ def chance(p: np.ndarray, max_n: int) -> np.ndarray:
 def mean_outcomes(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's number of triggers, and its mean outcomes over them (NaN with none)."""
     count = np.bincount(unit, minlength=units)
-    sums = [np.bincount(unit, column, minlength=units) for column in outcomes(triggers.latency, max_n).T]
+    sums = [np.bincount(unit, column, minlength=units) for column in outcome_columns(triggers.latency, max_n)]
     return count, np.transpose(sums) / np.where(count > 0, count, np.nan)[:, None]
 
 

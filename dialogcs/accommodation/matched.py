@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from corpora_adapters.transcripts import run_starts
 from dialogcs.accommodation.inference import DRAWS, SIGNS, Test, flip_test, shift_test, stretched, weaker, widened
 from dialogcs.accommodation.openings import Openings, combine, outcomes, text_where
 
-__all__ = ["MIN_CONVERSATIONS", "by_side", "compare", "controls", "informative", "strata"]
+__all__ = ["MIN_CONVERSATIONS", "compare", "controls", "informative", "strata"]
 
 POSITIONS = 8
 BLOCK = 5
@@ -50,10 +51,9 @@ def informative(trigger: np.ndarray, stratum: np.ndarray) -> np.ndarray:
     return trigger & (np.bincount(stratum, ~trigger) > 0)[stratum]
 
 
-def by_side(columns: np.ndarray, openings: Openings) -> np.ndarray:
-    """The columns for the openings at even turns, and then for those at odd turns."""
-    odd = openings.sequence.odd[openings.prompt][:, None]
-    return np.column_stack([columns * ~odd, columns * odd])
+def _weighted_sums(block: np.ndarray, group: np.ndarray, groups: int, weights: np.ndarray) -> np.ndarray:
+    """The weighted sum of each group's rows."""
+    return csc_array((weights, group, np.arange(len(block) + 1)), shape=(groups, len(block))) @ block
 
 
 class _Design:
@@ -73,9 +73,14 @@ class _Design:
     def _chunk(self, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         edges = self.edges[first : stop + 1]
         part, sizes = self.openings[self.order[edges[0] : edges[-1]]], np.diff(edges)
-        own = by_side(controls(part), part) if self.sides else controls(part)
-        block = np.column_stack([outcomes(part.latency, self.max_n), part.trigger, own])
-        block -= np.repeat(np.add.reduceat(block, edges[:-1] - edges[0]) / sizes[:, None], sizes, axis=0)
+        own, x, rows = controls(part), self.max_n + 1, np.arange(len(part))
+        block = np.zeros((len(part), x + 1 + (1 + self.sides) * own.shape[1]))
+        block[:, :x], block[:, x] = outcomes(part.latency, self.max_n), part.trigger
+        # With sides, the openings at odd turns have a second set of the controls' columns.
+        side = part.sequence.odd[part.prompt] * np.intp(self.sides)
+        block[:, x + 1 :].reshape(len(part), 1 + self.sides, -1)[rows, side] = own
+        stratum = np.repeat(np.arange(len(sizes)), sizes)
+        block -= _weighted_sums(block, stratum, len(sizes), 1 / sizes[stratum])[stratum]
         return block, sizes
 
 
@@ -140,10 +145,7 @@ def compare(
         test = shift_test(((block @ fit.residualise, sizes) for block, sizes in design), x, draws, seed)
         test = widened(test, fit.coefficient, observed, found["informative"])
         if not within:  # Shifts alone miss what the two directions and the strata of one dyad share.
-            both = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
-            # Where each stratum has one previous turn, successive next turns are independent: nothing is shared.
-            alone = (np.arange(x) == 0) & (combine(stratum, openings.previous).max() == stratum.max())
-            test = Test._make(np.where(alone, test, both))
+            test = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
     else:
         test = _flips(design, fit, combine(openings.thread) % SIGNS, seed)
     test = stretched(test, plain.coefficient, plain.coefficient)
@@ -177,9 +179,7 @@ def _flips(design: _Design, fit: _Fit, cluster: np.ndarray, seed: int) -> Test:
     sums = np.zeros((size, x + 1 + fit.rank))
     for block, _ in design:
         own = cluster[done : done + len(block)]
-        runs = np.flatnonzero(run_starts(own))
-        products = np.add.reduceat(block * (block @ fit.residualise[:, [x]]), runs)
-        np.add.at(sums, own[runs], products @ fit.residualise)
+        sums += _weighted_sums(block, own, size, block @ fit.residualise[:, x]) @ fit.residualise
         done += len(block)
     sums = sums[sums[:, x] > _NOTHING**2]
     return flip_test(sums[:, :x], sums[:, x], seed, sums[:, x + 1 :])

@@ -1,5 +1,6 @@
 """Openings: each turn (the prompt) with the next turn, by another speaker (the responder)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -7,9 +8,9 @@ import pandas as pd
 
 from corpora_adapters.transcripts import run_starts
 from dialogcs.accommodation.sequence import Sequence, in_sequence
-from dialogcs.features import Feature
+from dialogcs.features import Feature, feature_values
 
-__all__ = ["Openings", "combine", "find_openings", "outcome_labels", "outcomes", "text_where"]
+__all__ = ["Openings", "combine", "find_openings", "outcome_columns", "outcome_labels", "outcomes", "text_where"]
 
 
 @dataclass(frozen=True)
@@ -58,16 +59,19 @@ def find_openings(turns: pd.DataFrame, feature: Feature = "marked", merge: bool 
     conversation, speaker, marked = sequence.conversation.codes, sequence.speaker.codes, sequence.marked
 
     # `own` lists each speaker's turns in each conversation, in order; `at` is each turn's place in that list.
-    member = combine(conversation, speaker)
-    own, places = np.argsort(member, kind="stable"), np.arange(len(member))
+    member = combine(conversation, speaker).astype(np.int32)
+    own, places = np.argsort(member, kind="stable").astype(np.int32), np.arange(len(member), dtype=np.int32)
     at = np.empty_like(own)
     at[own] = places
-    sizes = np.bincount(member)
-    stop = np.cumsum(sizes)[member]
+    sizes = np.bincount(member).astype(np.int32)
+    stop = np.cumsum(sizes, dtype=np.int32)[member]
     before = at - (stop - sizes[member])
     next_marked = np.minimum.accumulate(np.where(marked[own], places, len(own))[::-1])[::-1][at]
 
-    answer = np.flatnonzero(~run_starts(conversation) & run_starts(speaker))
+    answers = ~run_starts(conversation) & run_starts(speaker)
+    if "after_gap" in sequence.turns:
+        answers &= ~feature_values(sequence.turns, "after_gap")
+    answer = places[answers]
     prompt = answer - 1
     return Openings(
         sequence,
@@ -99,7 +103,13 @@ def combine(*codes: np.ndarray) -> np.ndarray:
 
 def outcomes(latency: np.ndarray, max_n: int) -> np.ndarray:
     """A column for each of k ≤ 1, ..., k ≤ ``max_n``, and one for 1/k. A censored opening scores 0 on all."""
-    return np.column_stack([latency[:, None] <= np.arange(1, max_n + 1), 1 / latency])
+    return np.array(list(outcome_columns(latency, max_n))).T
+
+
+def outcome_columns(latency: np.ndarray, max_n: int) -> Iterator[np.ndarray]:
+    """The columns of ``outcomes``, one at a time."""
+    yield from (latency <= n for n in range(1, max_n + 1))
+    yield 1 / latency
 
 
 def outcome_labels(max_n: int) -> dict[str, np.ndarray]:

@@ -15,7 +15,10 @@ __all__ = ["Coded", "Sequence", "in_sequence"]
 
 
 class Coded:
-    """A column as integers that rank its ``names``, so that no result depends on the order of conversations."""
+    """A column as integers that rank its ``names``, so that no result depends on the order of conversations.
+
+    The codes have 32 bits: ``combine`` them, do not multiply them.
+    """
 
     def __init__(self, column: pd.Series) -> None:
         codes, names = pd.factorize(column)
@@ -23,8 +26,8 @@ class Coded:
             raise AnalysisError(f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}.")
         labels = list(map(str, names))
         order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
-        self.first_seen = order
-        self.codes: np.ndarray = np.argsort(order)[codes]
+        self.first_seen = order.astype(np.int32)
+        self.codes: np.ndarray = np.argsort(order).astype(np.int32)[codes]
         self.names: np.ndarray = np.asarray(names)[order]
 
 

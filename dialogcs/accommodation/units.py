@@ -59,8 +59,8 @@ class Units:
         if pairs:
             unit, responder, identity = self.pair, self.pairs.responder, np.arange(len(self.pairs))
             keys = {"prompter": names[self.pairs.prompter], "responder": names[responder]}
-            known = pd.Index(self.pairs.prompter * len(names) + responder)
-            prompting = known.get_indexer(self.eligible.responder * len(names) + self.eligible.prompter)
+            known = pd.Index(self.pairs.prompter * np.int64(len(names)) + responder)
+            prompting = known.get_indexer(self.eligible.responder * np.int64(len(names)) + self.eligible.prompter)
         else:
             responder, first, partners = np.unique(self.pairs.responder, return_index=True, return_counts=True)
             unit, keys = np.searchsorted(responder, openings.responder), {"speaker": names[responder]}

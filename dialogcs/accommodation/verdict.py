@@ -51,9 +51,12 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
     ]
     verdict = first[first["baseline"] == "matched"].filter([*kept, "conversations", "test", "reason"])
     verdict = verdict.reset_index(drop=True)
-    verdict.insert(list(verdict).index("p") + 1, "p_holm", holm(verdict["p"].to_numpy()))
-    steady = (verdict["informative"] >= FEWEST_TRIGGERS) & (verdict["estimate"] * verdict["corrected"] > 0)
-    significant = (verdict["p_holm"] < ALPHA) & steady
+    verdict.insert(
+        list(verdict).index("p") + 1,
+        "p_holm",
+        holm(verdict["p"].where(verdict["informative"] >= FEWEST_TRIGGERS).to_numpy()),
+    )
+    significant = (verdict["p_holm"] < ALPHA) & (verdict["estimate"] * verdict["corrected"] > 0)
     enough = (verdict["informative"] >= FEW_TRIGGERS) & (verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL)
     findings = [significant & (verdict["corrected"] > 0), significant, enough]
     verdict.insert(1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data"))
@@ -68,7 +71,7 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
 
 def in_words(verdict: pd.DataFrame) -> list[str]:
     """A paragraph for each row of ``judge``."""
-    several = bool(verdict["p"].count() > 1)
+    several = bool(verdict["p_holm"].count() > 1)
     return [_paragraph(row, several) for _, row in verdict.iterrows()]
 
 
@@ -91,11 +94,14 @@ def _paragraph(row: pd.Series, several: bool) -> str:
     sentences = [
         f"{name}: {_HEADLINES[row['finding']]}.",
         f"After a turn with {name if 'language' in row else 'the feature'}, {row['observed']:.1%} of next turns have "
-        f"it, against {np.clip(row['observed'] - estimate, 0, 1):.1%} after a comparable turn without: "
-        f"{100 * estimate:+.1f} points ({interval}; {p}; {_count(row['triggers'], 'trigger')} {where}).",
+        f"it. That is {abs(100 * estimate):.1f} points {'more' if estimate >= 0 else 'fewer'} than the matched model "
+        f"expects after a comparable turn without ({interval}; {p}; {_count(row['triggers'], 'trigger')} {where}).",
     ]
     if biased:
-        sentences.append(f"This is corrected for the small sample; the plain estimate is {100 * row['estimate']:+.1f}.")
+        plain = f"{100 * row['estimate']:+.1f}"
+        sentences.append(f"That is corrected for the small sample (uncorrected: {plain}), so go by the interval.")
+    if row["test"] == "circular shifts":
+        sentences.append("With so few conversations, this speaks for these recordings only.")
     if row["finding"] == "accommodation" and row["local_p"] < ALPHA and row["local_estimate"] > 0:
         sentences.append(
             f"It holds turn by turn, beyond any slow drift that partners share (local baseline, {_p(row['local_p'])})."
@@ -118,8 +124,8 @@ def _beside_the_paper(row: pd.Series) -> list[str]:
     said = {1: "finds accommodation", 0: "finds no clear effect", -1: "finds divergence"}[int(paper)]
     return [
         f"The paper's analytic baseline disagrees: it {said} ({100 * row['analytic_estimate']:+.1f} points, "
-        f"{_p(row['analytic_p'])}). It ignores differences between conversations and speakers' own runs of "
-        "turns, so the matched result is the one to report."
+        f"{_p(row['analytic_p'])}). It takes turns for independent, and a speaker's rate for the same throughout, "
+        "so the matched result is the one to report."
     ]
 
 

@@ -3,6 +3,8 @@
 A command's module imports the heavy libraries inside its function, so that ``--help`` answers at once.
 """
 
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -51,6 +53,9 @@ def _root(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Bad input ends with a message and status 2, a failing disk with status 1."""
+    # Imports and readers make millions of objects and hardly any garbage: collecting it takes a sixth of a run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}", error=True)
         try:

@@ -36,6 +36,8 @@ def power(
     from corpora_adapters.writing import write_table
     from dialogcs.social import simulate_power
 
+    if out and out.exists():
+        raise InputError("this is there already. Remove it, or give another --out.", out)
     table = simulate_power(
         _numbers("--conversations", conversations, int),
         _numbers("--turns", turns, int),

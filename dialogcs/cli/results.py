@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 __all__ = ["OutputFlags", "show_counts", "show_notes"]
 
 _flag = flag_in("Output")
+_ASKED_FOR = {
+    "groups": (
+        "Groups: the ratio of their odds ratios (groups.csv):",
+        "attribute level reference ratio ci_low ci_high p_holm reason",
+    ),
+    "latency_effects": ("Latency (latency_effects.csv):", "term hazard_ratio ci_low ci_high p reason"),
+}
 
 
 @dataclass
@@ -46,8 +53,9 @@ class OutputFlags:
             record=record,
         )
         show_counts(study.counts)
-        for reason, count in study.excluded["reason"].value_counts().items():
-            say(f"  Left out ({count:,}): {reason}")
+        for reason, alike in study.excluded.groupby("reason", sort=False):
+            utterances = alike["utterances"].sum()
+            say(f"  Left out ({len(alike):,}{f'; {utterances:,} utterances' if utterances else ''}): {reason}")
         show_notes(study.digest.transcripts.notes, rows=3)
 
         table = study.accommodation
@@ -67,6 +75,9 @@ class OutputFlags:
         ]
         table = table[columns].assign(p=table["p"].map(lambda p: "<0.001" if p < 0.001 else p))
         show_table(table, "The next turn (acm, n = 1) and the mean reciprocal rank (mrr):")
+        for name, (title, columns) in _ASKED_FOR.items():
+            if name in study.tables and (name == "groups" or study.settings.formula):
+                show_table(study.tables[name].filter([study.key, *columns.split()]).dropna(axis=1, how="all"), title)
         for paragraph in study.reading + study.omissions:
             say("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
         say(f"\nThe results are in {out}" + (f"; open {out / 'report.html'}." if "report.html" in files else "."))
@@ -79,6 +90,8 @@ def show_counts(counts: dict[str, int]) -> None:
         "In dialogue: {conversations:,} conversation(s), {speakers:,} speaker(s), {turns:,} turns and "
         "{language_words:,} language words.".format(**counts)
     )
+    if counts["gaps"]:
+        say("  {gaps:,} turn(s) reply to an utterance that is missing, and are taken for no answer.".format(**counts))
     if counts["openings_across_withheld"]:
         say("  {openings_across_withheld:,} of {openings:,} openings span a withheld utterance.".format(**counts))
 

@@ -17,7 +17,7 @@ __all__ = ["Attributes"]
 
 # Columns that say where a turn is or what it holds, and so are no attribute of its speaker.
 _OF_THE_TURN = {"conversation", "thread", "speaker", "utterance", "utterances", "line", "start", "end", "text"}
-_OF_THE_TURN |= {"spoken", "after_withheld", "eligible", "marked", "share", "words"}
+_OF_THE_TURN |= {"spoken", "after_withheld", "after_gap", "eligible", "marked", "share", "words"}
 _ROLES = ("responder", "prompter")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import special
 
 from dialogcs.accommodation.inference import ALPHA, Test, flip_test, shift_test
-from dialogcs.accommodation.matched import MIN_CONVERSATIONS
+from dialogcs.accommodation.matched import MIN_CONVERSATIONS, STRETCHES
 from dialogcs.latency.likelihoods import State
 from dialogcs.latency.solver import Fit, NotEstimable
 
@@ -83,8 +83,14 @@ def randomised(
             reason = f"no test: an attribute needs at least {MIN_CONVERSATIONS} conversations and speakers"
             return Effect(estimate, reason=reason)
     name = "sign flips" if tests else "circular shifts"
+    if not tests:  # Shifts alone miss the slow runs of a speaker's own that the strata of one dyad share.
+        stretch = np.argsort(np.argsort(model.rows)) * STRETCHES // len(model.rows)
+        weight = np.bincount(stretch, column**2) * total / (column @ column)
+        score = np.bincount(stretch, column * state.residuals)
+        score += weight * (estimate - score.sum() / total)
+        tests = [_shifted(fit, term, estimate, state, total, seed), flip_test(score[:, None] / _UNIT, weight, seed)]
     p, lows, highs = 0.0, [estimate - Z / np.sqrt(total)], [estimate + Z / np.sqrt(total)]
-    for test in tests or [_shifted(fit, term, estimate, state, total, seed)]:
+    for test in tests:
         p = max(p, test.p.max())
         lows.append(test.ci_low[0] * _UNIT if test.ci_low[0] > -1 else -np.inf)
         highs.append(test.ci_high[0] * _UNIT if test.ci_high[0] < 1 else np.inf)

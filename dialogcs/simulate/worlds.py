@@ -11,6 +11,7 @@ from dialogcs.errors import AnalysisError
 __all__ = ["WORLDS", "World", "simulate_turns"]
 
 _DRIFT_CORRELATION = 0.995
+_MOOD_CHANGE = 0.04
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class World:
         base, speaker_sd, conversation_sd: The mean, and the standard deviations of speakers and conversations.
         sticky: Added after the speaker's own marked turn.
         greeting: Added on a conversation's first turn.
+        mood: Added during spells of a speaker's own, which last about 25 of their turns, as do the pauses between.
         drift: The standard deviation of a slow AR(1) process that both speakers share.
         effect: Added after the partner's marked turn: planted accommodation.
         decay: The share of that effect which is left one of the speaker's own turns later.
@@ -37,6 +39,7 @@ class World:
     conversation_sd: float = 0.0
     sticky: float = 0.0
     greeting: float = 0.0
+    mood: float = 0.0
     drift: float = 0.0
     effect: float = 0.0
     decay: float = 0.0
@@ -56,6 +59,7 @@ WORLDS = {
     "varied-scenes": replace(_SCENES, conversation_sd=1),
     "greeting-scenes": replace(_SCENES, greeting=1),
     "sticky-scenes": replace(_SCENES, sticky=2),
+    "moods": World(mood=3),
     "drift": World(drift=1),
 }
 
@@ -79,6 +83,11 @@ def simulate_turns(world: str | World = "independent", *, seed: int = 0, **chang
     # A turn is marked when its logit exceeds logistic noise.
     margin = rates[pair][side] + rng.normal(0, world.conversation_sd, size) - rng.logistic(size=(world.turns, size))
     margin[0] += world.greeting
+    if world.mood:
+        for own in (margin[::2], margin[1::2]):
+            own += world.mood * (
+                (rng.integers(2, size=size) + (rng.random(own.shape) < _MOOD_CHANGE).cumsum(axis=0)) % 2
+            )
     if world.drift:
         margin += world.drift * _drift(rng, world.turns, size)
     effect = np.array([0 if world.one_sided else world.effect, world.effect])

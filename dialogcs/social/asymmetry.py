@@ -30,7 +30,7 @@ def asymmetry(fourfold: Fourfold, edges: pd.DataFrame) -> pd.DataFrame:
     prompter, responder = (names.get_indexer(edges[role]) for role in ("prompter", "responder"))
 
     def code(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        return np.minimum(one, other) * len(names) + np.maximum(one, other)
+        return np.minimum(one, other) * np.int64(len(names)) + np.maximum(one, other)
 
     dyads, dyad = np.unique(code(prompter, responder), return_inverse=True)
     first, second = (names.to_numpy()[codes] for codes in np.divmod(dyads, max(len(names), 1)))

@@ -132,7 +132,7 @@ def _measures(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 def _against_strangers(shares: np.ndarray, dyads: Openings, everyone: Openings, seed: int) -> dict[str, np.ndarray]:
     """A stranger takes the place that they had in their own dyad: that of the one who spoke first, or second."""
     people = np.column_stack([dyads.prompter, dyads.responder])
-    size = len(dyads.sequence.speaker.names)
+    size = np.int64(len(dyads.sequence.speaker.names))
     one, other = everyone.prompter, everyone.responder
     met = pd.Index(pd.unique(np.r_[one * size + other, other * size + one, np.arange(size) * (size + 1)]))
     ring = np.random.default_rng(seed).permutation(len(shares))

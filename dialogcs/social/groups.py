@@ -48,7 +48,10 @@ def compare_corpora(results: Mapping[str, AccommodationResult]) -> pd.DataFrame:
     parts = []
     for at, (name, result) in enumerate(results.items()):
         sequence = result.openings.sequence
-        part = {key: getattr(sequence, key).codes * len(results) + at for key in ("conversation", "thread", "speaker")}
+        part = {
+            key: getattr(sequence, key).codes * np.int64(len(results)) + at
+            for key in ("conversation", "thread", "speaker")
+        }
         part |= {"marked": sequence.marked, "eligible": sequence.eligible, "corpus": str(name)}
         parts.append(pd.DataFrame(part | {"words": 0 if sequence.words is None else sequence.words}))
     turns = pd.concat(parts, ignore_index=True)
@@ -98,7 +101,7 @@ def _design(
     rows: list[dict[str, Any]]
     if values.dtype == float and len(pd.unique(values)) > 2:
         centre = round(float(np.mean(values)), 2)
-        rows = [{"level": "+1", "reference": f"{centre:g}"}]
+        rows = [{"level": "per unit", "reference": f"{centre:g}"}]
         rows[0] |= {"speakers": tables[role].nunique(), "triggers": int(tables["triggers"].sum())}
         columns = [values - centre]
     else:

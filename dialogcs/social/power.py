@@ -48,7 +48,7 @@ def simulate_power(
         progress: Wraps the list of designs, to show progress.
 
     Returns:
-        ``power`` with its exact 95% interval, and the mean ``estimate`` (``matched``, n = 1) and number of
+        ``power`` with its exact 95% interval, and the mean ``estimate`` (``matched``, n = 1, corrected) and number of
         ``triggers``. A finding of the wrong sign does not count; at an odds ratio of 1, any finding does.
     """
     sizes = product(_listed(odds_ratio), _listed(conversations), _listed(turns))
@@ -86,8 +86,8 @@ def _study(world: World, seed: int, level: float, by_speaker: bool) -> dict[str,
     result = measure_accommodation(simulate_turns(world, seed=seed), max_n=1, baselines="matched")
     first = result.summary.iloc[0]
     study = {
-        "power": float(first["p"] < level and first["estimate"] * world.effect >= 0),
-        "estimate": first["estimate"],
+        "power": float(first["p"] < level and first["corrected"] * world.effect >= 0),
+        "estimate": first["corrected"],
         "triggers": first["triggers"],
     }
     if by_speaker:

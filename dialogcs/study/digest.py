@@ -68,7 +68,7 @@ class Digest:
         mixing, quoted = summarise_mixing(transcripts, found, quote=keep_text)
         if not keep_text:
             counts = dict.fromkeys(found.turns.filter(regex="^words"), np.int32)
-            kept = [*_NAMES, "after_withheld", *counts, *["marked"] * (feature is not None)]
+            kept = [*_NAMES, "after_withheld", "after_gap", *counts, *["marked"] * (feature is not None)]
             kept += sorted({"eligible", *settings.columns_wanted} & set(turns) - set(kept))
             turns = turns[kept].astype(counts | dict.fromkeys(_NAMES, "category"))
             empty = (transcripts.tokens[:0].copy(), transcripts.utterances[:0].copy())

@@ -23,7 +23,8 @@ def counts(digest: Digest) -> dict[str, int]:
         "speakers": turns["speaker"].nunique(),
         "turns": len(turns),
         "language_words": int(turns["words"].sum()),
-        "openings": len(turns) - turns["conversation"].nunique(),
+        "openings": len(turns) - turns["conversation"].nunique() - int(turns["after_gap"].sum()),
+        "gaps": int(turns["after_gap"].sum()),
         "openings_across_withheld": int(turns["after_withheld"].sum()),
     }
 

@@ -34,7 +34,7 @@ def run_study(
     """Read a corpus and set up its study. The results are computed when they are first asked for.
 
     Args:
-        corpus: Files, folders, zips, a DataFrame or ``Transcripts``.
+        corpus: Files, folders, zips, a DataFrame, ``Transcripts`` or a ConvoKit corpus.
         tag: Gives transcripts their language tags, such as ``partial(tag_transcripts, tagger=tagger)``.
         runner: Spreads the files over cores or a cluster, and shows progress.
         format, options: As in ``corpora_adapters.read``.
@@ -42,7 +42,8 @@ def run_study(
     settings, runner = settings or Settings(), runner or Runner()
     if isinstance(corpus, pd.DataFrame):
         corpus = read(corpus, format, **options)
-    if isinstance(corpus, Transcripts):
+    if isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances"):
+        corpus = Transcripts.of(corpus)
         return Study(Digest.of(tag(corpus) if tag else corpus, settings), settings, progress=runner.progress)
 
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
@@ -56,8 +57,10 @@ def run_study(
 
 
 def _name_corpora(conversations: pd.DataFrame, inputs: Iterable[PathLike]) -> None:
-    """Where several inputs are compared, each is a corpus, unless the conversations name their own."""
+    """Where several inputs are compared, each is a corpus; so is each subfolder of a single one."""
     names = {Path(given).expanduser(): str(given) for given in inputs}
+    if len(names) == 1 and (folder := next(iter(names))).is_dir():
+        names = {path: path.name for path in folder.iterdir() if path.is_dir()}
     if len(names) > 1 and "corpus" not in conversations:
         places = ([Path(source), *Path(source).parents] for source in conversations["source"])
         conversations["corpus"] = [next(filter(None, map(names.get, own)), None) for own in places]

@@ -96,11 +96,17 @@ class Study:
         for subject, tau in self.progress(cells, "Accommodation", len(cells)):
             lowest = tau == self.settings.taus[0]
             summary = (self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))).summary
-            if not summary["conversations"].any() and self.marked_turns(subject).empty:
-                reason = f"it is marked in no conversation: it is absent or above {self.settings.threshold:.0%} in each"
-                summary = summary.assign(reason=reason)
+            if self._least_share(subject) > self.settings.threshold:
+                summary = summary.assign(
+                    reason=f"it is marked in no conversation: wherever it occurs it has {self._least_share(subject):.0%} "
+                    f"of the words or more, and --threshold is {self.settings.threshold:g}"
+                )
             tables.append(self._labelled(subject, summary, tau=tau))
         return pd.concat(tables, ignore_index=True)
+
+    def _least_share(self, language: str) -> float:
+        shares = self.conversations[f"share_{language}"]
+        return float(shares[shares > 0].min())
 
     @cached_property
     def verdict(self) -> pd.DataFrame:

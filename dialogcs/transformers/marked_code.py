@@ -37,6 +37,8 @@ _TURN = (
     "marked",
     "start",
     "end",
+    "number",
+    "after_gap",
 )
 
 
@@ -100,7 +102,7 @@ class MarkedCode(TableTransformer):
         marks, rows = np.full(len(turns) + 1, None), np.full(len(ids), None)
         marks[analysed.index] = analysed["marked"].tolist()
         first = found.order[np.cumsum(turns["utterances"]) - turns["utterances"]]
-        rows[first[analysed.index]] = plain(analysed[list(_TURN)].assign(number=analysed.index))
+        rows[first[analysed.index]] = plain(analysed.assign(number=analysed.index)[list(_TURN)])
         annotate(corpus, "utterance", ids, {field: marks[found.turn].tolist(), f"{field}_turn": rows.tolist()})
 
         speakers = analysed.groupby("speaker")["marked"].agg(turns="size", base_rate="mean")
@@ -140,6 +142,7 @@ def corpus_turns(corpus: Corpus, feature: Feature, selector: Selector = None) ->
         metas, field = read_meta(corpus, "utterance", selected_ids(corpus, selector)), f"{feature}_turn"
         rows = sorted(filter(None, [meta.get(field) for meta in metas]), key=itemgetter("number"))
         turns = pd.DataFrame(list(map(itemgetter(*_TURN), rows)), columns=_TURN)
+        turns["after_gap"] = turns["after_gap"].astype(bool) | (turns.pop("number").diff() > 1)
         return turns.astype({"start": float, "end": float, "marked": bool, "eligible": bool}), "marked"
     if feature not in known:
         way = "Run MarkedCode first." if feature == "marked" else f"The fields are: {', '.join(known)}."

@@ -94,3 +94,9 @@ def test_tags_that_cannot_be_used():
 def test_spoken_order_is_by_replies_or_else_by_time(replies, times):
     corpus = foreign(*zip("zxy", "aab", replies, times, ["hi"] * 3, [{}] * 3, strict=True))
     assert Transcripts.from_corpus(corpus).utterances["utterance"].tolist() == ["x", "y", "z"]
+
+
+@pytest.mark.parametrize("times", [["8", "9", "10"], ["0:00", "9:40", "10:00"], ["9/1/2024", "10/1/2024", "11/1/2024"]])
+def test_timestamps_in_text_are_not_sorted_by_the_alphabet(times):
+    corpus = foreign(*zip("xyz", "aba", [None] * 3, times, ["hi"] * 3, [{}] * 3, strict=True))
+    assert Transcripts.from_corpus(corpus).utterances["utterance"].tolist() == ["x", "y", "z"]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from corpora_adapters.assembly import assemble
 from corpora_adapters.document import Document
-from dialogcs import AnalysisError, code_choice, make_turns, marked_code
+from dialogcs import AnalysisError, DialogcsWarning, code_choice, make_turns, marked_code
+from dialogcs.accommodation import find_openings
 from dialogcs.features import analysed_languages, feature_values
 from dialogcs.turns import segment
 
@@ -74,6 +75,7 @@ def test_a_plain_conversation_of_three_is_not_cut(parents):
     assert make_turns(threaded("abca", parents))["conversation"].tolist() == ["t"] * 4
 
 
+@pytest.mark.filterwarnings("ignore:most utterances")
 def test_replies_to_a_removed_post_are_siblings():
     assert make_turns(threaded("abc", [99, 99, 99])).empty
 
@@ -83,6 +85,7 @@ def test_a_circle_of_replies_ends():
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 50)), min_size=2, max_size=14))
+@pytest.mark.filterwarnings("ignore:most utterances")
 def test_chains_are_the_longest_paths_that_are_left(nodes):
     speakers = ["a", "b", "c"] + [who for who, _ in nodes]
     parents = [None, 0, 0] + [pick % (at + 3) for at, (_, pick) in enumerate(nodes)]
@@ -144,3 +147,14 @@ def test_other_features():
 def test_miami_has_the_published_turns(miami):
     turns = make_turns(miami)
     assert (turns["conversation"].nunique(), turns["speaker"].nunique(), len(turns)) == (41, 86, 19_465)
+
+
+def test_the_turns_around_a_removed_utterance_are_no_opening():
+    turns = make_turns(threaded("abab", [None, 0, 99, 2])).assign(marked=True)
+    assert turns["after_gap"].tolist() == [False, False, True, False]
+    assert find_openings(turns).prompt.tolist() == [0, 2]
+
+
+def test_a_forum_of_siblings_is_left_out_aloud():
+    with pytest.warns(DialogcsWarning, match="no back-and-forth"):
+        assert len(make_turns(threaded("abcde", [None, 0, 0, 0, 0]))) == 2

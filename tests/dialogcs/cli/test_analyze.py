@@ -206,3 +206,18 @@ def test_help_imports_no_heavy_library():
     )
     assert "dialogcs.cli.analyze" in loaded
     assert not loaded & {"numpy", "pandas", "scipy", "convokit", "matplotlib", "pyarrow", "wordfreq"}
+
+
+def test_subfolders_are_compared_as_corpora(cli, talks, tmp_path):
+    for at, path in enumerate(sorted(talks.iterdir())):
+        (tmp_path / "in" / "ab"[at % 2]).mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / "ab"[at % 2] / path.name).write_bytes(path.read_bytes())
+    run = cli("analyze", tmp_path / "in", "--out", tmp_path / "out", "--tables-only", "--compare", "corpus")
+    assert "groups.csv" in run.out
+    assert pd.read_csv(tmp_path / "out" / "groups.csv")[["level", "reference"]].to_numpy().tolist() == [["b", "a"]]
+
+
+def test_power_replaces_no_file(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("mine")
+    assert cli("power", "--out", tmp_path / "t.csv").code == 2
+    assert (tmp_path / "t.csv").read_text() == "mine"

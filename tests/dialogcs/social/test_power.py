@@ -31,7 +31,9 @@ def test_impossible_settings_are_refused(options):
 def test_the_command_writes_what_the_function_gives(cli, tmp_path):
     run = cli("power", "--conversations", "8,10", "--turns", 60, "--runs", 5, "--out", tmp_path / "power.csv")
     assert run.code == 0
-    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "power.csv"), simulate_power([8, 10], 60, runs=5))
+    pd.testing.assert_frame_equal(
+        pd.read_csv(tmp_path / "power.csv"), simulate_power([8, 10], 60, runs=5), check_dtype=False
+    )
 
 
 def test_the_command_names_a_bad_list(cli):

@@ -19,7 +19,7 @@ from dialogcs.simulate import simulate_transcripts
 
 @pytest.fixture
 def transcripts():
-    return simulate_transcripts(conversations=9, turns=40, base=-1, effect=1)
+    return simulate_transcripts(conversations=9, turns=80, base=-1, effect=1)
 
 
 def pipeline():
@@ -108,3 +108,12 @@ def test_convokits_coordination_agrees_at_the_next_turn():
     scores = coordination.summarize(corpus, speaker_thresh=0, target_thresh=1, utterances_thresh=0)
     theirs = sum(score["article"] for score in scores.values()) / len(scores)
     assert measure_accommodation(turns).summary["estimate"][0] == pytest.approx(theirs, abs=0.003)
+
+
+def test_a_selector_invents_no_opening(transcripts):
+    corpus = MarkedCode("spa", threshold=1).transform(transcripts.to_corpus())
+    turns = make_turns(corpus)
+    dropped = set(transcripts.utterances["utterance"]) - set(turns["utterance"][turns.index % 80 // 10 != 1])
+    assert len(Accommodation().result(corpus, lambda one: one.id not in dropped).openings) == 9 * (70 - 2)
+    with pytest.raises(ValueError, match="to_corpus"):
+        MarkedCode().transform(transcripts)
