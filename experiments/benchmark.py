@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from experiments import DATA
+from experiments.markdown import show
 from experiments.peers import race_all
 
 Jobs = Iterator[tuple[str, Callable[[], object]]]
@@ -114,9 +115,8 @@ def commands(folder: Path, out: Path, everything: bool) -> dict[str, str]:
 
 
 def table(columns: dict[str, dict[str, str]]) -> None:
-    print(f"\n| | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-    for row in dict.fromkeys(row for column in columns.values() for row in column):
-        print(f"| {row} | {' | '.join(column.get(row, '') for column in columns.values())} |", flush=True)
+    rows = dict.fromkeys(row for column in columns.values() for row in column)
+    show("", ({"": row} | {title: column.get(row) for title, column in columns.items()} for row in rows))
 
 
 def sizes(scratch: Path) -> None:

@@ -13,6 +13,7 @@ from dialogcs.accommodation.verdict import judge
 from dialogcs.lid import tag_transcripts
 from dialogcs.simulate import WORLDS, rotated, shuffled, simulate_turns
 from experiments import DATA
+from experiments.markdown import show
 
 CELLS = {
     f"{baseline} {name}": (baseline, outcome)
@@ -64,12 +65,6 @@ def row(
     return shown | {"verdict": f"{np.mean(verdicts):.1%}" if second else ""}
 
 
-def table(title: str, rows: dict[str, Callable[..., dict[str, str]]], runs: int) -> None:
-    print(f"\n{title}\n\n| World | {' | '.join(CELLS)} | verdict |\n{'|---' * (len(CELLS) + 2)}|")
-    for name, run in rows.items():
-        print(f"| {name} | {' | '.join(run(runs=runs).values())} |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
@@ -105,7 +100,8 @@ def main() -> None:
     power = {"independent, +0.3": partial(row, partial(simulate_turns, effect=0.3))}
     for name, rows in {"corpus": corpus, "small": small, "power": power}.items():
         if arguments.only in (None, name):
-            table(f"{name}: mean estimate / share of {arguments.runs} runs with p < 0.05", rows, arguments.runs)
+            title = f"{name}: mean estimate / share of {arguments.runs} runs with p < 0.05"
+            show(title, ({"World": world} | run(runs=arguments.runs) for world, run in rows.items()))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from dialogcs import fit_latency, make_turns, marked_code
 from dialogcs.latency import LatencyResult, persistence_in_words
 from dialogcs.simulate import simulate_turns
 from experiments import DATA, OUTPUT
-from experiments.latency_calibration import print_table
+from experiments.markdown import show
 
 
 @cache
@@ -24,22 +24,14 @@ def miami_fits() -> dict[str, LatencyResult]:
     return {f"Miami, {code}": fit_latency(marked_code(turns, code)) for code in ("spa", "eng")}
 
 
-def show(table: pd.DataFrame) -> None:
-    cells = table.map(
-        lambda value: "" if pd.isna(value) else f"{value:.4g}" if isinstance(value, float) else str(value)
-    )
-    print()
-    print_table(iter(cells.to_dict("records")))
-
-
 def miami() -> None:
     for name, fit in miami_fits().items():
         print(f"\n{name}. {persistence_in_words(fit.persistence)}")
         for table in (fit.effects, fit.proportionality):
-            show(table.reset_index())
+            show("", table.reset_index())
         for table in (fit.times, fit.lags, fit.distributions):
-            show(table.drop(columns="reason"))
-        show(fit.curves.query("unit == 'turns' and curve != 'all triggers' and time in (1, 2, 5, 10, 20)"))
+            show("", table.drop(columns="reason"))
+        show("", fit.curves.query("unit == 'turns' and curve != 'all triggers' and time in (1, 2, 5, 10, 20)"))
         write_table(fit.curves, OUTPUT / f"latency_curves_{name[-3:]}.csv")
         write_table(fit.lags, OUTPUT / f"latency_lags_{name[-3:]}.csv")
 
@@ -70,7 +62,7 @@ def independent() -> None:
                 "statsmodels GLM": np.exp(fit.lag_model(1).params["trigger"]),
             }
         )
-    show(pd.DataFrame(rows))
+    show("", pd.DataFrame(rows))
 
 
 def growth() -> None:
@@ -81,7 +73,7 @@ def growth() -> None:
         openings = len(fit_latency(turns).spells)
         seconds = time.process_time() - start
         rows.append({"Turns": f"{size:,} × {length:,}", "CPU seconds": seconds, "µs a row": 1e6 * seconds / openings})
-    show(pd.DataFrame(rows))
+    show("", pd.DataFrame(rows))
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from dialogcs.latency import LatencyResult
 from dialogcs.simulate import WORLDS, rotated, shuffled, simulate_turns
 from experiments import DATA
 from experiments.calibration import from_miami
+from experiments.markdown import show
 
 # On the large null worlds, the slower lag model is fitted in this many of the runs.
 LAG_RUNS = 100
@@ -159,13 +160,6 @@ def options(runs: int) -> Rows:
         }
 
 
-def print_table(rows: Rows) -> None:
-    for number, row in enumerate(rows):
-        if not number:
-            print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
-        print(f"| {' | '.join(row.values())} |", flush=True)
-
-
 def main() -> None:
     parts = {part.__name__: part for part in (null, small, coverage, fading, options)}
     parser = argparse.ArgumentParser(description=__doc__)
@@ -173,8 +167,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=500)
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
-        print(f"\n{name}: {arguments.runs} runs\n")
-        print_table(parts[name](arguments.runs))
+        show(f"{name}: {arguments.runs} runs", parts[name](arguments.runs))
 
 
 if __name__ == "__main__":

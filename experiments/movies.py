@@ -14,6 +14,7 @@ from dialogcs import Study, Tagger, run_study
 from dialogcs.lid import tag_transcripts
 from dialogcs.study import Settings
 from experiments import DATA, OUTPUT, paper
+from experiments.markdown import show
 
 CORPORA = {"films": DATA / "screenplays" / "hindi", "sitcom": DATA / "dialogue"}
 FILM = "Queen"
@@ -39,7 +40,7 @@ def later_turns(title: str, study: Study) -> None:
     for one in table.itertuples():
         measure = "MRR" if one.measure == "mrr" else f"Acm, n = {one.n:.0f}"
         rows.setdefault(measure, {"Measure": measure})[one.baseline] = f"{one.estimate:+.3f}, p = {one.p:.2g}"
-    paper.show(title, list(rows.values()))
+    show(title, list(rows.values()))
 
 
 def network(study: Study) -> None:

@@ -14,6 +14,7 @@ from dialogcs import Study, code_choice, marked_code, measure_accommodation, run
 from dialogcs.report.plots import plot_accommodation, plot_base_rates, plot_conversation
 from dialogcs.turns import language_words, languages_of, segment
 from experiments import DATA, OUTPUT
+from experiments.markdown import show
 
 # The paper's Bangor figures: Table 1; Table 2 (Acm, Acm*); Table 3 (observed and baseline MRR).
 TABLE_1 = {"Conversations": "40", "Dialogs": "18.5K", "Words": "216K", "English": "62.9%"}
@@ -26,13 +27,6 @@ TABLE_3 = {
     ("eng", 0.2): (0.54, 0.26),
     ("eng", 0.5): (0.49, 0.22),
 }
-
-
-def show(title: str, rows: list[dict[str, object]]) -> None:
-    """Print rows as a Markdown table."""
-    print(f"\n{title}\n\n| {' | '.join(rows[0])} |\n{'|---' * len(rows[0])}|")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row.values()))} |")
 
 
 def _pair(values: tuple[float, float] | None) -> str:

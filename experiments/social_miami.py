@@ -4,15 +4,10 @@ import pandas as pd
 
 from dialogcs import marked_code, measure_accommodation
 from dialogcs.social import compare_speakers
+from experiments.markdown import show
 from experiments.social_worlds import miami
 
 LANGUAGES = ("spa", "eng")
-
-
-def show(title: str, table: pd.DataFrame) -> None:
-    print(f"\n{title}\n\n| {' | '.join(table)} |\n{'|---' * table.shape[1]}|")
-    for row in table.itertuples(index=False):
-        print(f"| {' | '.join(f'{cell:.3g}' if isinstance(cell, float) else str(cell) for cell in row)} |")
 
 
 def negatives(table: pd.DataFrame) -> dict[str, object]:

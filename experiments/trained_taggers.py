@@ -20,6 +20,7 @@ from dialogcs.lid.trained.labelled import own_labels
 from dialogcs.lid.trained.settings import MODELS, MURIL
 from experiments import DATA
 from experiments.fire2015 import fire2015
+from experiments.markdown import show
 
 Lists = list[list[str]]
 SETS = {
@@ -97,11 +98,7 @@ def main() -> None:
     arguments = parser.parse_args()
     chosen = {"coli": arguments.coli} if arguments.coli else {name: SETS[name] for name in arguments.sets.split(",")}
     for name, parts in chosen.items():
-        print(f"\n## {name}\n")
-        for number, row in enumerate(rows(name, parts, arguments)):
-            if not number:
-                print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
-            print(f"| {' | '.join(row.values())} |", flush=True)
+        show(f"## {name}", rows(name, parts, arguments))
 
 
 if __name__ == "__main__":
