@@ -92,7 +92,8 @@ class MixingSummary:
 
     def switch_types(self) -> pd.DataFrame:
         """The number of switches of each type, extent and direction, the commonest first."""
-        table = _added([self.switches], "switches", ["type", "extent", "from_language", "to_language"])
+        keys = ["type", "extent", "from_language", "to_language", "inserted_language"]
+        table = _added([self.switches], "switches", keys)
         table = table.sort_values(["switches", *table.columns[:4]], ascending=[False, *[True] * 4])
         return table.assign(share=table["switches"] / table["switches"].sum()).reset_index(drop=True)
 

@@ -24,7 +24,7 @@ class Switches(NamedTuple):
     """Switches in spoken order.
 
     ``token`` is the first word after each, ``row`` its utterance, and ``row_before`` that of the word before.
-    ``item`` is the first token of the tag or stretch that ``length`` measures.
+    Where a tag or lone word opens its sentence, ``token`` is its first word and ``target`` its language.
     """
 
     token: np.ndarray
@@ -35,7 +35,6 @@ class Switches(NamedTuple):
     type: np.ndarray
     extent: np.ndarray
     length: np.ndarray
-    item: np.ndarray
 
 
 class _Stretches(NamedTuple):
@@ -119,7 +118,8 @@ def _between_words(words: Words, text: np.ndarray, phrases: TagPhrases) -> Switc
     new = np.flatnonzero(run_starts(language) & ~run_starts(words.conversation[row]))
     old = new - 1
     across = parts.opens[new]
-    # A tag or lone word that opens a sentence has no switch into it there, so the switch out stands for it.
+    # A tag or lone word that opens a sentence has no switch into it there, so the switch out stands for it,
+    # turned round to read like any other insertion.
     apart = tag | lone
     opener = parts.opens[old] & apart[old] & ~apart[new] & ~across
     back = enclosed[old] & (apart | (language != frame))[old] & ~apart[new]
@@ -132,15 +132,14 @@ def _between_words(words: Words, text: np.ndarray, phrases: TagPhrases) -> Switc
     single = apart[item] & (length[item] == 1)
     extent = np.select([across & (frame[old] == frame[new]), across, back, single], [0, 1, 2, 3], 4)
     return Switches(
-        words.token[parts.first[new]],
+        words.token[parts.first[item]],
         row[new],
         row[old],
-        words.languages[language[old]],
-        words.languages[language[new]],
+        words.languages[language[np.where(opener, new, old)]],
+        words.languages[language[item]],
         np.array(["intersentential", "tag", "intrasentential"], dtype=object)[kind],
         np.array(["edge", "sentence", "return", "insertion", "stretch"], dtype=object)[extent],
         length[item],
-        words.token[parts.first[item]],
     )
 
 
@@ -157,7 +156,7 @@ def _within_words(words: Words) -> Switches:
     source, target = np.array(list(map(_morpheme_languages, tags)), dtype=object).reshape(-1, 2)[codes].T
     row = words.token_row[token]
     kind, extent = (np.full(len(token), name, dtype=object) for name in ("intraword", "word"))
-    return Switches(token, row, row, source, target, kind, extent, np.ones_like(token), token)
+    return Switches(token, row, row, source, target, kind, extent, np.ones_like(token))
 
 
 def locate_switches(words: Words, tag_phrases: Mapping[str, Iterable[str]] | None = None) -> Switches:
@@ -181,6 +180,7 @@ def _described(words: Words, switches: Switches) -> pd.DataFrame:
         extent=switches.extent,
         from_language=switches.source,
         to_language=switches.target,
+        inserted_language=np.where(switches.extent == "insertion", switches.target, np.array(None)),
     )
     return table.assign(same_speaker=words.column("speaker", switches.row_before) == table["speaker"])
 
@@ -212,8 +212,8 @@ def switch_table(words: Words, switches: Switches, context: int = 5) -> pd.DataF
     single = np.isin(switches.extent, ["insertion", "word"])
     return table.assign(
         span_words=switches.length,
-        inserted=np.where(single, text[switches.item], None),
-        inserted_pos=np.where(single, tokens["pos"].to_numpy()[switches.item], None),
+        inserted=np.where(single, text[at], None),
+        inserted_pos=np.where(single, tokens["pos"].to_numpy()[at], None),
         before=_joined(text, np.maximum(at - min(context, len(text)), start), at),
         word=text[at],
         after=_joined(text, at + 1, np.minimum(at + 1 + min(context, len(text)), stop)),
@@ -229,7 +229,9 @@ def find_switches(
 ) -> pd.DataFrame:
     """A row for each language word that follows one of another language, and for each mixed word.
 
-    Names, ambiguous words and punctuation are passed over, and no switch crosses between conversations.
+    Names, ambiguous words and punctuation are passed over, and no switch crosses between conversations. A lone
+    word or tag that opens its sentence reads like any other: it is the row's ``word``, and the direction is from
+    the language that follows it into its own.
 
     Args:
         context: How many tokens to quote on either side.
@@ -249,6 +251,7 @@ def find_switches(
         - ``span_words``: the length of the new stretch within its sentence, or of the tag or insertion that
           opens the sentence.
         - ``inserted`` and ``inserted_pos``: the lone or mixed word, and its part of speech.
+        - ``inserted_language``: the language of a lone word.
     """
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
     return switch_table(words, locate_switches(words, tag_phrases), context)

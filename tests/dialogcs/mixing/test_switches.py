@@ -1,7 +1,7 @@
 import pytest
 
 from dialogcs import AnalysisError
-from dialogcs.mixing import find_switches
+from dialogcs.mixing import find_switches, summarise_mixing
 
 
 def kinds(table):
@@ -48,6 +48,15 @@ def test_types(build, text, expected):
     assert kinds(find_switches(build(text))) == expected
 
 
+@pytest.mark.parametrize("text", ["blender/e s s", "s blender/e s", "s s blender/e"])
+def test_an_insertion_reads_alike_wherever_it_stands(build, text):
+    row = find_switches(build(text)).query("extent == 'insertion'").squeeze()
+    assert row[["word", "inserted", "direction", "inserted_language"]].tolist() == [*["blender"] * 2, "spa>eng", "eng"]
+    assert row["position"] == text.split().index("blender/e")
+    types = summarise_mixing(build(text))[0].switch_types()
+    assert types.groupby("inserted_language")["switches"].sum().to_dict() == {"eng": 1}
+
+
 def test_a_row_says_who_where_and_which_way(build):
     text = build("A: hola/s | B: the/e old/e casa/s/NOUN fell/e .", "B: sí/s parqueó/eng+spa")
     table = find_switches(text, context=2)
@@ -63,7 +72,7 @@ def test_a_row_says_who_where_and_which_way(build):
 
 def test_an_insertion_that_opens_a_sentence_is_named(build):
     row = find_switches(build("pero/s he/e left/e")).iloc[0]
-    assert row[["word", "inserted", "span_words"]].tolist() == ["he", "pero", 1]
+    assert row[["word", "inserted", "span_words"]].tolist() == ["pero", "pero", 1]
 
 
 def test_users_add_their_own_tags(build):
