@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from corpora_adapters import Transcripts
-    from dialogcs.mixing import MixingSummary, Weights
+    from dialogcs.mixing import MixingStudy, MixingSummary, Weights
 
 __all__ = ["mixing"]
 
@@ -89,20 +89,33 @@ def mixing(
         _check_out(out)
     work = partial(_measure, choices=choices, weights=weights, by=by, quote=out is not None)
     runner = (replace(running, part_size=math.inf) if by in _SMALL_UNITS else running).runner()
-    summaries, long = {}, {}
+    summaries, long, automatic = {}, {}, {}
     for name, paths in _corpora(inputs, together).items():
         files = plan(paths, reading.format, read_options(**reading.options()))
         parts, notes, _ = runner.run(files, work, None if tagging == TagFlags() else tagging.apply)
         show_notes(notes, rows=1)
-        summaries[name] = MixingSummary.merge([summary for summary, _ in parts])
-        long[name] = {table: [tables[table] for _, tables in parts] for table in parts[0][1]}
+        summaries[name] = MixingSummary.merge([summary for summary, *_ in parts])
+        long[name] = {table: [tables[table] for _, tables, _ in parts] for table in parts[0][1]}
+        guessed, words = map(sum, zip(*(counts for *_, counts in parts), strict=True))
+        automatic[name] = guessed / max(words, 1)
     study = compare_studies(summaries, long, weights=weights, resamples=choices.resamples, seed=choices.seed)
+    _tell_automatic(study, automatic)
     if out is not None:
         with results_folder(out) as scratch:
             for name, table in study.tables.items():
                 write_table(table, scratch / f"{name}.csv")
     show_mixing(study, by, published=weights == Weights())
     say(f"\nThe tables are in {out}." if out else "\n--out DIR writes all the tables, and every switch in context.")
+
+
+def _tell_automatic(study: "MixingStudy", shares: dict[str, float]) -> None:
+    """Put each corpus's share of automatic tags in its row, and in a note."""
+    study.tables["mixing"]["automatic_share"] = study.tables["mixing"]["corpus"].map(shares)
+    if told := [f"{share:.1%} of the words in {name}" for name, share in shares.items() if share]:
+        study.notes.append(
+            f"Language tags are automatic for {', '.join(told)}. The figures include the tagger's errors, and the "
+            "intervals do not allow for them. `dialogcs tag --uncertain FILE` lists the words to check."
+        )
 
 
 def _check_out(out: Path) -> None:
@@ -128,12 +141,15 @@ def _corpora(inputs: list[Path], together: bool) -> dict[str, list[Path]]:
 
 def _measure(
     part: "Transcripts", choices: MixingFlags, weights: "Weights", by: str, quote: bool
-) -> tuple["MixingSummary", dict[str, "pd.DataFrame"]]:
-    """A part's counts, and its rows of the long tables."""
+) -> tuple["MixingSummary", dict[str, "pd.DataFrame"], tuple[int, int]]:
+    """A part's counts, its rows of the long tables, and its numbers of automatically tagged words and of all."""
+    from dialogcs.flags import as_flags
     from dialogcs.mixing import mixing_metrics, summarise_mixing
 
     options = choices.word_options()
     summary, tables = summarise_mixing(part, quote=quote, tag_phrases=choices.phrases(), **options)
     if by in _SMALL_UNITS:
         tables[f"mixing_{by}s"] = mixing_metrics(part, by, w_m=weights.m, w_s=weights.s, **options)
-    return summary, tables
+    words = ~part.tokens["kind"].isin(["other", "untagged"]).to_numpy()
+    flags = as_flags(part.tokens["automatic"]) if "automatic" in part.tokens else None
+    return summary, tables, (0 if flags is None else flags[words].sum(), words.sum())

@@ -10,13 +10,12 @@ from dialogcs.cli.common import Inputs, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_notes
 from dialogcs.cli.tag_flags import TagFlags
+from dialogcs.cli.tag_outputs import Overwrite, check_names, check_nothing_is_lost
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
 
 __all__ = ["tag"]
-
-_TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 
 def tag(
@@ -33,39 +32,43 @@ def tag(
     top: Annotated[int, typer.Option(help="How many uncertain words to write.", min=1)] = 200,
     below: Annotated[float, typer.Option(help="The confidence below which a tag is uncertain.", min=0, max=1)] = 0.9,
     show: Annotated[int, typer.Option(help="How many utterances to print with their tags.", min=0)] = 10,
+    overwrite: Overwrite = False,
 ) -> None:
     """Give each untagged word a language. Tags that a transcriber gave are kept."""
     from corpora_adapters.writing import write_table
     from dialogcs.lid import tag_counts, uncertain_words, word_table
+    from dialogcs.lid.review import count_corrections
 
     tagging.build()  # Bad settings are refused before any reading.
     if out is not None and (out.is_dir() or not out.suffix):
         out = out / "words.csv"
-    _check_outputs([path for path in (out, uncertain) if path], [*inputs, tagging.names, tagging.overrides])
+    check_names([out, uncertain], [*inputs, tagging.names, tagging.overrides, reading.speakers])
+    filled = count_corrections(uncertain) if uncertain and not overwrite else None
+    if filled:
+        raise InputError(
+            f"this holds your corrections ({filled:,}). To apply them, give it as --overrides, and another name "
+            "for --uncertain. --overwrite replaces it.",
+            uncertain,
+        )
     transcripts = tagging.apply(reading.read(inputs))
+    tables = {out: word_table(transcripts)} if out else {}
+    if uncertain is not None:
+        tables[uncertain] = uncertain_words(transcripts, below, top)
+    for path, table in tables.items():
+        if not (overwrite or (path == uncertain and filled == 0)):
+            check_nothing_is_lost(table, path)
     show_notes(transcripts.notes, rows=1)
     _show_utterances(transcripts, show)
     counts = tag_counts(transcripts, below)
     show_table(counts, "Words")
     if not counts["automatic"].any():
         say("\nEvery word had a tag already. --retag replaces those.")
-    if out is not None:
-        write_table(word_table(transcripts), out)
+    for path, table in tables.items():
+        write_table(table, path)
     say(f"\nThe tagged words are in {out}." if out else "\n--out FILE writes every word with its tag.")
     if uncertain is not None:
-        words = uncertain_words(transcripts, below, top)
-        write_table(words, uncertain)
-        say(f"{len(words):,} uncertain words are in {uncertain}. Fill in 'correction', and give it as --overrides.")
-
-
-def _check_outputs(outputs: list[Path], inputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in outputs:
-        if path.suffix.lower() not in _TABLES:
-            raise InputError(f"give a name that ends in {', '.join(_TABLES)}. `dialogcs convert` writes others.", path)
-        if path.resolve() in taken:
-            raise InputError("this run uses that file already, and would overwrite it. Give another name.", path)
-        taken.add(path.resolve())
+        size = len(tables[uncertain])
+        say(f"{size:,} uncertain words are in {uncertain}. Fill in 'correction', and give it as --overrides.")
 
 
 def _show_utterances(transcripts: "Transcripts", count: int) -> None:

@@ -32,6 +32,7 @@ class Batch:
         voices: For each sentence, a number from 0 for its speaker in its conversation, where those are known.
         given: For each token, the position in the tagger's ``labels`` of a label that is already settled, or
             -1. A tagger may use these as context.
+        source: Where the text comes from, for messages.
     """
 
     vocabulary: list[str]
@@ -39,6 +40,7 @@ class Batch:
     lengths: np.ndarray
     voices: np.ndarray | None = None
     given: np.ndarray | None = None
+    source: str | None = None
 
     @classmethod
     def of(cls, sentences: "Iterable[Sequence[str]] | Batch") -> "Batch":

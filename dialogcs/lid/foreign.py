@@ -19,6 +19,9 @@ _KNOWN = 1e-5
 _ENOUGH_WORDS = 25
 _SENTENCE_ODDS = 12.0
 _TELLING_ODDS = 3.0
+# Words rarer than this are unlike a language. They make up a few in a hundred of its own text.
+_UNLIKE = 2e-6
+_ANYWAY = "To tag it anyway, give --no-language-check, or in Python check=False."
 
 
 @cache
@@ -29,6 +32,10 @@ def _index() -> tuple[list[str], dict[str, list[tuple[int, float]]]]:
         for word, share in words.items():
             index[word].append((row, share))
     return list(lists), dict(index)
+
+
+def _warn(message: str, source: str | None) -> None:
+    warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=3)
 
 
 class Foreign:
@@ -87,8 +94,34 @@ class Foreign:
             foreign |= (np.bincount(sentence, each) > _SENTENCE_ODDS) & (telling >= np.maximum(3, sizes / 4))
         return foreign[sentence] | self.in_other_script[self._form]
 
-    def check(self, foreign: np.ndarray) -> None:
+    def _check_scripts(self, source: str | None) -> bool:
+        """Refuse or warn where a language's script is missing, since it may be typed in another's. True if warned."""
+        evidence, total = self._evidence, len(self._form)
+        codes = np.array([variety.language for variety in evidence.varieties])
+        written = evidence.forms.combine(np.logical_or, evidence.in_script)
+        sizes = {code: self._counts[written[codes == code].any(axis=0)].sum() for code in codes.tolist()}
+        unlike = self._counts[(self._own < _UNLIKE) & ~self.in_other_script].sum()
+        missing = [code for code, size in sizes.items() if size <= unlike / 10]
+        much = unlike >= max(2, total / 5)
+        if len(missing) in (0, len(sizes)) or not (much or (total >= _ENOUGH_WORDS and not sizes[missing[0]])):
+            return False
+        name, others = language_name(missing[0]), [code for code in sizes if code not in missing]
+        way_on = "Train a tagger with `dialogcs lid train`."
+        if missing[0] == "urd":
+            way_on = f"For Urdu in Latin letters, use the Hindi rules: --languages {','.join(['hin', *others])}."
+        message = (
+            f"{'hardly any' if sizes[missing[0]] else 'no'} word is in the script of {name}, and {unlike:,} of "
+            f"{total:,} do not look like {' or '.join(map(language_name, others))}. {name} in another script "
+            f"cannot be recognised, and would get the wrong language. {way_on}"
+        )
+        if much and unlike >= 5:
+            raise AnalysisError(f"{message} {_ANYWAY}", source)
+        _warn(message, source)
+        return True
+
+    def check(self, foreign: np.ndarray, source: str | None = None) -> None:
         """Refuse a text that is mostly in other languages, and warn of one that is partly so."""
+        warned = self._check_scripts(source)
         given = " or ".join(dict.fromkeys(language_name(variety.language) for variety in self._evidence.varieties))
         language, share = self.likeliest()
         known = self.known()
@@ -96,14 +129,13 @@ class Foreign:
         if len(foreign) >= _ENOUGH_WORDS and (foreign.mean() > 0.5 or known < 0.55 or (share > 0.5 and known < 0.8)):
             raise AnalysisError(
                 f"most of this text does not look like {given}.{guess} Name its own languages, or train a tagger "
-                "with `dialogcs lid train`. To tag it anyway, give --no-language-check, or in Python check=False."
+                f"with `dialogcs lid train`. {_ANYWAY}",
+                source,
             )
-        if (max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)) or known < (
-            0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3 * (len(foreign) > 5)
-        ):
-            warnings.warn(
+        least_known = 0 if warned else 0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3 * (len(foreign) > 5)
+        if (max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)) or known < least_known:
+            _warn(
                 f"part of this text does not look like {given}.{guess} {foreign.sum():,} of its {len(foreign):,} "
                 "words were left without a language, and the tags of others may be wrong.",
-                DialogcsWarning,
-                stacklevel=2,
+                source,
             )

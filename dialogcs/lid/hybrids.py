@@ -1,4 +1,4 @@
-"""Words that mix two languages inside them: *портити*, *Prüfunglar*, *filmों*, *check-karo*."""
+"""Words that mix two languages inside them: *портити*, *Prüfunglar*, *filmों*, *check-karo*, *office-ku*."""
 
 from collections import Counter
 from functools import cache, cached_property
@@ -9,7 +9,7 @@ import numpy as np
 from dialogcs.lid.evidence import Evidence
 from dialogcs.lid.scripts import scripts_of
 from dialogcs.lid.surzhyk import surzhyk
-from dialogcs.lid.varieties import Variety
+from dialogcs.lid.varieties import Variety, varieties_of
 
 __all__ = ["hybrids"]
 
@@ -18,7 +18,7 @@ _ENDING = 7
 _ENDING_WORDS = 20_000
 # How many times as usual a stem and a suffix must be in their own language as in the other.
 _STEM_ODDS, _SUFFIX_ODDS = 6, 8
-_COMMON, _UNLISTED = 2e-6, 3e-8
+_COMMON, _UNLISTED, _EVERYDAY = 2e-6, 3e-8, 5e-5
 
 
 class _Morphs:
@@ -65,12 +65,37 @@ def _suffixed(word: str, stems: _Morphs, endings: _Morphs) -> bool:
     return False
 
 
+def _hyphenated(evidence: Evidence) -> np.ndarray:
+    """Which forms are a word of one language, a hyphen, and an ending of another: *office-ku*, *Prüfung-lar*."""
+    forms, varieties = evidence.forms, evidence.varieties
+    found = np.zeros(len(forms), dtype=bool)
+    for form in np.flatnonzero(np.bincount(forms.owner) > 1).tolist():
+        if not set(forms.forms[form]) & set("-‐‑"):
+            continue
+        last = (forms.starts[form + 1] if form + 1 < len(forms) else len(forms.parts)) - 1
+        ending, listed = forms.parts[last], evidence.listed[:, last - 1]
+        own = int(listed.argmax())
+        if listed[own] < _COMMON or forms.lengths[last - 1] < 3:
+            continue
+        for row, other in enumerate(varieties):
+            if other.language == varieties[own].language or not evidence.in_script[row, last]:
+                continue
+            if other.romanisation:
+                found[form] |= ending in other.romanisation.endings
+            elif not evidence.in_script[own, last]:
+                found[form] |= evidence.in_script[:, last].sum() == 1
+            elif evidence.raw[own, last] < _EVERYDAY and listed[own] > _STEM_ODDS * listed[row] and len(ending) > 1:
+                theirs, ours = (_morphs(variety).suffixes.get(ending, 0) for variety in (other, varieties[own]))
+                found[form] |= theirs >= _SUFFIX_ODDS * (ours + 1)
+    return found
+
+
 def hybrids(evidence: Evidence) -> np.ndarray:
     """Which forms are mixed: by script, by the parts of a compound, or by stem and ending."""
     forms, varieties = evidence.forms, evidence.varieties
     mixed = np.zeros(len(forms.parts), dtype=bool)
-    scripts = set().union(*(variety.scripts for variety in varieties))
-    if len(scripts) > 1 and len({variety.language for variety in varieties}) > 1:
+    scripts = set().union(*(each.scripts for variety in varieties for each in varieties_of(variety.language)))
+    if len(scripts) > 1:
         for at in np.flatnonzero(evidence.raw.max(axis=0) == 0).tolist():
             word = forms.parts[at]
             mixed[at] = min(word) < "ʯ" < max(word) and len(scripts.intersection(scripts_of(word))) > 1
@@ -89,4 +114,4 @@ def hybrids(evidence: Evidence) -> np.ndarray:
     plainly = (evidence.listed > 1e-5) & (evidence.listed > 0.995 * evidence.listed.sum(axis=0)) & (forms.lengths > 2)
     languages = np.array([variety.language for variety in varieties])
     present = [forms.combine(np.logical_or, plainly[languages == language].any(axis=0)) for language in set(languages)]
-    return forms.combine(np.logical_or, mixed) | (np.sum(present, axis=0) > 1)
+    return forms.combine(np.logical_or, mixed) | (np.sum(present, axis=0) > 1) | _hyphenated(evidence)

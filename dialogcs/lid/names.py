@@ -102,6 +102,9 @@ def guessed_names(batch: Batch, wordy: np.ndarray, languages: Sequence[str]) -> 
         english = lexicon("eng").frequency(words) if "eng" in languages else np.zeros(len(words))
         compound = np.bincount(owner)[owner] > 1
         maybe = maybe | (careful & (lower[owner] == 0) & ((english < _CAPITALISED) | compound))
+        # Transcribers join the words of a name: "New_York".
+        joined = np.array(["_" in forms[at] for at in owner.tolist()])
+        sure = sure | (maybe & careful & (lower[owner] == 0) & (looks.travels(_LIKELY) | looks.rare(_NOUN) | joined))
 
     def tokens(passing: np.ndarray) -> np.ndarray:
         found = np.zeros(len(forms), dtype=bool)
@@ -123,20 +126,23 @@ def _parts(names: Sequence[str]) -> list[list[str]]:
 def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], languages: Sequence[str]) -> np.ndarray:
     """The tokens that are one of the user's ``names``, or part of the name of one of the ``speakers``.
 
-    The user's names match in any letter case, except that a common word (*Will*) needs its capital. A speaker
-    may be called WAITER or Rose, so a part of their name that does not look like a name counts only where it
-    has a capital inside a sentence, or if the text nearly always gives it one.
+    A name that the user lists in lower case matches in any case. One listed with a capital needs it if it is a
+    common word (*Will*), or if it is a word at all (*Rosa*) and the text uses capitals. A speaker may be called
+    WAITER or Rose, so a part of their name that does not look like a name counts only where it has a capital
+    inside a sentence, or if the text nearly always gives it one. A whole name that is not a common word (*Sol*)
+    counts at the start of a sentence too.
     """
     form, forms = number(list(map(_bare, batch.vocabulary)))
     position = {word: at for at, word in enumerate(forms)}
     token_form = form[batch.codes]
     capital, inside = _capitals(batch)
     entries = _parts(names)
-    own = {_bare(parts[0]): parts[0].islower() for parts in entries if len(parts) == 1}
+    own = {_bare(parts[0]) for parts in entries if len(parts) == 1}
+    any_case = {_bare(parts[0]) for parts in entries if len(parts) == 1 and parts[0].islower()}
     speaker_parts = _parts(speakers)
     cast = {_bare(part) for parts in speaker_parts for part in parts if len(part) > 1}
     whole = {_bare(parts[0]) for parts in speaker_parts if len(parts) == 1}
-    words = sorted((cast | set(own)) & set(position))
+    words = sorted((cast | own) & set(position))
     found = np.zeros(len(batch), dtype=bool)
     if words:
         found_as = _Looks.of(words, languages)
@@ -145,14 +151,19 @@ def listed_names(batch: Batch, names: Sequence[str], speakers: Sequence[str], la
         telling = capital & inside & ~shouted
         shown, lower = (np.bincount(token_form[which], minlength=len(forms)) for which in (telling, ~capital))
         uses, cased = np.bincount(token_form, minlength=len(forms)), telling.mean() > 0.005
-        always, with_capital, where_shown = np.zeros((3, len(forms)), dtype=bool)
-        for word, rate, looks in zip(words, frequency, namelike, strict=True):
+        always, with_capital, titled, where_shown = np.zeros((4, len(forms)), dtype=bool)
+        for word, rate, looks, rare in zip(words, frequency, namelike, found_as.rare(_NOUN), strict=True):
             at = position[word]
             plain_noun = cased and rate > _NOUN and lower[at] > uses[at] / 2
-            always[at] = (own[word] or rate < _COMMON) if word in own else looks and len(word) > 2 and not plain_noun
+            if word in own:
+                always[at] = word in any_case or rare or (rate < _COMMON and not cased and lower[at] == uses[at])
+            else:
+                always[at] = looks and len(word) > 2 and not plain_noun
+            titled[at] = word in whole and rate < _COMMON
             with_capital[at] = word in own or shown[at] > 4 * lower[at] or (rate < _COMMON and not lower[at])
             where_shown[at] = word in whole or rate < 10 * _COMMON or shown[at] > lower[at]
         found = always[token_form] | (with_capital[token_form] & capital) | (where_shown[token_form] & telling)
+        found |= titled[token_form] & capital & ~shouted
 
     phrases = defaultdict(set)
     for parts in entries:

@@ -1,5 +1,7 @@
 """Checking automatic tags: counts, and the round trip of uncertain words and names through a spreadsheet."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -12,11 +14,12 @@ from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.forms import folded
 
-__all__ = ["read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"]
+__all__ = ["count_corrections", "read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"]
 
 _WORD_HEADERS = ("word", "token", "text", "form")
 _LABEL_HEADERS = ("correction", "override", "language", "lang", "tag", "label")
 _NAME_HEADERS = ("name", "names", "word")
+_UNCERTAIN_COLUMNS = ["word", "correction", "guess", "share", "confidence", "uncertain", "times", "example"]
 _CONTEXT = 6
 _UNCERTAIN = 0.9
 
@@ -29,6 +32,7 @@ def word_table(transcripts: Transcripts) -> pd.DataFrame:
     """A row for each token, with its speaker and times, in a form that ``read`` takes again.
 
     ``language`` holds the token's language, or else its kind, so that one column is all there is to correct.
+    ``guess`` repeats each automatic tag, so that ``read`` can tell which have been corrected since.
     """
     tokens, utterances = transcripts.tokens, transcripts.utterances.reset_index(drop=True)
     context = utterances.reindex(transcripts.token_rows()).set_axis(tokens.index)
@@ -36,6 +40,7 @@ def word_table(transcripts: Transcripts) -> pd.DataFrame:
     table["language"] = _labels(tokens)
     if "confidence" in tokens:
         table = table.assign(confidence=tokens["confidence"].round(3), automatic=tokens["automatic"])
+        table["guess"] = table["language"].where(table["automatic"].eq(True).fillna(False), None)
     more = pd.concat([tokens[["pos"]], context[["start", "end"]]], axis=1)
     return pd.concat([table, more.dropna(axis=1, how="all")], axis=1)
 
@@ -85,13 +90,23 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
         share=(commonest["count"] / table["times"]).round(2),
         confidence=table["confidence"].round(2),
         example=[_example(tokens, at) for at in weakest],
-    ).reset_index()[["word", "correction", "guess", "share", "confidence", "uncertain", "times", "example"]]
+    ).reset_index()[_UNCERTAIN_COLUMNS]
 
 
 def _example(tokens: pd.DataFrame, at: int) -> str:
     near = tokens.iloc[max(at - _CONTEXT, 0) : at + _CONTEXT + 1]
     near = near[near["utterance"] == tokens["utterance"].iloc[at]]
     return " ".join(f"[{text}]" if position == at else text for position, text in near["text"].items())
+
+
+def count_corrections(path: Path) -> int | None:
+    """How many corrections a saved table of ``uncertain_words`` has; ``None`` if the file is no such table."""
+    try:
+        table = read_sheet(path, _UNCERTAIN_COLUMNS)
+    except (InputError, OSError):
+        return None
+    filled = int((table["correction"] != "").sum()) if "correction" in table else 0
+    return filled if filled or list(table) == _UNCERTAIN_COLUMNS else None
 
 
 def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str, str]:

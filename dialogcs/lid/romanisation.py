@@ -8,6 +8,7 @@ A table is ``romanisations/CODE.toml``, named by the ISO 639-3 code. It has
 - ``spellings``: for each such character, its Latin spellings with their odds (``-`` is no letter at all);
 - ``spoken``: for forms of speech that the rules or a list of written words miss, the Latin spellings by their
   frequency in a million words;
+- ``endings``: the suffixes and postpositions that people join to a foreign word with a hyphen;
 - ``sounds``: a pattern for laughter and the like, which is typed alike in every language.
 
 The frequency of a Latin spelling is the sum, over the listed words, of the word's frequency times the product of
@@ -64,6 +65,7 @@ class Romanisation:
         settings = tomllib.loads(table.read_text(encoding="utf-8"))
         self.letters = regex.compile(settings["letters"])
         self.sounds = re.compile(settings.get("sounds", "(?!)"))
+        self.endings = frozenset(settings.get("endings", "").split())
         self.spoken = {
             word: int(rate) / 1e6 for rate, forms in settings.get("spoken", {}).items() for word in forms.split()
         }

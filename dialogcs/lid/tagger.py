@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from corpora_adapters.tags import Meaning, interpret
+from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 
 if TYPE_CHECKING:
+    from corpora_adapters import Transcripts
     from dialogcs.lid.untrained import UntrainedTagger
 
 __all__ = ["Prediction", "Tagger"]
@@ -54,6 +56,17 @@ class Tagger(ABC):
     def load(path: str | PathLike[str], **options: Any) -> "Tagger":
         """The trained tagger that was saved in the folder ``path``."""
         return import_module("dialogcs.lid.trained").load(path, **options)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a trained tagger as a folder that ``load`` reads."""
+        raise AnalysisError(
+            f"only a tagger from Tagger.train can be saved. {self!r} keeps nothing from one text to the next, "
+            "so make it again in the same way."
+        )
+
+    def trained_on(self, transcripts: "Transcripts") -> list[str]:
+        """The conversations that were in its training data; none, for a tagger that had none."""
+        return []
 
     @abstractmethod
     def predict(self, batch: Batch) -> Prediction:

@@ -1,5 +1,6 @@
 """A tagger, applied to transcripts or scored on them."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,15 +10,16 @@ import pandas as pd
 from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.tokeniser import is_punctuation, is_word
 from corpora_adapters.transcripts import Transcripts
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.flags import as_flags
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.forms import folded
 from dialogcs.lid.names import listed_names
+from dialogcs.lid.overrides import override_meanings, warn_of_unused
 from dialogcs.lid.tagger import Tagger
 
-__all__ = ["batch_of", "evaluate_tagger", "tag_transcripts"]
+__all__ = ["batch_of", "check_gold", "evaluate_tagger", "tag_transcripts"]
 
 _NAME, _OTHER = Meaning(None, "name"), Meaning(None, "other")
 
@@ -30,7 +32,9 @@ def batch_of(transcripts: Transcripts) -> Batch:
     voices = transcripts.utterances.groupby(["conversation", "speaker"], sort=False, dropna=False).ngroup()
     voices = np.append(voices.to_numpy(), len(voices))[rows[starts]]  # The last is for removed utterances.
     words = [word if isinstance(word, str) else "" for word in vocabulary]
-    return Batch(words, codes, np.diff(starts, append=len(rows)), voices)
+    files = transcripts.conversations["source"].dropna().unique()
+    source = f"{files[0]}{f' and {len(files) - 1:,} more' * (len(files) > 1)}" if len(files) else None
+    return Batch(words, codes, np.diff(starts, append=len(rows)), voices, source=source)
 
 
 def _meanings(tagger: Tagger) -> list[Meaning]:
@@ -38,8 +42,8 @@ def _meanings(tagger: Tagger) -> list[Meaning]:
     if None in meanings:
         label = tagger.labels[meanings.index(None)]
         raise AnalysisError(
-            f"the meaning of the tagger's label {label!r} is not known. Train it again with --tags {label}=eng "
-            f"or the like, or in Python set tagger.meanings = {{{label!r}: 'eng'}}."
+            f"the meaning of the tagger's label {label!r} is not known. Train it again with --tags "
+            f"{label}=LANGUAGE, or in Python set tagger.meanings = {{{label!r}: 'LANGUAGE'}}."
         )
     return [meaning for meaning in meanings if meaning]
 
@@ -48,16 +52,6 @@ def _automatic(tokens: pd.DataFrame) -> np.ndarray:
     """Which tokens an earlier run has tagged."""
     flags = as_flags(tokens["automatic"]) if "automatic" in tokens else None
     return np.zeros(len(tokens), dtype=bool) if flags is None else flags
-
-
-def _override(word: str, label: str, tagger: Tagger) -> Meaning:
-    meaning = interpret(label, tagger.meanings)
-    if meaning is None:
-        raise AnalysisError(
-            f"the override {label!r} for {word!r} is not understood. Give a language (spa, es, Spanish), or "
-            "name, mixed, ambiguous or other."
-        )
-    return meaning
 
 
 def tag_transcripts(
@@ -72,8 +66,8 @@ def tag_transcripts(
     """The transcripts with ``language`` and ``kind`` filled in for the words that no transcriber has tagged.
 
     The tokens gain ``automatic`` (the tag is the tagger's) and ``confidence`` (its probability; 1 for a listed
-    name or an override). ``tag`` stays as the source has it. Automatic tags of an earlier run, which a user may
-    have corrected since, change only by ``names``, ``overrides`` or ``retag``.
+    name or an override). ``tag`` stays as the source has it. Automatic tags of an earlier run change only
+    by ``names``, ``overrides`` or ``retag``.
 
     Args:
         names: Names of one word or more, which count for no language.
@@ -87,21 +81,25 @@ def tag_transcripts(
     confidence = pd.to_numeric(tokens.reindex(columns=["confidence"])["confidence"].where(automatic), errors="coerce")
     confidence = confidence.to_numpy(dtype=float, na_value=np.nan, copy=True)
     wanted = (kind != "other") | automatic if retag else kind == "untagged"
-    if wanted.any() or (automatic.any() and (names or overrides)):
+    if wanted.any() or overrides or (automatic.any() and names):
         batch, meanings = batch_of(transcripts), _meanings(tagger)
-        corrections = {folded(word): _override(word, label, tagger) for word, label in (overrides or {}).items()}
+        languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
+        expected = dict.fromkeys([*languages, *tokens["language"].dropna().unique()])
+        corrections = override_meanings(overrides or {}, tagger.meanings, expected)
         table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *corrections.values()]))
         row_of = {meaning: row for row, meaning in enumerate(table)}
 
         # Each token's row of the table, where that does not depend on the tagger; else -1.
         speakers = transcripts.speakers["name"].dropna().astype(str).unique().tolist() if speaker_names else []
-        languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
         named = listed_names(batch, [names] if isinstance(names, str) else list(names), speakers, languages)
         by_word = [corrections.get(folded(word), None if is_word(word) else _OTHER) for word in batch.vocabulary]
         row = np.array([row_of[meaning] if meaning else -1 for meaning in by_word])[batch.codes]
         row[named & (row < 0)] = row_of[_NAME]
         changed = wanted | (automatic & (row >= 0))
         confidence[changed] = 1
+        if corrections:
+            used = {folded(batch.vocabulary[code]) for code in pd.unique(batch.codes[changed])}
+            warn_of_unused(corrections, used, batch.source)
 
         if (guessed := wanted & (row < 0)).any():
             codes, found = pd.factorize(np.where(kind == "word", language, kind)[~changed])
@@ -117,13 +115,32 @@ def tag_transcripts(
     return replace(transcripts, tokens=tagged)
 
 
+def check_gold(transcripts: Transcripts) -> None:
+    """Refuse to score against nothing but automatic tags, and warn where some are left out for being so."""
+    tokens = transcripts.tokens
+    automatic, words = _automatic(tokens), (tokens["kind"] != "other").to_numpy()
+    if not automatic.any():
+        return
+    own = np.count_nonzero(words & ~automatic & (tokens["kind"] != "untagged").to_numpy())
+    way_on = "Set the column 'automatic' to false in every row that you have checked, right or wrong."
+    if not own:
+        raise AnalysisError(f"all the tags are a tagger's, so there is nothing to compare with. {way_on}")
+    warnings.warn(
+        f"{np.count_nonzero(automatic):,} automatic tags are not scored, only the {own:,} that people gave. "
+        f"If those are just the corrections, the scores are far too low. {way_on}",
+        DialogcsWarning,
+        stacklevel=3,
+    )
+
+
 def evaluate_tagger(tagger: Tagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
     """Score a tagger on tagged transcripts, whose tags it does not see.
 
     Labels on both sides become a language code or ``mixed``, ``ambiguous``, ``name``, ``other`` or ``punct``.
-    Untagged tokens are not scored. ``only`` keeps the tokens with these gold labels.
+    Untagged tokens and automatic tags are not scored. ``only`` keeps the tokens with these gold labels.
     """
     tokens = transcripts.tokens
+    check_gold(transcripts)
     scored = (tokens["kind"] != "untagged").to_numpy() & ~_automatic(tokens)
     if not (tokens["kind"][scored] == "word").any():
         raise AnalysisError("no word has a language tag to compare with. Give text that people have tagged.")

@@ -110,7 +110,7 @@ class UntrainedTagger(Tagger):
             foreign = Foreign(evidence, form := forms.of_token[batch.codes[at]])
             outside = foreign.words(batch.sentence[at]) if self.check else foreign.in_other_script[form]
             if self.check:
-                foreign.check(outside)
+                foreign.check(outside, batch.source)
             settle(at[outside], "other")
         if len(at := np.flatnonzero(label < 0)):
             shares = self._in_context(batch, at, given[at], evidence, member)

@@ -16,6 +16,9 @@ __all__ = ["Variety", "shortened", "varieties_of"]
 _MODEL_WORDS = 40_000
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _DRAWN_OUT_SHARE = 0.02
+# These lists have "l'homme" as "l" and "homme". The pair gets this share of the rarer one's frequency.
+_ELIDING, _ELIDED_SHARE = ("fr", "it", "ca"), 0.3
+_ELISION = re.compile(r"([cdjlmnst]|\w*qu|un|\w*ll|quest)'(.*)")
 
 
 def shortened(words: Sequence[str], times: int) -> list[str]:
@@ -61,6 +64,11 @@ class Variety:
         short = [single[at] for at in drawn] + shortened([spellings[at] for at in drawn], 2)
         found = (self.romanisation or self.lexicon).frequency(spellings + short)
         found[drawn] += _DRAWN_OUT_SHARE * found[len(words) :].reshape(2, -1).sum(axis=0)
+        if self.lexicon.name in _ELIDING:
+            for at, elision in enumerate(map(_ELISION.fullmatch, spellings)):
+                if elision and not found[at]:
+                    clitic, host = self.lexicon.frequency(elision.groups())
+                    found[at] = _ELIDED_SHARE * min(clitic, host) if elision[2] else clitic
         return found[: len(words)]
 
 

@@ -62,7 +62,7 @@ class LanguageTagger(TableTransformer):
     def _tagged(self, corpus: Corpus, selector: Selector) -> Transcripts:
         tagger, names, overrides = self._tagger(), self.names, self.overrides
         return tag_transcripts(
-            self._transcripts(corpus, selector, ()),
+            self._transcripts(corpus, selector, ("token_confidence", "token_automatic")),
             tagger,
             names=read_names(names) if isinstance(names, str | PathLike) else names,
             overrides=read_overrides(overrides) if isinstance(overrides, str | PathLike) else overrides,

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.formats.table.attributes import constant_within, extra_columns
+from corpora_adapters.formats.table.corrections import with_corrections
 from corpora_adapters.formats.table.grid import Grid, as_text, strings
 from corpora_adapters.formats.table.ordering import as_numbers
 from corpora_adapters.formats.table.tokens import optional, parts_of_speech
@@ -64,7 +65,7 @@ def gather_words(grid: Grid) -> tuple[Grid, dict[str, np.ndarray]]:
     rows.table = pa.table(columns)
     rows.roles = {role: name for role, name in rows.roles.items() if name in columns and role != "word"}
     rows.roles["text"] = grid.roles.get("text", grid.roles["word"])
-    return rows, extras | word_columns(grid) | {"row": row}
+    return rows, with_corrections(grid, extras) | word_columns(grid) | {"row": row}
 
 
 def word_columns(grid: Grid) -> dict[str, np.ndarray]:

@@ -94,3 +94,17 @@ def test_a_study_s_folder_is_not_overwritten(cli, folders, tmp_path):
         (scratch / "run.json").write_text("{}")
     assert "another --out" in cli("mixing", folders[0], "--out", tmp_path / "study").err
     assert (tmp_path / "study" / "run.json").exists()
+
+
+def test_it_says_which_tags_are_automatic_and_which_file_is_foreign(cli, folders, tmp_path):
+    texts = {
+        "plain": "quiero ir but I have work",
+        "french": "je ne sais pas pourquoi nous sommes toujours en retard avec les enfants le matin",
+    }
+    for name, text in texts.items():
+        (tmp_path / f"{name}.csv").write_text("speaker,text\n" + f"A,{text}\n" * 3)
+    run = cli("mixing", folders[0], tmp_path / "plain.csv", "--languages", "spa,eng", "--out", tmp_path / "out")
+    assert "automatic for 100.0% of the words in plain." in run.out
+    assert pd.read_csv(tmp_path / "out" / "mixing.csv")["automatic_share"].tolist() == [0, 1]
+    run = cli("mixing", tmp_path / "plain.csv", tmp_path / "french.csv", "--languages", "spa,eng")
+    assert "french.csv: most of this text does not look like" in run.err

@@ -3,7 +3,7 @@ import pytest
 
 from corpora_adapters import InputError, read
 from corpora_adapters.writing import write_table
-from dialogcs import Tagger
+from dialogcs import AnalysisError, DialogcsWarning, Tagger
 from dialogcs.lid import read_names, read_overrides, tag_counts, tag_transcripts, uncertain_words
 
 
@@ -43,14 +43,32 @@ def test_speakers_names_count_for_no_language_but_their_trades_do():
 
 def test_the_users_names_and_overrides():
     corpus = talk("A: vamos a little havana con sol", "B: a little later Will said he will")
-    found = labels(corpus, names=["Little Havana", "sol", "Will"], overrides={"later": "Welsh"})
+    with pytest.warns(DialogcsWarning, match=r"brings in Welsh \(cym\)"):
+        found = labels(corpus, names=["Little Havana", "sol", "Will"], overrides={"later": "Welsh"})
     assert found == "spa spa name name spa name eng eng cym name eng eng eng"
     with pytest.raises(InputError, match="'lang9' for 'sol'"):
         labels(corpus, overrides={"sol": "lang9"})
 
 
+def test_overrides_that_are_mistyped_or_match_nothing():
+    corpus = talk("A: do minute ruko")
+    with pytest.raises(AnalysisError, match=r"code of Hani\. Did you mean 'hin'"):
+        labels(corpus, "hin,eng", overrides={"do": "hni"})
+    with pytest.warns(DialogcsWarning, match="Hani"):
+        assert labels(corpus, "hin,eng", overrides={"do": "Hani"}).startswith("hni")
+    with pytest.warns(DialogcsWarning, match="for 'rukko' changed nothing"):
+        labels(corpus, "hin,eng", overrides={"do": "hin", "rukko": "hin"})
+
+
+def test_a_name_that_is_also_a_word_needs_its_capital():
+    assert labels(talk("A: Rosa tiene una rosa"), names=["Rosa"]) == "name spa spa spa"
+    assert labels(talk("A: Rosa tiene una rosa"), names=["rosa"]) == "name spa spa name"
+    assert labels(talk("A: vino rosa ayer"), names=["Rosa"]) == "spa name spa"
+    assert labels(talk("Luz: Sol ven aquí", "Sol: me gusta el sol")) == "name spa spa spa spa spa spa"
+
+
 def test_accents_match_however_they_were_typed():
-    assert labels(talk("A: josé está bien"), names=["Jose\u0301"], overrides={"ESTA\u0301": "cat"}) == "name cat spa"
+    assert labels(talk("A: josé está bien"), names=["Jose\u0301"], overrides={"ESTA\u0301": "eng"}) == "name eng spa"
 
 
 def test_text_without_words_gives_empty_tables():

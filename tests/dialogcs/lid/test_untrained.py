@@ -25,12 +25,19 @@ WELSH = "dw i ddim yn gwybod pam rydyn ni bob amser yn hwyr gyda'r plant yn y bo
         ("hin,eng", "hum/hin log/hin kal/hin late/eng aaye/hin the/hin"),
         ("hin,eng", "mera/hin prsnl/eng kaam/hin nhi/hin hua/hin hahaha/hin check-karo/mixed"),
         ("hin,eng", "मुझे/hin यह/hin movie/eng पसंद/hin है/hin filmों/mixed"),
+        ("hin,eng", "ye/hin filmों/mixed ki/hin baat/hin"),
+        ("hin,eng", "meeting-ko/mixed office-me/mixed office-को/mixed dheere-dheere/hin ghar-me/hin jao/hin"),
+        ("hin,eng", "the/eng check-in/eng and/eng follow-up/eng are/eng face-to-face/eng"),
+        ("tam,eng", "naan/tam office-ku/mixed bus-la/mixed friend-oda/mixed super-ah/mixed varen/tam"),
+        ("tur,deu", "Prüfung-lar/mixed und/deu Uni-Bibliothek/deu"),
+        ("fra,eng", "I/eng think/eng qu'/fra il/fra aime/fra l'/fra weekend/eng c'est/fra l'homme/fra"),
         ("tam,eng", "enakku/tam romba/tam tired/eng irukku/tam வணக்கம்/tam"),
         ("ukr,rus", "Навіщо/ukr тут/ukr портити/mixed нервну/mixed систему/ukr ?/punct"),
         ("ukr,rus", "вiн/ukr сказав/ukr :/punct это/rus очень/rus плохо/rus online/other"),
         ("fra,deu,eng", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
         ("fra,deu,eng,spa,ita,por,nld", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
-        ("spa,eng", "we/eng met/eng Leticia/eng after/eng work/eng"),  # Perhaps a name, so not a switch.
+        ("spa,eng", "we/eng saw/eng España/eng after/eng work/eng"),  # Perhaps a name, so not a switch.
+        ("spa,eng", "we/eng met/eng Leticia/name at/eng Home_Depot/name"),
         ("zho,eng", "我/zho 的/zho meeting/eng"),
         ("hrv,eng", "hvala/hrv добро/hrv thanks/eng"),
         ("spa,eng", "we/eng saw/eng Maria/name on/eng Monday/eng in/eng Miami/name"),
@@ -87,6 +94,28 @@ def test_text_in_other_languages_is_refused_or_left_untagged():
     with pytest.warns(DialogcsWarning, match="French"):
         assert tagger.tag([FRENCH.split(), *[english.split()] * 3])[:2] == [[None] * 15, ["eng"] * 14]
     assert None not in Tagger.for_languages("spa,eng", check=False).tag([FRENCH.split()] * 3)[0]
+
+
+@pytest.mark.parametrize(
+    ("languages", "text", "message"),
+    [
+        ("urd,eng", "mujhe nahi pata yaar what we should do about it lekin bohat kaam hai", "--languages hin,eng"),
+        ("ara,fra", "wallah ma3andich lwa9t daba mais je viens demain inchallah 3lach bghit", "script of Arabic"),
+    ],
+)
+def test_a_language_typed_in_another_script_is_refused(languages, text, message):
+    with pytest.raises(AnalysisError, match=message):
+        Tagger.for_languages(languages).tag([text.split()])
+
+
+def test_a_language_that_only_does_not_occur_gets_a_warning():
+    with pytest.warns(DialogcsWarning, match="no word is in the script of Arabic, and 0 of 30"):
+        assert Tagger.for_languages("ara,fra").tag([FRENCH.split()] * 2) == [["fra"] * 15] * 2
+
+
+def test_it_has_nothing_to_save(tmp_path):
+    with pytest.raises(AnalysisError, match=r"only a tagger from Tagger\.train"):
+        Tagger.for_languages("spa,eng").save(tmp_path / "model")
 
 
 def test_it_adapts_to_the_text():

@@ -24,6 +24,13 @@ def test_it_gives_the_functions_tags_as_plain_values():
     assert MarkedCode("eng", threshold=0.5).summarize(corpus)["marked"].all()
 
 
+def test_a_tagged_corpus_still_knows_which_tags_are_automatic():
+    tagger, corpus = LanguageTagger("hin,eng"), read(CHAT).to_corpus()
+    before = tagger.summarize(corpus)
+    assert before["uncertain"].any()
+    assert tagger.summarize(tagger.transform(tagger.transform(corpus))).equals(before)
+
+
 def test_a_selector_leaves_the_rest_alone():
     corpus = LanguageTagger("hin,eng").transform(read(CHAT).to_corpus(), selector=lambda u: u.speaker.id == "Meera")
     assert "hin" in corpus.get_utterance("plans:1").meta["token_language"]
