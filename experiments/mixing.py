@@ -9,16 +9,11 @@ from dialogcs.lid import tag_transcripts
 from dialogcs.mixing import add_mixing, compare_corpora, count_mixing, fit_agreement, matrix_agreement, matrix_languages
 from dialogcs.multiplicity import holm
 from experiments import DATA
+from experiments.markdown import show
 
 TAGGED = DATA / "tagged"
 PAPER_AGREEMENT = {"Miami": "57%", "Miami, 15 TSV files": "57%", "Killer Crónicas": "45%", "SAGT": ""}
 PAPER_EFFECTS = {"m_index": "below 1", "burstiness": "above 1"}
-
-
-def show(title: str, table: pd.DataFrame) -> None:
-    cells = table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else str(value))
-    rows = [list(table.columns), ["---"] * table.shape[1], *cells.to_numpy().tolist()]
-    print(f"\n## {title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows), flush=True)
 
 
 def corpora() -> dict[str, Transcripts]:
