@@ -9,14 +9,20 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.errors import Note
+from corpora_adapters.headers import header_key
 
-__all__ = ["NO_VALUE", "folded", "numbers", "one_spelling", "typed"]
+__all__ = ["NO_VALUE", "SEXES", "folded", "numbers", "one_spelling", "typed"]
 
 NO_VALUE = frozenset(
     ["", "na", "n/a", "n.a.", "nan", "null", "none", "-", "–", "—", "?", ".", "#n/a", "#value!", "#div/0!", "#ref!"]
 )
 """What stands for a missing value among numbers, in lower case. Among words these are words."""
 
+SEXES = dict.fromkeys(["f", "fem", "female", "woman", "femenino"], "female")
+SEXES |= dict.fromkeys(["m", "masc", "male", "man", "masculino"], "male")
+
+_OF_SEX = re.compile("(speaker)?(sex|gender|sexo|genero)")
+_TICKS = frozenset("x✓✔")
 _TRUTH = dict.fromkeys(["true", "yes", "y", "sí", "si", "ja", "oui", "wahr", "verdadero", "vrai"], True)
 _TRUTH |= dict.fromkeys(["false", "no", "n", "nein", "non", "falsch", "falso", "faux"], False)
 _FORM = r"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{0} '][0-9]{{3}})+)(?:[{1}][0-9]*)?|[{1}][0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -62,12 +68,20 @@ def typed(column: np.ndarray, name: str, notes: list[Note]) -> np.ndarray:
     """A column of strings as integers, floats or booleans if all its values are such; else as text.
 
     Empty cells become missing. Codes such as ``007`` stay text. A column that is nearly numeric is noted.
+    A column of ``x`` and empty cells is boolean. In one for sex, ``F`` and ``female`` get the commoner spelling.
     """
     codes, found = pd.factorize(column)
     texts = [text.strip() for text in found]
     truths = [_TRUTH.get(text.lower()) for text in texts]
     blank = np.array([text.lower() in NO_VALUE for text in texts], dtype=bool)
     complete = not blank.any() and (codes >= 0).all()
+    if _OF_SEX.fullmatch(header_key(name)):
+        ranked = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+        sexes = [SEXES.get(text.lower().rstrip("."), text) for text in texts]
+        usual = {sexes[at]: texts[at] for at in ranked[::-1]}
+        texts = [usual[sex] for sex in sexes]
+    elif not complete and not blank.all() and all(text.lower() in _TICKS for text in texts if text):
+        return np.array([*map(bool, texts), False])[codes]
     if not blank.all():
         if all(empty or truth is not None for empty, truth in zip(blank, truths, strict=True)):
             return np.array([*truths, None], dtype=bool if complete else object)[codes]

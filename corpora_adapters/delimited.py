@@ -5,7 +5,7 @@ Arrow parses the lines that are well formed. The others are mended first, one by
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +92,23 @@ def read_delimited(
         pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=types),
     )
+    if header.separator == "," and not mender.padded:
+        notes += _cut_at_commas(table, numbers, prose)
     return pa.table(list(map(_unguarded, table.columns)), names), numbers, notes + mender.notes()
+
+
+def _cut_at_commas(table: pa.Table, numbers: np.ndarray, prose: Collection[str]) -> list[Note]:
+    """A comma of prose has a space after it. In a row that is short of cells, it passes for a separator."""
+    notes = []
+    for name, following in pairwise(table.column_names):
+        if header_key(name) in prose and pc.any(spaced := pc.starts_with(table[following], " ")).as_py():
+            cut = np.flatnonzero(pc.and_(spaced, pc.match_substring_regex(table[name], r"^(\pL|\S.*\pL)")))
+            cut = cut[np.asarray(pc.match_substring_regex(table[following].take(cut), r"\pL"))]
+            if len(cut):
+                rest = table[following][int(cut[0])].as_py().strip()[:40]
+                message = f"{rest!r} was read as {following!r}. If it belongs to {name!r}, put that in double quotes."
+                notes.append(Note("text cut at a comma", message, int(numbers[cut[0]]), len(cut)))
+    return notes
 
 
 def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,7 +1,8 @@
 """``Transcripts`` written out in forms that ``read`` opens again."""
 
 import json
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +13,16 @@ from corpora_adapters.sources import PathLike
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 from corpora_adapters.writing import write_table, write_workbook
 
-__all__ = ["flat_table", "shards", "write_convokit", "write_tables"]
+__all__ = ["CHECKSUM", "flat_table", "shards", "text_checksums", "write_convokit", "write_tables"]
+
+CHECKSUM = "text_checksum"
+"""The column by which ``read`` tells that a text was edited, and not its tokens."""
+
+
+def text_checksums(texts: Iterable[str]) -> np.ndarray:
+    """A code for each text, whatever its spacing. It starts with a letter, so that a spreadsheet leaves it alone."""
+    codes = [f"c{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}" for text in texts]
+    return np.array(codes, dtype=object)
 
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
@@ -42,6 +52,7 @@ def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
 def write_tables(transcripts: Transcripts, path: PathLike) -> None:
     """Write the five tables: as the sheets of a workbook if ``path`` ends in .xlsx, or else as CSV in a folder."""
     tables = {name: getattr(transcripts, name) for name in ("utterances", *COLUMNS)}
+    tables["utterances"] = tables["utterances"].assign(**{CHECKSUM: text_checksums(transcripts.utterances["text"])})
     if Path(path).suffix.lower() == ".xlsx":
         write_workbook(tables, path)
     else:
@@ -73,4 +84,4 @@ def flat_table(transcripts: Transcripts) -> pd.DataFrame:
     for key, described in (("speaker", transcripts.speakers), ("conversation", transcripts.conversations)):
         attributes = described.set_index(key).reindex(table[key]).set_axis(table.index).dropna(axis=1, how="all")
         table = table.assign(**{f"{key}_{name}": column for name, column in attributes.items()})
-    return table
+    return table.assign(**{CHECKSUM: text_checksums(table["text"])})

@@ -75,9 +75,10 @@ def speaker_rows(
     return rows, pd.DataFrame(attributes, index=range(len(rows)))
 
 
-def speaker_sheet(source: Source) -> str | None:
-    """The sheet called ``speakers``, in a workbook that has others too."""
-    names = [name for name, rows in workbook_rows(source) if rows] if source.suffix in WORKBOOK_SUFFIXES else []
+def speaker_sheet(source: Source, names: list[str] | None = None) -> str | None:
+    """The sheet called ``speakers``, in a workbook that has others too. ``names`` are its sheets, if known."""
+    if names is None:
+        names = [name for name, rows in workbook_rows(source) if rows] if source.suffix in WORKBOOK_SUFFIXES else []
     found = (name for name in names if header_key(name) in ("speakers", "participants", "people"))
     return next(found, None) if len(names) > 1 else None
 

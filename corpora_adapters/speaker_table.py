@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.cells import folded
+from corpora_adapters.cells import SEXES, folded
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.joining import with_notes
 from corpora_adapters.sources import PathLike, Source
@@ -68,7 +68,9 @@ class SpeakerTable:
     notes: list[Note]
 
     @classmethod
-    def load(cls, table: "PathLike | pd.DataFrame | SpeakerTable", encoding: str | None = None) -> "SpeakerTable":
+    def load(
+        cls, table: "PathLike | Source | pd.DataFrame | SpeakerTable", encoding: str | None = None
+    ) -> "SpeakerTable":
         """From a CSV, TSV, xlsx or Parquet file, or a DataFrame."""
         if isinstance(table, SpeakerTable):
             return table
@@ -260,8 +262,9 @@ def _seats(transcripts: Transcripts) -> tuple[np.ndarray, list[_Seat]]:
 def _as_spelt(theirs: pd.Series, told: pd.Series) -> np.ndarray:
     """The transcripts' values as the user's table spells them, so that ``female`` and ``F`` are one group."""
     spellings = {folded(value): value for value in told.dropna().unique() if isinstance(value, str)}
-    if spellings.keys() <= {"f", "m"}:
-        spellings = {{"f": "female", "m": "male"}[key]: value for key, value in spellings.items()}
+    if spellings.keys() <= SEXES.keys():
+        sexes = {SEXES[key]: value for key, value in spellings.items()}
+        spellings = {key: sexes[sex] for key, sex in SEXES.items() if sex in sexes}
     return np.array([spellings.get(folded(value), value) for value in theirs], dtype=object)
 
 

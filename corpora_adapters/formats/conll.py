@@ -36,6 +36,7 @@ _UD = {tag: tag for tag in UD_TAGS} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUN
 _UD |= {"G_N": "NOUN", "G_V": "VERB", "G_J": "ADJ", "G_R": "ADV", "G_PRP": "PRON", "G_PRT": "PART"}
 _UD |= {"PSP": "ADP", "CC": "CCONJ", "DT": "DET"}
 _CONLLU_ROW = re.compile(r"^1(-\d+)?(\t[^\t\n]*){9}$", re.MULTILINE)
+_ELAN_ROW = re.compile(r"[^\t]*[^\t\d]\d*\t(?:[^\t]*\t)?(?:\d[\d:.]*\t){2,}([^\t]*)")  # Tier, speaker, times, text.
 _COMMENT = re.compile(r"#\s*([\w -]+?)\s*(?:=\s*(.*))?$")
 _SENTENCE_END = re.compile(r"[.!?…।॥]+")
 _CLOSING = re.compile(r"[.!?…।॥”’»)\]]+")
@@ -131,6 +132,15 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     head = source.head(options.encoding)
     if _CONLLU_ROW.search(head):
         return True
+    rows = [_ELAN_ROW.match(line) for line in head.split("\n", 20)[:20] if line.strip()]
+    if rows and all(rows) and 2 * sum(_is_tag(row[1].strip(), options) for row in rows if row) < len(rows):
+        if source.named:
+            raise InputError(
+                "it has times and no header, like ELAN's tab-delimited export. Give the .eaf file itself, or keep "
+                "only the speech and name each column in a first row, such as: tier, speaker, start, end, text.",
+                source,
+            )
+        return False
     if not _layout(head.split("\n"), options, sure=False):
         return False
     return source.suffix not in (".csv", ".tsv", ".txt") or not table.is_more_than_tagged_words(source, options)

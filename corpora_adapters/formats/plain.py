@@ -35,6 +35,10 @@ _FIELDS = re.compile(
     r"participants|speakers|languages?|transcri(ber|bed by|ption|pt)|notes?|comments?|source|project|author|"
     r"licen[cs]e|version|exported|context|translation|gloss|título|fecha|lugar|nota|datum|ort|titel|nb)"
 )
+_MISTYPED = re.compile(r"(?P<name>\w[^;:\t]{0,39}?)(?:\s*;|\s+[-–—]+(?=\s)|\t)\s*")
+_RELATIVE = re.compile(  # "la abuela de Ana", "Ana's mother"
+    r"(?i:(?:the|el|la|le|[oa]|il|die|der) )?\w+ (?:of|del?|d[aio]|v[ao]n) (?P<owner>\w+)|(?P<whose>\w+)['’]s \w+"
+)
 _PARTICLES = frozenset(["de", "del", "la", "van", "von", "der", "da", "al", "bin", "and", "y", "ji", "&"])
 
 
@@ -81,6 +85,7 @@ def _speakers(labels: Sequence[re.Match[str] | None]) -> set[str]:
             for name, count in uses.items()
             if len(name.split()) <= (3 if count > 1 else 1) or name.split()[-1].isdigit()
         }
+    named |= {name for name in uses if (kin := _RELATIVE.fullmatch(name.strip())) and (kin[1] or kin[2]) in named}
     known = set(map(folded, named | (common & uses.keys())))
     return {name for name in uses if folded(name) in known}
 
@@ -90,12 +95,17 @@ def read(source: Source, options: ReadOptions) -> Document:
     labels = _labels(lines)
     speakers = _speakers(labels)
     rows: list[tuple[int, int, str, str | None, list[str]]] = []
-    left_out, continued = [], []
+    left_out, continued, mistyped, doubtful = (list[int]() for _ in range(4))
+    known = set(map(folded, speakers))
     part, said = 0, None
     for number, (line, label) in enumerate(zip(lines, labels, strict=True), 1):
         if label and label["name"] in speakers:
             said = [line[label.end() :]]
             rows.append((number, part, " ".join(label["name"].split()), label["before"] or label["after"], said))
+        elif (slip := _MISTYPED.match(line)) and folded(slip["name"]) in known:
+            said = [line[slip.end() :]]
+            rows.append((number, part, " ".join(slip["name"].split()), None, said))
+            mistyped.append(number)
         elif not line:
             continue
         elif _BREAK.match(line):
@@ -104,13 +114,18 @@ def read(source: Source, options: ReadOptions) -> Document:
             left_out.append(number)
         else:
             said.append(line)
-            continued.append(number)
+            (doubtful if label and len(label["name"].split()) <= 5 else continued).append(number)
     if not rows:
         raise InputError("no line starts with a speaker's name and a colon, as in 'Ana: hola'.", source)
     numbers, parts, names, clocks, pieces = zip(*rows, strict=True)
     found = {
         "not speech": ("a heading or remark on a line of its own was left out.", left_out),
         "continued line": ("a line without a name was joined to the utterance above it.", continued),
+        "name without a colon": ("a speaker's name before ';', a dash or a tab started an utterance.", mistyped),
+        "possible speaker": (
+            "words before a colon were joined to the utterance above. If they are a name, give each a capital.",
+            doubtful,
+        ),
     }
     notes = [Note(topic, message, at[0], len(at)) for topic, (message, at) in found.items() if at]
     if parts[-1]:

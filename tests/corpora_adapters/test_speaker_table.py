@@ -71,9 +71,9 @@ def test_one_person_is_linked_across_files(folder):
 
 @pytest.mark.parametrize("name", ["mar", "one:MAR", "Maria"])
 def test_a_spelling_is_merged_within_its_file(folder, name):
-    found = applied(folder, f"file,speaker,rename,group\none,BEN,{name},\none,MAR,,x\n")
+    found = applied(folder, f"file,speaker,rename,group\none,BEN,{name},\none,MAR,,old\n")
     assert list(found.utterances["speaker"]) == ["one:MAR", "one:MAR", "two:MAR", "two:CYN"]
-    assert column(found, "group") == {"one:MAR": "x"}
+    assert column(found, "group") == {"one:MAR": "old"}
 
 
 def test_a_tables_speaker_can_be_two_people():

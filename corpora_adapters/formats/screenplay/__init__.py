@@ -50,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     if silent := [speech for speech in everything if not (speech.name and speech.text)]:
         message = "cues with no name, or with only a direction under them, were left out."
         notes.append(silent[0].start.note("cue with no speech", message, len(silent)))
-    if unnamed := [speech for speech in speeches if speech.name in speech.cue.extensions]:
+    if unnamed := [speech for speech in speeches if speech.cue.name in speech.cue.extensions]:
         message = f"cues with no name became the speaker {unnamed[0].name!r}. Name it in a speaker table."
         notes.append(unnamed[0].start.note("voice with no name", message, len(unnamed)))
     if not any(line.role is Role.HEADING for line in lines):

@@ -100,7 +100,12 @@ def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str
             found = _DIRECTION.match(line.spoken)
             if not found or not line.right or (found["name"] and found["name"].upper() not in names):
                 continue
-            if before.role is Role.DIALOGUE and (line.spaced or not before.wraps_to(line, max(width, line.width) - 4)):
+            # Under a full line it may have wrapped, unless it is a whole sentence from one character to another.
+            apart = (
+                found["name"] and before.ends_sentence and line.spoken.split()[-1].upper().removesuffix(".") in names
+            )
+            apart = apart or line.spaced or not before.wraps_to(line, max(width, line.width) - 4)
+            if before.role is Role.DIALOGUE and apart:
                 if not line.spoken[0].isupper() or (not found["name"] and _english(speech[max(at - 8, 0) : at]) > 0.2):
                     continue
                 for rest in speech[at:] if " " in found[0].removeprefix("A ") else [line]:

@@ -102,4 +102,4 @@ def _name(speeches: list[Speech]) -> None:
         cue = speech.cue
         if cue.name.endswith("'S VOICE") and (owner := cue.key.removesuffix("SVOICE")) in names:
             cue = speech.cue = cue._replace(key=owner, extensions=cue.extensions or ("O.S.",))
-        speech.name = names[cue.key]
+        speech.name = f"UNNAMED {cue.name}" if cue.name in cue.extensions else names[cue.key]

@@ -1,10 +1,14 @@
 """Cues that stand on a line of their own above the speech: indented, centred or flush left."""
 
+import re
+
 from corpora_adapters.formats.screenplay.cues import Cue, opens_as_action, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, Role
 from corpora_adapters.formats.screenplay.margins import NEAR, OPENERS, Margins, centred
 
 __all__ = ["mark_stacked"]
+
+_FIRST_PERSON = re.compile(r"""[^"“]*\bI(?: [a-z]|['’](?:m|ll|ve|d)\b)""")
 
 
 def mark_stacked(lines: list[Line], margins: Margins) -> None:
@@ -87,7 +91,8 @@ class _Walk:
         if under.spaced and not layout.detached and not (times > 1 and (under.turned or under.text[0] == "(")):
             return False
         if not (cue.capitals or (cue.titled and (times > 2 or not layout.capitals))):
-            return False
+            alone = cue.titled and layout.spaced and line.spaced and not under.spaced and line.text.isalpha()
+            return alone and under.text[0].isupper() and not opens_as_action(under.text, layout.names)
         if times > 2 or cue.extensions or cue.continued:
             return line.text.endswith(")") or not line.ends_sentence or (cue.capitals and line.spaced)
         apart = line.spaced or line.turned or (not layout.spaced and self._may_end(at - 1))
@@ -153,6 +158,8 @@ class _Walk:
             return not (self._is_name(at) and line.text.isupper())
         if self.speech_start(at):
             return False
+        if layout.flush and line.spaced and _FIRST_PERSON.match(line.text) and not layout.is_too_wide(line):
+            return not opens_as_action(line.text, layout.names)  # A second paragraph.
         if first is None:
             return attached or layout.flush or layout.is_set_in(at) or centred(cue, line)
         if centred(cue, first) and (layout.centred or abs(first.left - layout.margin_at(at)) > 1):

@@ -1,11 +1,14 @@
 """Tables with an utterance or a word a row: CSV, TSV, workbooks, JSON, JSON Lines, Parquet and DataFrames."""
 
 import re
+from pathlib import Path
 
 import pandas as pd
 
+from corpora_adapters.assembly import assemble, completed
 from corpora_adapters.delimited import find_header
 from corpora_adapters.document import Document
+from corpora_adapters.errors import InputError, Note
 from corpora_adapters.formats.table import bundle
 from corpora_adapters.formats.table.bundle import without_companions
 from corpora_adapters.formats.table.grid import Grid
@@ -16,6 +19,9 @@ from corpora_adapters.headers import header_key
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.parquet import opened
 from corpora_adapters.sources import Source
+from corpora_adapters.speaker_rows import speaker_sheet
+from corpora_adapters.speaker_table import SpeakerTable, apply_speaker_table
+from corpora_adapters.transcripts import Transcripts
 from corpora_adapters.workbooks import WORKBOOK_SUFFIXES
 
 __all__ = ["is_more_than_tagged_words", "read", "read_frame", "recognises", "without_companions"]
@@ -57,12 +63,26 @@ def _is_about_speakers(names: list[str]) -> bool:
     return bool(personal and keys and keys <= {"comment", "transcript", "words"})
 
 
-def read(source: Source, options: ReadOptions) -> Document:
+def read(source: Source, options: ReadOptions) -> Document | Transcripts:
+    """The table. A workbook's own ``speakers`` sheet is applied to it, which gives finished transcripts."""
     sheets = source_sheets(source, options)
     if tables := bundle.tables_of(source, sheets, options):
         return bundle.bundle_document(tables, source, options)
-    sheet = one_sheet(sheets, source, options)
-    return table_document(Grid(sheet.table, sheet.lines, source, options, sheet.notes))
+    about = speaker_sheet(source, None if options.sheet else [sheet.name for sheet in sheets])
+    others = [sheet for sheet in sheets if sheet.name != about]
+    if not any(holds_speech(sheet.table.column_names, options) for sheet in others):
+        about, others = None, sheets
+    sheet = one_sheet(others, source, options)
+    document = table_document(Grid(sheet.table, sheet.lines, source, options, sheet.notes))
+    told = options.speakers
+    if about is None or (isinstance(told, str | Path) and Source.of(told).path.samefile(source.path)):
+        return document
+    transcripts = assemble([(str(source), completed(str(source), document, options))])
+    try:
+        return apply_speaker_table(transcripts, SpeakerTable.load(source))
+    except InputError as error:
+        document.notes.append(Note("ignored sheet", f"the sheet {about!r} was not read: {error.message}", error.line))
+        return document
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions) -> Document:

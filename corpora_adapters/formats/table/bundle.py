@@ -5,7 +5,9 @@ import pandas as pd
 
 from corpora_adapters.document import Document
 from corpora_adapters.errors import Note
+from corpora_adapters.exporting import CHECKSUM
 from corpora_adapters.formats.table.attributes import extra_columns
+from corpora_adapters.formats.table.edits import with_edits
 from corpora_adapters.formats.table.grid import Grid, strings
 from corpora_adapters.formats.table.loading import source_sheets
 from corpora_adapters.formats.table.ordering import as_numbers
@@ -60,7 +62,7 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     notes = [note for sheet in tables.values() for note in sheet.notes]
     grids = {}
     for name, sheet in tables.items():
-        own = [*COLUMNS[name], *({"line"} & set(sheet.table.column_names))]
+        own = [*COLUMNS[name], *({"line", CHECKSUM} & set(sheet.table.column_names))]
         place = source if sheet.name else _beside(source, name)
         grids[name] = Grid(sheet.table, sheet.lines, place, options, notes, dict(zip(own, own, strict=True)))
     rows, words = grids["utterances"], grids["tokens"]
@@ -78,6 +80,8 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     words = words.take(row >= 0)
     words.roles |= {"word": "text", "tags": "language"}
     tokens = extra_columns(words) | word_columns(words) | {"tag": optional(words["tag"]), "row": row[row >= 0]}
+    tokens = with_edits(rows, utterances["text"], tokens)
+    utterances.pop(CHECKSUM, None)
     if "notes" in grids:
         old = pd.DataFrame(_columns(grids["notes"], source)).fillna({"times": 1})
         notes += [

@@ -38,10 +38,10 @@ def as_numbers(column: pa.ChunkedArray | pa.Array) -> np.ndarray | None:
 
 def read_times(grid: Grid, conversation: np.ndarray) -> dict[str, np.ndarray]:
     """``start`` and ``end`` in seconds, where the table has them. ``conversation`` numbers the rows' own."""
-    times = {role: found for role in ("start", "end") if role in grid and (found := _times(grid, role))}
+    times = {role: found for role in ("start", "end") if role in grid and (found := _times(grid, role, conversation))}
     if "start" not in times or times["start"].dated or "date" not in grid:
         grid.roles.pop("date", None)
-    elif (day := _times(grid, "date")) and day.dated:
+    elif (day := _times(grid, "date", conversation)) and day.dated:
         times = {
             role: Times(day.seconds + time.seconds, True, [], None if day.rival is None else day.rival + time.seconds)
             for role, time in times.items()
@@ -67,7 +67,7 @@ def read_times(grid: Grid, conversation: np.ndarray) -> dict[str, np.ndarray]:
     return seconds
 
 
-def _times(grid: Grid, role: str) -> Times | None:
+def _times(grid: Grid, role: str, conversation: np.ndarray) -> Times | None:
     """A column that mostly holds no times, such as ``time`` with "morning", loses its role."""
     column, name = grid[role], grid.roles[role]
     if pa.types.is_timestamp(column.type) or pa.types.is_duration(column.type):
@@ -97,15 +97,17 @@ def _times(grid: Grid, role: str) -> Times | None:
         )
     grid.notes += [note for note in times.notes if note not in grid.notes]
     if of_day and not times.dated and "date" not in grid:
-        return times._replace(seconds=_past_midnight(times.seconds))
+        return times._replace(seconds=_rising(times.seconds, conversation))
     return times
 
 
-def _past_midnight(seconds: np.ndarray) -> np.ndarray:
-    """Clock times that run from late evening into the small hours, as times that keep rising."""
-    steps = np.diff(pd.Series(seconds).ffill().to_numpy(), prepend=np.nan)
-    midnight = steps < -_DAY * 0.75
-    return seconds + _DAY * np.cumsum(midnight) if not ((steps < -600) & ~midnight).any() else seconds
+def _rising(seconds: np.ndarray, conversation: np.ndarray) -> np.ndarray:
+    """Clock times that pass midnight, or 12:59 on a clock of twelve hours, as times that rise in each conversation."""
+    steps = pd.Series(seconds).groupby(conversation).ffill().groupby(conversation).diff()
+    dial = _DAY if ((seconds < 3600) | (seconds >= 13 * 3600)).any() else _DAY / 2
+    turns = steps < -dial * 0.75
+    unsorted = ((steps < -600) & ~turns).groupby(conversation).transform("any")
+    return seconds + dial * (turns & ~unsorted).groupby(conversation).cumsum().to_numpy()
 
 
 def _scaled(values: np.ndarray, name: str) -> Times | None:
@@ -154,10 +156,12 @@ def spoken_order(grid: Grid, conversation: np.ndarray, speaker: np.ndarray, star
                     "order column ignored", f"the numbers in {grid.roles['order']!r} start again within a conversation."
                 )
         else:
+            if told == "usual":
+                _refuse_restart(grid, kept, conversation, speaker, values, f"numbers in {grid.roles['order']!r}")
             keys[grid.roles["order"]] = values
     if start is not None and told:
         if not keys:
-            _refuse_restart(grid, kept, conversation, speaker, start)
+            _refuse_restart(grid, kept, conversation, speaker, start, "times")
         keys[grid.roles["start"]] = start
     if told and "utterance" in grid and header_key(grid.roles["utterance"]) != "id":
         ids = as_numbers(grid["utterance"])
@@ -180,20 +184,22 @@ def spoken_order(grid: Grid, conversation: np.ndarray, speaker: np.ndarray, star
 
 
 def _refuse_restart(
-    grid: Grid, kept: np.ndarray, conversation: np.ndarray, speaker: np.ndarray, start: np.ndarray
+    grid: Grid, kept: np.ndarray, conversation: np.ndarray, speaker: np.ndarray, start: np.ndarray, what: str
 ) -> None:
     """Sorting would shuffle two recordings into each other, if each has its own clock."""
     kept = kept[~np.isnan(start[kept])]
     time, first = start[kept], run_starts(conversation[kept])
     edges = np.append(np.flatnonzero(first | (np.diff(time, prepend=0) < 0)), len(kept))
-    long = np.diff(edges) >= _LONG_RUN
+    sizes, owner = np.diff(edges), conversation[kept[edges[:-1]]]
+    few = np.bincount(owner, sizes - 3) >= -2  # Shuffled rows rise in runs of two, on average.
+    long = (sizes >= _LONG_RUN) | few[owner]
     for run in np.flatnonzero(long[:-1] & long[1:] & ~first[edges[1:-1]]):
         before, at, after = edges[run : run + 3]
         middle = (time[before] + time[at - 1]) / 2
         talk = min(len(set(speaker[kept[before:at]])), len(set(speaker[kept[at:after]]))) > 1
         if talk and time[at] < middle and time[after - 1] > time[before]:
             raise grid.error(
-                "the times start again here, within one conversation. Tell the recordings apart in a "
-                "'conversation' column, or keep the file's order: --columns order=",
+                f"the {what} start again here, within one conversation. Name the column that tells the recordings "
+                "apart, as in --columns conversation=NAME; or keep the file's order: --columns order=",
                 kept[at],
             )

@@ -148,6 +148,10 @@ class _Layout:
                 self.place,
                 outer[LINE],
             )
+        if "from" in record:  # Telegram gives formatted text in pieces, and then once more.
+            record.pop("text_entities", None)
+            if isinstance(pieces := record.get("text"), list) and dict in map(type, pieces):
+                record["text"] = "".join(cell_text(one.get("text") if type(one) is dict else one) for one in pieces)
         if dict not in map(type, record.values()):
             return record
         flat = {}

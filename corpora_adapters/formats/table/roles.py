@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -57,7 +58,9 @@ def assign_roles(grid: Grid) -> None:
     if "utterance" in grid and "word" not in grid and _spaced(grid, grid.roles["utterance"]) and "reply_to" not in grid:
         del grid.roles["utterance"]  # A second text, such as a translation.
     if "conversation" not in grid and "conversation" not in told:
-        _join(grid, [name for name in free("setting") if _groups_rows(grid, name)], usual=True)
+        settings = [name for name in free("setting") if _groups_rows(grid, name)]
+        parties = [name for name in free("party") if _parts_talk(grid, name, settings)]
+        _join(grid, parties + settings, usual=True)
     choose("position", [name for name in free("position") if "word" in grid and _numeric(grid, name)])
     choose("order", [name for name in free("order") if _numeric(grid, name)])
     choose("tags", _tag_columns(grid, free("tags")) if "tags" not in told else [])
@@ -124,6 +127,25 @@ def _groups_rows(grid: Grid, name: str) -> bool:
     return len(values) > 0 and (
         len(values) < 3 or not values.is_unique or pc.count_distinct(as_text(grid.table[name])).as_py() < len(grid)
     )
+
+
+def _parts_talk(grid: Grid, name: str, settings: list[str]) -> bool:
+    """Whether a column such as ``pair`` or ``group`` cuts the rows into blocks, in which people talk together."""
+    columns = [name, *settings, grid.roles.get("speaker", name)]
+    cells = pd.DataFrame({at: strings(grid.table[column]) for at, column in enumerate(columns)})
+    *keys, speaker = cells
+    cells = cells.where(cells != "").ffill().dropna() if cells[0].any() else cells[:0]
+    blocks = cells.groupby(keys, sort=False)
+    if blocks.ngroups <= max(len(cells[keys[1:]].drop_duplicates()) if settings else 1, 1):
+        return False
+    if "speaker" in grid and blocks[speaker].nunique().median() <= 1:
+        return False
+    if not blocks.ngroup().is_monotonic_increasing:
+        message = f"if each {name!r} is a conversation, say so: --columns conversation={'+'.join([*settings, name])}."
+        grid.note("column not read as conversations", message)
+        return False
+    grid.note("conversations split", f"each {name!r} was read as a conversation. If not: --columns conversation=")
+    return True
 
 
 def _join(grid: Grid, names: list[str], usual: bool = False) -> None:

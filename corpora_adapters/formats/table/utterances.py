@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.document import Document
+from corpora_adapters.exporting import CHECKSUM
 from corpora_adapters.formats.table.attributes import described, extra_columns
+from corpora_adapters.formats.table.edits import with_edits
 from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.ordering import read_times, spoken_order
@@ -18,7 +20,11 @@ from corpora_adapters.headers import header_key
 
 __all__ = ["table_document"]
 
-_PLACEHOLDER = re.compile(r"(?i)(speaker|spk|sp|s|p|person|user)?[ _#-]?(0?[0-2]|[ab])")
+_PLACEHOLDER = re.compile(r"(?i)(speaker|hablante|participant|spk|sp|s|p|person|user)?[ _#-]?(0?[0-4]|[a-d])")
+_PART = re.compile(
+    r"(?i)interview(er|ee)|int|participant|respondent|informant|child|chi|mother|mot|father|fat|parent|teacher|"
+    r"student|doctor|patient|agent|customer|caller|entrevistad(ora?|[oa])|madre|padre|niñ[oa]"
+)
 
 
 def table_document(grid: Grid) -> Document:
@@ -31,6 +37,9 @@ def table_document(grid: Grid) -> Document:
     grid, tokens = gather_words(grid) if "word" in grid else (grid, None)
     texts = _texts(grid)
     tokens = tokens or row_tokens(grid, texts)
+    if "tokens" in grid and "text" in grid and {CHECKSUM, "conversation_source"} & set(grid.table.column_names):
+        tokens = with_edits(grid, texts, tokens)
+    grid.roles["checksum"] = CHECKSUM
 
     conversation = _conversations(grid)
     codes, names = pd.factorize(conversation)
@@ -124,7 +133,12 @@ def _speakers(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, np.ndar
     name = grid.names("speaker")
     if grid.options.local_speakers:
         return name, conversation + ":" + name
-    if (conversation != conversation[0]).any() and all(map(_PLACEHOLDER.fullmatch, pd.unique(name))):
-        message = f"{name[0]!r} is one person in all conversations. If that is wrong, give --local-speakers."
+    labels = pd.unique(name)
+    generic = [label for label in labels if _PART.fullmatch(label) or _PLACEHOLDER.fullmatch(label)]
+    generic = generic if len(generic) == len(labels) else list(filter(_PART.fullmatch, generic))
+    if grid.source is None or grid.source.alone:
+        generic = [label for label in generic if len(set(conversation[name == label])) > 1]
+    if generic:
+        message = f"{generic[0]!r} is one person in all conversations. If that is wrong, give --local-speakers."
         grid.note("speakers shared", message)
     return name, name

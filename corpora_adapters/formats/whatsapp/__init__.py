@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from corpora_adapters.document import Document
@@ -32,6 +33,7 @@ _STYLES = [
         rf"\[{_TIME}{_AT}{_DATE}\]",
     )
 ]
+_MOST_PASTED = 50
 _SENDER = re.compile(r"([^\n]{1,100}?)(?::(?:[^\S\n]|$|(?=\u200e))|：)", re.M)
 _AROUND_NAME = re.compile(r"[\u200e\u200f\u202a-\u202e\u2066-\u2069]|^\W{0,2}~")
 
@@ -80,17 +82,22 @@ def read(source: Source, options: ReadOptions) -> Document:
             int(lines[wrong.argmax()]),
         )
     names, texts = _messages(bodies)
-    sent, typed = names != "", texts != ""
+    pasted = _pasted(times.seconds, names)
+    sent, typed = (names != "") & ~pasted, (texts != "") & ~pasted
     if not typed.any():
         raise InputError("it has only WhatsApp's own notices, and no messages.", source)
     notes = list(times.notes)
     if first.strip():
         notes.append(Note("not speech", "the text above the first message was left out.", 1))
-    for topic, rows in {"system notice": ~sent, "media or notice": sent & ~typed}.items():
+    for topic, rows in {"system notice": ~sent & ~pasted, "media or notice": sent & ~typed}.items():
         if rows.any():
             notes.append(Note(topic, "what WhatsApp itself wrote was left out.", int(lines[rows][0]), int(rows.sum())))
-    # A picture breaks a silence as well as a text does.
-    silences = np.diff(times.seconds[sent], prepend=times.seconds[sent][0]) > (options.gap_hours or np.inf) * 3600
+    if pasted.any():
+        message = "a message much older than those around it was taken for a pasted one, and left out."
+        notes.append(Note("pasted message", message, int(lines[pasted][0]), int(pasted.sum())))
+    # A picture breaks a silence as well as a text does. A message that arrived late makes none.
+    latest = pd.Series(times.seconds[sent]).rolling(5, min_periods=1).max().to_numpy()
+    silences = np.diff(latest, prepend=latest[0]) > (options.gap_hours or np.inf) * 3600
     part = np.unique(np.cumsum(silences)[typed[sent]], return_inverse=True)[1]
     labels = [f"{source.label}:{number + 1}" for number in range(part[-1] + 1)] if part[-1] else [source.label]
     if part[-1]:
@@ -105,6 +112,16 @@ def read(source: Source, options: ReadOptions) -> Document:
         "line": lines[typed],
     }
     return Document(utterances, None, speakers, {"conversation": labels, "chat": [source.label] * len(labels)}, notes)
+
+
+def _pasted(seconds: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """Short runs of messages that go back a day, or over an hour under a name that is nowhere else in the chat."""
+    age = np.maximum.accumulate(seconds) - seconds
+    back = age > 3600
+    odd = back & (names != "") & ((age > 86400) | ~pd.Series(names).isin(names[~back]).to_numpy())
+    run = np.cumsum(~back)
+    short = np.bincount(run, back) <= min(_MOST_PASTED, len(seconds) / 3)
+    return back & (short & (np.bincount(run, odd) > 0))[run]
 
 
 def _messages(bodies: list[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -42,7 +42,9 @@ _PHRASES = """
     (यह|ये) (मैसेज|संदेश) (डिलीट कर|मिटा|हटा) दिया गया( है| था)?|आपने (यह|ये) (मैसेज|संदेश) (डिलीट कर|मिटा|हटा) दिया( है)?
     تم حذف هذه الرسالة|(لقد )?حذفت هذه الرسالة|ta wiadomość została usunięta
     (missed|silenced) (group )?(voice|video) call|(video)?llamada( de voz)? perdida|verpasster (sprach|video)anruf
-    appel (vocal|vidéo) manqué|chamada de (voz|vídeo) perdida
+    appel (vocal|vidéo) manqué|chamada de (voz|vídeo) perdida|(chiamata vocale|videochiamata) persa
+    gemiste? (spraak|video)-?(oproep|gesprek)|cevapsız (sesli|görüntülü) arama|panggilan (suara|video) tak terjawab
+    пропущенный (аудио|видео)звонок|nieodebrane połączenie (głosowe|wideo)
     waiting for this message.{0,40}|esperando (el|este) mensaje.{0,40}|null
     live location shared|ubicación en tiempo real compartida|live-standort geteilt
     messages (and calls|to this (chat|group)).{0,30} end-to-end encrypt.*
@@ -53,6 +55,7 @@ _NOTICE = re.compile("(?:" + "|".join(line.strip() for line in _PHRASES.strip().
 _ACTION = re.compile(
     r"[\"“„«‘]|(?i:\b(changed (the|this|their)|created (the )?group|cambió|cambiaste|creó el|creaste|geändert|"
     r"erstellt|a modifié|a créé|mudou|alterou|criou)\b)"
+    r"|(?i:end-to-end|ende-zu-ende|extremo a extremo|bout en bout|ponta a ponta)|(?:\S+ ){3}\S*[^\W\d]{5}[.!] "
 )
 
 

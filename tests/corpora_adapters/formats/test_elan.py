@@ -134,3 +134,15 @@ def test_the_sample_with_dependent_tiers(data):
     found = read(data / "elan")
     assert len(found.utterances) == 399
     assert said(found)[0] == ["text", "The quick brown fox 001", 2, 5]
+
+
+@pytest.mark.parametrize("start", ["Ana\tAna\t00:00:01.000\t00:00:02.000", "Ana\t\t1.0\t2.0\t1.0", "tx@A\t1000\t2000"])
+def test_a_tab_delimited_export_without_a_header_is_refused(tmp_path, start):
+    (tmp_path / "t.txt").write_text(f"{start}\thola que tal\n" * 12)
+    with pytest.raises(InputError, match=r"Give the \.eaf"):
+        read(tmp_path / "t.txt")
+
+
+def test_such_an_export_is_read_with_the_header_that_is_asked_for(tmp_path):
+    (tmp_path / "t.txt").write_text("tier\tspeaker\tstart\tend\ttext\ntx\tAna\t00:00:01.000\t00:00:02.000\thola tú\n")
+    assert read(tmp_path / "t.txt").utterances.loc[0, ["speaker", "text", "end"]].tolist() == ["Ana", "hola tú", 2]

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
@@ -79,6 +80,17 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, change, rows, message):
     metadata[b"dialogcs"] = json.dumps(json.loads(metadata[b"dialogcs"]) | change)
     pq.write_table(pq.read_table(path).take(rows).replace_schema_metadata(metadata), path)
     with pytest.raises(InputError, match=message):
+        read(path)
+
+
+@pytest.mark.parametrize("name", ["conversation", "utterance", "speaker", "text"])
+def test_a_null_id_or_text_is_refused(tmp_path, name):
+    native.write(TALK, path := tmp_path / "t.parquet")
+    rows = pq.read_table(path)
+    column = pa.array([None, *rows[name].to_pylist()[1:]], rows[name].type)
+    rows = rows.set_column(rows.column_names.index(name), name, column)
+    pq.write_table(rows.replace_schema_metadata(pq.read_metadata(path).metadata), path)
+    with pytest.raises(InputError, match="an id or a text is missing"):
         read(path)
 
 

@@ -49,7 +49,11 @@ def test_headings_and_colons_in_speech_are_not_speakers(plain):
         ["Ana", "sí"],
     ]
     assert list(found.utterances["line"]) == [5, 10, 12]
-    assert found.notes.set_index("topic")["times"].to_dict() == {"not speech": 5, "continued line": 3}
+    assert found.notes.set_index("topic")["times"].to_dict() == {
+        "not speech": 5,
+        "continued line": 2,
+        "possible speaker": 1,
+    }
 
 
 def test_names_without_capitals(plain):
@@ -75,3 +79,14 @@ def test_a_rule_starts_a_conversation_and_speakers_belong_to_their_file(plain, t
 def test_prose_is_refused(plain):
     with pytest.raises(InputError, match="no line starts with a speaker"):
         plain("Once upon a time.\n", format="plain")
+
+
+def test_relatives_and_mistyped_colons_start_utterances(plain):
+    found = plain("Ana: hola\nBen: hi\nla abuela de Ana: ven\nAna; ya\nBen: so\nana - pues\nuna vecina: oye\nBen: ok\n")
+    assert said(found)[2:6] == [
+        ["la abuela de Ana", "ven"],
+        ["Ana", "ya"],
+        ["Ben", "so"],
+        ["Ana", "pues una vecina: oye"],
+    ]
+    assert found.notes[["topic", "line"]].to_numpy().tolist() == [["name without a colon", 4], ["possible speaker", 7]]

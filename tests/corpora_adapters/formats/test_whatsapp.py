@@ -120,3 +120,19 @@ def test_a_zip_is_read_without_its_attachments(tmp_path):
 def test_bad_exports_are_named(chat, text, message):
     with pytest.raises(InputError, match=message):
         chat(text, format="whatsapp")
+
+
+@pytest.mark.parametrize(
+    ("older", "kept"),
+    [("10/03/24, 08:00 - Ana", False), ("14/03/24, 08:00 - Boss", False), ("14/03/24, 08:00 - Ana", True)],
+)
+def test_an_older_message_is_pasted_or_late_and_splits_nothing(chat, older, kept):
+    found = chat(f"14/03/24, 21:41 - Ana: mira\n{older}: come\n14/03/24, 21:42 - Ben: ok\n14/03/24, 21:43 - Ana: ya\n")
+    assert said(found) == [["Ana", "mira"], *[["Ana", "come"]] * kept, ["Ben", "ok"], ["Ana", "ya"]]
+    assert len(found.conversations) == 1
+    assert ("pasted message" in set(found.notes["topic"])) != kept
+
+
+def test_a_notice_with_a_colon_and_an_italian_missed_call(chat):
+    bodies = ["Nachrichten und Anrufe sind verschlüsselt. Mehr: Tippe", "Luca: Chiamata vocale persa", "Dr. Amy Li: ok"]
+    assert said(chat("".join(f"14.03.24, 21:41 - {body}\n" for body in bodies))) == [["Dr. Amy Li", "ok"]]

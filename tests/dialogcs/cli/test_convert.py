@@ -65,3 +65,29 @@ def test_an_unclear_target_is_refused(cli, talk, how):
     name, *flags = how.split()
     assert cli("convert", talk, "--out", talk.parent / name, *flags).code == 2
     assert list(talk.parent.iterdir()) == [talk]
+
+
+@pytest.mark.parametrize("how", ["a.csv", "a --to tables"])
+@pytest.mark.parametrize("checksum", [True, False])
+def test_an_edited_text_is_cut_anew_and_keeps_its_other_tags(cli, talk, how, checksum):
+    name, *flags = how.split()
+    cli("convert", talk, "--out", out := talk.parent / name, *flags)
+    path = out / "utterances.csv" if flags else out
+    rows = pd.read_csv(path, dtype=str, keep_default_na=False)
+    rows.loc[[0, 1], "text"] = "", "pero qué [laughs]"
+    rows.drop(columns=[] if checksum else "text_checksum").to_csv(path, index=False)
+    found = read(out)
+    assert found.tokens[["text", "language", "kind"]].to_numpy().tolist() == [
+        ["pero", None, "untagged"],
+        ["qué", "spa", "word"],
+        ["Madrid", None, "name"],
+        ["-ito", None, "mixed"],
+    ]
+    assert found.notes.set_index("topic").loc["edited text", ["line", "times"]].tolist() == [2, 2]
+    assert "text_checksum" not in found.utterances
+
+
+def test_edited_tokens_are_kept_beside_an_unchanged_text(cli, talk):
+    cli("convert", talk, "--out", out := talk.parent / "a.csv")
+    out.write_text(out.read_text(encoding="utf-8").replace('ito","name', 'illo","name'), encoding="utf-8")
+    assert read(out).tokens["text"].iloc[-1] == "-illo"

@@ -50,3 +50,23 @@ def test_plain_english_under_hindi_is_a_translation_only_where_that_is_the_habit
     speech = set_in("Tum kahan ja rahe ho?\nWhere are you going?")
     assert said(scene(speech))[0].endswith("going?")
     assert said(scene(*[speech] * 4))[0].endswith("ho?")
+
+
+def test_action_between_two_characters_is_left_out_under_a_full_line(said):
+    speech = "Aapko kuch information thi kya sir?"
+    assert said(scene(set_in(f"{speech}\nRavi sharply looks at Asha.")))[0] == f"ASHA: {speech}"
+
+
+def test_a_voice_with_no_name_is_called_so(said):
+    voices = [f"{' ' * 20}{cue}\n{set_in('Darwaza kholo.')}" for cue in ("(V.O.)", "V.O. (SONU)")]
+    assert said("\n\n".join([scene(), *voices]))[-2:] == ["UNNAMED V.O.: Darwaza kholo.", "SONU: Darwaza kholo."]
+
+
+def test_a_flush_script_keeps_a_single_cue_and_a_second_paragraph(said):
+    parts = ["Scene 1 - Kitchen", "ASHA\nChai piyoge?", "RAVI\nNot now, thanks.", "Suno, I will pay later."]
+    parts += ["He leaves the room.", "Maa\nDono chup raho.", "Kitchen\nShe pours the tea.", "ASHA\nAccha."]
+    assert said("\n\n".join(parts))[1:] == [
+        "RAVI: Not now, thanks. Suno, I will pay later.",
+        "MAA: Dono chup raho.",
+        "ASHA: Accha.",
+    ]

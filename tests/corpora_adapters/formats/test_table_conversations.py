@@ -1,0 +1,92 @@
+"""Which rows of a table are one conversation, who is one speaker, and what keeps its order."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from corpora_adapters import InputError, read
+from corpora_adapters.writing import write_workbook
+
+TWO = {"speaker": list("ABAABA"), "text": list("uvwxyz")}
+
+
+def topics(transcripts):
+    return set(transcripts.notes["topic"])
+
+
+@pytest.mark.parametrize("name", ["Family", "Pair", "Group ID", "Dyad", "Interview"])
+def test_usual_names_for_a_conversation(name):
+    found = read(pd.DataFrame({name: list("111222"), "start": [1, 5, 9, 2, 6, 10], **TWO}))
+    assert found.utterances["conversation"].tolist() == list("111222")
+    assert found.utterances["text"].tolist() == TWO["text"]
+
+
+@pytest.mark.parametrize(("groups", "noted"), [("hlhhlh", False), ("hhhhhh", False), ("hhllhh", True)])
+def test_a_group_that_is_no_block_of_talk_is_no_conversation(groups, noted):
+    found = read(pd.DataFrame({"group": list(groups), **TWO, "speaker": list("ABAABA" if not noted else "ABABAB")}))
+    assert len(found.conversations) == 1
+    assert ("column not read as conversations" in topics(found)) == noted
+
+
+@pytest.mark.parametrize("name", ["start", "turn"])
+def test_a_restart_is_never_interleaved(name):
+    with pytest.raises(InputError, match=r"line 4: .* start again .*conversation=NAME"):
+        read(pd.DataFrame({"cassette": list("111222"), name: [1, 2, 3, 1, 2, 3], **TWO}))
+
+
+def test_each_conversation_has_its_own_day():
+    times = ["23:58", "23:59", "00:01", "00:05", "00:06", "00:07"]
+    found = read(pd.DataFrame({"conversation": list("111222"), "time": times, **TWO}))
+    assert (found.utterances["start"] / 60).tolist() == [1438, 1439, 1441, 5, 6, 7]
+
+
+def test_one_o_clock_follows_twelve():
+    found = read(pd.DataFrame({"time": ["11:58", "12:58", "12:59", "1:01", "1:02", "2:00"], **TWO}))
+    assert (found.utterances["start"] / 60).tolist() == [718, 778, 779, 781, 782, 840]
+
+
+@pytest.mark.parametrize(
+    ("one", "two", "noted"),
+    [("A B", "A B", True), ("Interviewer Ana", "Interviewer Ben", True), ("Ana B", "Cy Di", False)],
+)
+def test_labels_that_recur_across_files_are_noted(tmp_path, one, two, noted):
+    for name, labels in (("one", one), ("two", two)):
+        pd.DataFrame({"speaker": labels.split(), "text": "hola"}).to_csv(tmp_path / f"{name}.csv", index=False)
+    assert ("speakers shared" in topics(read(tmp_path))) == noted
+    assert len(read(tmp_path, local_speakers=True).speakers) == 4
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_a_workbooks_own_speakers_sheet_is_read(tmp_path, told):
+    people = pd.DataFrame({"speaker": ["A", "B"], "age": [30, 4], "sex": ["F", "female"]})
+    write_workbook({"talk": pd.DataFrame(TWO), "Speakers": people}, path := tmp_path / "t.xlsx")
+    found = read(path, speakers=path if told else None)
+    assert found.speakers[["age", "sex"]].to_numpy().tolist() == [[30, "F"], [4, "F"]]
+    assert not topics(found)
+
+
+def test_a_speakers_sheet_about_nobody_is_noted(tmp_path):
+    write_workbook({"talk": pd.DataFrame(TWO), "people": pd.DataFrame({"name": ["Zoe"]})}, tmp_path / "t.xlsx")
+    assert "matches nobody" in read(tmp_path / "t.xlsx").notes["message"][0]
+
+
+def test_sexes_get_one_spelling_and_ticks_become_true():
+    sexes, ticks = ["F", "m", "f", "female", "male", "F"], ["x", "", "X", None, "", ""]
+    found = read(pd.DataFrame({"Gender": sexes, "question": ticks, **TWO}))
+    assert found.speakers["gender"].tolist() == ["F", "m"]
+    assert found.utterances["question"].tolist() == [True, False, True, False, False, False]
+
+
+def test_text_cut_at_an_unquoted_comma_is_noted(tmp_path):
+    (tmp_path / "t.csv").write_text("speaker,text,notes\nBen,fine,loud\nAna,hola, que tal\n")
+    assert read(tmp_path / "t.csv").notes[["topic", "line"]].to_numpy().tolist() == [["text cut at a comma", 3]]
+
+
+def test_telegrams_formatted_text_is_joined(tmp_path):
+    pieces = ["see ", {"type": "bold", "text": "this"}, "!"]
+    messages = [{"from": "Ana", "text": "hola"}, {"from": "Ben", "text": pieces, "text_entities": pieces[1:2]}]
+    (tmp_path / "t.json").write_text(json.dumps({"name": "Fam", "messages": messages}))
+    found = read(tmp_path / "t.json").utterances
+    assert found["text"].tolist() == ["hola", "see this!"]
+    assert "text_entities" not in found
