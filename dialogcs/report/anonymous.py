@@ -4,6 +4,7 @@ Only what is known to be safe is kept: a column of text that is not listed here 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -35,6 +36,7 @@ _OWN_WORDS = {
         "by_words",
         "by_verbs",
         "by_function_words",
+        "inserted_language",
         "inserted_pos",
         "distribution",
         "prediction",
@@ -44,7 +46,7 @@ _OWN_KEYS = {
     *("settings", "versions", "reading", "format", "sha256", "encoding", "languages", "tags", "blank_speaker"),
     *("date_order", "simulated"),
 }
-_COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "+1"}
+_COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "per_unit"}
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "boolean", "empty"}
 # In the survival table these columns hold a turn's position; elsewhere they quote.
 _POSITIONS = ["other", *(f"{count}{side}" for count in range(10) for side in "ab")]
@@ -63,7 +65,8 @@ def _folded(text: object) -> str:
 class Anonymiser:
     """Numbers one study's speakers, conversations and files in the corpus's order, alike in every output.
 
-    Of speakers' attributes only age and sex remain. Groups that were compared become ``Group 1`` and so on.
+    Of speakers' attributes only age and sex remain. Groups that were compared become ``Group 1`` and so on
+    within each attribute, in the order in which they first appear.
     """
 
     def __init__(self, study: "Study") -> None:
@@ -89,12 +92,12 @@ class Anonymiser:
         return self._files.get(str(path), WITHHELD)
 
     @cached_property
-    def _compared(self) -> list[str]:
-        """The values of the attributes that the settings name, which can turn up in terms and messages."""
+    def _compared(self) -> list[tuple[str, str]]:
+        """The attributes that the settings name, with each value, which can turn up in terms and messages."""
         study, described = self._study, self._study.digest.transcripts
         asked = _folded(f"{' '.join(study.settings.compare)} {study.settings.formula or ''}")
         return [
-            str(value).strip()
+            (_folded(name), str(value).strip())
             for table in (described.speakers, described.conversations, study.turns)
             for name in table
             if _folded(name) in asked and table[name].dtype.kind == "O"
@@ -102,13 +105,18 @@ class Anonymiser:
         ]
 
     @cached_property
-    def _groups(self) -> dict[str, str]:
-        return _numbered("Group", (name for name in map(_folded, self._compared) if name not in _COMMON_LEVELS))
+    def _groups(self) -> dict[str, dict[str, str]]:
+        """For each attribute, its groups' numbers."""
+        levels = defaultdict(list)
+        for attribute, value in self._compared:
+            if _folded(value) not in _COMMON_LEVELS:
+                levels[attribute].append(_folded(value))
+        return {attribute: _numbered("Group", names) for attribute, names in levels.items()}
 
     @cached_property
     def _private(self) -> re.Pattern[str]:
         """A group's name, a level in a model's term, or anything in quotation marks."""
-        names = sorted(filter(None, set(self._compared)), key=lambda name: (-len(name), name))
+        names = sorted({value for _, value in self._compared if value}, key=lambda name: (-len(name), name))
         group = "|".join(map(re.escape, names)) or "(?!)"
         return re.compile(
             rf"""(?<!\w)(?P<group>{group})(?!\w)
@@ -117,17 +125,24 @@ class Anonymiser:
             re.DOTALL | re.VERBOSE,
         )
 
-    def _level(self, level: object) -> str:
+    def _level(self, level: object, context: str = "") -> str:
+        """A value that several attributes have is numbered as in the one that ``context`` names last."""
         if _folded(level) in _COMMON_LEVELS:
             return str(level)
-        return self._groups.get(_folded(level)) or (str(level) if _NUMBER.fullmatch(str(level)) else WITHHELD)
+        if owners := [name for name, groups in self._groups.items() if _folded(level) in groups]:
+            context = _folded(context)
+            owner = max(owners, key=lambda name: (name in context, context.rfind(name) + len(name), len(name)))
+            return self._groups[owner][_folded(level)]
+        return str(level) if _NUMBER.fullmatch(str(level)) else WITHHELD
 
-    def sentence(self, text: object) -> str:
+    def sentence(self, text: object, context: str = "") -> str:
         """One of dialogcs's messages, or a model's term, without the values that it names."""
-        return self._private.sub(
-            lambda found: (found["contrast"] or "") + self._level(found["group"] or found["level"] or found["quoted"]),
-            str(text),
-        )
+
+        def replaced(found: re.Match[str]) -> str:
+            level = found["group"] or found["level"] or found["quoted"]
+            return (found["contrast"] or "") + self._level(level, f"{found.string[: found.start()]} {context}")
+
+        return self._private.sub(replaced, str(text))
 
     def _rule(self, name: object) -> Any:
         """The function that replaces the values under this name, if there is one."""
@@ -165,6 +180,9 @@ class Anonymiser:
                 continue
             elif name in _OWN_WORDS or (name in ("before", "after") and values.isin(_POSITIONS).all()):
                 columns[name] = values
+            elif "attribute" in table and name in _LEVELS | _SENTENCES:
+                rows, rule = zip(values, table["attribute"], strict=True), self._rule(name)
+                columns[name] = [None if pd.isna(value) else rule(value, str(of)) for value, of in rows]
             elif rule := self._rule(name):
                 codes, distinct = pd.factorize(values)
                 columns[name] = np.array([*map(rule, distinct), None], dtype=object)[codes]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from corpora_adapters.tags import language_code, language_name
 from dialogcs import __version__
+from dialogcs.accommodation.inference import DRAWS
 from dialogcs.report.wording import count, listing, number, percent
 from dialogcs.study import Study
 
@@ -38,12 +39,18 @@ _REFERENCES = {
     "Kaplan": "Kaplan, E. L., & Meier, P. (1958). Nonparametric estimation from incomplete observations. Journal of "
     "the American Statistical Association, 53(282), 457–481.",
     "Myers-Scotton": "Myers-Scotton, C. (2005). Multiple voices: An introduction to bilingualism. Wiley-Blackwell.",
+    "Speer": "Speer, R. (2022). rspeer/wordfreq: v3.0 [Computer software]. Zenodo. doi:10.5281/zenodo.7199437",
 }
 _TESTS = {
-    "sign flips": "flipping the signs of the conversations' contributions at random",
+    "sign flips": "flipping the signs of the conversations' contributions, in every possible way for up to "
+    f"{DRAWS.bit_length()} conversations and otherwise {DRAWS:,} times at random",
     "circular shifts": "shifting the triggers circularly within conversations, since too few conversations were "
     "informative for a test across them",
 }
+_UNTRAINED = (
+    "from their frequencies in each language (Speer, 2022) and their spelling, with a hidden Markov model of the "
+    "context that was fitted to this corpus without labelled data"
+)
 
 
 def automatic_share(words: pd.DataFrame) -> float:
@@ -65,16 +72,20 @@ def tags_in_words(study: Study, record: Mapping[str, Any] | None = None) -> str:
     tagging = record.get("tagging") or {}
     how = ""
     if tagging.get("tagger") or tagging.get("languages"):
-        how = " by a tagger trained on labelled text" if tagging.get("tagger") else " by dialogcs's untrained tagger"
-    how += ", with the analyst's corrections" * bool(tagging.get("overrides"))
+        how = " by a tagger trained on labelled text" if tagging.get("tagger") else f", {_UNTRAINED}"
+    how += ", and corrected by the analyst" * bool(tagging.get("overrides"))
     if share == 1:
         return f"Words were tagged for language automatically{how}."
     return f"Of the language tags, {percent(share)} were given automatically{how}; the rest came with the transcripts."
 
 
+def _marked(study: Study) -> dict[str, int]:
+    return {code: study.conversations["marked"].str.contains(code).sum() for code in study.subjects}
+
+
 def marked_in(study: Study) -> str:
     """Spanish in 21 conversations and English in 10."""
-    sizes = {code: study.conversations["marked"].str.contains(code).sum() for code in study.subjects}
+    sizes = _marked(study)
     return listing(
         f"{language_name(code)} in {number(size) if at else count(size, 'conversation')}"
         for at, (code, size) in enumerate(sizes.items())
@@ -99,6 +110,11 @@ def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:
         f"{count(counts['conversations'], 'conversation')} (of {number(counts['conversations_read'])} read), analysed "
         f"with dialogcs {__version__}."
     )
+    topics = study.digest.transcripts.notes["topic"]
+    if skipped := (topics == "skipped file").sum():
+        yield f"We left out {count(skipped, 'file')} that could not be read."
+    if copies := (topics == "duplicate file").sum():
+        yield f"The data include {count(copies, 'duplicate file')}, so some conversations count more than once."
     yield tags_in_words(study, record)
     kept = "without exactly two speakers" if study.settings.dyads_only else "with only one speaker"
     yield (
@@ -130,10 +146,14 @@ def _feature(study: Study) -> Iterator[str]:
         left_out.append(f"vocalisations ({', '.join(map(_vocalisation, settings.vocalisations))})")
     yield f"{listing(left_out)} counted for no language."
     yield (
-        f"Following Bawa et al. (2018), we studied {listing(map(language_name, study.subjects))} in the conversations "
-        f"where {'each' if len(study.subjects) > 1 else 'it'} was the marked code (Myers-Scotton, 2005), that is, had "
-        f"a share of the words above 0 and at most {100 * settings.threshold:g}% ({marked_in(study)})."
+        "Following Bawa et al. (2018), a language was the marked code (Myers-Scotton, 2005) of a conversation where "
+        f"its share of the words was above 0 and at most {100 * settings.threshold:g}%."
     )
+    sizes = {language_name(code): size for code, size in _marked(study).items()}
+    if studied := [f"{name} in the {count(size, 'conversation')}" for name, size in sizes.items() if size]:
+        yield f"We studied {listing(studied)} where {'each' if len(studied) > 1 else 'it'} was marked."
+    if absent := [name for name, size in sizes.items() if not size]:
+        yield f"No conversation had {listing(absent, 'or')} as its marked code."
     yield (
         f"A turn counted as marked if it had at least {count(settings.min_words, 'word')} in any language and the "
         f"marked language's share of them exceeded τ = {listing((f'{tau:g}' for tau in settings.taus), 'or')}."
@@ -168,20 +188,27 @@ def _inference(study: Study) -> Iterator[str]:
 
 def _further(study: Study) -> Iterator[str]:
     settings, tables = study.settings, study.tables
-    if "latency_effects" in tables:
+    if "latency_effects" in tables and len(fitted := tables["latency_effects"].dropna(subset="hazard_ratio")):
         end = "the next trigger or the end" if settings.censor_at_trigger else "the end"
-        covariates = " and further covariates (see the table of hazard ratios)" * bool(settings.formula)
+        adjusted, covariates = fitted.loc[fitted["term"] != "trigger", study.key].unique(), ""
+        if len(adjusted):
+            only = len(adjusted) < fitted[study.key].nunique()
+            whose = f", for {listing(map(language_name, adjusted))} only," if only else ""
+            covariates = f" and{whose} further covariates (see the table of hazard ratios)"
         yield (
             f"The wait for a marked answer, censored at {end} of the conversation, was described by Kaplan and "
             f"Meier's (1958) curves, by a Cox (1972) model with the same strata{covariates}, and by a discrete-time "
             "hazard model with an effect for each lag."
         )
-    if "speakers" in tables:
+    if "speakers" in tables and tables["speakers"].query("baseline == 'matched'")["q"].count():
         yield "Tests of single speakers and pairs were corrected for false discoveries (Benjamini & Hochberg, 1995)."
-    if "mixing" in tables:
+    if "mixing" in tables and tables["mixing"]["language_words"].any():
         yield (
             "Mixing was measured over all the transcripts, vocalisations included, by the code-mixing indices of "
             "Gambäck and Das (2016), the M-index (Barnett et al., 2000), the I-index (Guzmán et al., 2017), and "
-            "burstiness and memory (Goh & Barabási, 2008); the matrix language follows Bullock et al. (2018), and "
-            "the types of switch Kanishcheva and Shvedova (n.d.)."
+            "burstiness and memory (Goh & Barabási, 2008)."
         )
+    if "switch_types" in tables and len(tables["switch_types"]):
+        yield "The types of switch follow Kanishcheva and Shvedova (n.d.)."
+    if "matrix_language" in tables and tables["matrix_language"]["sentences"].any():
+        yield "The matrix language of mixed sentences follows Bullock et al. (2018)."

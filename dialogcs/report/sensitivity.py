@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import measure_accommodation
@@ -13,10 +14,12 @@ from dialogcs.study import Settings, Study, overview
 from dialogcs.study.digest import Digest
 from dialogcs.turns import VOCALISATIONS, segment
 
-__all__ = ["AS_ANALYSED", "EFFECTS", "sensitivity"]
+__all__ = ["AS_ANALYSED", "EFFECTS", "FEW_CONVERSATIONS", "sensitivity"]
 
 AS_ANALYSED = "as analysed"
 EFFECTS = ("accommodation", "divergence")
+# The ``test`` where too few conversations are informative for one across them.
+FEW_CONVERSATIONS = "circular shifts"
 THRESHOLDS = (0.3, 0.35, THRESHOLD, 0.45, 0.5)
 LENGTHS = (1, 3, MIN_WORDS, 8)
 # Above this many turns, only the lowest and the highest threshold and length are tried.
@@ -38,8 +41,9 @@ def sensitivity(study: Study) -> pd.DataFrame:
     than language. The first rows are the study ``as analysed``, and the languages stay the same throughout.
 
     The columns are those of ``study.verdict``, each row being what a study with that ``setting`` would find.
-    ``changed`` is whether it finds an effect where the study does not, or the reverse. ``added`` and ``removed``
-    count the conversations that enter and leave the analysis. What cannot be computed has a ``reason``.
+    ``changed`` is whether it finds an effect where the study does not, or the reverse. ``same_data`` is whether
+    the test compares the same turns as the study's, and so can say nothing new. ``added`` and ``removed`` count the
+    conversations that enter and leave the analysis. What cannot be computed has a ``reason``.
     """
     runs, rows = _Runs(study), []
     for choice, setting, settings in _variants(study):
@@ -51,6 +55,10 @@ def sensitivity(study: Study) -> pd.DataFrame:
     effect = table["finding"].where(table["finding"].isin(EFFECTS), "none")
     changed = (effect != effect.groupby(table[study.key]).transform("first")) & table["finding"].notna()
     table.insert(list(table).index("finding") + 1, "changed", changed)
+    compared = table[["informative", "estimate", "corrected"]].astype(float)
+    own = compared.groupby(table[study.key]).transform("first", skipna=False)
+    same = np.isclose(compared, own, rtol=0, atol=1e-10, equal_nan=True).all(axis=1)
+    table.insert(list(table).index("changed") + 1, "same_data", same)
     return table.drop(columns=table.filter(like="local_")).astype({"added": "Int64", "removed": "Int64"})
 
 

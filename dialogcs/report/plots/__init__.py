@@ -1,5 +1,5 @@
-"""Every figure of the report. Each function takes a tidy table, draws on ``ax`` or on a new figure, and returns
-the axes."""
+"""Every figure of the report. Each function takes a tidy table or the path of its CSV file, draws on ``ax`` or on a
+new figure, and returns the axes."""
 
 from dialogcs.report.plots.accommodation import plot_accommodation, plot_mrr
 from dialogcs.report.plots.conversation import plot_conversation

@@ -1,23 +1,25 @@
 """Accommodation in a whole corpus."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from dialogcs.accommodation.result import BASELINES
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import BLUE, GREY, LIGHT
-from dialogcs.report.plots.intervals import as_tested, dots, key, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers, with_interval
 from dialogcs.report.plots.style import as_points, axes, legend, nothing, one_subject, series
+from dialogcs.report.plots.tables import TableOrFile, wanted
 
 __all__ = ["plot_accommodation", "plot_mrr"]
 
 
 def plot_accommodation(
-    table: pd.DataFrame, language: str | None = None, baseline: str = "matched", ax: Axes | None = None
+    table: TableOrFile, language: str | None = None, baseline: str = "matched", ax: Axes | None = None
 ) -> Axes:
     """Accommodation against n, a line with its 95% band for each τ: Figure 3 of Bawa et al.
+
+    An estimate without an interval is left out.
 
     Args:
         table: ``study.accommodation``, or the ``summary`` of ``measure_accommodation``.
@@ -26,23 +28,25 @@ def plot_accommodation(
     """
     if baseline not in BASELINES:
         raise AnalysisError(f"the baseline is one of {', '.join(BASELINES)}, not {baseline!r}.")
-    table, ax = as_tested(one_subject(table, language)), axes(ax)
+    table, ax = with_interval(one_subject(wanted(table, "accommodation"), language)), axes(ax)
     table = table[(table["measure"] == "acm") & (table["baseline"] == baseline)]
     if table["estimate"].isna().all():
         return nothing(ax)
     lines, labels = [], []
     for number, (tau, rows) in enumerate(table.groupby("tau") if "tau" in table else [(None, table)]):
         n, estimate, low, high = rows[["n", "estimate", "ci_low", "ci_high"]].to_numpy(float).T
+        if np.isnan(estimate).all():
+            continue
+        low, high = low.clip(-1, 1), high.clip(-1, 1)
         look = series(number)
         lines += ax.plot(n, estimate, markersize=3.5, linewidth=1.4, **look)
         if len(rows) > 1:
             ax.fill_between(n, low, high, color=look["color"], alpha=0.13, linewidth=0)
         else:
             whiskers(ax, n, low, high, look["color"], vertical=True)
-        labels.append(f"τ = {tau or 0:g}" + " (too few)" * bool(np.isnan(estimate).all()))
+        labels.append(f"τ = {tau or 0:g}")
     reference(ax, vertical=False)
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-    ax.set_ylim(*np.clip(ax.get_ylim(), -1.05, 1.05))
     as_points(ax.yaxis)
     ax.set_xlabel("Answered within n of the responder’s turns")
     ax.set_ylabel(f"Points above {baseline} baseline")
@@ -51,16 +55,16 @@ def plot_accommodation(
     return ax
 
 
-def plot_mrr(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_mrr(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
     """The mean reciprocal rank after triggers, beside what each baseline expects.
 
     The bar is the 95% interval of their difference, laid on the observed value: it misses the expected value
     exactly when the difference is significant. ``table`` is as for ``plot_accommodation``.
     """
-    table = as_tested(one_subject(table, language))
-    table = table[table["measure"] == "mrr"]
+    table = with_interval(one_subject(wanted(table, "accommodation"), language))
+    table = table[table["measure"] == "mrr"].dropna(subset="estimate")
     ax = axes(ax, rows_height(len(table)))
-    if table["estimate"].isna().all():
+    if table.empty:
         return nothing(ax)
     labels = table["baseline"].astype(str)
     if "tau" in table:
@@ -68,11 +72,10 @@ def plot_mrr(table: pd.DataFrame, language: str | None = None, ax: Axes | None =
         for edge in np.flatnonzero(np.diff(table["tau"])):
             ax.axhline(edge + 0.5, color=LIGHT, linewidth=0.8)
     rows, expected = np.arange(len(table)), table["expected"]
-    whiskers(ax, rows, expected + table["ci_low"], expected + table["ci_high"], BLUE)
-    dots(ax, expected, rows, False, color=GREY, marker="D")
+    whiskers(ax, rows, (expected + table["ci_low"]).clip(0, 1), (expected + table["ci_high"]).clip(0, 1), BLUE)
+    dots(ax, expected.clip(0, 1), rows, False, color=GREY, marker="D")
     dots(ax, table["observed"], rows, color=BLUE)
     label_rows(ax, labels)
-    ax.set_xlim(*np.clip(ax.get_xlim(), -0.02, 1.02))
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.set_xlabel("Mean reciprocal rank (1 = always at once)")
     legend(ax, [key(color=BLUE), key(False, color=GREY, marker="D")], ["observed", "expected by the baseline"])

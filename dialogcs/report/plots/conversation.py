@@ -13,6 +13,7 @@ from dialogcs.features import feature_values
 from dialogcs.report.colours import GREEN, PURPLE
 from dialogcs.report.plots.intervals import reference
 from dialogcs.report.plots.style import axes, legend
+from dialogcs.report.plots.tables import TableOrFile, wanted
 
 __all__ = ["BARS", "HEIGHT", "plot_conversation"]
 
@@ -21,7 +22,7 @@ HEIGHT = 1.9
 
 
 def plot_conversation(
-    turns: pd.DataFrame, language: str | None = None, conversation: object = None, ax: Axes | None = None
+    turns: TableOrFile, language: str | None = None, conversation: object = None, ax: Axes | None = None
 ) -> Axes:
     """A language's share of each turn, one speaker above the line and one below: Figure 1 of Bawa et al.
 
@@ -33,6 +34,7 @@ def plot_conversation(
         language: Without one, a bar shows that the column ``marked`` is true.
         conversation: Which, if the table has several.
     """
+    turns = wanted(turns, "turns")
     if conversation is not None:
         turns = turns[turns["conversation"] == conversation]
         if turns.empty:

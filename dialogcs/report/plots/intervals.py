@@ -23,6 +23,7 @@ __all__ = [
     "reference",
     "rows_height",
     "whiskers",
+    "with_interval",
 ]
 
 _WIDEST_RATIO = 50
@@ -34,6 +35,12 @@ def as_tested(summary: pd.DataFrame) -> pd.DataFrame:
         return summary
     estimate = summary["corrected"].fillna(summary["estimate"])
     return summary.assign(estimate=estimate, expected=summary["observed"] - estimate)
+
+
+def with_interval(summary: pd.DataFrame) -> pd.DataFrame:
+    """``as_tested``, less the estimates that have no interval: drawn alone, they would look exact."""
+    summary = as_tested(summary)
+    return summary.assign(estimate=summary["estimate"].where(summary["ci_low"].notna()))
 
 
 def rows_height(rows: float) -> float:

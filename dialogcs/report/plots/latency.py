@@ -8,9 +8,10 @@ from matplotlib.ticker import MaxNLocator
 from dialogcs.report.colours import BLUE, GREY, ORANGE
 from dialogcs.report.plots.intervals import dots, key, ratio_limits, ratio_rows, reference, whiskers
 from dialogcs.report.plots.style import as_percent, as_ratio, axes, legend, nothing, one_subject, series
+from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.report.wording import term
 
-__all__ = ["plot_hazard_ratios", "plot_lags", "plot_latency"]
+__all__ = ["VAGUE", "legible_lags", "plot_hazard_ratios", "plot_lags", "plot_latency"]
 
 _CURVES = {
     "trigger": ("after a trigger", BLUE, "-"),
@@ -19,10 +20,12 @@ _CURVES = {
 }
 _HORIZONS = {"turns": 20, "seconds": 120}
 _STEPS = 240
+# An interval that holds 1 and whose ends are more times apart than this says nothing, and would crowd the others.
+VAGUE = 1000
 
 
 def plot_latency(
-    table: pd.DataFrame,
+    table: TableOrFile,
     language: str | None = None,
     unit: str = "turns",
     ax: Axes | None = None,
@@ -36,7 +39,7 @@ def plot_latency(
         unit: ``turns``, or ``seconds`` where the corpus has times.
         horizon: Where the axis ends; by default at 20 turns or 120 seconds.
     """
-    table, ax = one_subject(table, language), axes(ax)
+    table, ax = one_subject(wanted(table, "latency_curves"), language), axes(ax)
     table = table[(table["unit"] == unit) & table["curve"].isin(list(_CURVES)) & table["survival"].notna()]
     if table.empty or not table["time"].max() > 0:
         return nothing(ax)
@@ -55,7 +58,8 @@ def plot_latency(
         if not np.isnan(low).all():
             ax.fill_between(time, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
         labels.append(label)
-    ax.set(xlim=(0, horizon), ylim=(0, min(1.02, ax.get_ylim()[1])), ylabel="Answered in kind")
+    ax.set(xlim=(0, horizon), ylabel="Answered in kind")
+    ax.set_ylim(0, min(1.02, ax.get_ylim()[1]), auto=None)
     ax.set_xlabel("The responder’s own turns" if unit == "turns" else "Seconds")
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 3, 5, 10]))
     as_percent(ax.yaxis)
@@ -63,12 +67,22 @@ def plot_latency(
     return ax
 
 
-def plot_lags(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
-    """A trigger's odds ratio, with its 95% interval, at each later turn of the responder's, from ``latency_lags``."""
-    table, ax = one_subject(table, language), axes(ax)
+def legible_lags(table: pd.DataFrame) -> pd.DataFrame:
+    """The same rows, with no figures where the interval is too vague to draw."""
+    vague = (table["ci_high"] > VAGUE * table["ci_low"]) & (table["ci_low"] < 1) & (table["ci_high"] > 1)
+    return table.assign(**{name: table[name].mask(vague) for name in ("odds_ratio", "ci_low", "ci_high")})
+
+
+def plot_lags(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
+    """A trigger's odds ratio, with its 95% interval, at each later turn of the responder's, from ``latency_lags``.
+
+    A ratio is left out if its interval holds 1 and is over a thousandfold wide.
+    """
+    table, ax = legible_lags(one_subject(wanted(table, "latency_lags"), language)), axes(ax)
     if table["odds_ratio"].isna().all():
         return nothing(ax)
-    limits = ratio_limits(table["odds_ratio"], table["ci_low"], table["ci_high"])
+    shared = ax.get_ylim() if ax.get_yscale() == "log" else ()
+    limits = ratio_limits(table["odds_ratio"], table["ci_low"], table["ci_high"], shared)
     baselines = table.groupby("baseline", sort=False)
     ax.set(yscale="log", ylim=limits, xlim=(0.5, table["lag"].max() + 0.5))
     reference(ax, 1, vertical=False)
@@ -83,8 +97,9 @@ def plot_lags(table: pd.DataFrame, language: str | None = None, ax: Axes | None 
     return ax
 
 
-def plot_hazard_ratios(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_hazard_ratios(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
     """Each term's hazard ratio with its 95% interval, from ``latency_effects`` or ``fit_latency(...).effects``."""
+    table = wanted(table, "latency_effects")
     table = one_subject(table if "term" in table else table.rename_axis("term").reset_index(), language)
     ax = ratio_rows(table, "hazard_ratio", table["term"].map(term), ax)
     ax.set_xlabel("Hazard ratio (above 1 is sooner)")

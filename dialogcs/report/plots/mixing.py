@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
 
@@ -11,6 +10,7 @@ from corpora_adapters.tags import language_name
 from dialogcs.report.colours import BLUE, GREY
 from dialogcs.report.plots.intervals import dots, label_rows, rows_height
 from dialogcs.report.plots.style import SMALL, as_percent, axes, legend, nothing, series
+from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.report.wording import number, percent
 
 __all__ = ["MIXING_DOTS", "SWITCH_TYPES", "plot_matrix_language", "plot_mixing", "plot_spans", "plot_switch_types"]
@@ -31,9 +31,9 @@ _LANGUAGES = 4
 MIXING_DOTS = 1000
 
 
-def plot_mixing(table: pd.DataFrame, ax: Axes | None = None, *, most: int | None = MIXING_DOTS) -> Axes:
+def plot_mixing(table: TableOrFile, ax: Axes | None = None, *, most: int | None = MIXING_DOTS) -> Axes:
     """The I-index against the M-index, a dot for each row of ``mixing_metrics``, or for the ``most`` longest."""
-    table, ax = table.dropna(subset=["m_index", "i_index"]), axes(ax)
+    table, ax = wanted(table, "mixing_conversations").dropna(subset=["m_index", "i_index"]), axes(ax)
     if table.empty:
         return nothing(ax)
     table = table.sort_values("language_words", ascending=False, kind="stable")[:most]
@@ -45,12 +45,12 @@ def plot_mixing(table: pd.DataFrame, ax: Axes | None = None, *, most: int | None
     return ax
 
 
-def plot_spans(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_spans(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """The share of spans that are at least so long, from ``span_lengths``.
 
     It shows the four languages with the most words, of those that have at least 1% of them.
     """
-    ax = axes(ax)
+    table, ax = wanted(table, "span_lengths"), axes(ax)
     if table.empty:
         return nothing(ax)
     words = (table["length"] * table["spans"]).groupby(table["language"]).sum().nlargest(_LANGUAGES)
@@ -99,19 +99,21 @@ def _bars(ax: Axes | None, labels: Sequence[str], shares: Sequence[float], bold:
     return ax
 
 
-def plot_switch_types(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_switch_types(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """The share of switches of each type, from the table ``switch_types``."""
+    table = wanted(table, "switch_types")
     switches = table.groupby("type")["switches"].sum().reindex(list(SWITCH_TYPES), fill_value=0)
     ax = _bars(ax, list(SWITCH_TYPES.values()), switches / (switches.sum() or np.nan))
     ax.set_xlabel(f"Share of {number(switches.sum())} switches")
     return ax
 
 
-def plot_matrix_language(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_matrix_language(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """The matrix language of mixed sentences by word count, and how often the three methods agree.
 
     ``table`` is the one row of ``matrix_agreement``. Without parts of speech there is no agreement to show.
     """
+    table = wanted(table, "matrix_language")
     if table.empty:
         return nothing(axes(ax))
     row = table.iloc[0]

@@ -13,6 +13,7 @@ from dialogcs.report.colours import BLUE, INK, ORANGE
 from dialogcs.report.plots.intervals import as_tested
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
+from dialogcs.report.plots.tables import TableOrFile, wanted
 
 __all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
 
@@ -59,7 +60,7 @@ def _order(edges: pd.DataFrame) -> list[object]:
 
 
 def plot_network(
-    table: pd.DataFrame, language: str | None = None, ax: Axes | None = None, *, most: int = NETWORK_NODES
+    table: TableOrFile, language: str | None = None, ax: Axes | None = None, *, most: int = NETWORK_NODES
 ) -> Axes:
     """The speakers in a column, with an arrow from each prompter to the responder who may follow them.
 
@@ -70,13 +71,14 @@ def plot_network(
         table: ``dyads`` of ``measure_accommodation`` or of a study, or ``edges`` of ``compare_speakers``.
         most: How many speakers to show at most: those of the pairs with the most triggers.
     """
-    edges = network_edges(one_subject(table, language), most)
+    edges = network_edges(one_subject(wanted(table, "dyads"), language), most)
     ax = axes(ax, network_height(edges))
     if edges.empty:
         return nothing(ax)
     row = {speaker: number for number, speaker in enumerate(_order(edges))}
     start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
-    kinds = np.select([edges["q"].isna(), edges["q"] >= ALPHA, edges["estimate"] < 0], [0, 1, 2], 3)
+    untested = edges.filter(["q", "ci_low"]).isna().any(axis=1)
+    kinds = np.select([untested, edges["q"] >= ALPHA, edges["estimate"] < 0], [0, 1, 2], 3)
     widths = 0.7 + 1.5 * np.sqrt(edges["triggers"] / edges["triggers"].max()).to_numpy()
     reach = (np.abs(end - start) / max(np.abs(end - start).max(), 6)) ** 0.6
     gap = min(0.25 + 0.045 * max(len(str(speaker)) for speaker in row), 1.05)

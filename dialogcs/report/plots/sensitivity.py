@@ -7,9 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dialogcs.report.colours import GREY
-from dialogcs.report.plots.intervals import as_tested, dots, key, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers, with_interval
 from dialogcs.report.plots.style import SMALL, as_points, axes, legend, nothing, series, subject_names
-from dialogcs.report.sensitivity import EFFECTS
+from dialogcs.report.plots.tables import TableOrFile, wanted
+from dialogcs.report.sensitivity import EFFECTS, FEW_CONVERSATIONS
 
 __all__ = ["estimated", "plot_sensitivity", "sensitivity_height"]
 
@@ -30,7 +31,8 @@ _BLANK: dict[str, Any] = {
 
 
 def estimated(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the subjects that have an estimate under some setting."""
+    """The rows of the subjects that have an estimate under some setting, as ``with_interval`` gives them."""
+    table = with_interval(table)
     return table[table["estimate"].groupby(subject_names(table)).transform("count") > 0]
 
 
@@ -40,13 +42,13 @@ def sensitivity_height(table: pd.DataFrame) -> float:
     return rows_height(rows * max(1, 0.55 * subjects)) + 0.17 * ((subjects - 1) // 2)
 
 
-def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_sensitivity(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """The verdict's estimate and 95% interval under each change of one setting, from ``sensitivity(study)``.
 
     A filled dot is one whose verdict would be accommodation or divergence. Dotted lines carry the study's own
-    estimates down the figure.
+    estimates down the figure. A dagger marks the test for fewer than eight conversations.
     """
-    table = as_tested(estimated(table))
+    table = estimated(wanted(table, "sensitivity"))
     ax = axes(ax, sensitivity_height(table))
     if table.empty:
         return nothing(ax)
@@ -70,6 +72,9 @@ def plot_sensitivity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
             ax.axvline(own, color=look["color"], linestyle=":", linewidth=0.7, zorder=1)
         whiskers(ax, y, rows["ci_low"], rows["ci_high"], look["color"])
         dots(ax, rows["estimate"], y, rows["finding"].isin(EFFECTS), **look)
+        few = (rows["test"] == FEW_CONVERSATIONS) & rows["estimate"].notna()
+        for place in zip(rows["ci_high"][few], y[few], strict=True):
+            ax.text(*place, " †", va="center", size=SMALL, color=look["color"])
         handles.append(key(**look))
     for row in set(table["row"]) - set(table.loc[table["estimate"].notna(), "row"]):
         ax.text(0.5, row, "no estimate", transform=ax.get_yaxis_transform(), **_BLANK)

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
 from dialogcs.accommodation.inference import ALPHA
-from dialogcs.report.colours import BLUE, GREY, ORANGE
+from dialogcs.report.colours import BLUE, GREY, INK, ORANGE
 from dialogcs.report.plots.intervals import (
     as_tested,
     dots,
@@ -19,8 +21,9 @@ from dialogcs.report.plots.intervals import (
     whiskers,
 )
 from dialogcs.report.plots.style import as_percent, as_points, axes, legend, nothing, one_subject
+from dialogcs.report.plots.tables import TableOrFile, wanted
 
-__all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers"]
+__all__ = ["FOREST_ROWS", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers", "tested"]
 
 FOREST_ROWS = 50
 _MANY_DOTS = 300
@@ -31,12 +34,23 @@ def next_turn(table: pd.DataFrame, baseline: str = "matched") -> pd.DataFrame:
     return as_tested(table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()])
 
 
-def _significant(table: pd.DataFrame) -> np.ndarray:
-    return (table["q"] < ALPHA).to_numpy()
+def tested(table: pd.DataFrame) -> pd.Series:
+    """Each row's corrected p-value; NaN where there was no test, or no variation for one to work on."""
+    return table["q"].where(table["ci_low"].notna())
+
+
+def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, q: pd.Series, **look: Any) -> dict[str, Line2D]:
+    """Filled dots where ``q`` is significant, hollow ones where not, crosses where it is NaN; and their legend."""
+    x, y, known = np.asarray(x), np.asarray(y), q.notna().to_numpy()
+    cross: dict[str, Any] = look | {"color": GREY, "marker": "x"}
+    dots(ax, x[known], y[known], q[known] < ALPHA, **look)
+    dots(ax, x[~known], y[~known], **cross)
+    keys = {"significant": key(**look), "not": key(False, **look)} if known.any() else {}
+    return keys | ({} if known.all() else {"not tested": key(**cross)})
 
 
 def plot_speakers(
-    table: pd.DataFrame,
+    table: TableOrFile,
     language: str | None = None,
     baseline: str = "matched",
     ax: Axes | None = None,
@@ -51,7 +65,7 @@ def plot_speakers(
         table: ``speakers`` of ``measure_accommodation`` or of a study.
         most: Show only this many, those with the most triggers, which is no selection by result.
     """
-    table = next_turn(one_subject(table, language), baseline)
+    table = next_turn(one_subject(wanted(table, "speakers"), language), baseline)
     table = table.sort_values("triggers", ascending=False, kind="stable")[:most]
     table = table.sort_values(["shrunken", "estimate"], ascending=False, kind="stable")
     ax = axes(ax, rows_height(len(table)))
@@ -59,21 +73,19 @@ def plot_speakers(
         return nothing(ax)
     rows = np.arange(len(table))
     reference(ax)
-    whiskers(ax, rows, table["ci_low"], table["ci_high"], BLUE)
-    dots(ax, table["estimate"], rows, _significant(table), color=BLUE)
+    whiskers(ax, rows, table["ci_low"].clip(-1, 1), table["ci_high"].clip(-1, 1), BLUE)
+    keys = _marks(ax, table["estimate"], rows, tested(table), color=BLUE)
     shrunken: dict[str, Any] = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
     dots(ax, table["shrunken"], rows, **shrunken)
     label_rows(ax, table["speaker"])
-    ax.set_xlim(*np.clip(ax.get_xlim(), -1.05, 1.05))
     as_points(ax.xaxis)
     ax.set_xlabel(f"Points above {baseline} baseline")
-    handles = [key(color=BLUE), key(False, color=BLUE), key(**shrunken)]
-    legend(ax, handles, ["significant", "not", "shrunken"])
+    legend(ax, [*keys.values(), key(**shrunken)], [*keys, "shrunken"], columns=2 if len(keys) > 2 else 3)
     return ax
 
 
 def plot_base_rates(
-    table: pd.DataFrame, language: str | None = None, baseline: str = "analytic", ax: Axes | None = None
+    table: TableOrFile, language: str | None = None, baseline: str = "analytic", ax: Axes | None = None
 ) -> Axes:
     """Each speaker's accommodation at n = 1 against their base rate: Figure 2 of Bawa et al.
 
@@ -82,7 +94,7 @@ def plot_base_rates(
     A filled dot is significant under ``matched``, since the analytic test flags speakers falsely. ``table`` is as
     for ``plot_speakers``.
     """
-    table, ax = one_subject(table, language), axes(ax)
+    table, ax = one_subject(wanted(table, "speakers"), language), axes(ax)
     matched, table = next_turn(table), next_turn(table, baseline)
     if table.empty:
         return nothing(ax)
@@ -92,26 +104,33 @@ def plot_base_rates(
         "markeredgewidth": 0.7,
     }
     reference(ax, vertical=False)
-    table = table.assign(clear=table["speaker"].isin(matched.loc[_significant(matched), "speaker"]))
+    table = table.assign(q=tested(matched).set_axis(matched["speaker"]).reindex(table["speaker"]).to_numpy())
     if len(table) > _MANY_DOTS:  # A dot that another would hide only makes the file larger.
-        table = table[~(200 * table[["base_rate", "estimate", "clear"]]).round().duplicated()]
-    dots(ax, table["base_rate"], table["estimate"], table["clear"], **look)
-    ax.set(xlim=(0, min(1.02, 1.1 * table["base_rate"].max() + 0.02)), ylim=ax.get_ylim())
+        table = table[
+            ~(200 * table[["base_rate", "estimate"]]).round().assign(kind=np.sign(table["q"] - ALPHA)).duplicated()
+        ]
+    keys = _marks(ax, table["base_rate"], table["estimate"], table["q"], **look)
+    widest = min(1.02, 1.1 * table["base_rate"].max() + 0.02)
+    ax.set_xlim(0, widest)
     if baseline == "analytic":
         ax.fill([0, 0.5, 0.5, 0], [0, 0, 0.5, 1], color=BLUE, alpha=0.07, linewidth=0)
-        ax.plot([0, 1, np.nan, 0, 1], [1, 0, np.nan, 0, -1], color=GREY, linestyle="--", linewidth=0.8)
+        ax.plot([0, 1, np.nan, 0, 1], [1, 0, np.nan, 0, -1], color=INK, linestyle="--", linewidth=1)
+        ax.set_ylim(-widest - 0.03, 1.03)
     as_percent(ax.xaxis)
     as_points(ax.yaxis)
     ax.set(xlabel="Base rate: the speaker’s marked turns", ylabel=f"Points above {baseline} baseline")
-    legend(ax, [key(**look), key(False, **look)], ["significant (matched)", "not"])
+    legend(ax, list(keys.values()), [name.replace("significant", "significant (matched)") for name in keys])
     return ax
 
 
-def plot_groups(table: pd.DataFrame, language: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_groups(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
     """How much more each group follows than its reference group, with a 95% interval, from ``groups``."""
-    table = one_subject(table, language)
+    table = one_subject(wanted(table, "groups"), language)
     versus = (" vs " + table["reference"].astype(str)).where(table["reference"].notna(), "")
-    level = table["level"].astype(str).str.removeprefix("'")  # As a CSV file guards +1.
-    ax = ratio_rows(table, "ratio", (level + versus).where(level != "+1", table["attribute"] + " +1"), ax)
+    level, attribute = table["level"].astype(str), table["attribute"].astype(str)
+    labels = (level + versus).mask(level == "per unit", attribute + ", per unit")
+    # Anonymous groups have the same numbers in every attribute.
+    labels = labels.mask(level.str.fullmatch(r"Group \d+"), attribute + ": " + labels.str.replace("vs Group", "vs"))
+    ax = ratio_rows(table, "ratio", labels, ax)
     ax.set_xlabel("Ratio of odds ratios")
     return ax

@@ -1,5 +1,6 @@
 """Accommodation against n, and the mean reciprocal rank, under each baseline."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
@@ -8,9 +9,9 @@ from dialogcs.accommodation.matched import BLOCK
 from dialogcs.report.blocks import Block, Figures, Heading, Table, Text
 from dialogcs.report.material import Material, Subject
 from dialogcs.report.plots import plot_accommodation, plot_mrr
-from dialogcs.report.plots.intervals import as_tested
+from dialogcs.report.plots.intervals import as_tested, with_interval
 from dialogcs.report.sections.columns import bounds, decimals
-from dialogcs.report.wording import number, p_value
+from dialogcs.report.wording import listing, number, p_value
 
 __all__ = ["blocks"]
 
@@ -48,28 +49,40 @@ def blocks(material: Material) -> Iterator[Block]:
         if table["estimate"].isna().all():
             yield Text(f"There is nothing to show: {subject.verdict['reason']}.")
             continue
-        yield _figures(material, subject, table)
+        yield from _figures(material, subject, table)
         yield _numbers(subject, table, material.table("any_word", subject), material.about_language)
 
 
-def _figures(material: Material, subject: Subject, table: pd.DataFrame) -> Figures:
-    figures = [
-        material.figure(
-            f"accommodation_{subject.slug}_{baseline}",
-            f"Accommodation to {subject.name}, {title}",
-            caption,
-            plot_accommodation,
-            table[table["n"] < BLOCK] if baseline == "local" else table,
-            baseline=baseline,
+def _figures(material: Material, subject: Subject, table: pd.DataFrame) -> Iterator[Block]:
+    """The figures that have something to show, and a sentence on what is left out."""
+    table = with_interval(table[~((table["baseline"] == "local") & (table["n"] >= BLOCK))])
+    known = table.dropna(subset="estimate")
+    if known.empty:
+        yield Text("No figure is drawn: the data are too few to give any estimate an interval.")
+        return
+    figures, lacking = [], defaultdict(list)
+    for baseline, (title, caption) in _BASELINES.items():
+        own = known[(known["baseline"] == baseline) & (known["measure"] == "acm")]
+        if own.empty:
+            lacking["any estimate"].append(baseline)
+            continue
+        if "tau" in table and (taus := sorted(set(table["tau"]) - set(own["tau"]))):
+            lacking[f"τ = {listing(map('{:g}'.format, taus), 'or')}"].append(baseline)
+        if baseline == "local" and material.study.settings.max_n >= BLOCK:
+            caption += f" It stops at n = {BLOCK - 1}, since the neighbours are a block of {BLOCK} turns."
+        name, title = f"accommodation_{subject.slug}_{baseline}", f"Accommodation to {subject.name}, {title}"
+        figures.append(material.figure(name, title, caption, plot_accommodation, table, baseline=baseline))
+    if (known["measure"] == "mrr").any():
+        caption = (
+            "An answer in kind scores 1 in the next turn, ½ in the one after, and so on; none scores 0. Where the bar "
+            "misses the diamond, the difference is significant taken alone."
         )
-        for baseline, (title, caption) in _BASELINES.items()
-    ]
-    caption = (
-        "An answer in kind scores 1 in the next turn, ½ in the one after, and so on; none scores 0. Where the bar "
-        "misses the diamond, the difference is significant taken alone."
-    )
-    title = f"Mean reciprocal rank (MRR) for {subject.name}"
-    return Figures([*figures, material.figure(f"mrr_{subject.slug}", title, caption, plot_mrr, table)])
+        title = f"Mean reciprocal rank (MRR) for {subject.name}"
+        figures.append(material.figure(f"mrr_{subject.slug}", title, caption, plot_mrr, table))
+    yield Figures(figures)
+    if lacking:
+        parts = (f"{what} under the {listing(baselines, 'or')} baseline" for what, baselines in lacking.items())
+        yield Text(f"The data are too few to draw {', or '.join(parts)} with an interval.", "aside")
 
 
 def _numbers(subject: Subject, table: pd.DataFrame, any_word: pd.DataFrame, language: bool) -> Table:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+import pandas as pd
+
+from dialogcs.accommodation.inference import ALPHA
 from dialogcs.latency import persistence_in_words
 from dialogcs.report.blocks import Answer, Block, Heading, Text
 from dialogcs.report.material import Material
 from dialogcs.report.methods import automatic_share, methods, references
 from dialogcs.report.sections.choices import robustness
-from dialogcs.report.sensitivity import EFFECTS
 
 __all__ = ["answer", "citation"]
 
@@ -20,11 +22,7 @@ def answer(material: Material) -> Iterator[Block]:
     yield Text(f"When one speaker uses {thing}, is the other likelier to use it too?", "question")
     for subject, reading in zip(material.subjects, material.study.reading, strict=True):
         headline, rest = _parted(reading, 0 if material.about_language else len(f"The feature ({subject.id})"))
-        paragraphs, lasting = [rest], material.table("latency_persistence", subject)
-        if subject.verdict["finding"] == "accommodation" and len(lasting):
-            paragraphs.append(persistence_in_words(lasting.iloc[0]))
-        if subject.verdict["finding"] in EFFECTS and subject.verdict["test"] == "circular shifts":
-            paragraphs.append("With so few conversations, this is a finding about them, not about speakers at large.")
+        paragraphs = [rest, _duration(subject.verdict, material.table("latency_persistence", subject))]
         paragraphs.append(robustness(material.table("sensitivity", subject)))
         yield Answer(subject.verdict["finding"], headline, [text for text in paragraphs if text])
     if material.about_language and automatic_share(material.study.digest.tokens) > 0:
@@ -45,6 +43,16 @@ def answer(material: Material) -> Iterator[Block]:
         "tests will pass by chance.",
         "aside",
     )
+
+
+def _duration(verdict: pd.Series, lasting: pd.DataFrame) -> str:
+    """How long the pull lasts. That is another model's result, so it is told only where the verdict finds a pull:
+    accommodation that the local baseline confirms turn by turn."""
+    pull = verdict["finding"] == "accommodation" and verdict["local_p"] < ALPHA and verdict["local_estimate"] > 0
+    if not pull or lasting.empty:
+        return ""
+    row = lasting.iloc[0]
+    return persistence_in_words(row) if row["lasts"] else "These data cannot tell how long the pull lasts."
 
 
 def _parted(reading: str, name_length: int) -> tuple[str, str]:

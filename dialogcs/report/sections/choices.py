@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from dialogcs.accommodation.matched import MIN_CONVERSATIONS
 from dialogcs.report.blocks import Block, Figures, Table, Text
 from dialogcs.report.material import Material
-from dialogcs.report.plots.intervals import as_tested
+from dialogcs.report.plots.intervals import with_interval
 from dialogcs.report.plots.sensitivity import estimated, plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.sections.columns import in_points
-from dialogcs.report.sensitivity import EFFECTS
+from dialogcs.report.sensitivity import AS_ANALYSED, EFFECTS, FEW_CONVERSATIONS
 from dialogcs.report.wording import count, listing, number, p_value, points
 
 __all__ = ["blocks", "robustness"]
@@ -31,18 +32,27 @@ def _setting(row: Any) -> str:
 
 
 def robustness(rows: pd.DataFrame) -> str:
-    """A sentence for the answer, from one subject's rows of ``sensitivity``; none if there is nothing to compare."""
-    others = rows[1:].dropna(subset="estimate")
-    if len(others) < 2 and not others["changed"].any():
+    """Sentences for the answer, from one subject's rows of ``sensitivity``; none if there is nothing to compare.
+
+    A setting that leaves the data as they were is no evidence that the finding is firm.
+    """
+    tried = with_interval(rows)[1:].dropna(subset="finding")
+    if tried["estimate"].isna().all() or (len(tried) < 2 and not tried["changed"].any()):
         return ""
-    if not (changed := others["changed"].sum()):
-        found = rows["finding"].iloc[0] in EFFECTS
-        same = "The finding is the same under all" if found else "Nor is an effect established under any of the"
-        return f"{same} {len(others)} other settings tried."
-    return (
-        f"This depends on the analyst’s choices: the conclusion changes under {changed} of "
-        f"{count(len(others), 'other setting')} tried."
-    )
+    idle = tried["same_data"] & ~tried["changed"]
+    others = tried[~idle].dropna(subset="estimate")
+    changed, lost = others["changed"].sum(), (~idle).sum() - len(others)
+    those = f"the {count(len(others), 'other setting')} that changed the data"
+    if others.empty:
+        said = "No other setting shows how firm this is."
+    elif changed:
+        said = f"This depends on the analyst’s choices: the conclusion changes under {changed} of {those}."
+    elif rows["finding"].iloc[0] in EFFECTS:
+        said = f"The finding is the same under {those}."
+    else:
+        said = f"Nor is an effect established under {those}."
+    rest = [f"{idle.sum()} changed nothing"] * bool(idle.any()) + [f"{lost} left too little to test"] * bool(lost)
+    return said + f" Of the {len(tried)} tried, {listing(rest)}." * bool(rest)
 
 
 def _in_words(title: str, rows: pd.DataFrame) -> str:
@@ -67,7 +77,7 @@ def _in_words(title: str, rows: pd.DataFrame) -> str:
 
 
 def blocks(material: Material) -> Iterator[Block]:
-    table, settings = as_tested(estimated(material.table("sensitivity"))), material.study.settings
+    table, settings = estimated(material.table("sensitivity")), material.study.settings
     if table.empty:
         return
     yield Text(
@@ -92,6 +102,12 @@ def blocks(material: Material) -> Iterator[Block]:
         "by the same rules as the answer; dotted lines carry the study’s own estimates. As analysed: "
         f"{'; '.join(used)}."
     )
+    few = (table["test"] == FEW_CONVERSATIONS) & table["estimate"].notna()
+    dagger = (
+        f"† Fewer than {MIN_CONVERSATIONS} conversations can be compared, so the test is made within them: it speaks "
+        "for those conversations only, and its p can be smaller than that of the test across more."
+    ) * bool(few.any())
+    caption = f"{caption} {dagger}".strip()
     height = sensitivity_height(table)
     yield Figures(
         [
@@ -101,13 +117,16 @@ def blocks(material: Material) -> Iterator[Block]:
         ]
     )
     rows = table.assign(name=subject_names(table), what=list(map(_setting, table.itertuples())))
+    rows["what"] += few.map({True: " †", False: ""})
+    rows["data"] = rows["same_data"].map({True: "the same", False: "changed"}).where(rows["choice"] != AS_ANALYSED)
     rows = rows.iloc[pd.factorize(rows["name"])[0].argsort(kind="stable")]
     columns = {
         **({"Language": "name"} if material.about_language else {}),
         "Setting": "what",
+        "Data": "data",
         **in_points(),
         "Corrected p": ("p_holm", p_value),
         "Triggers": ("triggers", number),
         "Conversations": ("conversations", number),
     }
-    yield Table.of("The numbers under each setting", rows, columns, folded=True, most=120)
+    yield Table.of("The numbers under each setting", rows, columns, folded=True, note=dagger, most=120)

@@ -53,6 +53,15 @@ def blocks(material: Material) -> Iterator[Block]:
         text += f" Beyond {2 * BARS} turns, a bar covers several."
     if len(shown) < (everything := len(study.conversations)):
         text += f" These are the {len(shown)} of {number(everything)} conversations with the most marked turns."
+    if material.about_language:
+        first = material.subjects[0]
+        blank, lacks = (shown["marked"] == "") & ~(shown[f"share_{first.id}"] > 0), f"no word of {first.name}"
+    else:
+        blank = ~shown["conversation"].isin(study.turns.loc[study.turns["marked"], "conversation"].unique())
+        lacks = "no turn with the feature"
+    if blank.any():
+        text += f" Nothing is drawn for {count(blank.sum(), 'conversation')} with {lacks}."
+        shown = shown[~blank]
     yield Text(text)
 
     episodes: dict[str, list[Episode]] = {}

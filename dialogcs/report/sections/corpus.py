@@ -9,7 +9,7 @@ from corpora_adapters.tags import language_name
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.material import Material
 from dialogcs.report.methods import marked_in, tags_in_words
-from dialogcs.report.wording import count, number, percent, shortened
+from dialogcs.report.wording import count, listing, number, percent, shortened
 
 __all__ = ["blocks"]
 
@@ -18,6 +18,10 @@ _KINDS = {
     "mixed": "mixed within the word",
     "name": "names",
     "untagged": "no language known",
+}
+_FILES = {
+    "skipped file": "could not be read (--skip-bad-files)",
+    "duplicate file": "a copy of another file, and not left out: it counts twice, which overstates the evidence",
 }
 _EXAMPLES = 3
 
@@ -68,15 +72,20 @@ def _some(names: pd.Series) -> str:
 
 def _exclusions(material: Material) -> Iterator[Block]:
     excluded, counts = material.table("excluded"), material.study.counts
-    if excluded.empty:
-        yield Text("No conversation or speaker was left out.")
+    notes, rows = material.table("notes"), []
+    for topic, why in _FILES.items():
+        if len(files := notes.loc[notes["topic"] == topic, "source"]):
+            names = files.map(lambda path: PurePath(path).name)
+            rows.append({"why": why, "which": f"{count(len(files), 'file')}: {_some(names)}"})
+    if excluded.empty and not rows:
+        yield Text("No file, conversation or speaker was left out.")
         return
-    rows = []
+    lists = ["notes.csv"] * bool(rows) + ["excluded.csv"] * bool(len(excluded))
     for reason, alike in excluded.groupby("reason", sort=False):
         what = "speaker" if alike["speaker"].notna().any() else "conversation"
         part = f"{count(alike['utterances'].sum(), 'utterance')} in " if "chain" in reason else ""
         rows.append({"why": reason, "which": f"{part}{count(len(alike), what)}: {_some(alike[what])}"})
-    note = "All are listed in excluded.csv."
+    note = f"All are listed in {listing(lists)}."
     if counts["openings_across_withheld"]:
         note += (
             f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "

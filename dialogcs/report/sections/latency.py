@@ -1,5 +1,6 @@
 """How soon a trigger is answered in kind."""
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -9,6 +10,7 @@ from dialogcs.report.blocks import Block, Figure, Figures, Heading, Table, Text
 from dialogcs.report.material import Material, Subject
 from dialogcs.report.plots import plot_hazard_ratios, plot_lags, plot_latency
 from dialogcs.report.plots.intervals import rows_height
+from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.sections.columns import bounds, decimals
 from dialogcs.report.wording import interval, number, p_equals, p_value, term
 
@@ -28,7 +30,8 @@ def blocks(material: Material) -> Iterator[Block]:
     yield Text(
         "Latency is the wait from a turn until the responder next gives a marked one. The hazard ratio compares the "
         "rate at which such waits end after a trigger and after a comparable other turn: above 1, the answer comes "
-        "sooner. It averages over the whole wait, so an effect on the next turn alone gives a ratio near 1."
+        "sooner. It averages over the whole wait, and says nothing about how long the effect lasts: one on the next "
+        "turn alone raises it too."
     )
     for subject in material.subjects:
         effects = material.table("latency_effects", subject)
@@ -36,6 +39,9 @@ def blocks(material: Material) -> Iterator[Block]:
             continue
         yield Heading(subject.title)
         yield Text(_hazard(effects.iloc[0], material.table("latency_proportionality", subject)))
+        refused = effects["triggers"].isna() & (effects["term"] != "trigger")
+        yield from (Text(_refusal(row), "caution") for _, row in effects[refused].iterrows())
+        effects = effects[~refused]
         if figures := list(_figures(material, subject, effects)):
             yield Figures(figures)
         if len(effects) > 1:
@@ -62,18 +68,27 @@ def _hazard(trigger: pd.Series, proportionality: pd.DataFrame) -> str:
     return text
 
 
+def _refusal(formula: pd.Series) -> str:
+    """Why a formula was not fitted, with its terms in words."""
+    reason = re.sub(r"\[(?:T\.)?(.*?)\]", r" (\1)", formula["reason"].replace("trigger:", "the effect of "))
+    advice = " One covariate may repeat another: try them one at a time." * ("the terms before it" in reason)
+    return f"The covariates ({formula['term']}) could not be fitted, and were left out: {reason.rstrip('.')}.{advice}"
+
+
 def _figures(material: Material, subject: Subject, effects: pd.DataFrame) -> Iterator[Figure]:
     curves, lags = material.table("latency_curves", subject), material.table("latency_lags", subject)
     for unit, caption in _UNITS.items():
         if len(curves) and curves.loc[(curves["unit"] == unit) & (curves["curve"] == "trigger"), "time"].max() > 0:
             title = f"The wait for {subject.name}, in {unit}"
             yield material.figure(f"latency_{subject.slug}_{unit}", title, caption, plot_latency, curves, unit=unit)
-    if len(lags) and lags["odds_ratio"].notna().any():
+    if len(lags) and (drawn := legible_lags(lags)["odds_ratio"].count()):
         caption = (
             "How many times a trigger multiplies the odds of an answer in kind at each turn, if none has come yet; 1 "
             "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and below 1 is "
             "not divergence."
         )
+        if drawn < len(lags):
+            caption += f" A mark is left out where the data give no interval, or one over {VAGUE:,}-fold wide around 1."
         yield material.figure(
             f"lags_{subject.slug}", f"The pull of {subject.name}, turn by turn", caption, plot_lags, lags
         )
@@ -89,7 +104,7 @@ def _figures(material: Material, subject: Subject, effects: pd.DataFrame) -> Ite
 
 
 def _waits(subject: Subject, times: pd.DataFrame) -> Iterator[Table]:
-    if times.empty or times["restricted_mean"].isna().all():
+    if times.empty or times.loc[times["curve"] == "trigger", "restricted_mean"].isna().all():
         return
     times = times.assign(curve=times["curve"].map(_CURVES)).dropna(subset="curve")
     columns = {

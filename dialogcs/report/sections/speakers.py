@@ -10,9 +10,9 @@ from dialogcs.report.material import Material, Subject
 from dialogcs.report.plots import plot_base_rates, plot_groups, plot_network, plot_speakers
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.network import network_edges, network_height, network_size
-from dialogcs.report.plots.speakers import FOREST_ROWS, next_turn
+from dialogcs.report.plots.speakers import FOREST_ROWS, next_turn, tested
 from dialogcs.report.sections.columns import bounds, decimals, in_points
-from dialogcs.report.wording import count, number, p_equals, p_value, percent, points, some
+from dialogcs.report.wording import count, listing, number, p_equals, p_value, percent, points, some
 
 __all__ = ["blocks"]
 
@@ -32,7 +32,15 @@ def blocks(material: Material) -> Iterator[Block]:
         yield Heading(subject.title)
         matched = next_turn(speakers)
         yield Text(" ".join(_in_words(material, subject, matched)))
-        yield Figures(list(_figures(material, subject, speakers, len(matched))), uneven=True)
+        figures = {
+            "each speaker’s interval": _forest(material, subject, matched),
+            "the base rates": _base_rates(material, subject, speakers),
+            "the network": _network(material, subject),
+        }
+        if drawn := [figure for figure in figures.values() if figure]:
+            yield Figures(drawn, uneven=True)
+        if lacking := [name for name, figure in figures.items() if not figure]:
+            yield Text(f"The data are too few to draw {listing(lacking, 'or')}.", "aside")
         if len(matched):
             yield _numbers(subject, matched, material.table("leaders", subject))
         yield from _groups(material, subject)
@@ -40,13 +48,14 @@ def blocks(material: Material) -> Iterator[Block]:
 
 
 def _in_words(material: Material, subject: Subject, matched: pd.DataFrame) -> Iterator[str]:
+    matched = matched[tested(matched).notna()]
     if matched.empty:
-        yield "No single speaker has enough comparable turns for an estimate."
+        yield "No single speaker has enough comparable turns for a test."
         return
     clear = matched[matched["q"] < ALPHA]
     above = int((clear["estimate"] > 0).sum())
     yield (
-        f"Of {count(len(matched), 'speaker')} with an estimate, {some(above)} can be told from chance as following "
+        f"Of {count(len(matched), 'speaker')} tested, {some(above)} can be told from chance as following "
         f"and {some(len(clear) - above)} as "
         f"diverging.{' For the others the data do not tell.' * (0 < len(clear) < len(matched))}"
     )
@@ -55,45 +64,60 @@ def _in_words(material: Material, subject: Subject, matched: pd.DataFrame) -> It
             found = "There are signs" if row["p"] < ALPHA else "There is no clear sign"
             yield f"{found} that speakers differ in how much they follow ({p_equals(row['p'])})."
     pairs = material.table("asymmetry", subject)
-    if len(pairs) and (tested := pairs["q"].count()):
-        yield f"Of {count(tested, 'pair')} tested, {some(pairs['leader'].count())} showed a clear leader."
+    if len(pairs) and (size := pairs["q"].count()):
+        yield f"Of {count(size, 'pair')} tested, {some(pairs['leader'].count())} showed a clear leader."
 
 
-def _figures(material: Material, subject: Subject, speakers: pd.DataFrame, size: int) -> Iterator[Figure]:
+def _forest(material: Material, subject: Subject, matched: pd.DataFrame) -> Figure | None:
+    if not tested(matched).count():
+        return None
+    size = len(matched)
     which = f"The {FOREST_ROWS} of {number(size)} speakers who heard the most triggers. " * (size > FOREST_ROWS)
-    if size:
-        yield material.figure(
-            f"speakers_{subject.slug}",
-            f"Each speaker’s accommodation to {subject.name}",
-            f"{which}Bars are 95% intervals, uncorrected; someone who never answers in kind may have none. The "
-            "shrunken estimate is drawn towards the average, the further the fewer the data, and sets the order.",
-            plot_speakers,
-            speakers,
-            height=rows_height(min(size, FOREST_ROWS)),
-        )
-    if len(next_turn(speakers, "analytic")):
-        yield material.figure(
-            f"base_rates_{subject.slug}",
-            f"Accommodation to {subject.name} against each speaker’s own use of it",
-            "As Figure 2 of Bawa et al., on their baseline; the shading is their region of rare use and "
-            "accommodation. Nobody can lie beyond the dashed lines, so a downward slope is partly arithmetic, and a "
-            "dot below zero is no evidence of divergence.",
-            plot_base_rates,
-            speakers,
-        )
+    order = (
+        ", and sets the order."
+        if matched["shrunken"].round(9).nunique() > 1
+        else ". Here it is the same for all, as they differ no more than by chance; their own estimates set the order."
+    )
+    return material.figure(
+        f"speakers_{subject.slug}",
+        f"Each speaker’s accommodation to {subject.name}",
+        f"{which}Bars are 95% intervals, uncorrected; someone who never answers in kind may have none. The "
+        f"shrunken estimate is drawn towards the average, the further the fewer the data{order}",
+        plot_speakers,
+        matched,
+        height=rows_height(min(size, FOREST_ROWS)),
+    )
+
+
+def _base_rates(material: Material, subject: Subject, speakers: pd.DataFrame) -> Figure | None:
+    if not next_turn(speakers, "analytic")["base_rate"].any():
+        return None
+    return material.figure(
+        f"base_rates_{subject.slug}",
+        f"Accommodation to {subject.name} against each speaker’s own use of it",
+        "As Figure 2 of Bawa et al., on their baseline; the shading is their region of rare use and "
+        "accommodation. Nobody can lie beyond the dashed lines, so a downward slope is partly arithmetic, and a "
+        "dot below zero is no evidence of divergence.",
+        plot_base_rates,
+        speakers,
+    )
+
+
+def _network(material: Material, subject: Subject) -> Figure | None:
     dyads = material.table("dyads", subject)
-    if len(dyads) and len(edges := network_edges(dyads)):
-        everyone, shown = network_size(network_edges(dyads, None)), network_size(edges)
-        which = f"The {shown} of {number(everyone)} speakers in the pairs with the most triggers. " * (shown < everyone)
-        yield material.figure(
-            f"network_{subject.slug}",
-            f"The network for {subject.name}",
-            f"{which}An arrow runs from a speaker to the partner who may follow them. The wider it is, the more "
-            "triggers it rests on.",
-            plot_network,
-            edges,
-            height=network_height(edges),
-        )
+    if dyads.empty or not tested(edges := network_edges(dyads)).count():
+        return None
+    everyone, shown = network_size(network_edges(dyads, None)), network_size(edges)
+    which = f"The {shown} of {number(everyone)} speakers in the pairs with the most triggers. " * (shown < everyone)
+    return material.figure(
+        f"network_{subject.slug}",
+        f"The network for {subject.name}",
+        f"{which}An arrow runs from a speaker to the partner who may follow them. The wider it is, the more "
+        "triggers it rests on.",
+        plot_network,
+        edges,
+        height=network_height(edges),
+    )
 
 
 def _numbers(subject: Subject, matched: pd.DataFrame, leaders: pd.DataFrame) -> Table:
@@ -135,8 +159,8 @@ def _groups(material: Material, subject: Subject) -> Iterator[Block]:
         "95% interval": bounds(decimals(2)),
         "Corrected p": ("p_holm", p_value),
     }
-    note = "A group of +1 is a step of one in a number, such as a year of age."
-    yield Table.of("Groups compared", groups, columns, note=note * bool((groups["level"] == "+1").any()))
+    note = "“Per unit” is for a step of one in a number, such as a year of age."
+    yield Table.of("Groups compared", groups, columns, note=note * bool((groups["level"] == "per unit").any()))
 
 
 def _convergence(summary: pd.DataFrame) -> Iterator[Block]:

@@ -6,7 +6,7 @@ import pytest
 
 from dialogcs.report.anonymous import Anonymiser
 from dialogcs.saving import save_study
-from dialogcs.simulate import simulate_turns
+from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.study import Settings, run_study
 
 # Everything private holds this, and nothing else does.
@@ -93,6 +93,21 @@ def test_a_person_has_one_number_everywhere(private, folders, parsed):
     assert all(person in page.text for person in people)
     assert "This page quotes no transcript" in page.text and "blockquote" not in page.tags
     assert pd.read_csv(anonymous / "groups.csv")["level"].str.startswith("Group ").any()
+
+
+def test_groups_are_numbered_within_each_attribute():
+    corpus = simulate_transcripts(conversations=2, turns=20)
+    corpus.speakers["born"], corpus.speakers["home"] = ["Lima", "Quito"] * 2, ["Quito", "Cusco", "Lima", "Lima"]
+    veil = Anonymiser(run_study(corpus, Settings(marked="spa", compare=("born", "home"))))
+    groups = {"attribute": ["born", "home", "age"], "level": ["Lima", "Lima", "per unit"]}
+    shown = veil.table(pd.DataFrame(groups | {"reference": ["Quito", "Quito", "30"]}))
+    assert shown[["level", "reference"]].to_numpy().tolist() == [
+        ["Group 1", "Group 2"],
+        ["Group 3", "Group 1"],
+        ["per unit", "30"],
+    ]
+    term = "responder_born[T.Quito]:responder_home[T.Quito]"
+    assert veil.sentence(term) == "responder_born[T.Group 2]:responder_home[T.Group 1]"
 
 
 def test_chains_keep_their_number_and_strangers_are_withheld(study):

@@ -36,7 +36,7 @@ def test_the_page_opens_with_the_studys_reading(awkward, awkward_report, parsed)
     for reading, estimate in zip(awkward.reading, awkward.verdict["estimate"], strict=True):
         parts = reading.split(". ", 1) if estimate == estimate else reading.removesuffix(").").split(" (", 1)
         assert all(part in opening for part in parts)
-    assert "pull" in opening
+    assert ("pull" in opening) == ("holds turn by turn" in opening)
 
 
 def test_every_figure_is_a_file_and_nothing_is_loaded(awkward_report, parsed):
@@ -145,7 +145,7 @@ def test_the_source_of_the_tags_is_told():
     assert "simulated" in tags_in_words(run_study(transcripts, QUICK), {"simulated": True})
     transcripts.tokens["automatic"] = True
     told = tags_in_words(run_study(transcripts, QUICK), {"tagging": {"languages": "spa,eng"}})
-    assert "automatically by dialogcs's untrained tagger" in told
+    assert "hidden Markov model" in told and "Speer" in references(told)[0]
     transcripts.tokens["automatic"] = transcripts.tokens.index < len(transcripts.tokens) // 4
     assert re.search(r"2[45]\.\d% were given automatically", tags_in_words(run_study(transcripts, QUICK)))
 

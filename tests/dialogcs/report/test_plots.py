@@ -89,10 +89,66 @@ def test_tables_can_be_plotted_from_their_files(tables, tmp_path):
     for name, table in TABLES.items():
         write_table(tables[table], tmp_path / "table.csv")
         one, other = (
-            getattr(plots, name)(rows, ax=Figure().add_subplot())
-            for rows in (tables[table], pd.read_csv(tmp_path / "table.csv"))
+            getattr(plots, name)(rows, ax=Figure().add_subplot()) for rows in (tables[table], tmp_path / "table.csv")
         )
         assert (texts(one), len(one.lines)) == (texts(other), len(other.lines))
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_wrong_table_is_refused_by_naming_the_right_one(name, tables, ax, tmp_path):
+    wrong = [tables["words"], tmp_path / "absent.csv", tables, tables["dyads" if "speakers" in name else "speakers"]]
+    for table in wrong[: 3 if name == "plot_base_rates" else 4]:
+        with pytest.raises(AnalysisError, match=f"needs the table '{TABLES[name]}'"):
+            getattr(plots, name)(table, ax=ax)
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "change"),
+    [
+        ("plot_accommodation", ["corrected", "ci_low", "ci_high"], lambda values: values / 10),
+        ("plot_latency", ["survival", "ci_low", "ci_high"], lambda values: 0.9 + values / 10),
+        ("plot_lags", ["odds_ratio", "ci_low", "ci_high"], lambda values: values**0.1),
+    ],
+)
+def test_panels_that_share_an_axis_both_fit(tables, name, columns, change):
+    plot, large = getattr(plots, name), tables[TABLES[name]]
+    small = large.assign(**change(large[columns]))
+    low, high = plot(large, ax=Figure().add_subplot()).get_ylim()
+    for pair in ((small, large), (large, small)):
+        for table, ax in zip(pair, Figure().subplots(1, 2, sharey=True), strict=True):
+            plot(table, ax=ax)
+        assert ax.get_ylim()[0] <= low + 0.02 and ax.get_ylim()[1] >= high - 0.02
+
+
+def test_an_estimate_without_an_interval_is_not_drawn(study):
+    table = study.accommodation.assign(ci_low=lambda rows: rows["ci_low"].mask(rows["tau"] == 0.2))
+    ax = plots.plot_accommodation(table, ax=Figure().add_subplot())
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["τ = 0", "τ = 0.5"]
+    assert not [text for text in texts(plots.plot_mrr(table, ax=Figure().add_subplot())) if "0.2" in text]
+
+
+def test_a_vague_lag_is_left_out_but_not_a_clear_one(ax):
+    lags = {"lag": [1, 2, 3], "odds_ratio": [20, 1.1, 0.015], "ci_low": [2, 0.5, 0.0002], "ci_high": [np.inf, 2, 160]}
+    plots.plot_lags(pd.DataFrame(lags).assign(baseline="matched"), ax=ax)
+    np.testing.assert_array_equal(markers(ax)[0], [[1, 20], [2, 1.1], [3, np.nan]])
+    assert ax.get_ylim()[0] > 0.3
+
+
+def test_an_untested_speaker_is_not_called_insignificant(ax):
+    matched = speakers(["a", "b"], q=[0.9, 1], ci_low=[0, np.nan])
+    plots.plot_base_rates(
+        pd.concat([speakers(list("abc"), baseline="analytic", estimate=[0, 0.1, 0.2]), matched]), ax=ax
+    )
+    assert markers(ax) == ([], [[0.2, 0]]) and markers(ax, "x")[0] == [[0.2, 0.1], [0.2, 0.2]]
+    assert ax.get_legend().get_texts()[-1].get_text() == "not tested"
+    assert ax.get_ylim()[0] < -ax.get_xlim()[1] and ax.get_ylim()[1] > 1  # Both dashed lines are in view.
+
+
+def test_the_test_for_few_conversations_has_a_dagger(tables, ax):
+    table = tables["sensitivity"].assign(test="sign flips")
+    table.loc[1, "test"] = "circular shifts"
+    plots.plot_sensitivity(table, ax)
+    assert [text.get_position()[0] for text in ax.texts if "†" in text.get_text()] == [table.loc[1, "ci_high"]]
 
 
 def test_without_axes_a_new_figure_is_made():
@@ -183,6 +239,12 @@ def test_an_unbounded_ratio_runs_to_the_edge(ax):
     plots.plot_hazard_ratios(effects, ax=ax)
     assert tuple(ax.lines[1].get_xdata()[:2]) == ax.get_xlim()
     assert texts(ax) == ["trigger", "× sex: f"]
+
+
+def test_numbered_groups_are_named_with_their_attribute(ax):
+    groups = {"attribute": ["sex", "school", "age"], "level": ["f", "Group 1", "per unit"], "ratio": 1.0}
+    groups |= {"reference": ["m", "Group 2", "30"], "ci_low": 0.5, "ci_high": 2.0}
+    assert texts(plots.plot_groups(pd.DataFrame(groups), ax=ax)) == ["f vs m", "school: Group 1 vs 2", "age, per unit"]
 
 
 def test_spans_by_hand(ax):

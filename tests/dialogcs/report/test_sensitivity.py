@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from dialogcs.report.sections.choices import robustness
 from dialogcs.report.sensitivity import sensitivity
 from dialogcs.simulate import simulate_turns
 from dialogcs.study import Settings, Study, run_study
@@ -61,6 +62,24 @@ def test_each_row_is_what_a_study_with_that_setting_finds(corpus):
             assert (row.added, row.removed) == (len(after - before), len(before - after))
         effect = [one.verdict["finding"].isin(["accommodation", "divergence"]) for one in (study, other)]
         assert list(rows["changed"]) == list(effect[0] != effect[1])
+        assert not (
+            rows["same_data"] & (rows["informative"].to_numpy() != study.verdict["informative"].to_numpy())
+        ).any()
+
+
+def test_a_setting_that_changes_nothing_is_not_counted_as_support(written):
+    """Every turn has five words of one language, so no length up to five, τ or vocalisation matters."""
+    turns = simulate_turns(conversations=9, turns=100, base=-2, speaker_sd=0, conversation_sd=0, effect=1.5)
+    corpus = written(turns, lambda turn: [("sí", "spa") if turn.marked else ("yes", "eng")] * 5)
+    table = sensitivity(run_study(corpus, replace(QUICK, marked="spa")))
+    assert list(table.loc[~table["same_data"], "setting"]) == ["8 words"]
+    assert robustness(table) == (
+        "No other setting shows how firm this is. Of the 11 tried, 10 changed nothing and 1 left too little to test."
+    )
+    table.loc[1:2, "same_data"] = False
+    assert robustness(table).startswith("The finding is the same under the 2 other settings that changed the data.")
+    table.loc[3, "changed"] = True  # As when another language enters the correction.
+    assert "changes under 1 of the 3 other settings" in robustness(table)
 
 
 @pytest.mark.parametrize(

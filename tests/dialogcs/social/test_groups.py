@@ -24,7 +24,7 @@ def test_a_planted_difference_is_found_and_age_is_not():
     assert sex["p_holm"] == pytest.approx(2 * sex["p"])
     assert sex["p"] < 0.001
     assert sex["clusters"] == "circles"
-    assert age["level"] == "+1"
+    assert age["level"] == "per unit"
     assert age["ci_low"] < 1 < age["ci_high"]
 
 
