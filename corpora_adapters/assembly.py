@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters.document import Columns, Document
 from corpora_adapters.errors import InputError
-from corpora_adapters.joining import note_table
+from corpora_adapters.joining import note_table, with_sexes_alike
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.tags import Meaning, interpret
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
@@ -51,6 +51,7 @@ def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] 
         utterances["withheld"] = utterances["withheld"].astype(bool)
 
     speakers = _described("speaker", pd.unique(utterances["speaker"]), [part.speakers for part in parts])
+    speakers = with_sexes_alike(speakers)
     speakers["name"] = speakers["name"].where(speakers["name"].notna(), speakers["speaker"])
     conversations = _described("conversation", names, [part.conversations for part in parts])
     conversations["source"] = conversations["source"].where(conversations["source"].notna(), source[run_starts(codes)])

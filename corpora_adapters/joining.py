@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from corpora_adapters.cells import SEXES
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.transcripts import COLUMNS, Transcripts
 
-__all__ = ["concatenate", "note_table", "stacked", "with_notes"]
+__all__ = ["concatenate", "note_table", "stacked", "with_notes", "with_sexes_alike"]
 
 
 def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
@@ -39,7 +40,17 @@ def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
     if not tables["utterances"]["utterance"].is_unique:
         for table, name in [("tokens", "utterance"), ("utterances", "utterance"), ("utterances", "reply_to")]:
             tables[table][name] = tables[table]["conversation"] + ":" + tables[table][name]
-    return Transcripts(**tables)
+    return Transcripts(**tables | {"speakers": with_sexes_alike(tables["speakers"])})
+
+
+def with_sexes_alike(speakers: pd.DataFrame) -> pd.DataFrame:
+    """The speakers with one spelling for each sex, the first: one file's ``F`` is another's ``female``."""
+    for name in speakers.columns.intersection(["sex", "gender"]):
+        first: dict[str, str] = {}
+        spellings = (value for value in speakers[name].dropna().unique() if str(value).lower() in SEXES)
+        if others := {one: usual for one in spellings if (usual := first.setdefault(SEXES[one.lower()], one)) != one}:
+            speakers = speakers.assign(**{name: speakers[name].replace(others)})
+    return speakers
 
 
 def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

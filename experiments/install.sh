@@ -2,6 +2,7 @@
 # Install the last commit outside the checkout, the light way, and run the demo and the README's example.
 # Needs uv, and Python 3.11 to 3.13 where uv can find them.
 set -euo pipefail
+export UV_PYTHON_DOWNLOADS=never
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d) && trap 'rm -rf "$scratch"' EXIT && cd "$scratch"
 

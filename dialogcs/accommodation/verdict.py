@@ -8,7 +8,7 @@ from corpora_adapters.tags import language_name
 from dialogcs.accommodation.inference import ALPHA
 from dialogcs.multiplicity import holm
 
-__all__ = ["in_words", "judge"]
+__all__ = ["in_words", "is_turn_by_turn", "judge"]
 
 # With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
 FEW_TRIGGERS = 30
@@ -69,6 +69,11 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
     return verdict
 
 
+def is_turn_by_turn(row: pd.Series) -> bool:
+    """Whether a row of ``judge`` finds accommodation that the local baseline confirms."""
+    return bool(row["finding"] == "accommodation" and row["local_p"] < ALPHA and row["local_estimate"] > 0)
+
+
 def in_words(verdict: pd.DataFrame) -> list[str]:
     """A paragraph for each row of ``judge``."""
     several = bool(verdict["p_holm"].count() > 1)
@@ -102,7 +107,7 @@ def _paragraph(row: pd.Series, several: bool) -> str:
         sentences.append(f"That is corrected for the small sample (uncorrected: {plain}), so go by the interval.")
     if row["test"] == "circular shifts":
         sentences.append("With so few conversations, this speaks for these recordings only.")
-    if row["finding"] == "accommodation" and row["local_p"] < ALPHA and row["local_estimate"] > 0:
+    if is_turn_by_turn(row):
         sentences.append(
             f"It holds turn by turn, beyond any slow drift that partners share (local baseline, {_p(row['local_p'])})."
         )

@@ -20,7 +20,7 @@ class TurnFlags:
     """What decides which conversations and turns are analysed."""
 
     marked: Annotated[
-        str | None, _flag("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
+        list[str] | None, _flag("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
     ] = None
     threshold: Annotated[float | None, _flag("The largest share at which a language is marked. Default: 0.4.")] = None
     vocalisations: Annotated[
@@ -36,7 +36,7 @@ class TurnFlags:
         given = {name: value for name, value in vars(self).items() if value is not None}
         if self.vocalisations is not None:
             given["vocalisations"] = [] if self.vocalisations.lower() == "none" else listed(self.vocalisations)
-        return given | {"marked": listed(self.marked)}
+        return given | {"marked": listed(",".join(self.marked or ()))}
 
     def settings(self, **more: Any) -> "Settings":
         from dialogcs.study import Settings
@@ -62,9 +62,9 @@ class StudyFlags(TurnFlags):
     column: Annotated[str | None, _flag("Study this yes-or-no column instead.", metavar="NAME")] = None
     formula: Annotated[str | None, _flag("Covariates of latency, such as `share + responder_age`.")] = None
     censor_at_trigger: Annotated[bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")] = False
-    compare: Annotated[str | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")] = (
-        None
-    )
+    compare: Annotated[
+        list[str] | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")
+    ] = None
     seed: Annotated[int | None, _flag("For the randomisation tests. Default: 0.")] = None
 
     def _given(self) -> dict[str, Any]:
@@ -72,7 +72,11 @@ class StudyFlags(TurnFlags):
             taus = [float(tau) for tau in listed(self.taus)]
         except ValueError as error:
             raise InputError(f"--tau takes shares such as 0,0.2,0.5, not {self.taus!r}.") from error
-        return super()._given() | {"taus": taus, "words": self._word_list(), "compare": listed(self.compare)}
+        return super()._given() | {
+            "taus": taus,
+            "words": self._word_list(),
+            "compare": listed(",".join(self.compare or ())),
+        }
 
     def _word_list(self) -> list[str]:
         from corpora_adapters.sources import Source

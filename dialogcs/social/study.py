@@ -99,7 +99,7 @@ class SocialResult:
             reference: The level that the others are compared with; by default, the one with most speakers.
 
         Returns:
-            A row for each other ``level``, or one for a step of +1 in a number. ``ratio`` is its ``odds_ratio``
+            A row for each other ``level``, or one, ``per unit``, for a number. ``ratio`` is its ``odds_ratio``
             over the reference's, with a 95% interval, ``p``, and ``p_holm`` across the rows. ``missing`` counts
             the triggers left out because an attribute is unknown.
 

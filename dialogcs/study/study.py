@@ -98,8 +98,8 @@ class Study:
             summary = (self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))).summary
             if self._least_share(subject) > self.settings.threshold:
                 summary = summary.assign(
-                    reason=f"it is marked in no conversation: wherever it occurs it has {self._least_share(subject):.0%} "
-                    f"of the words or more, and --threshold is {self.settings.threshold:g}"
+                    reason=f"it is marked in no conversation: wherever it occurs it has "
+                    f"{self._least_share(subject):.0%} of the words or more, and --threshold is {self.settings.threshold:g}"
                 )
             tables.append(self._labelled(subject, summary, tau=tau))
         return pd.concat(tables, ignore_index=True)

@@ -96,3 +96,9 @@ def test_a_broken_zip(tmp_path):
 
 def test_an_error_survives_the_way_back_from_a_worker():
     assert str(pickle.loads(pickle.dumps(InputError("bad.", "a.cha", 3)))) == "a.cha, line 3: bad."
+
+
+def test_each_sex_has_one_spelling_across_files(tmp_path):
+    write(tmp_path, "a.csv", text="speaker,sex,text\nAna,F,hola\nBen,M,hi\nAna,F,ya\n")
+    write(tmp_path, "b.csv", text="speaker,sex,text\nEva,female,hola\nTeo,male,hi\nEva,female,ya\n")
+    assert read(tmp_path).speakers["sex"].tolist() == ["F", "M", "F", "M"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.verdict import is_turn_by_turn
 from dialogcs.latency import persistence_in_words
 from dialogcs.report.blocks import Answer, Block, Heading, Text
 from dialogcs.report.material import Material
@@ -48,8 +48,7 @@ def answer(material: Material) -> Iterator[Block]:
 def _duration(verdict: pd.Series, lasting: pd.DataFrame) -> str:
     """How long the pull lasts. That is another model's result, so it is told only where the verdict finds a pull:
     accommodation that the local baseline confirms turn by turn."""
-    pull = verdict["finding"] == "accommodation" and verdict["local_p"] < ALPHA and verdict["local_estimate"] > 0
-    if not pull or lasting.empty:
+    if not is_turn_by_turn(verdict) or lasting.empty:
         return ""
     row = lasting.iloc[0]
     return persistence_in_words(row) if row["lasts"] else "These data cannot tell how long the pull lasts."

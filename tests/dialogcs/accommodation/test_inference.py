@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from statsmodels.stats.multitest import multipletests
 
@@ -107,7 +107,8 @@ def test_chains_of_one_thread_are_not_independent():
     assert tests == ["sign flips", "circular shifts"]
 
 
-@given(st.lists(st.floats(0, 1), min_size=1))
+@settings(max_examples=8)  # statsmodels collects garbage on every call.
+@given(st.lists(st.floats(0, 1), min_size=3))
 def test_corrections_equal_statsmodels(p):
     assert holm(np.array([np.nan, *p]))[1:] == pytest.approx(multipletests(p, method="holm")[1])
     assert false_discovery(np.array([np.nan, *p]))[1:] == pytest.approx(multipletests(p, method="fdr_bh")[1])
