@@ -15,7 +15,17 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from corpora_adapters.transcripts import run_starts
-from dialogcs.accommodation.inference import DRAWS, SIGNS, Test, flip_test, shift_test, stretched, weaker, widened
+from dialogcs.accommodation.inference import (
+    ALPHA,
+    DRAWS,
+    SIGNS,
+    Test,
+    flip_test,
+    shift_test,
+    stretched,
+    weaker,
+    widened,
+)
 from dialogcs.accommodation.openings import Openings, combine, outcomes, text_where
 
 __all__ = ["MIN_CONVERSATIONS", "compare", "controls", "informative", "strata"]
@@ -148,13 +158,17 @@ def compare(
             test = weaker(test, _flips(design, fit, _stretches(openings, useful), seed))
     else:
         test = _flips(design, fit, combine(openings.thread) % SIGNS, seed)
+    turned = (test.p < ALPHA) & (plain.coefficient * fit.coefficient < 0)
     test = stretched(test, plain.coefficient, plain.coefficient)
+    reason = text_where(turned, "no test: the correction for a small sample turns the estimate's sign")
+    reason[fit.constant] = "no interval: comparable openings all have the same outcome"
+    found |= {name: np.where(fit.constant | turned, np.nan, value) for name, value in test._asdict().items()}
     return found | {
-        **{name: np.where(fit.constant, 1 if name == "p" else np.nan, value) for name, value in test._asdict().items()},
+        "p": np.where(fit.constant, 1, found["p"]),
         "information": fit.information,
         "variance": fit.squares / max(len(openings) - (len(design.edges) - 1) - fit.rank, 1),
         "test": "circular shifts" if within or few else "sign flips",
-        "reason": text_where(fit.constant, "no interval: comparable openings all have the same outcome"),
+        "reason": reason,
     }
 
 

@@ -13,7 +13,7 @@ __all__ = ["in_words", "is_turn_by_turn", "judge"]
 # With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
 FEW_TRIGGERS = 30
 WIDE_INTERVAL = 0.3
-# Nor is anything found with fewer than this, or where the correction for a small sample turns the sign.
+# Nor is anything found with fewer than this.
 FEWEST_TRIGGERS = 10
 # A small-sample bias of this much or more is taken out of the figures that are put in words.
 NOTABLE_BIAS = 0.01
@@ -56,7 +56,7 @@ def judge(accommodation: pd.DataFrame) -> pd.DataFrame:
         "p_holm",
         holm(verdict["p"].where(verdict["informative"] >= FEWEST_TRIGGERS).to_numpy()),
     )
-    significant = (verdict["p_holm"] < ALPHA) & (verdict["estimate"] * verdict["corrected"] > 0)
+    significant = verdict["p_holm"] < ALPHA
     enough = (verdict["informative"] >= FEW_TRIGGERS) & (verdict["ci_high"] - verdict["ci_low"] <= WIDE_INTERVAL)
     findings = [significant & (verdict["corrected"] > 0), significant, enough]
     verdict.insert(1, "finding", np.select(findings, ["accommodation", "divergence", "no evidence"], "too few data"))

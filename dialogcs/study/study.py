@@ -96,10 +96,10 @@ class Study:
         for subject, tau in self.progress(cells, "Accommodation", len(cells)):
             lowest = tau == self.settings.taus[0]
             summary = (self.result(subject) if lowest else self._measure(self.marked_turns(subject, tau))).summary
-            if self._least_share(subject) > self.settings.threshold:
+            if (least := self._least_share(subject)) > self.settings.threshold:
                 summary = summary.assign(
-                    reason=f"it is marked in no conversation: wherever it occurs it has "
-                    f"{self._least_share(subject):.0%} of the words or more, and --threshold is {self.settings.threshold:g}"
+                    reason="it is marked in no conversation: wherever it occurs it has "
+                    f"{least:.0%} of the words or more, and --threshold is {self.settings.threshold:g}"
                 )
             tables.append(self._labelled(subject, summary, tau=tau))
         return pd.concat(tables, ignore_index=True)
