@@ -34,7 +34,8 @@ def read(source: Source, options: ReadOptions) -> Document:
         conversation = rows["filename"].map(source.qualify).to_numpy()
     else:
         conversation = np.full(len(rows), source.label.removesuffix("_cgwords"), dtype=object)
-    code, surface = rows["speaker"].to_numpy(), rows["surface"].to_numpy()
+    code = rows["speaker"].str.normalize("NFKC").str.upper().str.rstrip(".:").to_numpy()
+    surface = rows["surface"].to_numpy()
     starts = run_starts(conversation, rows["utterance_id"].to_numpy(), code)
     row, first = np.cumsum(starts) - 1, np.flatnonzero(starts)
 

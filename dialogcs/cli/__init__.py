@@ -5,6 +5,7 @@ A command's module imports the heavy libraries inside its function, so that ``--
 
 import atexit
 import gc
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -56,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Imports and readers make millions of objects and hardly any garbage: collecting it takes a sixth of a run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack the transcripts' script.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}", error=True)
         try:

@@ -12,7 +12,9 @@ ROWS = """word_id\tutterance_id\tlocation\tsurface\tauto\tspeaker\tlangid\tfilen
 (5 rows)"""
 
 
-@pytest.mark.parametrize("text", [ROWS, "Export\n\n" + ROWS.replace("surface", "Surface").replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "text", [ROWS, "Export\n\n" + ROWS.replace("surface", "Surface").replace("ANA", "ana.", 1).replace("\n", "\r\n")]
+)
 def test_a_word_table(tmp_path, text):
     (tmp_path / "kitchen_cgwords.tsv").write_text(text, newline="")
     found = read(tmp_path)
