@@ -135,7 +135,6 @@ def figures(study: Study, name: str) -> None:
     for ax, baseline in zip(figure.subplots(1, 2, sharey=True), ("analytic", "matched"), strict=True):
         plot_accommodation(study.accommodation, study.subjects[0], baseline=baseline, ax=ax)
         ax.set_title(f"{language_name(study.subjects[0])}, {baseline} baseline", loc="left", pad=24)
-    ax.autoscale(axis="y")
     figure.savefig(OUTPUT / f"{name}.png", dpi=110)
 
 

@@ -50,7 +50,7 @@ class RunInLayout:
                 name, rest = line.text[:cut].strip(), line.text[cut:].strip()
                 cues[id(line)] = Line(line.page, line.number, name, Role.CUE, turned=line.turned)
                 hang = line.left + (line.right - line.left) * cut / len(line.text)
-                hang = line.cells[1].left if line.cells[0].text == name else hang
+                hang = line.cells[1].left if len(line.cells) > 1 and line.cells[0].text == name else hang
                 line.role, line.text, line.left = Role.DIALOGUE, rest, hang
                 line.spaced = line.turned = False
             elif hang is not None and not line.role and self._goes_on(line, self.lines[at - 1], hang):

@@ -149,3 +149,8 @@ def test_the_formats_agree(data, name):
         screenplays.speeches(data / "screenplays" / "formats" / f"{name}.{kind}") for kind in ("fdx", "fountain", "pdf")
     )
     assert fdx == fountain == pdf
+
+
+def test_a_name_and_a_dash_with_nothing_after_them(tmp_path):
+    (tmp_path / "talk.txt").write_text("Ana: hola there\nBen: yes, but\nlate\n---\nAna:-\nBen: there\nAna: ya\n")
+    assert read(tmp_path / "talk.txt").utterances["speaker"].tolist()[:2] == ["Ana", "Ben"]
