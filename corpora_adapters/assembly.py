@@ -89,7 +89,9 @@ def _frame(columns: _Arrays, table: str) -> pd.DataFrame:
     size = len(next(iter(columns.values())))
     own = {name: columns[name] if name in columns else np.full(size, None) for name in COLUMNS[table]}
     others = {name: _typed(column) for name, column in columns.items() if name not in own}
-    return pd.DataFrame(own | others, copy=False)
+    # With their types given, pandas does not search every column of text for dates.
+    series = {name: pd.Series(column, dtype=column.dtype, copy=False) for name, column in (own | others).items()}
+    return pd.DataFrame(series, copy=False)
 
 
 def _typed(column: np.ndarray) -> np.ndarray | pd.api.extensions.ExtensionArray:
@@ -156,7 +158,8 @@ def _link(utterances: _Arrays, codes: np.ndarray, chained: np.ndarray, source: n
         replies = pd.notna(reply_to)
         ids[given] = conversation[given] + ":" + ids[given]
         reply_to[replies] = conversation[replies] + ":" + reply_to[replies]
-    ids[~given] = [f"{c}:{n}" for c, n in zip(conversation[~given], number[~given].tolist(), strict=True)]
+    endings = np.array([f":{n}" for n in range(number[~given].max(initial=0) + 1)], dtype=object)
+    ids[~given] = conversation[~given] + endings[number[~given]]
     twice = np.flatnonzero(given.any() and pd.Index(ids).duplicated())
     if len(twice):
         line = utterances["line"][twice[0]] if "line" in utterances else None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from corpora_adapters.assembly import assemble, completed
+from corpora_adapters.collector import collector_paused
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.formats import FORMATS, detect, reader, without_companions
 from corpora_adapters.joining import concatenate, with_notes
@@ -49,6 +50,7 @@ class Part:
         """About how many bytes of text it holds."""
         return sum(_text_size(source) for source, _ in self.sources)
 
+    @collector_paused()
     def read(self) -> PartRead:
         documents, finished, skipped = [], [], []
         for source, format in self.sources:

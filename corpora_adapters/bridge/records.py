@@ -1,7 +1,7 @@
 """ConvoKit's utterances, from memory or from disk, as a document."""
 
 from collections.abc import Collection
-from itertools import chain
+from itertools import chain, repeat
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -61,7 +61,7 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
     }
     for name in names:
         if name not in lists and not (tagged and name == "tokens") and any(name in one for one in meta):
-            utterances[f"meta_{name}" if name in utterances else name] = [one.get(name) for one in meta]
+            utterances[f"meta_{name}" if name in utterances else name] = _column(meta, name)
     _add_times(utterances, records.timestamp)
 
     tokens: dict[str, Any] | None
@@ -133,13 +133,17 @@ def _attributes(key: str, described: dict[str, dict[str, Any]]) -> dict[str, lis
     return {name: [one.get(name) for one in described.values()] for name in names} | {key: list(described)}
 
 
+def _column(meta: list[dict[str, Any]], name: str) -> list[Any]:
+    return list(map(dict.get, meta, repeat(name)))
+
+
 def _fits(meta: list[dict[str, Any]], name: str) -> bool:
     """Whether a field is a token column, and not a user's own that happens to have the prefix."""
     return isinstance(next((one[name] for one in meta if one.get(name) is not None), None), list | tuple)
 
 
 def _own_tokens(records: Records, names: list[str], source: str) -> dict[str, Any]:
-    words: list[Any] = [one.get("tokens") for one in records.meta]
+    words = _column(records.meta, "tokens")
     if None in words:
         raise InputError(
             f"the utterance {records.id[words.index(None)]!r} has no language tags, though others have. "
@@ -149,7 +153,9 @@ def _own_tokens(records: Records, names: list[str], source: str) -> dict[str, An
     sizes = list(map(len, words))
     columns = {"text": words}
     for name in dict.fromkeys([*names, "token_kind"]):
-        lists = [one.get(name) or [None] * size for one, size in zip(records.meta, sizes, strict=True)]
+        lists = _column(records.meta, name)
+        if None in lists:
+            lists = [own or [None] * size for own, size in zip(lists, sizes, strict=True)]
         if list(map(len, lists)) != sizes:
             bad = next(at for at, size in enumerate(sizes) if len(lists[at]) != size)
             raise InputError(f"in the utterance {records.id[bad]!r}, {name} and tokens differ in length.", source)

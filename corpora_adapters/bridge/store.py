@@ -6,6 +6,7 @@ than any of our measures. For a corpus in memory, these functions go to its dict
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,8 +24,10 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, pd.DataFrame):
         columns = [plain(column) for _, column in value.items()]
-        return [dict(zip(map(str, value.columns), row, strict=True)) for row in zip(*columns, strict=True)]
+        return list(map(dict, map(partial(zip, list(map(str, value.columns))), zip(*columns, strict=True))))
     if isinstance(value, pd.Series | np.ndarray) and value.ndim:
+        if value.dtype == float:
+            return np.where(np.isfinite(value), np.asarray(value, dtype=object), np.array(None)).tolist()
         items = value.tolist()
         return items if set(map(type, items)) <= {str, int, bool, type(None)} else list(map(plain, items))
     if isinstance(value, np.generic | np.ndarray):
@@ -42,7 +45,13 @@ def read_meta(corpus: "Corpus", kind: str, ids: Sequence[str]) -> list[dict[str,
     """The metadata of each utterance, speaker or conversation (``kind``), uncopied: do not change it."""
     if corpus.backend != "mem":
         return [corpus.get_object(kind, one).meta.to_dict() for one in ids]
-    return list(map(corpus.backend_mapper.get_collection("meta").__getitem__, map(f"{kind}_".__add__, ids)))
+    return list(map(corpus.backend_mapper.get_collection("meta").__getitem__, _keys(kind, tuple(ids))))
+
+
+@lru_cache(maxsize=3)
+def _keys(kind: str, ids: tuple[str, ...]) -> list[str]:
+    """ConvoKit's keys for metadata. Each step of a pipeline asks for the same ones."""
+    return [f"{kind}_{one}" for one in ids]
 
 
 def read_fields(corpus: "Corpus", ids: Sequence[str]) -> list[dict[str, Any]]:

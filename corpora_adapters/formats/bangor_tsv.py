@@ -9,7 +9,7 @@ import pandas as pd
 from corpora_adapters.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.formats.chat.languages import unknown_tag
-from corpora_adapters.formats.chat.words import parse_item
+from corpora_adapters.formats.chat.words import WORD, parse_item
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.pos import bangor_pos
 from corpora_adapters.sheets import read_sheet
@@ -90,6 +90,6 @@ def _languages(rows: pd.DataFrame, options: ReadOptions, notes: list[Note]) -> d
         meanings.append(meaning)
     language, kind = np.array(meanings, dtype=object)[codes].T
     codes, forms = pd.factorize(rows["surface"])
-    unspoken = np.array([not form or parse_item(form)[0] != "word" for form in forms], dtype=bool)[codes]
+    unspoken = np.array([parse_item(form)[0] != WORD for form in forms], dtype=bool)[codes]
     language[unspoken], kind[unspoken] = None, "other"
     return {"language": language, "kind": kind}

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 class Race(NamedTuple):

@@ -37,12 +37,11 @@ class Languages:
 
     def of(self, words: Words, lines: np.ndarray, notes: list[Note]) -> dict[str, np.ndarray]:
         """The token columns ``tag``, ``language`` and ``kind``."""
-        marker, markers = pd.factorize(words.marker)
         precode, precodes = pd.factorize(words.precode)
-        codes, pairs = pd.factorize(marker * len(precodes) + precode[words.row])
+        codes, pairs = pd.factorize(words.marker * len(precodes) + precode[words.row])
         table = np.empty((len(pairs), 3), dtype=object)
         for at, pair in enumerate(pairs):
-            tag = self._tag(markers[pair // len(precodes)], precodes[pair % len(precodes)])
+            tag = self._tag(words.markers[pair // len(precodes)], precodes[pair % len(precodes)])
             meaning = Meaning(None, "untagged") if tag is None else self._meaning(tag)
             if meaning is None:
                 rows = words.row[codes == at]

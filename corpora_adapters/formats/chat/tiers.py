@@ -35,7 +35,7 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
     _unwrap(lines, marks, source, notes)
 
     main = np.flatnonzero(marks == "*")
-    found = _MAIN.findall("\n".join([lines[at] for at in main.tolist()]))
+    found = _MAIN.findall("\n".join(map(lines.__getitem__, main.tolist())))
     if len(found) < len(main):
         bad = next(at for at in main.tolist() if not _MAIN.match(lines[at]))
         raise InputError("a main tier needs a speaker's code and a colon, as in '*ANA: hola .'", source, bad + 1)
@@ -63,7 +63,8 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
 
 
 def _seconds(milliseconds: list[str]) -> np.ndarray:
-    return np.array([float(time or "nan") for time in milliseconds]) / 1000
+    times = [time or "nan" for time in milliseconds] if "" in milliseconds else milliseconds
+    return np.fromiter(map(float, times), float, len(times)) / 1000
 
 
 def _unwrap(lines: list[str], marks: np.ndarray, source: Source, notes: list[Note]) -> None:

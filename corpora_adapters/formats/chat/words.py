@@ -3,19 +3,24 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.formats.chat.tiers import Tiers
 from corpora_adapters.sources import Source
 
-__all__ = ["Words", "find_words", "parse_item"]
+__all__ = ["WORD", "Words", "find_words", "parse_item"]
 
 # All of a file's tiers are split in one call. These control characters carry what the split would lose.
 _END, _PRECODE, _RETRACED = "\x01", "\x02", "\x03"
+# The roles of items: no word, the end of an utterance, its precode, withheld speech, a word, a retraced word.
+_NOTHING, _ENDS, _OPENS, _WWW, WORD, _TAKEN_BACK = range(6)
 _BRACKETS = re.compile(r"\[[^\[\]\x01]*\]")
 _PRECODES = re.compile(r"\[- ?([^\[\]\s\x01]+) ?\]")
 _SCOPED = re.compile(r"\[[^\[\]]*\]|\+<|[<>]|[^\s<>\[,]+")
@@ -23,45 +28,46 @@ _UNSPOKEN = {"xxx", "yyy", "www", "xx", "yy"}
 _STUTTER = re.compile("↫[^↫]*↫")
 # Letters and combining marks that conversation analysts use as signs: laughter, yawn, breathy voice, stress.
 _SIGNS = "ἩΫˈˌ\u0323"
+_ALREADY_PLAIN = re.compile("[A-Za-zÀ-ÖØ-öø-ž']*")
 _MARKER = re.compile(r"@(s(?![a-z])(?::[\w&+]+)?|[0-9]+)")
 _EDGES = '<>‹›“”"«»¿¡⌈⌊°∆∇▔▁☺♋⁎⁇∬∮'
 
 
 class Words(NamedTuple):
-    """``marker`` is ``""``, ``"s"``, ``"s:eng"`` or a number. The last two fields are by utterance."""
+    """``marker`` points into ``markers``: ``""``, ``"s"``, ``"s:eng"`` or a number. The last two are by utterance."""
 
     row: np.ndarray
     text: np.ndarray
     marker: np.ndarray
+    markers: np.ndarray
     retraced: np.ndarray
     precode: np.ndarray
     withheld: np.ndarray
 
 
 @lru_cache(maxsize=2**17)
-def parse_item(item: str) -> tuple[str, str, str]:
-    """What an item of a main tier is (``word``, ``retraced``, ``www``, ...), its plain text, and its marker."""
+def parse_item(item: str) -> tuple[int, str, str]:
+    """What an item of a main tier is (``WORD`` or another role), its plain text, and its marker."""
+    if item.isascii() and item.isalpha() and item.lower() not in _UNSPOKEN:
+        return WORD, item, ""
     if item == _END:
-        return "end", "", ""
-    if item[0] == _PRECODE:
-        return "precode", item[1:], ""
-    role = "retraced" if item[0] == _RETRACED else "word"
+        return _ENDS, "", ""
+    if item.startswith(_PRECODE):
+        return _OPENS, item[1:], ""
+    role = _TAKEN_BACK if item.startswith(_RETRACED) else WORD
     item = item.lstrip(_RETRACED + _EDGES)
     if not item or item[0] in "&0+#":
-        return "", "", ""
-    text, marker = item, ""
-    if not (item.isascii() and item.isalpha()):
-        found = _MARKER.search(item)
-        marker = found[1] if found else ""
-        text = _plain(re.split(r"[@$]", item, maxsplit=1)[0])
+        return _NOTHING, "", ""
+    found = _MARKER.search(item)
+    text, marker = _plain(item.partition("@")[0].partition("$")[0]), found[1] if found else ""
     if text.lower() in _UNSPOKEN:
-        return "www" if text.lower() == "www" else "", "", ""
-    return role if any(map(str.isalpha, text)) else "", text, marker
+        return _WWW if text.lower() == "www" else _NOTHING, "", ""
+    return role if text.isalpha() or any(map(str.isalpha, text)) else _NOTHING, text, marker
 
 
 def _plain(form: str) -> str:
     """A word without the marks of how it was said: ``(be)cau:se`` is ``because``."""
-    if form.isalpha() and form.isascii():
+    if _ALREADY_PLAIN.fullmatch(form):
         return form
     form = re.sub(r"[⌈⌉⌊⌋][2-9]?", "", _STUTTER.sub("", unicodedata.normalize("NFC", form)))
     kept = (c for c in form if c not in _SIGNS and (c in "'’_-+\u200c\u200d" or unicodedata.category(c)[0] in "LMN"))
@@ -123,21 +129,21 @@ def find_words(tiers: Tiers, source: Source) -> Words:
         )
         speech = _speech(f" {_END} ".join(scoped))
 
-    codes, items = pd.factorize(np.array(speech.split(), dtype=object))
-    role, text, marker = np.array(list(map(parse_item, items)), dtype=object).reshape(-1, 3).T
-    row = np.cumsum((role == "end")[codes])
-    spoken = np.flatnonzero(((role == "word") | (role == "retraced"))[codes])
+    items = pc.utf8_split_whitespace(pa.array([speech.strip()], pa.large_string())).values.dictionary_encode()
+    codes, distinct = items.indices.to_numpy(), items.dictionary.to_numpy(zero_copy_only=False)
+    role, text, marker = np.fromiter(chain.from_iterable(map(parse_item, distinct)), object).reshape(-1, 3).T
+    role = role.astype(np.int8)[codes]
+    row, spoken = np.cumsum(role == _ENDS), np.flatnonzero(role >= WORD)
     precode = np.full(len(tiers.text), "", dtype=object)
-    at = np.flatnonzero((role == "precode")[codes])
-    precode[row[at]] = text[codes[at]]
+    precode[row[role == _OPENS]] = text[codes[role == _OPENS]]
     withheld = np.zeros(len(tiers.text), dtype=bool)
-    withheld[row[(role == "www")[codes]]] = True
+    withheld[row[role == _WWW]] = True
     withheld[row[spoken]] = False
-    codes = codes[spoken]
-    return Words(row[spoken], text[codes], marker[codes], (role == "retraced")[codes], precode, withheld)
+    codes, (marker, markers) = codes[spoken], pd.factorize(marker)
+    return Words(row[spoken], text[codes], marker[codes], markers, role[spoken] == _TAKEN_BACK, precode, withheld)
 
 
 def _speech(tiers: str) -> str:
     """The tiers without their bracketed codes, ready to be split at spaces."""
-    tiers = _BRACKETS.sub(" ", _PRECODES.sub(f" {_PRECODE}\\1 ", tiers))
+    tiers = _BRACKETS.sub(" ", _PRECODES.sub(lambda found: f" {_PRECODE}{found[1]} ", tiers))
     return tiers.replace(",", " ").replace("<", " ").replace(">", " ")
