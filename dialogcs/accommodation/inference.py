@@ -19,6 +19,8 @@ DRAWS = 9_999
 # Beyond these numbers, clusters share a sign and strata share a shift. The test stays exact and gets no slower.
 SIGNS = 128
 _SHIFTS = 24
+# A longer stratum is shifted in pieces of this length, so that the time stays linear.
+_LONGEST = 4096
 _TIE = 1e-9
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
@@ -59,7 +61,9 @@ def shift_test(blocks: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, d
     residual trigger, and an orthonormal basis of the controls.
     """
     by_size: dict[int, list[np.ndarray]] = {}
-    for block, sizes in blocks:
+    for block, whole in blocks:
+        sizes = np.full((pieces := -(-whole // _LONGEST)).sum(), _LONGEST)
+        sizes[np.cumsum(pieces) - 1] = (whole - 1) % _LONGEST + 1
         starts = np.cumsum(sizes) - sizes
         for size in np.unique(sizes[sizes > 1]).tolist():
             spectra = np.fft.rfft(block[starts[sizes == size][:, None] + np.arange(size)], axis=1)

@@ -99,6 +99,11 @@ def test_a_short_dyad_is_not_called_divergent():
     assert (rows["p"] < 0.05).mean() < 0.1
 
 
+def test_a_very_long_dyad_is_shifted_in_pieces():
+    assert rejections("sticky", 1, conversations=1, turns=30_000, effect=0.4)["matched"] == 1
+    assert rejections("sticky", 6, conversations=1, turns=12_000)["matched"] < 0.2
+
+
 def test_chains_of_one_thread_are_not_independent():
     turns = simulate_turns(conversations=10, turns=60, base=-1)
     tests = [
