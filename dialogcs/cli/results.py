@@ -75,9 +75,9 @@ class OutputFlags:
         ]
         table = table[columns].assign(p=table["p"].map(lambda p: "<0.001" if p < 0.001 else p))
         show_table(table, "The next turn (acm, n = 1) and the mean reciprocal rank (mrr):")
-        for name, (title, columns) in _ASKED_FOR.items():
+        for name, (title, shown) in _ASKED_FOR.items():
             if name in study.tables and (name == "groups" or study.settings.formula):
-                show_table(study.tables[name].filter([study.key, *columns.split()]).dropna(axis=1, how="all"), title)
+                show_table(study.tables[name].filter([study.key, *shown.split()]).dropna(axis=1, how="all"), title)
         for paragraph in study.reading + study.omissions:
             say("\n" + textwrap.fill(paragraph, 100, break_on_hyphens=False))
         say(f"\nThe results are in {out}" + (f"; open {out / 'report.html'}." if "report.html" in files else "."))

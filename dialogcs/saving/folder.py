@@ -14,6 +14,7 @@ from dialogcs.errors import InputError
 
 __all__ = ["check_folder", "results_folder"]
 
+_SCRATCH = ".dialogcs-unfinished-"
 _HEADER = "Format 1. dialogcs wrote the files below, and its next run here replaces or removes them."
 
 
@@ -35,7 +36,9 @@ def results_folder(folder: PathLike) -> Iterator[Path]:
     folder = Path(folder)
     check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".dialogcs-", dir=folder))
+    for abandoned in folder.glob(f"{_SCRATCH}*"):  # By a run that was killed.
+        shutil.rmtree(abandoned, ignore_errors=True)
+    scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=folder))
     try:
         (scratch / "new").mkdir()
         yield scratch / "new"

@@ -124,8 +124,10 @@ def test_a_rerun_leaves_no_stale_table_and_spares_the_users_files(cli, talks, tm
     (tmp_path / "mine.docx").write_text("my paper")
     assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only").code == 0
     assert (tmp_path / "network_spa.graphml").exists()
+    (tmp_path / ".dialogcs-unfinished-killed").mkdir()
     assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only", "--words", "she").code == 0
     assert not (tmp_path / "network_spa.graphml").exists()
+    assert not list(tmp_path.glob(".dialogcs-unfinished-*"))
     assert (tmp_path / "mine.docx").read_text() == "my paper"
     assert len(json.loads((tmp_path / "run.json").read_text())["inputs"]) == 9
 
