@@ -21,6 +21,7 @@ PIECES = [
     *(bytes([byte]) for byte in b"\n\r\t ,;:\"'[]<>(){}@*%&+-/\\|#=0\x00\x15\x0c\xff\xc3"),
     b"\xef\xbb\xbf",
     b"9" * 40,
+    b"\xed\xa0\x80",
     "\u2028²٣İ".encode(),
 ]
 PATIENCE = 10

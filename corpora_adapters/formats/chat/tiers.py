@@ -15,6 +15,7 @@ _MAIN = re.compile(r"^\*([^\s:]+) ?:[ \t]*([^\x15\n]*)(?:\x15([0-9]{1,12})_([0-9
 _BULLET = re.compile(r"\x15[^\x15]*\x15")
 _TIMES = re.compile(r"(?<![0-9])([0-9]{1,12})[_ ]([0-9]{1,12})-?\x15?\s*$")
 _GLOSS_TIERS = {"%aut": "aut", "%mor": "mor", "%umor": "mor", "%xmor": "mor", "%xaut": "aut"}
+_WANTED_TIERS = (*_GLOSS_TIERS, "%snd")
 
 
 class Tiers(NamedTuple):
@@ -48,11 +49,13 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
                 start[row], end[row] = times[0][1], times[-1][2]
 
     glosses: dict[int, tuple[str, str]] = {}
-    dependent = np.flatnonzero(marks == "%")
-    for at, row in zip(dependent.tolist(), (np.searchsorted(main, dependent) - 1).tolist(), strict=True):
-        name, colon, value = lines[at].partition(":")
-        if not colon or row < 0:
-            raise InputError("a dependent tier follows an utterance, as in '%eng: hello'.", source, at + 1)
+    dependent = np.flatnonzero(marks == "%").tolist()
+    early = dependent[:1] if dependent and not (len(main) and main[0] < dependent[0]) else []
+    if astray := early or [at for at in dependent if ":" not in lines[at]]:
+        raise InputError("a dependent tier follows an utterance, as in '%eng: hello'.", source, astray[0] + 1)
+    wanted = [at for at in dependent if lines[at].startswith(_WANTED_TIERS)]
+    for at, row in zip(wanted, (np.searchsorted(main, wanted) - 1).tolist(), strict=True):
+        name, _, value = lines[at].partition(":")
         if name in _GLOSS_TIERS:
             glosses.setdefault(row, (_GLOSS_TIERS[name], value.removeprefix("\t")))
         elif name == "%snd" and (sound := _TIMES.search(value)):
