@@ -1,9 +1,9 @@
 """Transcripts in many formats, as four tables or as a ConvoKit corpus."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from corpora_adapters.errors import InputError
+from corpora_adapters.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from corpora_adapters.reading import load_corpus, read
@@ -12,13 +12,7 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "Transcripts", "load_corpus", "read"]
 
 # Imported on first use, so that a command's --help does not wait for pandas.
-_MODULES = {"Transcripts": "transcripts", "load_corpus": "reading", "read": "reading"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(__name__, {"transcripts": ["Transcripts"], "reading": ["load_corpus", "read"]})
 
 
 def __dir__() -> list[str]:

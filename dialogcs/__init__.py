@@ -1,7 +1,6 @@
 """Code-choice accommodation, latency and language mixing in bilingual conversation."""
 
-from importlib import import_module
-from typing import Any
+from corpora_adapters.lazy import lazy_exports
 
 __version__ = "0.1.0"
 
@@ -24,15 +23,9 @@ _EXPORTS = {
     "transformers.mixing": ["MatrixLanguage", "MixingMetrics"],
     "transformers.tagging": ["LanguageTagger"],
 }
-_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 
-__all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__all__ = sorted(name for names in _EXPORTS.values() for name in names)
+__getattr__ = lazy_exports(__name__, _EXPORTS)
 
 
 def __dir__() -> list[str]:

@@ -47,12 +47,14 @@ def check_tau(tau: float) -> None:
         raise AnalysisError(f"tau is a share of at least 0 and below 1, not {tau}.")
 
 
-def analysed_languages(turns: pd.DataFrame) -> list[str]:
-    """The languages with at least 1% of the language words, the rarest first.
+def analysed_languages(turns: pd.DataFrame, named: Collection[str] = ()) -> list[str]:
+    """The ``named`` languages, or else those with at least 1% of the language words, the rarest first.
 
     Raises:
-        AnalysisError: If the corpus is untagged or monolingual.
+        AnalysisError: If the corpus is untagged or monolingual, or lacks a named language.
     """
+    if named:
+        return [require_language(turns, language) for language in named]
     words = languages_of(turns)
     if not words.sum():
         raise AnalysisError(

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.inference import ALPHA, Z
 from dialogcs.accommodation.openings import Openings
 
 __all__ = ["allow", "echo", "largest_bias"]
@@ -56,7 +56,7 @@ def allow(columns: dict[str, Any], bias: np.ndarray) -> None:
     estimate, bias = columns["estimate"], bias[:, None]
     evidence = -special.ndtri(columns["p"] / 2) - np.abs(bias)
     p = columns["p"] = np.where(bias * estimate > 0, 2 * special.ndtr(-evidence.clip(0)), columns["p"])
-    stretch = 1 + np.abs(bias) / special.ndtri(1 - ALPHA / 2)
+    stretch = 1 + np.abs(bias) / Z
     for name, sign in (("ci_low", -1), ("ci_high", 1)):
         bound = (sign * (estimate + (columns[name] - estimate) * stretch)).clip(max=np.fmax(sign * estimate, 1))
         bound = np.where((p < ALPHA) & (sign * estimate < 0), bound.clip(max=-_TIE), bound.clip(0))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-__all__ = ["ALPHA", "DRAWS", "SIGNS", "Test", "flip_test", "shift_test", "stretched", "weaker", "widened"]
+__all__ = ["ALPHA", "DRAWS", "SIGNS", "Test", "Z", "flip_test", "shift_test", "stretched", "weaker", "widened"]
 
 ALPHA = 0.05
 DRAWS = 9_999
@@ -22,7 +22,7 @@ _SHIFTS = 24
 # A longer stratum is shifted in pieces of this length, so that the time stays linear.
 _LONGEST = 4096
 _TIE = 1e-9
-_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 class Test(NamedTuple):
@@ -107,7 +107,7 @@ def widened(test: Test, estimate: np.ndarray, observed: np.ndarray, triggers: in
 
     Shifts measure the noise among all openings, and a few triggers with a higher rate are noisier than that.
     """
-    prior = _Z**2 / triggers
+    prior = Z**2 / triggers
     centre = estimate + (observed + prior / 2) / (1 + prior) - observed
     margin = np.sqrt(prior * observed * (1 - observed) + prior**2 / 4) / (1 + prior)
     return stretched(test, centre - margin, centre + margin)

@@ -31,7 +31,7 @@ def inspect(
     """Show what was understood: conversations, speakers, languages, unknown tags, and what would be left out."""
     from dialogcs.cli.inspect_script import show_lines, show_near_spellings
     from dialogcs.errors import AnalysisError
-    from dialogcs.features import analysed_languages, require_language
+    from dialogcs.features import analysed_languages
     from dialogcs.study import overview
     from dialogcs.study.digest import Digest
 
@@ -47,9 +47,7 @@ def inspect(
 
     languages, obstacle = [], None
     try:
-        languages = [require_language(digest.turns, code) for code in settings.marked] or analysed_languages(
-            digest.turns
-        )
+        languages = analysed_languages(digest.turns, settings.marked)
     except AnalysisError as error:
         obstacle = "no conversation has two speakers." if digest.turns.empty else str(error)
     table = overview.conversations(digest.turns, transcripts.conversations, languages, settings.threshold)

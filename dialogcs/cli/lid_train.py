@@ -8,23 +8,21 @@ from typing import Annotated, Any
 
 import typer
 
-from dialogcs.cli.common import Inputs, listed, say, show_table
+from dialogcs.cli.common import Inputs, flag_in, listed, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
 
 __all__ = ["train"]
 
-
-def _flag(help: str, *names: str, panel: str = "Neural models", metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+_flag, _general = flag_in("Neural models"), flag_in("Options")
 
 
 @dataclass
 class ModelFlags:
-    seed: Annotated[int | None, _flag("The random seed (0).", panel="Options")] = None
-    spell_numbers: Annotated[bool | None, _flag("Read 100 as one hundred.", "--spell-numbers", panel="Options")] = None
+    seed: Annotated[int | None, _general("The random seed (0).")] = None
+    spell_numbers: Annotated[bool | None, _general("Read 100 as one hundred.", "--spell-numbers")] = None
     word_lists: Annotated[
         str | None,
-        _flag("For crf: the word lists to consult, or none. Chosen from the data.", panel="Options", metavar="CODES"),
+        _general("For crf: the word lists to consult, or none. Chosen from the data.", metavar="CODES"),
     ] = None
     encoder: Annotated[str | None, _flag("For cnn: a Hugging Face name or a folder (MuRIL).")] = None
     whole_words: Annotated[

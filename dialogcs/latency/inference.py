@@ -11,15 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from dialogcs.accommodation.inference import ALPHA, Test, flip_test, shift_test
+from dialogcs.accommodation.inference import ALPHA, Test, Z, flip_test, shift_test
 from dialogcs.accommodation.matched import MIN_CONVERSATIONS, STRETCHES
 from dialogcs.latency.likelihoods import State
 from dialogcs.latency.solver import Fit, NotEstimable
 
-__all__ = ["Effect", "Z", "randomised", "require_answers"]
+__all__ = ["Effect", "randomised", "require_answers"]
 
 MIN_ANSWERS = 5
-Z = float(special.ndtri(1 - ALPHA / 2))
 _SHIFTS = 1_999
 # The randomisation tests are for shares, and stop at ±1. A log ratio is put to them in these units.
 _UNIT = 50.0

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dialogcs.accommodation.inference import ALPHA
-from dialogcs.latency.inference import Z
+from dialogcs.accommodation.inference import ALPHA, Z
 
 __all__ = ["persistence", "persistence_in_words"]
 

@@ -1,8 +1,8 @@
 """Word-level language identification."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from corpora_adapters.lazy import lazy_exports
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.tagger import Prediction, Tagger
 
@@ -35,10 +35,4 @@ _EXPORTS = {
     "review": ["read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"],
     "tagging": ["evaluate_tagger", "tag_transcripts"],
 }
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _EXPORTS.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_exports(__name__, _EXPORTS)

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from dialogcs.social.attributes import folded_name
+
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -58,10 +60,6 @@ def _numbered(noun: str, *columns: Iterable[Any]) -> dict[str, str]:
     return {name: f"{noun} {number:0{len(str(len(names)))}}" for number, name in enumerate(names, 1)}
 
 
-def _folded(text: object) -> str:
-    return "_".join(str(text).casefold().split())
-
-
 class Anonymiser:
     """Numbers one study's speakers, conversations and files in the corpus's order, alike in every output.
 
@@ -95,12 +93,12 @@ class Anonymiser:
     def _compared(self) -> list[tuple[str, str]]:
         """The attributes that the settings name, with each value, which can turn up in terms and messages."""
         study, described = self._study, self._study.digest.transcripts
-        asked = _folded(f"{' '.join(study.settings.compare)} {study.settings.formula or ''}")
+        asked = folded_name(f"{' '.join(study.settings.compare)} {study.settings.formula or ''}")
         return [
-            (_folded(name), str(value).strip())
+            (folded_name(name), str(value).strip())
             for table in (described.speakers, described.conversations, study.turns)
             for name in table
-            if _folded(name) in asked and table[name].dtype.kind == "O"
+            if folded_name(name) in asked and table[name].dtype.kind == "O"
             for value in table[name].dropna().unique()
         ]
 
@@ -109,8 +107,8 @@ class Anonymiser:
         """For each attribute, its groups' numbers."""
         levels = defaultdict(list)
         for attribute, value in self._compared:
-            if _folded(value) not in _COMMON_LEVELS:
-                levels[attribute].append(_folded(value))
+            if folded_name(value) not in _COMMON_LEVELS:
+                levels[attribute].append(folded_name(value))
         return {attribute: _numbered("Group", names) for attribute, names in levels.items()}
 
     @cached_property
@@ -127,12 +125,12 @@ class Anonymiser:
 
     def _level(self, level: object, context: str = "") -> str:
         """A value that several attributes have is numbered as in the one that ``context`` names last."""
-        if _folded(level) in _COMMON_LEVELS:
+        if folded_name(level) in _COMMON_LEVELS:
             return str(level)
-        if owners := [name for name, groups in self._groups.items() if _folded(level) in groups]:
-            context = _folded(context)
+        if owners := [name for name, groups in self._groups.items() if folded_name(level) in groups]:
+            context = folded_name(context)
             owner = max(owners, key=lambda name: (name in context, context.rfind(name) + len(name), len(name)))
-            return self._groups[owner][_folded(level)]
+            return self._groups[owner][folded_name(level)]
         return str(level) if _NUMBER.fullmatch(str(level)) else WITHHELD
 
     def sentence(self, text: object, context: str = "") -> str:
@@ -162,7 +160,8 @@ class Anonymiser:
             return False
         theirs = [table[name] for table in (described.speakers, described.conversations, study.turns) if name in table]
         return any(
-            set(map(_folded, one.dropna().unique())) & set(map(_folded, values.dropna().unique())) - set(study.subjects)
+            set(map(folded_name, one.dropna().unique()))
+            & set(map(folded_name, values.dropna().unique())) - set(study.subjects)
             for one in theirs
         )
 

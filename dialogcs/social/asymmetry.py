@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from dialogcs.accommodation.inference import ALPHA
+from dialogcs.accommodation.inference import ALPHA, Z
 from dialogcs.multiplicity import false_discovery
 from dialogcs.social.fourfold import Fourfold, log_odds_ratio
 
@@ -98,7 +98,7 @@ def _contrast(
 ) -> tuple[np.ndarray, np.ndarray, dict[str, Any]]:
     """Wald's test. The two directions rest on different answers, so their variances add."""
     estimate, variance = one["estimate"] - other["estimate"], one["variance"] + other["variance"]
-    margin = special.ndtri(1 - ALPHA / 2) * np.sqrt(variance)
+    margin = Z * np.sqrt(variance)
     p = 2 * special.ndtr(-np.abs(estimate) / np.sqrt(variance))
     test = {"ci_low": estimate - margin, "ci_high": estimate + margin, "p": p, "q": false_discovery(p)}
     return estimate, variance, test

@@ -9,7 +9,7 @@ import pandas as pd
 from dialogcs.accommodation.openings import Openings, combine
 from dialogcs.errors import AnalysisError
 
-__all__ = ["Attribute", "find_attribute"]
+__all__ = ["Attribute", "find_attribute", "folded_name"]
 
 _PREFIXES = ("responder", "prompter", "same", "conversation")
 
@@ -35,14 +35,14 @@ def find_attribute(
     """
     tables = {"speaker": speakers, "conversation": conversations, "turn": openings.sequence.turns}
     columns = {
-        kind: {_folded(column): column for column in table if column not in ("speaker", "conversation")}
+        kind: {folded_name(column): column for column in table if column not in ("speaker", "conversation")}
         for kind, table in tables.items()
         if table is not None
     }
     if "corpus" in columns.get("conversation", ()):  # CHAT gives speakers a corpus too, often only a label.
         columns.get("speaker", {}).pop("corpus", None)
-    prefix, _, rest = _folded(name).partition("_")
-    for whose, wanted in [("", _folded(name)), *[(prefix, rest)] * (prefix in _PREFIXES)]:
+    prefix, _, rest = folded_name(name).partition("_")
+    for whose, wanted in [("", folded_name(name)), *[(prefix, rest)] * (prefix in _PREFIXES)]:
         if whose != "conversation" and wanted in columns.get("speaker", ()):
             return _of_people(name, whose, openings, speakers, columns["speaker"][wanted])
         if whose in ("", "conversation") and wanted in columns.get("conversation", ()):
@@ -60,7 +60,8 @@ def find_attribute(
     )
 
 
-def _folded(name: object) -> str:
+def folded_name(name: object) -> str:
+    """The spelling under which attributes are matched: ``Home language`` is ``home_language``."""
     return "_".join(str(name).casefold().split())
 
 

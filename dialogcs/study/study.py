@@ -8,16 +8,17 @@ from typing import Any
 import pandas as pd
 
 from corpora_adapters import Transcripts
+from corpora_adapters.joining import stacked
 from dialogcs.accommodation import AccommodationResult, measure_accommodation
 from dialogcs.accommodation.verdict import in_words, judge
 from dialogcs.errors import AnalysisError
-from dialogcs.features import analysed_languages, code_choice, marked_code, require_language
+from dialogcs.features import analysed_languages, code_choice, marked_code
 from dialogcs.latency import latency_tables
 from dialogcs.mixing.study import MixingStudy
 from dialogcs.parts import Progress, quietly
 from dialogcs.social import SocialResult, compare_speakers
 from dialogcs.study import overview
-from dialogcs.study.digest import Digest, stacked
+from dialogcs.study.digest import Digest
 from dialogcs.study.settings import Settings
 
 __all__ = ["Study", "Tables"]
@@ -58,9 +59,7 @@ class Study:
             )
         self.key = "language" if settings.feature is None else "feature"
         if settings.feature is None:
-            self.subjects = [require_language(self.turns, code) for code in settings.marked] or analysed_languages(
-                self.turns
-            )
+            self.subjects = analysed_languages(self.turns, settings.marked)
         else:
             self.subjects = [settings.feature_name]
 
