@@ -180,7 +180,8 @@ def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **opti
     settings = read_options(**options)
     if not isinstance(path_or_paths, pd.DataFrame):
         return plan(path_or_paths, format, settings).read()
-    transcripts = assemble([("DataFrame", reader("table").read_frame(path_or_paths, settings))], settings.tags)
+    document = completed("DataFrame", reader("table").read_frame(path_or_paths, settings), settings)
+    transcripts = assemble([("DataFrame", document)])
     if settings.speakers is None:
         return transcripts
     return apply_speaker_table(transcripts, settings.speakers, settings.encoding)

@@ -1,6 +1,7 @@
 import pickle
 import zipfile
 
+import pandas as pd
 import pytest
 
 from corpora_adapters import InputError, limits, read
@@ -102,3 +103,11 @@ def test_each_sex_has_one_spelling_across_files(tmp_path):
     write(tmp_path, "a.csv", text="speaker,sex,text\nAna,F,hola\nBen,M,hi\nAna,F,ya\n")
     write(tmp_path, "b.csv", text="speaker,sex,text\nEva,female,hola\nTeo,male,hi\nEva,female,ya\n")
     assert read(tmp_path).speakers["sex"].tolist() == ["F", "M", "F", "M"]
+
+
+def test_a_dataframe_keeps_unknown_tags_as_a_file_does():
+    frame = pd.DataFrame({"speaker": ["Ana"], "text": ["my casa"], "tags": ["lang1 spa"]})
+    assert read(frame, keep_unknown_tags=True).tokens["kind"].tolist() == ["untagged", "word"]
+    assert read(frame, tags={"lang1": "eng"}).tokens["language"].tolist() == ["eng", "spa"]
+    with pytest.raises(InputError, match="'lang1'"):
+        read(frame)
