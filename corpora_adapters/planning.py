@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.building.document import Document
 from corpora_adapters.building.joining import concatenate, with_notes
 from corpora_adapters.building.tabulation import Tabulation, completed
@@ -62,7 +61,6 @@ class Part:
         """About how many bytes of text it holds."""
         return sum(_text_size(source) for source, _ in self.sources)
 
-    @collector_paused()
     def read(self) -> PartRead:
         """Read its files. Give what every part found to ``Plan.revised`` before trusting it."""
         found, documents, finished = PartRead(), Tabulation(), []

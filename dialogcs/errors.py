@@ -1,6 +1,6 @@
 """What dialogcs raises and warns with."""
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 
 __all__ = ["AnalysisError", "DialogcsWarning", "InputError"]
 

@@ -11,10 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora_adapters import Transcripts
-from corpora_adapters.building.joining import stacked
-from corpora_adapters.planning import Part, PartRead, Plan
-from corpora_adapters.progress import Progress, quietly
-from corpora_adapters.tables import note_table
+from corpora_adapters.interface import Part, PartRead, Plan, Progress, note_table, quietly, stacked
 from dialogcs.errors import AnalysisError, InputError
 
 __all__ = ["Progress", "Runner", "Tagging", "Worked", "quietly", "release_memory"]

@@ -1,4 +1,4 @@
-"""How a table is declared. Anonymising, slimming and the manual's lists of columns all read these declarations."""
+"""How a table is declared. Anonymising and the manual's lists of columns all read these declarations."""
 
 import re
 from dataclasses import dataclass
@@ -18,12 +18,15 @@ Merge = Literal["first", "sum", "any", "min", "max", "join"]
 
 @dataclass(frozen=True)
 class Column:
-    """One column. A ``name`` such as ``words_<language>`` stands for a column for each language."""
+    """One column. A ``name`` such as ``words_<language>`` stands for a column for each language.
+
+    ``holds`` has no default: a column that names or quotes someone must say so, or anonymous results would leak it.
+    """
 
     name: str
     type: Type
     meaning: str
-    holds: Holds = "figure"
+    holds: Holds
     merge: Merge = "first"
 
     def matches(self, name: str) -> bool:

@@ -29,4 +29,4 @@ def write_shards(folder: Path, shards: int, **world: object) -> None:
         turns = simulate_turns(seed=shard, effect=0.3, **world)
         for name in ("conversation", "speaker")[: 1 if "characters" in world else 2]:
             turns[name] = f"{shard}-" + turns[name]
-        native.write(speak(turns, seed=shard), folder / f"{shard}.parquet")
+        native.write_parquet(speak(turns, seed=shard), folder / f"{shard}.parquet")

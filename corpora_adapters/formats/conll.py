@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
@@ -254,7 +253,6 @@ def _unmarked(blocks: Sequence[_Sentence], header: bool) -> bool:
     return sum(bool(_SENTENCE_END.fullmatch(token[0])) for block in blocks for token in block.tokens) >= len(blocks) - 1
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Document:
     """The sentences of a file of tagged words. A ``# speaker =`` comment names a sentence's speaker."""
     lines, notes = source.lines(options.encoding), list[Note]()

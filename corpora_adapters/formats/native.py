@@ -23,7 +23,7 @@ from corpora_adapters.language.tags import KINDS
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 
-__all__ = ["VERSION", "read", "recognises", "write"]
+__all__ = ["VERSION", "read", "recognises", "write_parquet"]
 
 VERSION = 1
 
@@ -40,7 +40,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
         return _KEY in (file.metadata.metadata or {})
 
 
-def write(transcripts: Transcripts, path: PathLike) -> None:
+def write_parquet(transcripts: Transcripts, path: PathLike) -> None:
     """Write one file that ``read`` opens again unchanged.
 
     Raises:

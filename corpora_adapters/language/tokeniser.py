@@ -13,7 +13,6 @@ from itertools import chain, count
 import numpy as np
 import regex
 
-from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.errors import Note
 
 __all__ = ["is_punctuation", "is_word", "tokenise_all"]
@@ -92,7 +91,6 @@ def _quoted(texts: Sequence[str], text_starts: np.ndarray, places: np.ndarray, n
     return np.searchsorted(edges, places, side="right") % 2 == 1
 
 
-@collector_paused()
 def tokenise_all(texts: Sequence[str], notes: list[Note] | None = None) -> dict[str, np.ndarray]:
     """The token columns of many texts.
 

@@ -6,7 +6,8 @@ It takes each speaker's turns for independent draws at one rate, in a conversati
 import numpy as np
 from scipy import special
 
-from dialogcs.accommodation.estimates import Estimates, Reason, reason_where
+from dialogcs.accommodation.estimates import Estimates, reason_where
+from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, outcome_columns

@@ -5,21 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-__all__ = ["Estimates", "Reason", "reason_where"]
-
-
-class Reason(StrEnum):
-    """Why a figure is undefined, as the column ``reason`` has it."""
-
-    NO_CONVERSATIONS = "there are no conversations to analyse"
-    NO_TRIGGER = "no prompt has the feature"
-    NO_FULL_ANSWER = "no prompt with the feature has a full answer"
-    NO_COMPARISON = "no trigger has a comparable prompt without the feature"
-    FEW_TURNS = "too few turns to tell triggers from their position and length"
-    FEW_OPENINGS = "fewer than 17 openings: too few to tell triggers from their position and length"
-    ONE_RESPONDER = "no test: only one responder had a trigger"
-    RESPONDERS_ALIKE = "no test: all responders have the same value"
-    SAME_OUTCOME = "no interval: comparable openings all have the same outcome"
+__all__ = ["Estimates", "reason_where"]
 
 
 class Estimates(NamedTuple):

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import analytic, sides
-from dialogcs.accommodation.estimates import Estimates, Reason
+from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.masks import MarkedWords
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.topics import topics_ruled_out
+from dialogcs.reasons import Reason
 
 __all__ = ["deciding_evidence", "gather_evidence"]
 

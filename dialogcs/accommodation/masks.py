@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora_adapters.language.splitting import split_texts
+from corpora_adapters.interface import split_texts
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.vocabulary import bags

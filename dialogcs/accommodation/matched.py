@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from dialogcs.accommodation import feedback
-from dialogcs.accommodation.estimates import Estimates, Reason, reason_where
+from dialogcs.accommodation.estimates import Estimates, reason_where
+from dialogcs.reasons import Reason
 from dialogcs.stats.choice import Clusters, Method, choose_clusters, flips, shifts, sign_groups, stretches
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import DRAWS, Test, Z

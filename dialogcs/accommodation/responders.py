@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import analytic, feedback, matched
-from dialogcs.accommodation.estimates import Estimates, Reason
+from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.tables import SPEAKERS
+from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.shrinkage import shrunken

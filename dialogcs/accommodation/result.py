@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import analytic
-from dialogcs.accommodation.estimates import Reason
 from dialogcs.accommodation.evidence import deciding_evidence, gather_evidence
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.responders import ResponderTables
@@ -17,6 +16,7 @@ from dialogcs.accommodation.tables import ACCOMMODATION
 from dialogcs.accommodation.verdict import judge
 from dialogcs.accommodation.words import in_words, rivals_in_words
 from dialogcs.errors import AnalysisError
+from dialogcs.reasons import Reason
 from dialogcs.turns.direction import Who, described
 from dialogcs.turns.features import OVERALL, Feature
 from dialogcs.turns.openings import Openings, find_openings, outcome_labels

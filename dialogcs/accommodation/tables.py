@@ -5,37 +5,44 @@ from dialogcs.schema import Column, Schema
 __all__ = ["ACCOMMODATION", "DYADS", "SCHEMAS", "SPEAKERS", "VERDICT"]
 
 _CELL = (
-    Column("measure", "string", "`acm`, an answer in kind within n turns; or `mrr`, its mean reciprocal rank"),
-    Column("n", "integer", "Within how many of the responder's turns an answer counts"),
-    Column("baseline", "string", "`analytic` (the paper's), `matched` or `local`"),
+    Column(
+        "measure", "string", "`acm`, an answer in kind within n turns; or `mrr`, its mean reciprocal rank", "figure"
+    ),
+    Column("n", "integer", "Within how many of the responder's turns an answer counts", "figure"),
+    Column("baseline", "string", "`analytic` (the paper's), `matched` or `local`", "figure"),
 )
-_OBSERVED = Column("observed", "number", "The mean outcome after a trigger")
-_EXPECTED = Column("expected", "number", "What the baseline expects without accommodation")
-_ESTIMATE = Column("estimate", "number", "Observed minus expected; 0.01 is one point")
+_OBSERVED = Column("observed", "number", "The mean outcome after a trigger", "figure")
+_EXPECTED = Column("expected", "number", "What the baseline expects without accommodation", "figure")
+_ESTIMATE = Column("estimate", "number", "Observed minus expected; 0.01 is one point", "figure")
 _TEST = (
-    Column("ci_low", "number", "The lower end of the 95% interval"),
-    Column("ci_high", "number", "Its upper end"),
-    Column("p", "number", "The two-sided p-value"),
+    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
+    Column("ci_high", "number", "Its upper end", "figure"),
+    Column("p", "number", "The two-sided p-value", "figure"),
 )
 _FIGURES = (_OBSERVED, _EXPECTED, _ESTIMATE, *_TEST)
-_CORRECTED = Column("corrected", "number", "For `matched` and `local`, the same as `estimate`")
+_CORRECTED = Column("corrected", "number", "For `matched` and `local`, the same as `estimate`", "figure")
 _TRIGGERS = (
-    Column("triggers", "integer", "Prompts that have the feature; for `matched` and `local`, with a full answer"),
-    Column("informative", "integer", "Those of them that have a comparable prompt without it"),
+    Column(
+        "triggers", "integer", "Prompts that have the feature; for `matched` and `local`, with a full answer", "figure"
+    ),
+    Column("informative", "integer", "Those of them that have a comparable prompt without it", "figure"),
 )
-_CONVERSATIONS = Column("conversations", "integer", "Conversations that the figure rests on")
-_HOW = (Column("test", "string", "The kind of test"), Column("reason", "string", "Why a figure is missing"))
+_CONVERSATIONS = Column("conversations", "integer", "Conversations that the figure rests on", "figure")
+_HOW = (
+    Column("test", "string", "The kind of test", "figure"),
+    Column("reason", "string", "Why a figure is missing", "figure"),
+)
 _OF_UNIT = (
     *_CELL,
     *_FIGURES,
-    Column("q", "number", "p, corrected for false discoveries among these rows' speakers or pairs"),
-    Column("shrunken", "number", "The estimate, drawn towards the mean by its uncertainty: rank by this"),
-    Column("se", "number", "The standard error that the shrinking uses"),
+    Column("q", "number", "p, corrected for false discoveries among these rows' speakers or pairs", "figure"),
+    Column("shrunken", "number", "The estimate, drawn towards the mean by its uncertainty: rank by this", "figure"),
+    Column("se", "number", "The standard error that the shrinking uses", "figure"),
     *_TRIGGERS,
-    Column("openings", "integer", "Prompts that they answered"),
+    Column("openings", "integer", "Prompts that they answered", "figure"),
     _CONVERSATIONS,
-    Column("turns", "integer", "The responder's turns"),
-    Column("base_rate", "number", "The share of those that have the feature"),
+    Column("turns", "integer", "The responder's turns", "figure"),
+    Column("base_rate", "number", "The share of those that have the feature", "figure"),
     *_HOW,
 )
 
@@ -45,7 +52,7 @@ ACCOMMODATION = Schema(
     (
         *_CELL,
         *_FIGURES,
-        Column("p_one_tailed", "number", "The paper's own test, for `analytic`"),
+        Column("p_one_tailed", "number", "The paper's own test, for `analytic`", "figure"),
         _CORRECTED,
         *_TRIGGERS,
         _CONVERSATIONS,
@@ -68,11 +75,11 @@ DYADS = Schema(
 
 def _rival_test(prefix: str, meaning: str, corrected: bool = True) -> list[Column]:
     columns = [
-        Column(f"{prefix}_estimate", "number", meaning),
-        Column(f"{prefix}_ci_low", "number", "The lower end of its 95% interval"),
-        Column(f"{prefix}_ci_high", "number", "The upper end"),
-        Column(f"{prefix}_p", "number", "Its p-value"),
-        Column(f"{prefix}_p_holm", "number", "That, corrected for the number of languages"),
+        Column(f"{prefix}_estimate", "number", meaning, "figure"),
+        Column(f"{prefix}_ci_low", "number", "The lower end of its 95% interval", "figure"),
+        Column(f"{prefix}_ci_high", "number", "The upper end", "figure"),
+        Column(f"{prefix}_p", "number", "Its p-value", "figure"),
+        Column(f"{prefix}_p_holm", "number", "That, corrected for the number of languages", "figure"),
     ]
     return columns if corrected else columns[:-1]
 
@@ -80,9 +87,12 @@ def _rival_test(prefix: str, meaning: str, corrected: bool = True) -> list[Colum
 def _rival(name: str, meaning: str) -> list[Column]:
     return [
         Column(
-            name, "string", f"{meaning}: `ruled out`, `can account for it`, `cannot be told` or `nothing to explain`"
+            name,
+            "string",
+            f"{meaning}: `ruled out`, `can account for it`, `cannot be told` or `nothing to explain`",
+            "figure",
         ),
-        Column(f"{name}_share", "number", "The share of the effect that goes when it is removed"),
+        Column(f"{name}_share", "number", "The share of the effect that goes when it is removed", "figure"),
     ]
 
 
@@ -90,37 +100,46 @@ VERDICT = Schema(
     "verdict",
     "the finding on a subject, and its rival explanations",
     (
-        Column("finding", "string", "What the tests show"),
+        Column("finding", "string", "What the tests show", "figure"),
         _OBSERVED,
         _EXPECTED,
         _ESTIMATE,
         _CORRECTED,
         *_TEST,
-        Column("p_holm", "number", "p, corrected for the number of languages; `overall` needs no correction"),
+        Column("p_holm", "number", "p, corrected for the number of languages; `overall` needs no correction", "figure"),
         *_TRIGGERS,
         _CONVERSATIONS,
         *_HOW,
-        Column("clusters", "string", "What was taken for independent: `circles` of people, or only `conversations`"),
+        Column(
+            "clusters",
+            "string",
+            "What was taken for independent: `circles` of people, or only `conversations`",
+            "figure",
+        ),
         *_rival("drift", "Slow drift"),
         *_rival("repeats", "Repeated words"),
         *_rival("wrong_speaker", "Words given to the wrong speaker"),
         _rival("topics", "Long shared topics")[0],
-        Column("topics_ruled_out", "number", "Shared topics of this many turns or more cannot explain all of it"),
+        Column(
+            "topics_ruled_out", "number", "Shared topics of this many turns or more cannot explain all of it", "figure"
+        ),
         *_rival_test("local", "The estimate among neighbouring turns: the `local` baseline"),
         *_rival_test("masked", "The `matched` estimate with repeated words masked", corrected=False),
         *_rival_test("masked_local", "The `local` estimate with repeated words masked"),
         *_rival_test("edges", "The `local` estimate without the words next to a change of speaker"),
         *_rival_test("far_edges", "The same without as many words at the turns' other ends", corrected=False),
-        Column("marked_language", "string", "The marked language, if it is the same in every conversation"),
-        Column("has_words", "boolean", "Whether the words that mark each turn were there to be masked"),
+        Column("marked_language", "string", "The marked language, if it is the same in every conversation", "figure"),
+        Column("has_words", "boolean", "Whether the words that mark each turn were there to be masked", "figure"),
         Column("responder", "string", "Whose answers were counted, if not everyone's", "attribute"),
         Column("prompter", "string", "Whose prompts were counted, if not everyone's", "attribute"),
         Column("leading_side", "string", "The responders who give most of the evidence", "attribute"),
-        Column("leading_share", "number", "Their share of it"),
-        Column("variation", "number", "How much both sides vary within conversations: near 0 if one does not"),
+        Column("leading_share", "number", "Their share of it", "figure"),
+        Column(
+            "variation", "number", "How much both sides vary within conversations: near 0 if one does not", "figure"
+        ),
         Column("steady_side", "string", "The side that hardly varies, if one does not", "attribute"),
-        Column("analytic_estimate", "number", "The estimate under the paper's baseline"),
-        Column("analytic_p", "number", "Its p-value"),
+        Column("analytic_estimate", "number", "The estimate under the paper's baseline", "figure"),
+        Column("analytic_p", "number", "Its p-value", "figure"),
     ),
 )
 SCHEMAS = (ACCOMMODATION, VERDICT, SPEAKERS, DYADS)

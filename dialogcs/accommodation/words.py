@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.accommodation.masks import EDGE
 from dialogcs.accommodation.matched import CIRCLES
 from dialogcs.accommodation.sides import ONE_SPEAKER

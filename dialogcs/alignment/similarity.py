@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora_adapters.language.splitting import split_texts
+from corpora_adapters.interface import split_texts
 from dialogcs.turns.vocabulary import bags, in_batches, word_codes
 
 __all__ = ["Similarity", "Wording", "closeness"]

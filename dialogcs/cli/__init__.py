@@ -14,7 +14,7 @@ from typing import Annotated
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.advice import as_flags
 from dialogcs.cli.common import say, with_flag_groups
 from dialogcs.cli.help import Command, Group

@@ -34,7 +34,7 @@ def analyze(
         dialogcs analyze transcripts/ --languages spa,eng --out results
         dialogcs analyze miami/ --compare sex,age --anonymous
     """
-    from corpora_adapters.files.sources import Source
+    from corpora_adapters.interface import Source
     from dialogcs.saving.files import ALWAYS_WRITTEN
     from dialogcs.saving.folder import check_folder
     from dialogcs.study import run_study

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.wording import table_as_text
 
 if TYPE_CHECKING:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, progress, say
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.tag_flags import TagFlags
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
-    from corpora_adapters.planning import Plan
+    from corpora_adapters.interface import Plan
 
 __all__ = ["convert"]
 
@@ -68,8 +68,7 @@ def convert(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier conversion.")] = False,
 ) -> None:
     """Write transcripts as Parquet, a ConvoKit corpus, tables, CHAT or ELAN, all of which can be read again."""
-    from corpora_adapters.files.writing import staged
-    from corpora_adapters.reading import plan, read_options
+    from corpora_adapters.interface import plan, read_options, staged
 
     form = _form(out, to, shard_size)
     old = [path for pattern in _PATTERNS[form] for path in sorted(out.glob(pattern))] if _is_folder(out) else [out]
@@ -95,7 +94,7 @@ def convert(
 
 
 def _check_replacing(paths: list[Path], files: "Plan", overwrite: bool) -> None:
-    from corpora_adapters.files.writing import refuse_inputs
+    from corpora_adapters.interface import refuse_inputs
 
     refuse_inputs(paths, files.files)
     if (there := sorted(filter(os.path.lexists, paths))) and not overwrite:
@@ -126,8 +125,7 @@ def _form(out: Path, to: Form | None, shard_size: int | None) -> Form:
 
 def _shards(files: "Plan", tagging: TagFlags, size: int) -> Iterator["Transcripts"]:
     """The corpus in shards, read part by part. The last gets the notes that only the end can tell."""
-    from corpora_adapters.building.joining import with_notes
-    from corpora_adapters.exporting import shards
+    from corpora_adapters.interface import shards, with_notes
 
     while files.whole.compare:  # Copies must be found before anything is written.
         checks = [part.check() for part in progress(files.parts(_PART_BYTES), "Checking")]
@@ -147,26 +145,30 @@ def _shards(files: "Plan", tagging: TagFlags, size: int) -> Iterator["Transcript
 
 def _write(transcripts: "Transcripts", form: Form, folder: Path, name: str | None, number: int) -> None:
     """Write one file of this name in the folder; or, without a name, the files of the form."""
-    from corpora_adapters import exporting
-    from corpora_adapters.files.writing import write_table
-    from corpora_adapters.formats import native
-    from corpora_adapters.formats.chat import writing as chat
-    from corpora_adapters.formats.elan import writing as elan
+    from corpora_adapters.interface import (
+        flat_table,
+        write_chat,
+        write_convokit,
+        write_elan,
+        write_parquet,
+        write_table,
+        write_tables,
+    )
 
     if form is Form.parquet:
-        native.write(transcripts, folder / (name or f"part-{number:05}.parquet"))
+        write_parquet(transcripts, folder / (name or f"part-{number:05}.parquet"))
     elif form in (Form.chat, Form.elan):
         if name and len(transcripts.conversations) != 1:
             count = len(transcripts.conversations)
             raise InputError(
                 f"a file holds one conversation, and there are {count:,}. Give a folder, with --to {form}.", name
             )
-        (chat.write if form is Form.chat else elan.write)(transcripts, folder)
+        (write_chat if form is Form.chat else write_elan)(transcripts, folder)
         if name:
             next(folder.iterdir()).rename(folder / name)
     elif form is Form.convokit:
-        exporting.write_convokit(transcripts, folder)
+        write_convokit(transcripts, folder)
     elif form in (Form.tables, Form.xlsx):
-        exporting.write_tables(transcripts, folder / name if name else folder)
+        write_tables(transcripts, folder / name if name else folder)
     else:
-        write_table(exporting.flat_table(transcripts), folder / str(name))
+        write_table(flat_table(transcripts), folder / str(name))

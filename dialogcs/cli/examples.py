@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, say
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.tag_flags import TagFlags

@@ -24,15 +24,14 @@ def fetch(
         dialogcs fetch cym
         dialogcs tag talk.csv --languages cym,eng
     """
-    from corpora_adapters.files.fetching import CORPORA, download
-    from corpora_adapters.files.fetching.unilex import UNILEX, list_file
+    from corpora_adapters.interface import CORPORA, UNILEX, download, list_file
 
     if corpus := CORPORA.get(name.lower()):
         folder = download(corpus, to, mirror, progress)
         say(f"{corpus.title}: {len(corpus.checksums())} files, checksums verified.")
         say(f"Licence: {corpus.licence}\nCite: {corpus.citation}\n\n{folder}")
         return
-    from corpora_adapters.language.tags import language_code, language_name
+    from corpora_adapters.interface import language_code, language_name
     from dialogcs.lid import supported_languages
 
     file = list_file(name)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import say, show_table
 from dialogcs.cli.read_flags import ReadFlags
 
@@ -15,9 +15,7 @@ __all__ = ["show_lines", "show_near_spellings"]
 
 def show_lines(inputs: list[Path], reading: ReadFlags) -> None:
     """Print each line of each script: its place, its role, its text, and what was kept if that differs."""
-    from corpora_adapters.formats.screenplay import script_lines
-    from corpora_adapters.options import ReadOptions
-    from corpora_adapters.reading import plan
+    from corpora_adapters.interface import ReadOptions, plan, script_lines
 
     sources = plan(inputs, reading.format, ReadOptions(**reading.options())).whole.sources
     scripts = [source for source, format in sources if format == "screenplay"]
@@ -36,7 +34,7 @@ def show_lines(inputs: list[Path], reading: ReadFlags) -> None:
 
 def show_near_spellings(transcripts: "Transcripts") -> None:
     """Print the pairs of a film's speakers whose names are nearly the same, if there are any."""
-    from corpora_adapters.formats.screenplay import near_spellings
+    from corpora_adapters.interface import near_spellings
 
     pairs = near_spellings(transcripts)
     if len(pairs):

@@ -40,7 +40,7 @@ def evaluate(
     Without --languages or --tagger, it scores the untrained tagger for the languages of INPUT.
     """
     from corpora_adapters import InputError, read
-    from corpora_adapters.files.writing import write_table
+    from corpora_adapters.interface import write_table
     from dialogcs.lid import Tagger, evaluate_tagger
     from dialogcs.lid.tagging import check_gold
 

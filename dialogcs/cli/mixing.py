@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, flag_in, listed, say
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_notes
@@ -81,7 +81,7 @@ def mixing(
 
         dialogcs mixing transcripts/ --by sex --out mixing
     """
-    from corpora_adapters.files.writing import write_table
+    from corpora_adapters.interface import write_table
     from dialogcs.cli.mixing_tables import show_mixing
     from dialogcs.mixing import Weights, measure_mixing
     from dialogcs.mixing.units import as_unit
@@ -109,7 +109,7 @@ def mixing(
 
 
 def _check_out(out: Path, inputs: list[Path]) -> None:
-    from corpora_adapters.files.outputs import listed_outputs
+    from corpora_adapters.interface import listed_outputs
     from dialogcs.saving.folder import check_folder
 
     check_folder(out, ["mixing.csv", "switches.csv"], inputs)

@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import listed, progress, say, show_table
 
 __all__ = ["power"]
@@ -34,7 +34,7 @@ def power(
     out: Annotated[Path | None, typer.Option(help="Write the table: .csv, .tsv, .xlsx or .parquet.")] = None,
 ) -> None:
     """Plan a study: how often accommodation would be found with so many conversations of such a length."""
-    from corpora_adapters.files.writing import write_table
+    from corpora_adapters.interface import write_table
     from dialogcs.social import simulate_power
 
     if out and out.exists():

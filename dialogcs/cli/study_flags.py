@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import flag_in, listed
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def _is_file(text: str) -> bool:
 
 def _word_list(flag: str, given: str | None) -> list[str]:
     """The words of a flag that takes a list with commas, or a file."""
-    from corpora_adapters.files.sources import Source
+    from corpora_adapters.interface import Source
 
     if given is None:
         return []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_notes
@@ -35,8 +35,7 @@ def tag(
     overwrite: Overwrite = False,
 ) -> None:
     """Give each untagged word a language. Tags that a transcriber gave are kept."""
-    from corpora_adapters.files.writing import write_table
-    from corpora_adapters.reading import plan, read_options
+    from corpora_adapters.interface import plan, read_options, write_table
     from dialogcs.lid import tag_counts, uncertain_words, word_table
     from dialogcs.lid.review import count_corrections
 

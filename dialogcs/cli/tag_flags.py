@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 from dialogcs.cli.common import flag_in, listed
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class TaggerFlags:
 
     def files_by_role(self) -> dict[str, Path]:
         """The files that the flags name, under keys such as ``word_list cym``."""
-        from corpora_adapters.language.tags import language_code
+        from corpora_adapters.interface import language_code
 
         given = {"word_list": self.word_lists(), "sample": _files("--sample", self.sample)}
         return {f"{role} {language_code(name)}": Path(path) for role in given for name, path in given[role].items()}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corpora_adapters.errors import InputError
+from corpora_adapters import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +22,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 def check_names(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is not named as a table, or that is one of the files that the run reads."""
-    from corpora_adapters.files.writing import refuse_inputs
+    from corpora_adapters.interface import refuse_inputs
 
     paths = list(filter(None, outputs))
     for path in paths:
@@ -35,7 +35,7 @@ def check_names(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -
 
 def check_nothing_is_lost(table: "pd.DataFrame", path: Path) -> None:
     """Refuse to write ``table`` over a file that holds anything else."""
-    from corpora_adapters.files.writing import write_table
+    from corpora_adapters.interface import write_table
 
     if not path.exists():
         return

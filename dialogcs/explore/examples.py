@@ -6,10 +6,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.files.writing import replacing
-from corpora_adapters.language.tags import language_code, language_name
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import PathLike, language_code, language_name, replacing
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.explore.picks import Picks, picked_rows
 from dialogcs.explore.setting import Style, set_examples

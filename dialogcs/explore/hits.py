@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.explore.talk import Talk
 from dialogcs.turns.features import OVERALL

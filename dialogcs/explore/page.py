@@ -8,11 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.collector import collector_paused
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.files.writing import replacing
-from corpora_adapters.language.tags import language_name
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import PathLike, language_name, replacing
 from dialogcs.errors import AnalysisError
 from dialogcs.explore.examples import styles
 from dialogcs.explore.hits import episodes_in, switches_in
@@ -91,9 +88,8 @@ def write_explorer(
         )
     if transcripts.utterances.empty:
         raise AnalysisError("there are no utterances to explore.")
-    with collector_paused():
-        data = _data(transcripts, episodes, switches)
-        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars)
+    data = _data(transcripts, episodes, switches)
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars)
     page = render("dialogcs.explore", _SCRIPTS, data=text.replace("<", r"\u003c"), name=printable(name), report=report)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))

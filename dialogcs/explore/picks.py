@@ -5,9 +5,8 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.sheets.loading import read_sheet
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import PathLike, read_sheet
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.explore.hits import episodes_in, rows_of, switches_in
 from dialogcs.explore.talk import Talk

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import language_name, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear

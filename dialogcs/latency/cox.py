@@ -8,8 +8,8 @@ import pandas as pd
 
 from dialogcs.latency.controls import control_columns
 from dialogcs.latency.formula import Terms
-from dialogcs.latency.reasons import Reason
 from dialogcs.latency.spells import Spells, require_answers
+from dialogcs.reasons import Reason
 from dialogcs.stats.condensing import maximise_condensed
 from dialogcs.stats.likelihoods import Columns, Cox, has_both
 from dialogcs.stats.multiplicity import holm
@@ -77,7 +77,7 @@ class CoxRegression:
         self.reason: str | None = None
         try:
             if not trigger.any():
-                raise NotEstimable(Reason.NO_TRIGGERS if len(trigger) else Reason.NO_OPENINGS)
+                raise NotEstimable(Reason.NO_TRIGGER if len(trigger) else Reason.NO_OPENINGS)
             require_answers(self.counts["triggers"], self.counts["answers"])
             self.fit = maximise_condensed(Cox, x, [duration, event], stratum, names)
         except NotEstimable as error:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from dialogcs.latency.reasons import Reason
 from dialogcs.latency.spells import Spells
+from dialogcs.reasons import Reason
 from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters
 from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.randomisation import ALPHA
@@ -77,7 +77,7 @@ def survival_curves(spells: Spells, unit: str = "turns", horizon: float | None =
     ends = [time[weight > 0].max() for weight in weights.values() if weight.any()]
     horizon = min([HORIZONS[unit] if horizon is None else horizon, *ends])
     group = _groups(spells, weights["trigger"] > 0)
-    reason = Reason.NO_COMPARISON if weights["all triggers"].any() else Reason.NO_TRIGGERS
+    reason = Reason.NO_COMPARISON if weights["all triggers"].any() else Reason.NO_TRIGGER
     found = dict.fromkeys(weights, (Steps(), Waits(horizon=horizon, reason=reason)))
     for name, weight in weights.items():
         if len(rows := np.flatnonzero(weight)):
@@ -137,7 +137,7 @@ def _kaplan_meier(
     reasons = [Reason.NO_MEDIAN] if np.isnan(medians[0]) else []
     if groups < MIN_CLUSTERS:
         medians[1] = np.nan
-        reasons.append(Reason.FEW_CONVERSATIONS)
+        reasons.append(Reason.NO_BAND)
     at_risk = np.cumsum(np.bincount(step, minlength=len(times))[::-1])[::-1]
     means = (mean, max(mean - margin[-1], 0), min(mean + margin[-1], horizon))
     waits = Waits(medians[0], medians[1], medians[2], *means, horizon, len(duration), "; ".join(reasons) or None)

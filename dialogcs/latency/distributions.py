@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import special
 
 from dialogcs.latency.curves import curve_weights
-from dialogcs.latency.reasons import Reason
 from dialogcs.latency.spells import MIN_ANSWERS, Spells
+from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 
 __all__ = ["CURVES", "DISTRIBUTIONS", "Intervals", "compare_distributions", "intervals"]

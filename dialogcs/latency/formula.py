@@ -7,7 +7,7 @@ import pandas as pd
 
 from dialogcs.errors import AnalysisError
 from dialogcs.latency.covariates import Covariates, is_fixed
-from dialogcs.latency.reasons import Reason
+from dialogcs.reasons import Reason
 from dialogcs.stats.formula import MAX_COLUMNS, Formula
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.attributes import as_groups, tidy
@@ -71,7 +71,7 @@ def make_terms(formula: str | None, covariates: Covariates, stratum: np.ndarray)
             found = f"is constant ({data[name].iloc[0]})" if len(data) else "is never known with the others"
             raise NotEstimable(f"the covariate {name} {found}, so it can have no effect. Take it out")
     if not trigger.any():
-        raise NotEstimable(Reason.NO_TRIGGERS)
+        raise NotEstimable(Reason.NO_TRIGGER)
 
     terms = Terms.trigger_alone(trigger)._replace(rows=rows, variables=variables)
     for name, values, used in parsed.columns(data):

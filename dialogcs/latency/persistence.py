@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dialogcs.latency.reasons import Reason
+from dialogcs.reasons import Reason
 from dialogcs.stats.randomisation import ALPHA, Z
 
 __all__ = ["persistence", "persistence_in_words"]

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.accommodation import feedback, matched
 from dialogcs.errors import AnalysisError
-from dialogcs.latency.reasons import Reason
+from dialogcs.reasons import Reason
 from dialogcs.simulate.surrogates import rotated
 from dialogcs.stats.choice import choose_clusters
 from dialogcs.stats.grouping import combine

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from corpora_adapters.language.tags import Meaning, interpret
+from corpora_adapters.interface import Meaning, interpret
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from corpora_adapters.building.collector import collector_paused
 from dialogcs.errors import AnalysisError
 
 __all__ = ["Batch", "number"]
@@ -68,7 +67,6 @@ class Batch:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
-    @collector_paused()
     def split(self, values: np.ndarray) -> list[list[Any]]:
         """One value for each token, as a list for each sentence."""
         flat = values.tolist()

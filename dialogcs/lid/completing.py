@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_code
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import language_code
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.turns.features import MIN_SHARE
 from dialogcs.wording import percent

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 
 __all__ = ["with_own_tokens"]
 

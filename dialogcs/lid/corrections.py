@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import Meaning
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import Meaning
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.wording import count

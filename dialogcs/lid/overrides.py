@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Collection, Mapping
 
-from corpora_adapters.language.tags import Meaning, interpret, language_name
+from corpora_adapters.interface import Meaning, interpret, language_name
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.corrections import Tokens
 from dialogcs.lid.untrained.forms import folded

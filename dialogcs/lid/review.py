@@ -5,12 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.errors import InputError
-from corpora_adapters.files.sources import PathLike, Source
-from corpora_adapters.language.tags import interpret
-from corpora_adapters.sheets.loading import read_sheet
-from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import InputError, Transcripts
+from corpora_adapters.interface import WORKBOOK_SUFFIXES, PathLike, Source, interpret, read_sheet
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.corrections import Tokens
 from dialogcs.lid.tagging import token_labels

@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import KINDS, Meaning, interpret
-from corpora_adapters.language.tokeniser import is_punctuation, is_word
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import KINDS, Meaning, interpret, is_punctuation, is_word
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.base import BaseTagger
 from dialogcs.lid.batch import Batch

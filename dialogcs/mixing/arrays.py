@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 
 __all__ = ["Histogram", "joined", "key_codes", "majority", "named", "ratio"]
 

@@ -9,11 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.files.sources import Source
-from corpora_adapters.language.tags import language_code
-from corpora_adapters.sheets.loading import read_sheet
-from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import WORKBOOK_SUFFIXES, Source, language_code, read_sheet
 from dialogcs.errors import InputError
 from dialogcs.lid.copies import with_own_tokens
 from dialogcs.mixing.arrays import joined

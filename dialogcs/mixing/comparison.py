@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import ratio
 from dialogcs.mixing.counts import MixingCounts, count_mixing

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.words import Words
 

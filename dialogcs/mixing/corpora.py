@@ -9,10 +9,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked
-from corpora_adapters.language.tags import language_code
-from corpora_adapters.reading import Inputs, plan, read, read_options
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts, read
+from corpora_adapters.interface import Inputs, language_code, plan, read_options, stacked
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.completing import tagging_for_the_rest
 from dialogcs.mixing.borrowing import Spread, WordLists, count_loans_as_host, lone_word_table, widespread

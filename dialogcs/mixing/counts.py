@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.tally import Tally, tally_units, utterance_sums

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import Histogram, named, ratio
 from dialogcs.mixing.clauses import clause_table

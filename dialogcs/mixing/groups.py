@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked, with_sexes_alike
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import stacked, with_sexes_alike
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.counts import MixingCounts
 from dialogcs.mixing.indices import Weights, index_table, main_languages

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.parts_of_speech import UD_TAGS
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import UD_TAGS
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import Histogram, key_codes, majority, named, ratio
 from dialogcs.mixing.indices import Weights, index_table, main_languages

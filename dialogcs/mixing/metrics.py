@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import GrowingColumns
-from corpora_adapters.tables import as_table
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import GrowingColumns, as_table, run_starts
 from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing.arrays import named
 from dialogcs.mixing.counts import count_mixing, in_parts

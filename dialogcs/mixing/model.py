@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.matrix import NEEDS_POS, PREDICTORS, matrix_languages
 from dialogcs.stats.choice import choose_clusters, stretches

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked
+from corpora_adapters.interface import stacked
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists, lone_word_table, widespread
 from dialogcs.mixing.clauses import verb_shares

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.patterns import Stretch, read_sentence
 from dialogcs.mixing.tag_phrases import LONGEST_TAG, TagPhrases, is_interjection, plain_spelling

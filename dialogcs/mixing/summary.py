@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import stacked
 from dialogcs.lid.completing import count_without_tags
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.borrowing import lone_uses

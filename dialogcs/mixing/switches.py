@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import joined, key_codes, named
 from dialogcs.mixing.context import quote_context

@@ -46,23 +46,28 @@ _SPANS = _columns(
     span_mean="The mean length of a span, in words",
     span_sd="Its sample standard deviation",
 )
-_INDICES = (*_COUNTS, *_LEVELS, *_SPANS, Column("share_<language>", "number", "Its share of the language words"))
+_INDICES = (
+    *_COUNTS,
+    *_LEVELS,
+    *_SPANS,
+    Column("share_<language>", "number", "Its share of the language words", "figure"),
+)
 _INTERVALS = (
-    Column("conversations", "integer", "Conversations that were measured"),
-    Column("intervals", "string", "What was resampled for the intervals"),
+    Column("conversations", "integer", "Conversations that were measured", "figure"),
+    Column("intervals", "string", "What was resampled for the intervals", "figure"),
     *(
-        Column(f"{level.name}_{end}", "number", "A limit of its 95% interval")
+        Column(f"{level.name}_{end}", "number", "A limit of its 95% interval", "figure")
         for level in _LEVELS
         for end in ("low", "high")
     ),
-    Column("automatic_share", "number", "The share of words whose language was tagged automatically"),
+    Column("automatic_share", "number", "The share of words whose language was tagged automatically", "figure"),
 )
 _CONVERSATION = Column("conversation", "string", "The conversation", "conversation")
 _SPEAKER = Column("speaker", "string", "The speaker", "speaker")
 _PLACE = (_CONVERSATION, Column("utterance", "string", "The utterance, or a turn's first", "utterance"), _SPEAKER)
 _DYAD = _columns("string", "speaker", speaker_a="One speaker", speaker_b="The other")
 _SPAN_LENGTHS = (
-    Column("language", "string", "The spans' language"),
+    Column("language", "string", "The spans' language", "figure"),
     *_columns("integer", length="Their length in words", spans="How many there are"),
 )
 _KIND = _columns(
@@ -74,8 +79,8 @@ _KIND = _columns(
     to_language="The language that is taken up",
     inserted_language="The language of a lone word or inserted phrase",
 )
-_SAME_SPEAKER = Column("same_speaker", "boolean", "Whether the word before is the same speaker's")
-_SWITCHES = Column("switches", "integer", "How many there are")
+_SAME_SPEAKER = Column("same_speaker", "boolean", "Whether the word before is the same speaker's", "figure")
+_SWITCHES = Column("switches", "integer", "How many there are", "figure")
 _IN_CONTEXT = (
     *_columns("integer", position="The word's place in its utterance, from 0", span_words="Words in the new stretch"),
     *_columns("string", direction="Both languages, as in spa>eng", inserted_pos="The inserted word's part of speech"),
@@ -91,13 +96,15 @@ _IN_CONTEXT = (
 )
 _VERDICTS = (
     *_columns("string", by_words="The language of most words, or tie", by_verbs="Of most verbs"),
-    Column("by_function_words", "string", "Of most function words"),
-    Column("agree", "boolean", "Whether all three say the same"),
+    Column("by_function_words", "string", "Of most function words", "figure"),
+    Column("agree", "boolean", "Whether all three say the same", "figure"),
     *_columns("integer", verbs="Its verbs", function_words="Its function words"),
 )
 _AGREEMENT = (
     *_columns("integer", sentences="Mixed sentences", with_pos="Those with parts of speech"),
-    Column("matrix_<language>", "number", "The share in which it has most words; matrix_tie, in which none has"),
+    Column(
+        "matrix_<language>", "number", "The share in which it has most words; matrix_tie, in which none has", "figure"
+    ),
     *_columns(
         "number",
         agreement="Of those with parts of speech, the share in which all three methods agree",
@@ -107,7 +114,7 @@ _AGREEMENT = (
         verbs_function_words="By verbs and by function words",
         without_verb="The share that have no verb",
     ),
-    Column("note", "string", "Why a figure is missing"),
+    Column("note", "string", "Why a figure is missing", "figure"),
 )
 _EFFECTS = _columns(
     "number",
@@ -127,12 +134,12 @@ _BY_VERB = (
     *_columns(
         "integer", clauses="Mixed clauses that are glossed", with_verb="Those with a finite verb of one language"
     ),
-    Column("matrix_<language>", "number", "Of those, the share whose finite verb is in this language"),
+    Column("matrix_<language>", "number", "Of those, the share whose finite verb is in this language", "figure"),
 )
 _CLAUSE = (
     *_columns("integer", position="Its first word's place in its utterance, from 0", words="Its words"),
     *_columns("string", "speech", clause="Its text", finite_verb="Its finite verb"),
-    Column("matrix_language", "string", "The language of that verb"),
+    Column("matrix_language", "string", "The language of that verb", "figure"),
 )
 _LONE_WORD = (
     Column("word", "string", "The word, in small letters", "speech"),
@@ -141,8 +148,10 @@ _LONE_WORD = (
     *_columns(
         "number", host_frequency="In the host's word list, on the Zipf scale", own_frequency="In its own language's"
     ),
-    Column("in_host_list", "boolean", "Whether the host's list has it as a word of its own; missing with no list"),
-    Column("spread", "string", "nonce, recurrent or widespread"),
+    Column(
+        "in_host_list", "boolean", "Whether the host's list has it as a word of its own; missing with no list", "figure"
+    ),
+    Column("spread", "string", "nonce, recurrent or widespread", "figure"),
 )
 
 SCHEMAS = (
@@ -155,9 +164,15 @@ SCHEMAS = (
     Schema("mixing_groups", "a value of the attributes that stand first", (*_GROUP, *_INDICES)),
     Schema("mixing_dyads", "a pair of speakers", (*_DYAD, *_INDICES)),
     Schema("mixing_turns", "a turn", (*_PLACE, *_INDICES)),
-    Schema("mixing_utterances", "an utterance", (*_PLACE, *_INDICES, Column("matrix_language", "string", "By words"))),
+    Schema(
+        "mixing_utterances",
+        "an utterance",
+        (*_PLACE, *_INDICES, Column("matrix_language", "string", "By words", "figure")),
+    ),
     Schema("span_lengths", "a language and length of span", _SPAN_LENGTHS),
-    Schema("switch_types", "a kind of switch", (*_KIND, _SWITCHES, Column("share", "number", "Of all switches"))),
+    Schema(
+        "switch_types", "a kind of switch", (*_KIND, _SWITCHES, Column("share", "number", "Of all switches", "figure"))
+    ),
     Schema("switch_types_speakers", "a speaker and kind of switch", (_SPEAKER, *_KIND, _SAME_SPEAKER, _SWITCHES)),
     Schema("switches", "a switch", (*_PLACE, *_KIND, _SAME_SPEAKER, *_IN_CONTEXT)),
     Schema("matrix_language", "a corpus", _AGREEMENT),
@@ -167,8 +182,12 @@ SCHEMAS = (
     Schema("matrix_verbs_speakers", "a speaker", (_SPEAKER, *_BY_VERB)),
     Schema("matrix_clauses", "a mixed clause", (*_PLACE, *_CLAUSE)),
     Schema("lone_words", "a word that is inserted alone into another language", _LONE_WORD),
-    Schema("matrix_model", "a term of the model", (Column("term", "string", "The predictor"), *_EFFECTS)),
-    Schema("matrix_model_scores", "a way to predict", (Column("prediction", "string", "How it was made"), *_SCORES)),
+    Schema("matrix_model", "a term of the model", (Column("term", "string", "The predictor", "figure"), *_EFFECTS)),
+    Schema(
+        "matrix_model_scores",
+        "a way to predict",
+        (Column("prediction", "string", "How it was made", "figure"), *_SCORES),
+    ),
 )
 
 

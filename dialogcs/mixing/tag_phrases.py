@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from corpora_adapters.language.tags import language_code
+from corpora_adapters.interface import language_code
 
 __all__ = ["LONGEST_TAG", "TagPhrases", "is_interjection", "plain_spelling"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.mixing.arrays import Histogram, key_codes, ratio
 from dialogcs.mixing.words import Words
 

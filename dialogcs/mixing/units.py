@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.words import Words

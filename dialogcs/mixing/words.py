@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import interpret
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import interpret, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.mixing.arrays import Histogram, majority
 from dialogcs.turns.words import language_words

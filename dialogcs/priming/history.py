@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 
 __all__ = ["NONE", "WINDOW", "History", "Prime"]
 

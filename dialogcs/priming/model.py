@@ -1,37 +1,26 @@
 """A logistic model of the priming table, with an intercept for each speaker in each conversation."""
 
 from collections.abc import Collection
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dialogcs.priming.shortfall import NEEDED, with_shortfall
+from dialogcs.reasons import Reason
 from dialogcs.stats.formula import Formula, FormulaColumn
 from dialogcs.stats.grouping import circles, combine, group_means
 from dialogcs.stats.likelihoods import Logistic, has_both
 from dialogcs.stats.scores import Effect, term_effect
 from dialogcs.stats.solver import Fit, NotEstimable, maximise
 
-__all__ = ["CAUTION", "Model", "Reason", "fit_model"]
+__all__ = ["CAUTION", "Model", "fit_model"]
 
 MIN_EVENTS = 10
 CAUTION = (
     "That mixing is likelier after a prime does not show that the prime caused it: a shared topic, or a slow drift "
     "that partners share, would give the same."
 )
-
-
-class Reason(StrEnum):
-    """Why a term has no odds ratio, as the column ``reason`` has it."""
-
-    FEW_EVENTS = f"too few data: {MIN_EVENTS} utterances of each outcome are needed, from speakers who have both"
-    CONSTANT = "it is the same in every utterance"
-    STEADY = "it never changes while a speaker talks: give it as an interaction, such as partner_prime:age"
-    REDUNDANT = "it cannot be told from the controls and the terms before it"
-    SEPARATION = "separation: it predicts the outcome perfectly, so its odds ratio is 0 or infinite"
-    NO_FIT = "the fit did not converge: more data or fewer terms are needed"
 
 
 class Model(NamedTuple):
@@ -71,7 +60,7 @@ def fit_model(table: pd.DataFrame, model: Model, attributes: Collection[str], se
     data, rows = _informative(table, complete.to_numpy(), model)
     counts = {"utterances": len(data), "events": int(rows.event.sum()), "dropped": int((wanted & ~complete).sum())}
     if min(counts["events"], len(data) - counts["events"]) < MIN_EVENTS:
-        effects = {name: Effect(reason=Reason.FEW_EVENTS) for name in model.terms.variables}
+        effects = {name: Effect(reason=Reason.FEW_OUTCOMES.format(least=MIN_EVENTS)) for name in model.terms.variables}
     else:
         effects = _effects(with_shortfall(data, rows.event, rows.seat), rows, model, attributes, seed)
     described = [
@@ -117,13 +106,13 @@ def _effects(
         effects[column.name] = term_effect(fit, fit.terms.index(column.name), clusters, seed, holders).unless_too_wide()
     # A category with a single level makes no column at all.
     absent = [name for name in model.terms.variables if not any(name in column.variables for column in columns)]
-    return effects | dict.fromkeys(absent, Effect(reason=Reason.CONSTANT))
+    return effects | dict.fromkeys(absent, Effect(reason=Reason.CONSTANT_TERM))
 
 
 def _without_variation(values: np.ndarray, seat: np.ndarray) -> Reason | None:
     if np.ptp(values) == 0:
-        return Reason.CONSTANT
-    return Reason.STEADY if np.allclose(values, group_means(values, seat), rtol=1e-12, atol=0) else None
+        return Reason.CONSTANT_TERM
+    return Reason.STEADY_TERM if np.allclose(values, group_means(values, seat), rtol=1e-12, atol=0) else None
 
 
 def _fit(

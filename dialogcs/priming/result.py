@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.priming.formulas import read_models

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import COLUMNS, run_starts
 from dialogcs.mixing.arrays import named
 from dialogcs.priming.history import NONE, WINDOW, History
 from dialogcs.priming.primes import shared_words, side_of, word_boost

@@ -7,8 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from corpora_adapters.files.fetching import CORPORA
-from corpora_adapters.language.tags import language_code, language_name
+from corpora_adapters.interface import CORPORA, language_code, language_name
 from dialogcs import __version__
 from dialogcs.accommodation.masks import EDGE
 from dialogcs.accommodation.matched import BLOCK, CIRCLES

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from corpora_adapters.building.collector import collector_paused
-from corpora_adapters.files.sources import PathLike
+from corpora_adapters.interface import PathLike
 from dialogcs import __version__
 from dialogcs.report.blocks import Section
 from dialogcs.report.figures import Gallery
@@ -49,8 +48,7 @@ def write_report(
     """
     folder = Path(folder)
     report = Report(study, Gallery(folder / "figures", figures), anonymous, record or {})
-    with collector_paused():
-        made = [Section(id, module.TITLE, list(module.blocks(report))) for id, module in section_modules().items()]
+    made = [Section(id, module.TITLE, list(module.blocks(report))) for id, module in section_modules().items()]
     sections = [section for section in made if section.blocks]
     page = render(
         "dialogcs.report",

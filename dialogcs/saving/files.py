@@ -13,9 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from corpora_adapters.bridge import plain
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.files.writing import XLSX_CELL, refuse_inputs, write_table, write_workbook
+from corpora_adapters.interface import XLSX_CELL, PathLike, plain, refuse_inputs, write_table, write_workbook
 from dialogcs import __version__
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.saving.description import data_package, index_sheets

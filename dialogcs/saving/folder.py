@@ -9,9 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from corpora_adapters.files.outputs import listed_outputs, write_output_list
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.files.writing import move_in, refuse_inputs
+from corpora_adapters.interface import PathLike, listed_outputs, move_in, refuse_inputs, write_output_list
 from dialogcs.errors import InputError
 
 __all__ = ["check_folder", "results_folder"]

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
 from dialogcs.simulate.marks import simulate_marks
 from dialogcs.simulate.speech import speak
 from dialogcs.simulate.worlds import World, world_named

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.assembly import assemble
-from corpora_adapters.building.document import Document
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import Document, assemble, run_starts
 from dialogcs.turns.schema import join_runs
 
 __all__ = ["speak"]

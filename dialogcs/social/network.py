@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.files.writing import replacing
+from corpora_adapters.interface import PathLike, replacing
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from corpora_adapters.progress import Progress, quietly
+from corpora_adapters.interface import Progress, quietly
 from dialogcs.accommodation import measure_accommodation
 from dialogcs.accommodation.verdict import Finding, judge
 from dialogcs.errors import AnalysisError

@@ -4,100 +4,124 @@ from dialogcs.schema import Column, Schema
 
 __all__ = ["SCHEMAS"]
 
-_P = Column("p", "number", "The two-sided p-value")
+_P = Column("p", "number", "The two-sided p-value", "figure")
 _TESTED = (
-    Column("ci_low", "number", "The lower end of the 95% interval"),
-    Column("ci_high", "number", "Its upper end"),
+    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
+    Column("ci_high", "number", "Its upper end", "figure"),
     _P,
 )
-_Q = Column("q", "number", "p, corrected for false discoveries among the rows")
+_Q = Column("q", "number", "p, corrected for false discoveries among the rows", "figure")
 _HOLM = Column(
-    "p_holm", "number", "p, with Holm's correction across the table's rows; those of `overall` among themselves"
+    "p_holm",
+    "number",
+    "p, with Holm's correction across the table's rows; those of `overall` among themselves",
+    "figure",
 )
-_REASON = Column("reason", "string", "Why a figure is missing")
+_REASON = Column("reason", "string", "Why a figure is missing", "figure")
 _CONVERSATION = Column("conversation", "any", "The conversation", "conversation")
 _PAIR = (Column("first", "any", "One speaker", "speaker"), Column("second", "any", "The other", "speaker"))
 _MEASURED = (
-    Column("measure", "string", "convergence (the gap between the shares closes) or synchrony (they move together)"),
-    Column("finding", "string", "What the corrected test shows"),
-    Column("observed", "number", "The correlation, over the tenths of the conversation"),
-    Column("expected", "number", "Its mean among pairs who never met"),
-    Column("estimate", "number", "Observed minus expected"),
+    Column(
+        "measure",
+        "string",
+        "convergence (the gap between the shares closes) or synchrony (they move together)",
+        "figure",
+    ),
+    Column("finding", "string", "What the corrected test shows", "figure"),
+    Column("observed", "number", "The correlation, over the tenths of the conversation", "figure"),
+    Column("expected", "number", "Its mean among pairs who never met", "figure"),
+    Column("estimate", "number", "Observed minus expected", "figure"),
 )
 
 _HETEROGENEITY = (
-    Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, over all speakers"),
-    Column("sd", "number", "The standard deviation of speakers' true log odds ratios"),
-    Column("p", "number", "The p-value for all speakers' having one odds ratio"),
+    Column(
+        "odds_ratio",
+        "number",
+        "What a trigger multiplies the odds of an answer in kind by, over all speakers",
+        "figure",
+    ),
+    Column("sd", "number", "The standard deviation of speakers' true log odds ratios", "figure"),
+    Column("p", "number", "The p-value for all speakers' having one odds ratio", "figure"),
     _HOLM,
-    Column("speakers", "integer", "Speakers with triggers and answers in two or more stretches of talk"),
-    Column("stretches", "integer", "Those stretches"),
+    Column("speakers", "integer", "Speakers with triggers and answers in two or more stretches of talk", "figure"),
+    Column("stretches", "integer", "Those stretches", "figure"),
     _REASON,
 )
 _ASYMMETRY = (
     *_PAIR,
-    Column("asymmetry", "number", "The log odds ratio with which the second follows the first, less the reverse"),
+    Column(
+        "asymmetry", "number", "The log odds ratio with which the second follows the first, less the reverse", "figure"
+    ),
     *_TESTED,
     _Q,
     Column("leader", "any", "The one who is followed more, where q is below 0.05", "speaker"),
-    Column("first_follows", "number", "The matched estimate for the first's answers to the second"),
-    Column("second_follows", "number", "That for the second's answers to the first"),
-    Column("difference", "number", "second_follows less first_follows"),
-    Column("difference_low", "number", "The lower end of the difference's 95% interval"),
-    Column("difference_high", "number", "Its upper end"),
-    Column("first_triggers", "integer", "The first's triggers that have a comparable prompt"),
-    Column("second_triggers", "integer", "The second's"),
+    Column("first_follows", "number", "The matched estimate for the first's answers to the second", "figure"),
+    Column("second_follows", "number", "That for the second's answers to the first", "figure"),
+    Column("difference", "number", "second_follows less first_follows", "figure"),
+    Column("difference_low", "number", "The lower end of the difference's 95% interval", "figure"),
+    Column("difference_high", "number", "Its upper end", "figure"),
+    Column("first_triggers", "integer", "The first's triggers that have a comparable prompt", "figure"),
+    Column("second_triggers", "integer", "The second's", "figure"),
     _REASON,
 )
-_CONVERGENCE = (*_MEASURED, *_TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means"), _REASON)
+_CONVERGENCE = (*_MEASURED, *_TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), _REASON)
 _CONVERGENCE_DYADS = (
     _CONVERSATION,
     *_PAIR,
     *_MEASURED,
     _P,
     _Q,
-    Column("strangers", "integer", "Pairs who never met, with which this one is compared"),
-    Column("gap_start", "number", "The mean gap between the two shares in the first half"),
-    Column("gap_end", "number", "That in the second half"),
+    Column("strangers", "integer", "Pairs who never met, with which this one is compared", "figure"),
+    Column("gap_start", "number", "The mean gap between the two shares in the first half", "figure"),
+    Column("gap_end", "number", "That in the second half", "figure"),
     _REASON,
 )
 _CONVERGENCE_SHARES = (
     _CONVERSATION,
     *_PAIR,
-    Column("window", "integer", "Which tenth of their exchanges, from 1 to 10"),
-    Column("first_share", "number", "The first's share of words in the language, or of turns with the feature"),
-    Column("second_share", "number", "The second's"),
+    Column("window", "integer", "Which tenth of their exchanges, from 1 to 10", "figure"),
+    Column(
+        "first_share", "number", "The first's share of words in the language, or of turns with the feature", "figure"
+    ),
+    Column("second_share", "number", "The second's", "figure"),
 )
 _LEADERS = (
     Column("speaker", "any", "The speaker", "speaker"),
-    Column("score", "number", "lead / (1 + its variance), which draws the little-heard towards 0"),
-    Column("lead", "number", "log(followed / follows)"),
+    Column("score", "number", "lead / (1 + its variance), which draws the little-heard towards 0", "figure"),
+    Column("lead", "number", "log(followed / follows)", "figure"),
     *_TESTED,
     _Q,
-    Column("followed", "number", "The odds ratio of their partners' answers to them"),
-    Column("follows", "number", "The odds ratio of their own answers"),
-    Column("triggers_given", "integer", "Their triggers that have a comparable prompt"),
-    Column("triggers_received", "integer", "Such triggers put to them"),
+    Column("followed", "number", "The odds ratio of their partners' answers to them", "figure"),
+    Column("follows", "number", "The odds ratio of their own answers", "figure"),
+    Column("triggers_given", "integer", "Their triggers that have a comparable prompt", "figure"),
+    Column("triggers_received", "integer", "Such triggers put to them", "figure"),
     _REASON,
 )
 _GROUPS = (
-    Column("attribute", "string", "What the groups differ in"),
-    Column("of", "string", "Whose attribute it is: the responder's, prompter's, pair's or conversation's"),
+    Column("attribute", "string", "What the groups differ in", "figure"),
+    Column("of", "string", "Whose attribute it is: the responder's, prompter's, pair's or conversation's", "figure"),
     Column("level", "string", "The group, or per unit for a number", "attribute"),
     Column("reference", "string", "The group that it is compared with, or the number's mean", "attribute"),
-    Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, in this group"),
-    Column("reference_odds_ratio", "number", "The same in the reference group"),
-    Column("ratio", "number", "The one over the other: 1 is no difference"),
+    Column(
+        "odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, in this group", "figure"
+    ),
+    Column("reference_odds_ratio", "number", "The same in the reference group", "figure"),
+    Column("ratio", "number", "The one over the other: 1 is no difference", "figure"),
     *_TESTED,
     _HOLM,
-    Column("df", "number", "The test's degrees of freedom"),
-    Column("speakers", "integer", "The group's speakers who have triggers and answers"),
-    Column("triggers", "integer", "Their triggers"),
-    Column("reference_speakers", "integer", "The reference group's speakers"),
-    Column("reference_triggers", "integer", "Their triggers"),
-    Column("missing", "integer", "Triggers left out because an attribute is unknown"),
-    Column("clusters", "string", "What the errors are clustered by"),
-    Column("allowance", "number", "The factor by which the interval is widened for conversations of unlike lengths"),
+    Column("df", "number", "The test's degrees of freedom", "figure"),
+    Column("speakers", "integer", "The group's speakers who have triggers and answers", "figure"),
+    Column("triggers", "integer", "Their triggers", "figure"),
+    Column("reference_speakers", "integer", "The reference group's speakers", "figure"),
+    Column("reference_triggers", "integer", "Their triggers", "figure"),
+    Column("missing", "integer", "Triggers left out because an attribute is unknown", "figure"),
+    Column("clusters", "string", "What the errors are clustered by", "figure"),
+    Column(
+        "allowance",
+        "number",
+        "The factor by which the interval is widened for conversations of unlike lengths",
+        "figure",
+    ),
     _REASON,
 )
 _PARTS = {"trigger": "the trigger", "reply": "the responder's next turn", "answer": "their first turn with the feature"}
@@ -105,14 +129,14 @@ _EPISODES = (
     _CONVERSATION,
     Column("prompter", "any", "Who gave the trigger", "speaker"),
     Column("responder", "any", "Who spoke next", "speaker"),
-    Column("latency", "number", "The responder's full turns up to the answer; 1 is the very next"),
-    Column("censored", "boolean", "Whether the conversation ended before an answer in kind"),
-    Column("informative", "boolean", "Whether the trigger counts in the matched estimate"),
+    Column("latency", "number", "The responder's full turns up to the answer; 1 is the very next", "figure"),
+    Column("censored", "boolean", "Whether the conversation ended before an answer in kind", "figure"),
+    Column("informative", "boolean", "Whether the trigger counts in the matched estimate", "figure"),
     *(Column(part, "string", f"The text of {what}", "speech") for part, what in _PARTS.items()),
-    Column("marked_language", "string", "The language that makes it a trigger"),
+    Column("marked_language", "string", "The language that makes it a trigger", "figure"),
     Column("source", "string", "The file", "file"),
-    *(Column(f"{part}_page", "integer", f"In a PDF, the page of {what}") for part, what in _PARTS.items()),
-    *(Column(f"{part}_line", "integer", f"The line of {what}") for part, what in _PARTS.items()),
+    *(Column(f"{part}_page", "integer", f"In a PDF, the page of {what}", "figure") for part, what in _PARTS.items()),
+    *(Column(f"{part}_line", "integer", f"The line of {what}", "figure") for part, what in _PARTS.items()),
     *(
         Column(f"{part}_utterance", "any", f"The first utterance of {what}", "utterance")
         for part, what in _PARTS.items()

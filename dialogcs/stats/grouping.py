@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csc_array
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 
 __all__ = ["circles", "combine", "group_means", "group_sums"]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 
 __all__ = ["Columns", "Cox", "Logistic", "Model", "State", "has_both"]
 

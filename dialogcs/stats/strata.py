@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.stats.grouping import group_sums
 
 __all__ = ["Columns", "Products", "Residuals", "StratifiedFit", "informative"]

@@ -10,9 +10,7 @@ from typing import Any
 import pandas as pd
 
 from corpora_adapters import Transcripts, read
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.planning import Inputs, Plan, plan
-from corpora_adapters.reading import read_options
+from corpora_adapters.interface import Inputs, PathLike, Plan, plan, read_options
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.parts import Runner, Tagging

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from corpora_adapters.language.tags import language_code
+from corpora_adapters.interface import language_code
 from dialogcs.accommodation.result import check_options
 from dialogcs.errors import AnalysisError
 from dialogcs.turns.direction import conditions

@@ -13,8 +13,7 @@ from typing import Any
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.building.joining import stacked
-from corpora_adapters.progress import Progress, quietly
+from corpora_adapters.interface import Progress, quietly, stacked
 from dialogcs.accommodation import AccommodationResult, measure_accommodation
 from dialogcs.accommodation.verdict import judge
 from dialogcs.accommodation.words import in_words, rivals_in_words

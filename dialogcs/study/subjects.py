@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.study.settings import Settings
 from dialogcs.turns.features import OVERALL, analysed_languages, code_choice, is_marked, marked_code
 from dialogcs.turns.schema import languages_of

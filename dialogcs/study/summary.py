@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.building.joining import concatenate, stacked
-from corpora_adapters.tables import coded
+from corpora_adapters.interface import coded, concatenate, stacked
 from dialogcs.lid.completing import count_without_tags
 from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
 from dialogcs.study.analysis import Analysis, CorpusPart

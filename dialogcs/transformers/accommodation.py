@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.bridge import plain
-from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.interface import collector_paused, plain
 from dialogcs.accommodation import BASELINES, AccommodationResult, analytic, measure_accommodation
 from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows, attribute_table, remembered
 from dialogcs.transformers.marked_code import corpus_turns

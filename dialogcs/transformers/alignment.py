@@ -6,8 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.bridge import plain
-from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.interface import collector_paused, plain
 from dialogcs.alignment import AlignmentResult, measure_alignment
 from dialogcs.alignment.features import AlignmentFeature
 from dialogcs.alignment.scores import BASELINES

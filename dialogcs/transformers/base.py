@@ -11,7 +11,7 @@ from convokit import Corpus, Speaker, Transformer, Utterance
 from sklearn.base import BaseEstimator
 
 from corpora_adapters import Transcripts
-from corpora_adapters.bridge import plain, read_meta, write_meta
+from corpora_adapters.interface import plain, read_meta, write_meta
 from dialogcs.errors import DialogcsWarning
 
 __all__ = ["Selector", "TableTransformer", "annotate", "annotate_rows", "attribute_table", "remembered"]

@@ -3,8 +3,7 @@
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.bridge import plain
-from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.interface import collector_paused, plain
 from dialogcs.latency import LatencyResult, fit_latency
 from dialogcs.latency.lags import MAX_LAG
 from dialogcs.transformers.base import Selector, TableTransformer, annotate_rows, attribute_table

@@ -10,12 +10,19 @@ import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters import Transcripts
-from corpora_adapters.bridge import IN_MEMORY, corpus_document, plain, read_meta
-from corpora_adapters.bridge.extracting import selected_ids
-from corpora_adapters.building.collector import collector_paused
-from corpora_adapters.building.tabulation import bare_speech
-from corpora_adapters.options import ReadOptions
-from corpora_adapters.tables import Speech, as_table, run_starts
+from corpora_adapters.interface import (
+    IN_MEMORY,
+    ReadOptions,
+    Speech,
+    as_table,
+    bare_speech,
+    collector_paused,
+    corpus_document,
+    plain,
+    read_meta,
+    run_starts,
+    selected_ids,
+)
 from dialogcs.errors import AnalysisError
 from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows, remembered
 from dialogcs.turns.features import (

@@ -6,8 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.bridge import plain
-from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.interface import collector_paused, plain
 from dialogcs.mixing import Weights, matrix_agreement, matrix_clauses, matrix_languages, mixing_metrics
 from dialogcs.mixing.arrays import key_codes, named
 from dialogcs.mixing.counts import count_words

@@ -7,8 +7,7 @@ import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters import Transcripts
-from corpora_adapters.bridge import write_tokens
-from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.interface import collector_paused, write_tokens
 from dialogcs.errors import AnalysisError
 from dialogcs.lid import BaseTagger, Tagger, read_names, read_overrides, tag_counts, tag_transcripts
 from dialogcs.lid.overrides import Overrides

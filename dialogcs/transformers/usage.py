@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.bridge import plain
+from corpora_adapters.interface import plain
 from dialogcs.transformers.base import Selector, TableTransformer
 from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS

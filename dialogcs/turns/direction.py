@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.speakers.names import folded
+from corpora_adapters.interface import folded
 from dialogcs.errors import AnalysisError
 from dialogcs.turns.attributes import Attributes, tidy
 from dialogcs.wording import listing

@@ -7,7 +7,7 @@ from numbers import Number
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import language_code, language_name
+from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.turns.schema import languages_of
 from dialogcs.turns.yes_no import as_flags

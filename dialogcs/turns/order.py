@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 
 __all__ = ["removed_before"]

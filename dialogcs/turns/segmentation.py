@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.tables import Speech, as_table, coded, places_in_runs
-from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import COLUMNS, Speech, as_table, coded, places_in_runs, run_starts
 from dialogcs.errors import DialogcsWarning
 from dialogcs.stats.grouping import combine, group_means
 from dialogcs.turns.schema import join_runs, merge_rows

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.tables import places_in_runs, run_starts
+from corpora_adapters.interface import places_in_runs, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.stats.grouping import combine, group_means
 from dialogcs.stats.randomisation import Z

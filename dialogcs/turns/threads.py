@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import run_starts
 
 __all__ = ["cut_threads"]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora_adapters.tables import coded
+from corpora_adapters.interface import coded
 
 __all__ = ["bags", "in_batches", "plain_spelling", "word_codes"]
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import language_code
-from corpora_adapters.tables import coded
+from corpora_adapters.interface import coded, language_code
 
 __all__ = ["VOCALISATIONS", "language_words"]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import COLUMNS, Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import COLUMNS
 from dialogcs.mixing.indices import main_languages
 from dialogcs.turns.attributes import Attributes
 

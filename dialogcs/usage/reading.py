@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS

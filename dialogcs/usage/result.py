@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.transcripts import Transcripts, run_starts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.stats.grouping import circles, combine
 from dialogcs.stats.multiplicity import holm

@@ -9,43 +9,54 @@ _OUTCOME = Column(
     "string",
     "`share_eng` and so on, of language words; `mixed_share` of utterances; `cmi`; and `insertion_share`, "
     "`alternation_share` and `tag_share` of mixed utterances",
+    "figure",
 )
 _TESTED = (
-    Column("ci_low", "number", "The lower end of the 95% interval"),
-    Column("ci_high", "number", "Its upper end"),
-    Column("p", "number", "The two-sided p-value"),
-    Column("p_holm", "number", "The same, corrected for all the tests of this table"),
+    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
+    Column("ci_high", "number", "Its upper end", "figure"),
+    Column("p", "number", "The two-sided p-value", "figure"),
+    Column("p_holm", "number", "The same, corrected for all the tests of this table", "figure"),
 )
-_REASON = Column("reason", "string", "Why a figure is missing")
+_REASON = Column("reason", "string", "Why a figure is missing", "figure")
 _USAGE = (
     _OUTCOME,
-    Column("attribute", "string", "What speakers or conversations are grouped by"),
+    Column("attribute", "string", "What speakers or conversations are grouped by", "figure"),
     Column("level", "string", "The group, or `per unit` for a number such as age", "attribute"),
     Column("reference", "string", "The group that it is compared with, or the number's mean", "attribute"),
-    Column("mean", "number", "The outcome's mean over the group's speakers"),
-    Column("reference_mean", "number", "The same in the reference group, or at the number's mean"),
-    Column("estimate", "number", "The difference of the two, or the change with one unit of the number"),
+    Column("mean", "number", "The outcome's mean over the group's speakers", "figure"),
+    Column("reference_mean", "number", "The same in the reference group, or at the number's mean", "figure"),
+    Column("estimate", "number", "The difference of the two, or the change with one unit of the number", "figure"),
     *_TESTED,
-    Column("p_any", "number", "The p-value for any difference between the attribute's levels, alike in all its rows"),
-    Column("p_any_holm", "number", "The same, corrected for all the outcomes and attributes"),
-    Column("r", "number", "For a number, its correlation with the outcome over speakers"),
-    Column("df", "number", "The test's degrees of freedom"),
-    Column("speakers", "integer", "The group's speakers"),
     Column(
-        "left_out", "integer", "Speakers without the attribute, five language words, or (for a way of mixing) mixing"
+        "p_any",
+        "number",
+        "The p-value for any difference between the attribute's levels, alike in all its rows",
+        "figure",
     ),
-    Column("clusters", "string", "What the test takes for independent"),
+    Column("p_any_holm", "number", "The same, corrected for all the outcomes and attributes", "figure"),
+    Column("r", "number", "For a number, its correlation with the outcome over speakers", "figure"),
+    Column("df", "number", "The test's degrees of freedom", "figure"),
+    Column("speakers", "integer", "The group's speakers", "figure"),
+    Column(
+        "left_out",
+        "integer",
+        "Speakers without the attribute, five language words, or (for a way of mixing) mixing",
+        "figure",
+    ),
+    Column("clusters", "string", "What the test takes for independent", "figure"),
     _REASON,
 )
 _PROXIMITY = (
     _OUTCOME,
-    Column("within", "string", "The attribute that strangers share with the partner, or `all` for any strangers"),
-    Column("partners", "number", "The mean gap in the outcome between two people who talk with each other"),
-    Column("strangers", "number", "The mean gap to people in other conversations"),
-    Column("estimate", "number", "Strangers less partners: above 0, partners are more alike"),
+    Column(
+        "within", "string", "The attribute that strangers share with the partner, or `all` for any strangers", "figure"
+    ),
+    Column("partners", "number", "The mean gap in the outcome between two people who talk with each other", "figure"),
+    Column("strangers", "number", "The mean gap to people in other conversations", "figure"),
+    Column("estimate", "number", "Strangers less partners: above 0, partners are more alike", "figure"),
     *_TESTED,
-    Column("pairs", "integer", "Pairs of partners"),
-    Column("clusters", "string", "Whose signs were flipped"),
+    Column("pairs", "integer", "Pairs of partners", "figure"),
+    Column("clusters", "string", "Whose signs were flipped", "figure"),
     _REASON,
 )
 SCHEMAS = (

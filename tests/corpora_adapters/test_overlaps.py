@@ -23,7 +23,7 @@ FORMS = {
     "xlsx": lambda table, path: write_table(table, path.with_suffix(".xlsx")),
     "json": lambda table, path: table.to_json(path.with_suffix(".json"), orient="records"),
     "flat": lambda table, path: write_table(flat_table(read(table)), path.with_suffix(".tsv")),
-    "parquet": lambda table, path: native.write(read(table), path.with_suffix(".parquet")),
+    "parquet": lambda table, path: native.write_parquet(read(table), path.with_suffix(".parquet")),
 }
 
 

@@ -14,7 +14,7 @@ from corpora_adapters.formats.outgoing import Conversation, Said, Word, conversa
 from corpora_adapters.speakers.names import SEXES
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["write"]
+__all__ = ["write_chat"]
 
 _NOT_IN_A_WORD = regex.compile(r"^[0'_+-]+|[^\p{L}\p{M}\p{N}'_+\u200c\u200d-]")
 _TWO_LANGUAGES = re.compile(r"[a-z]{3}([&+][a-z]{3})+")
@@ -22,7 +22,7 @@ _ROLES = "Adult Child Target_Child Mother Father Sibling Teacher Student Investi
 _AUTOMATIC = "@Comment:\tSome of the words' languages were tagged automatically by dialogcs."
 
 
-def write(transcripts: Transcripts, folder: PathLike) -> None:
+def write_chat(transcripts: Transcripts, folder: PathLike) -> None:
     """Write a ``.cha`` file for each conversation in ``folder``."""
     for conversation in conversations(transcripts):
         Path(folder, f"{conversation.stem}.cha").write_text(_file(conversation), encoding="utf-8", newline="\n")

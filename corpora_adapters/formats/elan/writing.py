@@ -15,7 +15,7 @@ from corpora_adapters.formats.outgoing import Conversation, Said, conversations,
 from corpora_adapters.language.tags import KINDS
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["write"]
+__all__ = ["write_elan"]
 
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
@@ -30,7 +30,7 @@ _CONSTRAINTS = {
 _UNTIMED_LENGTH = 2000
 
 
-def write(transcripts: Transcripts, folder: PathLike) -> None:
+def write_elan(transcripts: Transcripts, folder: PathLike) -> None:
     """Write an ``.eaf`` file for each conversation in ``folder``."""
     languages = sorted(transcripts.tokens["language"].dropna().unique())
     for conversation in conversations(transcripts):

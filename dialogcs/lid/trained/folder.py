@@ -10,10 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from corpora_adapters.errors import InputError
-from corpora_adapters.files.sources import PathLike, Source
-from corpora_adapters.files.writing import replacing
-from corpora_adapters.limits import MAX_UNPACKED_BYTES
+from corpora_adapters import InputError
+from corpora_adapters.interface import MAX_UNPACKED_BYTES, PathLike, Source, replacing
 
 __all__ = ["FORMAT_VERSION", "check_target", "damaged", "read_folder", "write_folder"]
 

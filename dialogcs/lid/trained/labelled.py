@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import interpret
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import interpret
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.tagging import automatic, token_labels

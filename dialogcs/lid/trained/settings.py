@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from corpora_adapters.language.tags import language_code
+from corpora_adapters.interface import language_code
 from dialogcs.errors import AnalysisError
 
 __all__ = ["MODELS", "MURIL", "Settings", "model_name", "settings_for"]

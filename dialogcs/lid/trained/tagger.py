@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import PathLike
 from dialogcs import __version__
 from dialogcs.lid.base import BaseTagger, Prediction
 from dialogcs.lid.batch import Batch, number

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from corpora_adapters.errors import InputError
-from corpora_adapters.files.sources import PathLike
-from corpora_adapters.progress import Progress, quietly
-from corpora_adapters.transcripts import Transcripts
+from corpora_adapters import InputError, Transcripts
+from corpora_adapters.interface import PathLike, Progress, quietly
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.base import BaseTagger
 from dialogcs.lid.evaluation import Evaluation, evaluate

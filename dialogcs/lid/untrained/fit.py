@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.letters import Ngrams

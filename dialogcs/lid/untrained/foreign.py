@@ -6,8 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from corpora_adapters.language.tags import language_name
-from corpora_adapters.tables import run_starts
+from corpora_adapters.interface import language_name, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.chinese import simplified
 from dialogcs.lid.untrained.evidence import Evidence

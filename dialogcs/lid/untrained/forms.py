@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpora_adapters.language.tokeniser import is_word
+from corpora_adapters.interface import is_word
 from dialogcs.lid.batch import number
 from dialogcs.lid.untrained.scripts import script_of, scripts_of
 

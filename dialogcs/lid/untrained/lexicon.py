@@ -14,7 +14,7 @@ import numpy as np
 import wordfreq
 from wordfreq.preprocess import preprocess_text
 
-from corpora_adapters.language.tags import language_code, language_name
+from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.scripts import script_of
 

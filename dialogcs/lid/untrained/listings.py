@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.files.fetching.unilex import fetched_list, list_files
-from corpora_adapters.language.tags import language_code, language_name
+from corpora_adapters.interface import fetched_list, language_code, language_name, list_files
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.chinese import ChineseLexicon
 from dialogcs.lid.untrained.forms import folded

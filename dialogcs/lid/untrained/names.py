@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.language.tokeniser import tokenise_all
+from corpora_adapters.interface import tokenise_all
 from dialogcs.lid.batch import Batch, number
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import frequency_abroad, lexicon

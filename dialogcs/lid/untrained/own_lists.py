@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora_adapters.errors import InputError
-from corpora_adapters.files.sources import Source
-from corpora_adapters.language.tokeniser import tokenise_all
+from corpora_adapters import InputError
+from corpora_adapters.interface import Source, tokenise_all
 from dialogcs.lid.untrained.forms import Forms
 from dialogcs.lid.untrained.lexicon import Lexicon, spelt, without_accents
 
@@ -102,7 +101,7 @@ def read_word_list(path: Path) -> dict[str, float]:
 
 def _rows(source: Source) -> list[tuple[int, list[str]]]:
     """Each row's number and its filled cells."""
-    from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES, cell_text, workbook_rows
+    from corpora_adapters.interface import WORKBOOK_SUFFIXES, cell_text, workbook_rows
 
     if source.suffix in WORKBOOK_SUFFIXES:
         longest = max((rows for _, rows in workbook_rows(source, None)), key=len, default=[])

@@ -34,7 +34,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.letters import MULTIPLIER, code_points, slots
 from dialogcs.lid.untrained.lexicon import Lexicon, lexicon

@@ -4,10 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from corpora_adapters.building.collector import collector_paused
-from corpora_adapters.language.tags import Meaning, language_code
-from corpora_adapters.language.tokeniser import is_punctuation
-from corpora_adapters.tables import run_starts
+from corpora_adapters.interface import Meaning, is_punctuation, language_code, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.base import BaseTagger, Prediction
 from dialogcs.lid.batch import Batch
@@ -76,7 +73,6 @@ class UntrainedTagger(BaseTagger):
         """What it knows of each language in each script."""
         return [variety for listing in self.listings for variety in listing.varieties()]
 
-    @collector_paused()
     def predict(self, batch: Batch) -> Prediction:
         varieties = self.varieties()
         forms = Forms(batch.vocabulary, "".join(each.romanisation.digits for each in varieties if each.romanisation))

@@ -6,8 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from corpora_adapters.language.tags import language_code, language_name
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.interface import language_code, language_name, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import GREEN, PURPLE
 from dialogcs.report.plots.intervals import reference

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.report.colours import BLUE, GREY
 from dialogcs.report.plots.intervals import dots, label_rows, rows_height

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from corpora_adapters.language.tags import language_code, language_name
+from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import GREY, INK, PALETTE
 from dialogcs.report.plots.lettering import literal

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from corpora_adapters.files.sources import PathLike
+from corpora_adapters.interface import PathLike
 from dialogcs.errors import AnalysisError
 
 __all__ = ["TableOrFile", "wanted"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.accommodation.words import readings
 from dialogcs.advice import as_flags

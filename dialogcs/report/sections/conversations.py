@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.report.blocks import Block, Figure, Figures, Table
 from dialogcs.report.plots.conversation import BARS, HEIGHT, plot_conversation
 from dialogcs.report.report import Report

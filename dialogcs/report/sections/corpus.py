@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.methods import tags_in_words

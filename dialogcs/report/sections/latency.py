@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.advice import as_flags
 from dialogcs.latency import persistence_in_words

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from corpora_adapters.language.tags import language_name
+from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.mixing import Topic
 from dialogcs.mixing.switches import count_kinds

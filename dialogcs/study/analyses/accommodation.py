@@ -19,7 +19,9 @@ _ANY_WORD = Schema(
     "any_word",
     "a measure of the paper's Table 2: any word in the language, over all conversations",
     (
-        Column("measure", "string", "`Acm`, pooled over speakers; or `Acm*`, against each speaker's own rate"),
+        Column(
+            "measure", "string", "`Acm`, pooled over speakers; or `Acm*`, against each speaker's own rate", "figure"
+        ),
         *(column for column in ACCOMMODATION.columns if column.name in _FIGURES),
     ),
 )
@@ -27,9 +29,9 @@ _RIVALS = Schema(
     "rivals",
     "a rival explanation of an effect that was found, in words; `verdict` has the figures",
     (
-        Column("rival", "string", "The explanation"),
-        Column("status", "string", "`ruled out`, `can account for it` or `cannot be told`"),
-        Column("words", "string", "What its test shows"),
+        Column("rival", "string", "The explanation", "figure"),
+        Column("status", "string", "`ruled out`, `can account for it` or `cannot be told`", "figure"),
+        Column("words", "string", "What its test shows", "figure"),
     ),
 )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked
+from corpora_adapters.interface import stacked
 from dialogcs.alignment.baselines import STRANGERS
 from dialogcs.alignment.estimates import Groups
 from dialogcs.alignment.features import BUILT_IN, Reason

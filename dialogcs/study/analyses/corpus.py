@@ -18,12 +18,12 @@ _SCHEMAS = (
         (
             Column("conversation", "string", "Its id", "conversation"),
             Column("source", "string", "The file that it was read from", "file"),
-            Column("speakers", "integer", "How many people have a turn in it"),
-            Column("turns", "integer", "Its number of turns"),
-            Column("words", "integer", "Its number of language words"),
-            Column("share_<language>", "number", "The language's share of those words"),
-            Column("second_language", "string", "Its second most used language, which `overall` is about"),
-            Column("marked", "string", "Which of the analysed languages are marked in it"),
+            Column("speakers", "integer", "How many people have a turn in it", "figure"),
+            Column("turns", "integer", "Its number of turns", "figure"),
+            Column("words", "integer", "Its number of language words", "figure"),
+            Column("share_<language>", "number", "The language's share of those words", "figure"),
+            Column("second_language", "string", "Its second most used language, which `overall` is about", "figure"),
+            Column("marked", "string", "Which of the analysed languages are marked in it", "figure"),
         ),
     ),
     Schema(
@@ -32,18 +32,18 @@ _SCHEMAS = (
         (
             Column("conversation", "string", "The conversation", "conversation"),
             Column("speaker", "string", "The speaker; empty if it is the whole conversation", "speaker"),
-            Column("utterances", "integer", "How many utterances were left out of the turns"),
-            Column("reason", "string", "Why"),
+            Column("utterances", "integer", "How many utterances were left out of the turns", "figure"),
+            Column("reason", "string", "Why", "figure"),
         ),
     ),
     Schema(
         "words",
         "a kind of token in one language",
         (
-            Column("kind", "string", "word, mixed, ambiguous, name, other or untagged"),
-            Column("language", "string", "The ISO 639-3 code; empty unless there is exactly one language"),
-            Column("automatic", "boolean", "Whether a tagger gave the tags"),
-            Column("tokens", "integer", "How many were read"),
+            Column("kind", "string", "word, mixed, ambiguous, name, other or untagged", "figure"),
+            Column("language", "string", "The ISO 639-3 code; empty unless there is exactly one language", "figure"),
+            Column("automatic", "boolean", "Whether a tagger gave the tags", "figure"),
+            Column("tokens", "integer", "How many were read", "figure"),
         ),
     ),
     Schema(
@@ -51,10 +51,10 @@ _SCHEMAS = (
         "something that a reader skipped, repaired or did not understand",
         (
             Column("source", "string", "The file", "file"),
-            Column("topic", "string", "The kind of note"),
+            Column("topic", "string", "The kind of note", "figure"),
             Column("message", "string", "What was found, and what was done", "speech"),
-            Column("line", "integer", "The line where it was first found"),
-            Column("times", "integer", "How often it was found"),
+            Column("line", "integer", "The line where it was first found", "figure"),
+            Column("times", "integer", "How often it was found", "figure"),
         ),
     ),
 )

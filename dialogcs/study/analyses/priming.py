@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.joining import stacked
+from corpora_adapters.interface import stacked
 from dialogcs.priming.formulas import read_models
 from dialogcs.priming.model import CAUTION, Model
 from dialogcs.priming.result import fit_table

@@ -47,7 +47,7 @@ def test_every_type_comes_back(tmp_path):
         tokens=TALK.tokens.join(frame.iloc[np.arange(len(TALK.tokens)) % 4].reset_index(drop=True)),
         speakers=TALK.speakers.join(frame),
     )
-    native.write(changed, tmp_path / "t.parquet")
+    native.write_parquet(changed, tmp_path / "t.parquet")
     assert_same(read(tmp_path / "t.parquet"), changed)
 
 
@@ -59,13 +59,13 @@ def test_shards_join_to_the_whole(tmp_path_factory, rows, size):
     whole = read(pd.DataFrame([("a", "X", "a"), *rows], columns=["conversation", "speaker", "text"]))
     folder = tmp_path_factory.mktemp("shards")
     for number, shard in enumerate(shards(whole, size)):
-        native.write(shard, folder / f"{number}.parquet")
+        native.write_parquet(shard, folder / f"{number}.parquet")
     assert_same(read(folder), whole)
 
 
 def test_a_conversation_in_two_files_is_refused(tmp_path):
     for name in "xy":
-        native.write(TALK, tmp_path / f"{name}.parquet")
+        native.write_parquet(TALK, tmp_path / f"{name}.parquet")
     with pytest.raises(InputError, match=r"'a' is also in .*x.parquet"):
         read(tmp_path)
 
@@ -75,7 +75,7 @@ def test_a_conversation_in_two_files_is_refused(tmp_path):
     [({"version": 2}, [0], "version 2 .* Upgrade"), ({"types": {}}, [0], "damaged"), ({}, [0, 2, 1], "not together")],
 )
 def test_a_newer_or_damaged_file_is_refused(tmp_path, change, rows, message):
-    native.write(TALK, path := tmp_path / "t.parquet")
+    native.write_parquet(TALK, path := tmp_path / "t.parquet")
     metadata = dict(pq.read_metadata(path).metadata)
     metadata[b"dialogcs"] = json.dumps(json.loads(metadata[b"dialogcs"]) | change)
     pq.write_table(pq.read_table(path).take(rows).replace_schema_metadata(metadata), path)
@@ -85,7 +85,7 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, change, rows, message):
 
 @pytest.mark.parametrize("name", ["conversation", "utterance", "speaker", "text"])
 def test_a_null_id_or_text_is_refused(tmp_path, name):
-    native.write(TALK, path := tmp_path / "t.parquet")
+    native.write_parquet(TALK, path := tmp_path / "t.parquet")
     rows = pq.read_table(path)
     column = pa.array([None, *rows[name].to_pylist()[1:]], rows[name].type)
     rows = rows.set_column(rows.column_names.index(name), name, column)
@@ -96,12 +96,12 @@ def test_a_null_id_or_text_is_refused(tmp_path, name):
 
 def test_what_cannot_be_stored_is_refused(tmp_path):
     with pytest.raises(InputError, match="'odd' cannot be stored"):
-        native.write(replace(TALK, speakers=TALK.speakers.assign(odd=object())), tmp_path / "t.parquet")
+        native.write_parquet(replace(TALK, speakers=TALK.speakers.assign(odd=object())), tmp_path / "t.parquet")
     with pytest.raises(InputError, match="do not follow"):
-        native.write(replace(TALK, utterances=TALK.utterances[1:]), tmp_path / "t.parquet")
+        native.write_parquet(replace(TALK, utterances=TALK.utterances[1:]), tmp_path / "t.parquet")
     assert not list(tmp_path.iterdir())
 
 
 def test_miami_comes_back(miami, tmp_path):
-    native.write(miami, tmp_path / "miami.parquet")
+    native.write_parquet(miami, tmp_path / "miami.parquet")
     assert_same(read(tmp_path / "miami.parquet"), miami)

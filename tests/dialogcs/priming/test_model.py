@@ -7,7 +7,7 @@ import pytest
 from corpora_adapters import read
 from dialogcs import AnalysisError, DialogcsWarning, Priming, fit_priming
 from dialogcs.priming import model
-from dialogcs.priming.model import Reason
+from dialogcs.reasons import Reason
 from dialogcs.simulate import simulate_transcripts
 
 
@@ -77,9 +77,9 @@ def test_a_term_that_cannot_be_estimated_has_a_reason_and_the_rest_stay(planted)
     formula = "partner_prime + one + same + age + has_insertion + I(2 * partner_prime)"
     effects = fit_priming(transcripts, formula).effects
     assert effects["reason"].dropna().to_dict() == {
-        "one": Reason.CONSTANT,
-        "same": Reason.CONSTANT,
-        "age": Reason.STEADY,
+        "one": Reason.CONSTANT_TERM,
+        "same": Reason.CONSTANT_TERM,
+        "age": Reason.STEADY_TERM,
         "has_insertion": Reason.SEPARATION,
         "I(2 * partner_prime)": Reason.REDUNDANT,
     }
@@ -89,7 +89,7 @@ def test_a_term_that_cannot_be_estimated_has_a_reason_and_the_rest_stay(planted)
 def test_too_few_mixed_utterances_give_no_number():
     effects = fit_priming(chats(1, 12)).effects
     assert effects["odds_ratio"].isna().all()
-    assert set(effects["reason"]) == {Reason.FEW_EVENTS}
+    assert set(effects["reason"]) == {Reason.FEW_OUTCOMES.format(least=10)}
 
 
 def test_a_formula_as_lme4_users_write_it(planted):

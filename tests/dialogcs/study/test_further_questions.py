@@ -23,7 +23,7 @@ def transcripts():
 def shards(transcripts, tmp_path_factory):
     folder, names = tmp_path_factory.mktemp("shards"), transcripts.conversations["conversation"]
     for at in (0, 8):
-        native.write(transcripts.select(names[at : at + 8]), folder / f"{at}.parquet")
+        native.write_parquet(transcripts.select(names[at : at + 8]), folder / f"{at}.parquet")
     return folder
 
 

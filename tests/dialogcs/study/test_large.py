@@ -20,7 +20,7 @@ def shards(tmp_path_factory):
     for name, conversations, length in (("long", 8, 150), ("short", 40, 12)):
         turns = simulate_turns(conversations=conversations, turns=length, base=-1, effect=1)
         turns[["conversation", "speaker"]] = name + turns[["conversation", "speaker"]]
-        native.write(speak(turns), folder / f"{name}.parquet")
+        native.write_parquet(speak(turns), folder / f"{name}.parquet")
     return folder
 
 

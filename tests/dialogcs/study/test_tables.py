@@ -39,7 +39,7 @@ def test_an_analysis_in_the_list_gives_its_tables(monkeypatch):
     def run(study):
         return Results(study.for_each_subject("", lambda one: {"size": pd.DataFrame({"turns": [len(study.turns)]})}))
 
-    schema = Schema("size", "a subject", (Column("turns", "integer", "How many"),))
+    schema = Schema("size", "a subject", (Column("turns", "integer", "How many", "figure"),))
     monkeypatch.setattr(study_module, "ANALYSES", [Analysis("size", (schema,), run, per_subject=True)])
     study = run_study(simulate_transcripts(conversations=2, turns=40, base=-1), Settings(words="she"))
     study.tables["size"] = None  # The caller's copy, not the study's.

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.language.tags import interpret
+from corpora_adapters.interface import interpret
 from dialogcs.lid.trained.crf.chain import highest, softmax
 from dialogcs.lid.trained.spelling import Spellings, clipped, rows_in
 from dialogcs.lid.untrained.evidence import Evidence

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from corpora_adapters.progress import Progress
+from corpora_adapters.interface import Progress
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.crf.capitals import opens_with_capitals, without_opening_capitals

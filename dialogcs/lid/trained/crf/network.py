@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora_adapters.progress import Progress
+from corpora_adapters.interface import Progress
 from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.memory import tally
 from dialogcs.lid.trained.windows import windows

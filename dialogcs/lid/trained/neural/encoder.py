@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from corpora_adapters.progress import Progress, quietly
+from corpora_adapters.interface import Progress, quietly
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.spelling import clipped

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from corpora_adapters.progress import Progress, quietly
+from corpora_adapters.interface import Progress, quietly
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.labelled import Labelled

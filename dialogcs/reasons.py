@@ -1,4 +1,4 @@
-"""Why a figure of latency is missing. A code's value is what the column ``reason`` shows."""
+"""Why a figure is missing. A code's value is what the column ``reason`` shows, in any table."""
 
 from enum import StrEnum
 
@@ -8,9 +8,19 @@ __all__ = ["Reason"]
 class Reason(StrEnum):
     """Those with braces are filled in with ``format``."""
 
-    NO_OPENINGS = "there are no openings"
-    NO_TRIGGERS = "no prompt has the feature"
+    # Accommodation
+    NO_CONVERSATIONS = "there are no conversations to analyse"
+    NO_TRIGGER = "no prompt has the feature"
+    NO_FULL_ANSWER = "no prompt with the feature has a full answer"
     NO_COMPARISON = "no trigger has a comparable prompt without the feature"
+    FEW_TURNS = "too few turns to tell triggers from their position and length"
+    FEW_OPENINGS = "fewer than 17 openings: too few to tell triggers from their position and length"
+    ONE_RESPONDER = "no test: only one responder had a trigger"
+    RESPONDERS_ALIKE = "no test: all responders have the same value"
+    SAME_OUTCOME = "no interval: comparable openings all have the same outcome"
+
+    # Latency
+    NO_OPENINGS = "there are no openings"
     FEW_EVENTS = (
         "too few events: {triggers} trigger(s) with a comparable prompt and {answers} answer(s) in kind, "
         "where at least {least} of each are needed"
@@ -22,7 +32,7 @@ class Reason(StrEnum):
     FEW_TIMES = "too few events: {least} answers at 3 different times are needed"
     UNCONVERGED = "the fit did not converge"
     NO_MEDIAN = "the median is not reached: over half are never answered in kind"
-    FEW_CONVERSATIONS = "no interval: too few conversations, or too short"
+    NO_BAND = "no interval: too few conversations, or too short"
     EXPECTED = "no interval: this is what the paper's model expects, not an estimate"
     NO_PULL = "no pull is found at the first turn"
     DRIFT = "a lasting pull cannot be told from a slow drift that partners share"
@@ -31,3 +41,11 @@ class Reason(StrEnum):
     FEW_LAGS = "fewer than {least} lags can be estimated"
     NO_FADING = "the pull is not shown to fade within {lags} turns"
     FAST_FADING = "the pull may fade too fast to measure"
+
+    # Priming
+    FEW_OUTCOMES = "too few data: {least} utterances of each outcome are needed, from speakers who have both"
+    CONSTANT_TERM = "it is the same in every utterance"
+    STEADY_TERM = "it never changes while a speaker talks: give it as an interaction, such as partner_prime:age"
+    REDUNDANT = "it cannot be told from the controls and the terms before it"
+    SEPARATION = "separation: it predicts the outcome perfectly, so its odds ratio is 0 or infinite"
+    NO_FIT = "the fit did not converge: more data or fewer terms are needed"
