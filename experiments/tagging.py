@@ -15,8 +15,7 @@ import pandas as pd
 
 from dialogcs import AnalysisError, DialogcsWarning
 from dialogcs.lid import Batch, Tagger, evaluate
-from dialogcs.lid.untrained.lexicon import lexicon
-from dialogcs.lid.untrained.romanisation import Romanisation, romanisation
+from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 from experiments import DATA, OUTPUT
 from experiments.markdown import show
 from experiments.tagging_sets import SETS
@@ -103,7 +102,7 @@ def spelling_rules() -> None:
     """Judge the Hindi table by the Dakshina lexicon: how many of the attested spellings can it produce?"""
     path = DATA / "romanisation" / "hi.translit.sampled.train.tsv"
     attested = pd.read_csv(path, sep="\t", names=["word", "spelling", "times"], keep_default_na=False)
-    table, reached = romanisation("hin", lexicon("hin")).table, 0
+    table, reached = table_for("hin"), 0
     groups = attested.groupby("word")
     words = np.random.default_rng(0).choice(list(groups.groups), 1000, replace=False)
     for word in words:

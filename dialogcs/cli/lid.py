@@ -13,7 +13,7 @@ from dialogcs.cli.tag_flags import TaggerFlags
 from dialogcs.cli.tag_outputs import Overwrite, check_names, check_nothing_is_lost
 
 if TYPE_CHECKING:
-    from dialogcs.lid import BaseTagger
+    from dialogcs.lid import Tagger
 
 __all__ = ["app"]
 
@@ -68,8 +68,9 @@ def evaluate(
         result = evaluate_tagger(tagger, transcripts, listed(only) or None)
 
     if seen := tagger.trained_on(transcripts):
+        more = f" and {len(seen) - 1:,} more" if len(seen) > 1 else ""
         say(
-            f"Warning: the tagger was trained on {seen[0]}{f' and {len(seen) - 1:,} more' * (len(seen) > 1)}, so "
+            f"Warning: the tagger was trained on {seen[0]}{more}, so "
             "these scores are too high. Score it on text that it has not seen.",
             error=True,
         )
@@ -84,7 +85,7 @@ def evaluate(
         say(f"\nThe scores are in {out}.")
 
 
-def _explained(tagger: "BaseTagger", tags: dict[str, str]) -> "BaseTagger":
+def _explained(tagger: "Tagger", tags: dict[str, str]) -> "Tagger":
     """The tagger, with ``tags`` as the meanings of those of its labels that have none."""
     unknown = {label.lower() for label in tagger.labels if tagger.meaning(label) is None}
     explained = copy(tagger)

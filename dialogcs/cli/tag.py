@@ -79,4 +79,4 @@ def _show_utterances(transcripts: "Transcripts", count: int) -> None:
     shown = tokens["text"].where(labels == "other", tokens["text"] + "/" + labels)
     speakers = transcripts.utterances[:count].set_index("utterance")["speaker"]
     for utterance, words in shown.groupby(tokens["utterance"], sort=False):
-        say(f"{speakers[utterance]}: {' '.join(words[:60])}{' ...' * (len(words) > 60)}")
+        say(f"{speakers[utterance]}: {' '.join(words[:60])}{' ...' if len(words) > 60 else ''}")

@@ -11,7 +11,7 @@ from dialogcs.cli.common import flag_in, listed
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
-    from dialogcs.lid import BaseTagger
+    from dialogcs.lid import Tagger
 
 __all__ = ["TagFlags", "TaggerFlags"]
 
@@ -20,7 +20,7 @@ _flag = flag_in("Tagging")
 
 
 @lru_cache(maxsize=2)
-def _saved(path: Path, version: tuple[int, ...]) -> "BaseTagger":
+def _saved(path: Path, version: tuple[int, ...]) -> "Tagger":
     """Loaded once in a process, unless the folder's files change."""
     from dialogcs.lid import Tagger
 
@@ -65,7 +65,7 @@ class TaggerFlags:
         """Whether there is a tagger to apply."""
         return self.languages is not None or self.tagger is not None or bool(self.word_list or self.sample)
 
-    def build(self) -> "BaseTagger":
+    def build(self) -> "Tagger":
         """The tagger that the flags name. Its word lists or weights are read once in a process."""
         if self.tagger is not None and (self.languages is not None or self.word_list or self.sample):
             raise InputError("give --languages with any lists, or --tagger, not both: a trained tagger has its own.")

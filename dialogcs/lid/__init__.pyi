@@ -1,6 +1,4 @@
 from . import trained as trained
-from .base import BaseTagger as BaseTagger
-from .base import Prediction as Prediction
 from .batch import Batch as Batch
 from .corrections import Tokens as Tokens
 from .evaluation import Evaluation as Evaluation

@@ -67,7 +67,7 @@ class Batch:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
-    def split(self, values: np.ndarray) -> list[list[Any]]:
+    def split(self, values: np.ndarray | list[Any]) -> list[list[Any]]:
         """One value for each token, as a list for each sentence."""
-        flat = values.tolist()
+        flat = values if isinstance(values, list) else values.tolist()
         return [flat[start:end] for start, end in pairwise([0, *np.cumsum(self.lengths).tolist()])]

@@ -1,20 +1,23 @@
-"""A person's corrections of tags, which replace a tagger's and a transcriber's alike."""
+"""A person's corrections of tags (``overrides``): what they mean, and how they are applied."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import Meaning
+from corpora_adapters.interface import Meaning, interpret, language_name
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.forms import folded
+from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.wording import count
 
-__all__ = ["Tokens", "corrected"]
+__all__ = ["Overrides", "Tokens", "corrected", "override_meanings", "warn_of_unused", "with_columns"]
+
+_SHOWN = 8
 
 
 class Tokens(NamedTuple):
@@ -29,6 +32,66 @@ class Tokens(NamedTuple):
     word: str
     utterance: str | None = None
     position: int | None = None
+
+
+Overrides = Mapping[str, str] | Mapping[Tokens, str] | Mapping[str | Tokens, str]
+"""A language or a kind for each of some words, or tokens."""
+
+
+def _slip(typed: str, code: str) -> bool:
+    """Whether one code is the other with its letters out of order, or with one of them wrong."""
+    return sorted(typed) == sorted(code) or sum(a == b for a, b in zip(typed, code, strict=False)) == 2
+
+
+def override_meanings(
+    overrides: Overrides, meanings: Mapping[str, str], languages: Collection[str]
+) -> dict[str | Tokens, Meaning]:
+    """What each word, in lower case, is to be.
+
+    A language that is not among ``languages`` gets a warning. Most strings of three letters are some language's
+    code, so a little-known code that is one slip from an expected one is refused.
+    """
+    found: dict[str | Tokens, Meaning] = {}
+    new: dict[str, str] = {}
+    for key, label in overrides.items():
+        word = key if isinstance(key, str) else key[0]
+        if (meaning := interpret(label, meanings)) is None:
+            raise AnalysisError(
+                f"the override {label!r} for {word!r} is not understood. Give a language (spa, es, Spanish), or "
+                "name, mixed, ambiguous or other."
+            )
+        found[folded(key) if isinstance(key, str) else Tokens(*key)], code = meaning, meaning.language
+        if code is None or code in languages:
+            continue
+        meant = [language for language in languages if _slip(code, language)]
+        if meant and label.strip().lower() == code and code not in supported_languages():
+            raise AnalysisError(
+                f"the override {label!r} for {word!r} is the code of {language_name(code)}. Did you mean "
+                f"{meant[0]!r}? If not, write the language's name in full."
+            )
+        new.setdefault(code, word)
+    expected = f"is none of {', '.join(languages)}" if languages else "no other word has"
+    for code, word in new.items():
+        warnings.warn(
+            f"the override for {word!r} brings in {language_name(code)} ({code}), which {expected}. "
+            "It will count as a language of its own.",
+            DialogcsWarning,
+            stacklevel=3,
+        )
+    return found
+
+
+def warn_of_unused(overrides: Collection[str], used: Collection[str], source: str | None) -> None:
+    """Say which overrides are not among the words ``used``."""
+    if unused := [word for word in overrides if word not in used]:
+        more = f" and {len(unused) - _SHOWN:,} more" if len(unused) > _SHOWN else ""
+        warnings.warn(
+            f"the overrides for {', '.join(map(repr, unused[:_SHOWN]))}{more} changed nothing in "
+            f"{source or 'this text'}: there is no such word, or it has a person's tag, which only "
+            "`retag=True` replaces.",
+            DialogcsWarning,
+            stacklevel=3,
+        )
 
 
 def corrected(transcripts: Transcripts, corrections: Mapping[Tokens, Meaning], source: str | None) -> Transcripts:
@@ -64,15 +127,17 @@ def corrected(transcripts: Transcripts, corrections: Mapping[Tokens, Meaning], s
             stacklevel=3,
         )
 
-    at = np.flatnonzero(chosen >= 0)
-    language, kind = np.array(list(corrections.values()), dtype=object).T[:, chosen[at]]
-    how = np.array(["word" if key.utterance is None else "token" for key in corrections], dtype=object)[chosen[at]]
+    changed = chosen >= 0
+    language, kind = np.array(list(corrections.values()), dtype=object)[chosen].T
+    how = np.array(["word" if key.utterance is None else "token" for key in corrections], dtype=object)[chosen]
     # The source's own tag goes too, since a tagger that is trained on these transcripts would learn it.
     changes = {"language": language, "kind": kind, "corrected": how, "tag": None}
     changes |= {"automatic": False, "confidence": np.nan} if "automatic" in tokens else {}
-    tokens = tokens.copy(deep=False)
-    for name, values in changes.items():
-        column = tokens[name].to_numpy(copy=True) if name in tokens else np.full(len(tokens), None)
-        column[at] = values
-        tokens[name] = column
-    return replace(transcripts, tokens=tokens)
+    return with_columns(transcripts, changed, changes)
+
+
+def with_columns(transcripts: Transcripts, changed: np.ndarray, values: Mapping[str, Any]) -> Transcripts:
+    """A copy of the transcripts, in which the ``changed`` tokens have these ``values`` in these columns."""
+    tokens = transcripts.tokens
+    columns = {name: np.where(changed, new, tokens.get(name)) for name, new in values.items()}
+    return replace(transcripts, tokens=tokens.assign(**columns))

@@ -44,7 +44,7 @@ def _flat(labels: Iterable[Any]) -> tuple[list[str], list[int] | None]:
     items, lengths = list(labels), None
     if items and isinstance(items[0], list | tuple | np.ndarray):
         items, lengths = list(chain.from_iterable(items)), list(map(len, items))
-    return [label if isinstance(label, str) else "none" if pd.isna(label) else str(label) for label in items], lengths
+    return ["none" if pd.isna(label) else str(label) for label in items], lengths
 
 
 def evaluate(gold: Iterable[Any], predicted: Iterable[Any], only: Iterable[str] | None = None) -> Evaluation:
@@ -61,8 +61,6 @@ def evaluate(gold: Iterable[Any], predicted: Iterable[Any], only: Iterable[str] 
         >>> evaluate(["spa", "spa", "eng", "eng"], ["spa", "spa", "eng", "spa"]).accuracy
         0.75
     """
-    from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
-
     (truth, lengths), (guess, guessed_lengths) = _flat(gold), _flat(predicted)
     if len(truth) != len(guess) or (lengths and guessed_lengths and lengths != guessed_lengths):
         raise AnalysisError(
@@ -73,17 +71,11 @@ def evaluate(gold: Iterable[Any], predicted: Iterable[Any], only: Iterable[str] 
     labels = sorted(counts if only is None else set(only) & set(counts), key=lambda label: (-counts[label], label))
     if not labels:
         raise AnalysisError(f"there is no token to score. The gold labels are: {', '.join(sorted(counts)) or 'none'}.")
-    pairs = pd.DataFrame({"gold": truth, "guess": guess}).value_counts().loc[labels].reset_index()
-    names = labels + sorted(set(pairs["guess"]) - set(labels))
-    judged = {"y_true": pairs["gold"], "y_pred": pairs["guess"], "sample_weight": pairs["count"]}
-    measures = precision_recall_fscore_support(**judged, labels=labels, zero_division=np.nan)
-    scores = pd.DataFrame(dict(zip(("precision", "recall", "f1", "support"), measures, strict=True)), labels)
-    # The extra label spares scikit-learn's warning about a matrix of one cell.
-    confusion = confusion_matrix(**judged, labels=[*names, "\n"])[: len(labels), :-1]
-    return Evaluation(
-        scores.astype({"support": int}).rename_axis("label"),
-        pd.DataFrame(confusion, labels, names).rename_axis(index="gold", columns="predicted"),
-        float(scores["f1"].mean()),
-        float(np.average(scores["f1"], weights=scores["support"])),
-        float(confusion.trace() / confusion.sum()),
-    )
+    confusion = pd.crosstab(pd.Series(truth, name="gold"), pd.Series(guess, name="predicted")).loc[labels]
+    other_labels = sorted(set(confusion.columns[confusion.any()]) - set(labels))
+    confusion = confusion.reindex(columns=labels + other_labels, fill_value=0)
+    right, support, given = np.diag(confusion), confusion.sum(axis=1), confusion.sum()[labels]
+    f1 = 2 * right / (support + given)
+    scores = pd.DataFrame({"precision": right / given, "recall": right / support, "f1": f1, "support": support})
+    weighted_f1, accuracy = float(np.average(f1, weights=support)), float(right.sum() / support.sum())
+    return Evaluation(scores.rename_axis("label"), confusion, float(f1.mean()), weighted_f1, accuracy)

@@ -1,26 +1,47 @@
-"""The three ways to get a tagger."""
+"""What every word-level language tagger can do, and the three ways to get one."""
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dialogcs.lid.base import BaseTagger
-from dialogcs.lid.untrained.listings import Files
-from dialogcs.lid.untrained.tagger import UntrainedTagger
+import numpy as np
+
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import Meaning, Progress, interpret, quietly
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.batch import Batch
 
 if TYPE_CHECKING:
     from dialogcs.lid.trained import TrainedTagger
+    from dialogcs.lid.untrained.tagger import UntrainedTagger
 
-__all__ = ["Tagger"]
+__all__ = ["Files", "Prediction", "Tagger"]
+
+Files = Mapping[str, str | PathLike[str]]
+"""A file for each of some languages, by code or name."""
 
 
-class Tagger(BaseTagger):
-    """Gives each word a label. Make one with ``for_languages``, ``train`` or ``load``."""
+class Prediction(NamedTuple):
+    """For each token of a batch, its label's position in ``Tagger.labels``, and that label's probability."""
 
-    @classmethod
-    def __subclasshook__(cls, other: type) -> bool:
-        # Both kinds are Taggers to ``isinstance``, though they cannot inherit from the class that makes them.
-        return BaseTagger in other.__mro__ if cls is Tagger else NotImplemented
+    label: np.ndarray
+    confidence: np.ndarray
+
+
+class Tagger(ABC):
+    """Gives each word a label. Make one with ``for_languages``, ``train`` or ``load``.
+
+    Attributes:
+        labels: The labels that it can give.
+        meanings: The language or kind of each label whose spelling does not tell: ``{"lang1": "eng"}``.
+        like_numerals: Tokens, in lower case, that are read as numbers but that it may find to be words.
+    """
+
+    labels: tuple[str, ...]
+    meanings: Mapping[str, str] = MappingProxyType({})
+    like_numerals: tuple[str, ...] = ()
 
     @staticmethod
     def for_languages(
@@ -30,7 +51,7 @@ class Tagger(BaseTagger):
         samples: Files | None = None,
         guess_names: bool = True,
         check: bool = True,
-    ) -> UntrainedTagger:
+    ) -> "UntrainedTagger":
         """A tagger that needs no training data.
 
         Args:
@@ -51,18 +72,32 @@ class Tagger(BaseTagger):
             >>> Tagger.for_languages(["spa", "eng"]).tag([["tengo", "un", "meeting", "!"]])
             [['spa', 'spa', 'eng', None]]
         """
-        return UntrainedTagger(languages, word_lists=word_lists, samples=samples, guess_names=guess_names, check=check)
+        from dialogcs.lid.untrained.tagger import UntrainedTagger
+
+        return UntrainedTagger(languages, word_lists or {}, samples or {}, guess_names, check)
 
     @staticmethod
     def train(
-        sentences: Iterable[Sequence[str]], labels: Iterable[Sequence[str | None]], **options: Any
+        sentences: Iterable[Sequence[str]],
+        labels: Iterable[Sequence[str | None]],
+        model: str = "crf",
+        *,
+        meanings: Mapping[str, str] | None = None,
+        note: str = "",
+        progress: Progress = quietly,
+        **options: Any,
     ) -> "TrainedTagger":
         """A tagger fitted to labelled sentences.
 
         Args:
             sentences: Lists of words.
-            labels: A list of labels for each sentence.
-            options: ``model``, ``meanings`` and the rest of ``dialogcs.lid.trained.train``.
+            labels: A list of labels for each sentence. All are kept, as strings. ``None`` (no language) is the label
+                ``other``. A word labelled ``untagged``, ``_`` or ``""`` is context only.
+            model: ``crf``, or with the ``neural`` extra ``cnn`` (CoLi_CNN), ``tnn`` (CoLi_TNN) or ``seq2seq``.
+            meanings: The language or kind of labels whose spelling does not tell: ``{"lang1": "eng"}``.
+            note: Your own words on the training data, which are saved with the model.
+            progress: Wraps each long loop, to show how far it has got. See ``corpora_adapters.progress``.
+            options: See ``dialogcs.lid.trained.Settings``.
 
         Returns:
             The tagger, which ``save`` writes to a folder.
@@ -72,9 +107,9 @@ class Tagger(BaseTagger):
             >>> tagger.tag([["office", "ge"]])
             [['eng', 'kan']]
         """
-        from dialogcs.lid.trained import train
+        from dialogcs.lid.trained.training import Labelled, fit
 
-        return train(sentences, labels, **options)
+        return fit(Labelled.of(sentences, labels, meanings or {}), model, {"note": note}, progress, options)
 
     @staticmethod
     def load(path: str | PathLike[str], **options: Any) -> "TrainedTagger":
@@ -94,6 +129,47 @@ class Tagger(BaseTagger):
             ...     Tagger.load(folder)
             <TrainedTagger: crf; kn, en>
         """
-        from dialogcs.lid.trained import load
+        from dialogcs.lid.trained.training import load
 
         return load(path, **options)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a trained tagger as a folder that ``load`` reads."""
+        raise AnalysisError(
+            f"only a tagger from Tagger.train can be saved. {self!r} keeps nothing from one text to the next, "
+            "so make it again in the same way."
+        )
+
+    def trained_on(self, transcripts: Transcripts) -> list[str]:
+        """The conversations that were in its training data; none, for a tagger that had none."""
+        return []
+
+    @abstractmethod
+    def predict(self, batch: Batch) -> Prediction:
+        """The label and confidence of every token of ``batch``."""
+
+    def meaning(self, label: str) -> Meaning | None:
+        """The language and kind that a label stands for, or ``None`` if that is not known."""
+        return interpret(label, self.meanings)
+
+    def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
+        """For each list of words, their ISO 639-3 codes, with ``None`` for a token that has no one language.
+
+        A label whose meaning is not known, such as ``lang1``, is given as it is.
+        """
+        codes = [(self.meaning(label) or Meaning(label, "word")).language for label in self.labels]
+        return self._spelt(sentences, codes)
+
+    def label(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """For each list of words, the tagger's own labels, which also tell names, mixed words and the rest."""
+        return self._spelt(sentences, self.labels)
+
+    def label_with_confidence(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, float]]]:
+        """As ``label``, with each label's probability beside it."""
+        batch = Batch.of(sentences)
+        label, confidence = self.predict(batch)
+        return batch.split(list(zip([self.labels[at] for at in label], confidence.tolist(), strict=True)))
+
+    def _spelt(self, sentences: Iterable[Sequence[str]], spellings: Sequence[str | None]) -> list[list[Any]]:
+        batch = Batch.of(sentences)
+        return batch.split(np.array(spellings, dtype=object)[self.predict(batch).label])

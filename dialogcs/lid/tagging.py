@@ -10,12 +10,10 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import KINDS, Meaning, interpret, is_punctuation, is_word
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.lid.base import BaseTagger
 from dialogcs.lid.batch import Batch
-from dialogcs.lid.copies import with_own_tokens
-from dialogcs.lid.corrections import Tokens, corrected
+from dialogcs.lid.corrections import Overrides, Tokens, corrected, override_meanings, warn_of_unused, with_columns
 from dialogcs.lid.evaluation import Evaluation, evaluate
-from dialogcs.lid.overrides import Overrides, override_meanings, warn_of_unused
+from dialogcs.lid.tagger import Tagger
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.lid.untrained.listings import Listing
@@ -46,7 +44,7 @@ def _source(transcripts: Transcripts) -> str | None:
     return f"{files[0]} and {len(files) - 1:,} more" if len(files) > 1 else next(iter(files), None)
 
 
-def _meanings(tagger: BaseTagger) -> list[Meaning]:
+def _meanings(tagger: Tagger) -> list[Meaning]:
     meanings = [tagger.meaning(label) for label in tagger.labels]
     if None in meanings:
         label = tagger.labels[meanings.index(None)]
@@ -57,12 +55,12 @@ def _meanings(tagger: BaseTagger) -> list[Meaning]:
     return [meaning for meaning in meanings if meaning]
 
 
-def _varieties(tagger: BaseTagger, languages: Sequence[str]) -> list[Variety]:
+def _varieties(tagger: Tagger) -> list[Variety]:
     """The word lists by which a name is told from a word."""
     if isinstance(tagger, UntrainedTagger):
         return tagger.varieties()
-    listed = [language for language in languages if language in supported_languages()] or ["eng"]
-    return [variety for language in listed for variety in Listing(language).varieties()]
+    listed = {meaning.language for meaning in _meanings(tagger)} & set(supported_languages()) or {"eng"}
+    return [variety for language in sorted(map(str, listed)) for variety in Listing(language).varieties()]
 
 
 def automatic(transcripts: Transcripts) -> np.ndarray:
@@ -78,7 +76,7 @@ def token_labels(tokens: pd.DataFrame) -> pd.Series:
 
 def tag_transcripts(
     transcripts: Transcripts,
-    tagger: BaseTagger | None,
+    tagger: Tagger | None,
     *,
     names: Iterable[str] = (),
     overrides: Overrides | None = None,
@@ -127,82 +125,67 @@ def tag_transcripts(
         result = _tagged(result, tagger, by_word, listed, speakers, retag)
     if corrections:
         result = corrected(result, corrections, _source(transcripts))
-    return with_own_tokens(result, transcripts)
+    return result
 
 
 def _tagged(
     transcripts: Transcripts,
-    tagger: BaseTagger,
+    tagger: Tagger,
     overrides: Mapping[str, Meaning],
     names: list[str],
     speakers: list[str],
     retag: bool,
 ) -> Transcripts:
-    """The work is done on small numbers, which are rows of a table of meanings, so as to need little memory."""
+    """The transcripts with the tagger's tags. Until the end, a token's tag is its position in a list of meanings."""
     tokens, earlier = transcripts.tokens, automatic(transcripts)
-    wanted = (tokens["kind"] != "other").to_numpy() | earlier if retag else (tokens["kind"] == "untagged").to_numpy()
-    wanted = wanted.copy()
-    if not (wanted.any() or overrides or (earlier.any() and names)):
-        return _with_tags(transcripts, [_OTHER], np.full(len(tokens), -1), 1, earlier)
     batch, meanings = batch_of(transcripts), _meanings(tagger)
     table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *overrides.values()]))
+    is_other = (tokens["kind"] == "other").to_numpy()
+    wanted = ~is_other | earlier if retag else (tokens["kind"] == "untagged").to_numpy(copy=True)
+    # The reader took these for numbers. Unless a person said so, it is for the tagger to decide.
+    numerals = np.flatnonzero(spelt_as(batch, tagger.like_numerals) & is_other)
+    wanted[numerals] |= tokens.iloc[numerals].filter(["tag", "corrected"]).isna().all(axis=1).to_numpy()
 
-    def rows(found: Iterable[Meaning | None]) -> np.ndarray:
-        return np.array([table.index(meaning) if meaning in table else -1 for meaning in found], dtype=np.int16)
+    def positions(found: Iterable[Meaning | None], among: list[Meaning] = table) -> np.ndarray:
+        return np.array([among.index(meaning) if meaning in among else -1 for meaning in found], dtype=np.int16)
 
     def settled(word: str) -> Meaning | None:
         return overrides.get(folded(word), None if is_word(word) or word.lower() in tagger.like_numerals else _OTHER)
 
-    # The reader took these for numbers. Unless a person said so, it is for the tagger to decide.
-    numerals = np.flatnonzero(spelt_as(batch, tagger.like_numerals))
-    unjudged = tokens.iloc[numerals].filter(["tag", "corrected"]).isna().all(axis=1).to_numpy()
-    wanted[numerals[unjudged & (tokens["kind"].iloc[numerals] == "other").to_numpy()]] = True
-
-    # Each token's row, where that does not depend on the tagger; else -1.
-    row = rows(map(settled, batch.vocabulary))[batch.codes]
-    languages = [meaning.language for meaning in table if meaning.language and meaning in meanings]
-    row[listed_names(batch, names, speakers, _varieties(tagger, languages)) & (row < 0)] = table.index(_NAME)
-    changed = wanted | (earlier & (row >= 0))
+    # Each token's tag, where that does not depend on the tagger; else -1.
+    tag = positions(map(settled, batch.vocabulary))[batch.codes]
+    tag[listed_names(batch, names, speakers, _varieties(tagger)) & (tag < 0)] = table.index(_NAME)
+    changed = wanted | (earlier & (tag >= 0))
     if overrides:
-        used = {folded(batch.vocabulary[code]) for code in pd.unique(batch.codes[changed])}
-        warn_of_unused(overrides, used, batch.source)
-        overridden = changed & np.array([folded(word) in overrides for word in batch.vocabulary])[batch.codes]
-        marked = tokens.copy(deep=False)
-        marked["corrected"] = np.where(overridden, np.array("word", dtype=object), tokens.get("corrected"))
-        transcripts = replace(transcripts, tokens=marked)
+        warn_of_unused(
+            overrides, {folded(batch.vocabulary[code]) for code in pd.unique(batch.codes[changed])}, batch.source
+        )
+        overridden = np.array([folded(word) in overrides for word in batch.vocabulary])[batch.codes]
+        transcripts = with_columns(transcripts, changed & overridden, {"corrected": "word"})
 
-    confidence: np.ndarray | int = 1
-    if (guessed := wanted & (row < 0)).any():
+    confidence = np.ones(len(batch))
+    if (guessed := wanted & (tag < 0)).any():
         # The tags that stay are the tagger's context.
-        codes, kept = pd.factorize(token_labels(tokens.loc[~changed, ["language", "kind"]]))
-        row[~changed] = rows([*(Meaning(None, tag) if tag in KINDS else Meaning(tag, "word") for tag in kept), None])[
+        codes, labels = pd.factorize(token_labels(tokens.loc[~changed, ["language", "kind"]]), use_na_sentinel=False)
+        tag[~changed] = positions(Meaning(None, each) if each in KINDS else Meaning(each, "word") for each in labels)[
             codes
         ]
-        label_of = np.array([meanings.index(each) if each in meanings else -1 for each in [*table, None]], np.int16)
-        label, confidence = tagger.predict(replace(batch, given=label_of[row]))
-        row[guessed] = rows(meanings)[label[guessed]]
-        row[numerals[(row[numerals] == rows([_UNTAGGED])) & guessed[numerals]]] = table.index(_OTHER)
-        confidence = np.where(guessed, confidence, 1)
-    del batch
-    row[~changed] = -1
-    return _with_tags(transcripts, table, row, confidence, earlier | wanted)
-
-
-def _with_tags(
-    transcripts: Transcripts, table: list[Meaning], row: np.ndarray, confidence: np.ndarray | int, flags: np.ndarray
-) -> Transcripts:
-    """The transcripts with each token's ``row`` of the ``table`` as its tag. One whose row is -1 keeps what it has."""
-    tokens, kept = transcripts.tokens.copy(deep=False), row < 0
-    for name, values in zip(("language", "kind"), np.array(table, dtype=object).T, strict=True):
-        column = values[row]
-        column[kept] = tokens[name][kept].to_numpy(dtype=object)
-        tokens[name] = column
-    before: np.ndarray | float = np.nan
+        given = np.where(tag < 0, -1, positions(table, meanings)[tag])
+        prediction = tagger.predict(replace(batch, given=given))
+        tag[guessed], confidence[guessed] = (
+            positions(meanings)[prediction.label[guessed]],
+            prediction.confidence[guessed],
+        )
+        tag[guessed & spelt_as(batch, tagger.like_numerals) & (tag == positions([_UNTAGGED]))] = table.index(_OTHER)
     if "confidence" in tokens:
-        numbers = pd.to_numeric(tokens["confidence"].where(automatic(transcripts)), errors="coerce")
-        before = numbers.to_numpy(dtype=float, na_value=np.nan)
-    tokens["confidence"], tokens["automatic"] = np.where(kept, before, confidence).astype(float, copy=False), flags
-    return replace(transcripts, tokens=tokens)
+        before = pd.to_numeric(tokens["confidence"].where(earlier), errors="coerce")
+        confidence[~changed] = before[~changed].to_numpy(dtype=float, na_value=np.nan)
+    else:
+        confidence[~changed] = np.nan
+    language, kind = np.array(table, dtype=object).T
+    result = with_columns(transcripts, changed, {"language": language[tag], "kind": kind[tag]})
+    result.tokens["confidence"], result.tokens["automatic"] = confidence, earlier | wanted
+    return result
 
 
 def check_gold(transcripts: Transcripts) -> None:
@@ -223,7 +206,7 @@ def check_gold(transcripts: Transcripts) -> None:
     )
 
 
-def evaluate_tagger(tagger: BaseTagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
+def evaluate_tagger(tagger: Tagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
     """Score a tagger on tagged transcripts, whose tags it does not see.
 
     Labels on both sides become a language code or ``mixed``, ``ambiguous``, ``name``, ``other`` or ``punct``.

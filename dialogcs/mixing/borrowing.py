@@ -12,7 +12,6 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import WORKBOOK_SUFFIXES, Source, language_code, read_sheet
 from dialogcs.errors import InputError
-from dialogcs.lid.copies import with_own_tokens
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
@@ -165,9 +164,7 @@ def count_loans_as_host(transcripts: Transcripts, loans: Iterable[str]) -> Trans
     language = words.transcripts.tokens["language"].to_numpy(dtype=object, copy=True)
     hosts = np.repeat(host[is_loan], stretches.length[is_loan])
     language[words.token[np.repeat(is_loan, stretches.length)]] = words.languages[hosts]
-    tokens = words.transcripts.tokens.copy(deep=False)
-    tokens["language"] = language
-    return with_own_tokens(replace(words.transcripts, tokens=tokens), words.transcripts)
+    return replace(words.transcripts, tokens=words.transcripts.tokens.assign(language=language))
 
 
 def read_loans(given: str | Path) -> tuple[str, ...]:

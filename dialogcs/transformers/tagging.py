@@ -9,9 +9,9 @@ from convokit import Corpus
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import collector_paused, write_tokens
 from dialogcs.errors import AnalysisError
-from dialogcs.lid import BaseTagger, Tagger, read_names, read_overrides, tag_counts, tag_transcripts
-from dialogcs.lid.overrides import Overrides
-from dialogcs.lid.untrained.listings import Files
+from dialogcs.lid import Tagger, read_names, read_overrides, tag_counts, tag_transcripts
+from dialogcs.lid.corrections import Overrides
+from dialogcs.lid.tagger import Files
 from dialogcs.transformers.base import Selector, TableTransformer
 
 __all__ = ["LanguageTagger"]
@@ -47,7 +47,7 @@ class LanguageTagger(TableTransformer):
         word_lists: Files | None = None,
         samples: Files | None = None,
         check: bool = True,
-        tagger: BaseTagger | str | PathLike[str] | None = None,
+        tagger: Tagger | str | PathLike[str] | None = None,
         names: Sequence[str] | str | PathLike[str] = (),
         overrides: Overrides | str | PathLike[str] | None = None,
         retag: bool = False,
@@ -67,14 +67,14 @@ class LanguageTagger(TableTransformer):
         self.token_field = token_field
         self.tags = tags
 
-    def _tagger(self) -> BaseTagger:
+    def _tagger(self) -> Tagger:
         if self.tagger is None and self.languages is not None:
             return Tagger.for_languages(
                 self.languages, word_lists=self.word_lists, samples=self.samples, check=self.check
             )
         if self.tagger is None or self.languages is not None or self.word_lists or self.samples:
             raise AnalysisError("give LanguageTagger either `languages=['hin', 'eng']` or a trained `tagger=`.")
-        return self.tagger if isinstance(self.tagger, BaseTagger) else Tagger.load(self.tagger)
+        return self.tagger if isinstance(self.tagger, Tagger) else Tagger.load(self.tagger)
 
     def _tagged(self, corpus: Corpus, selector: Selector) -> Transcripts:
         tagger, names, overrides = self._tagger(), self.names, self.overrides

@@ -2,6 +2,6 @@
 
 from dialogcs.lid.trained.settings import MODELS, Settings
 from dialogcs.lid.trained.tagger import TrainedTagger
-from dialogcs.lid.trained.training import evaluate_own_labels, load, train, train_on_transcripts
+from dialogcs.lid.trained.training import evaluate_own_labels, train_on_transcripts
 
-__all__ = ["MODELS", "Settings", "TrainedTagger", "evaluate_own_labels", "load", "train", "train_on_transcripts"]
+__all__ = ["MODELS", "Settings", "TrainedTagger", "evaluate_own_labels", "train_on_transcripts"]

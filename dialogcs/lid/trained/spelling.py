@@ -7,13 +7,13 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from dialogcs.lid.trained.windows import firsts, spans
+from dialogcs.lid.untrained.letters import MULTIPLIER
+from dialogcs.lid.windows import firsts, spans
 
 __all__ = ["CUES", "ORDER", "Spellings", "clipped", "rows_in"]
 
 ORDER = 5
 _LONGEST = 40
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _START, _END = "\x02", "\x03"
 _CLASSES = ("Lu", "Ll", "L", "N", "@", "#", "'", "-", "./:", "P", "")
 # The columns of a shape that bear on its neighbours: a capital, mention or hashtag first; an apostrophe or a stop
@@ -34,7 +34,7 @@ def rows_in(index: pd.Index, hashes: np.ndarray) -> np.ndarray:
 
 
 def _mixed(hashes: np.ndarray) -> np.ndarray:
-    hashes = hashes * _MULTIPLIER
+    hashes = hashes * MULTIPLIER
     return hashes ^ (hashes >> np.uint64(29))
 
 
@@ -45,11 +45,8 @@ def _placed(characters: np.ndarray, places: np.ndarray) -> np.ndarray:
 @cache
 def _class(character: str) -> int:
     category = unicodedata.category(character).replace("M", "L")
-    return next(n for n, name in enumerate(_CLASSES) if category.startswith(name) or _is(character, name))
-
-
-def _is(character: str, name: str) -> bool:
-    return not name.isalpha() and character in name
+    fits = [category.startswith(name) if name.isalpha() else character in name for name in _CLASSES[:-1]]
+    return [*fits, True].index(True)
 
 
 class Spellings:

@@ -9,8 +9,8 @@ import numpy as np
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import PathLike
 from dialogcs import __version__
-from dialogcs.lid.base import BaseTagger, Prediction
 from dialogcs.lid.batch import Batch, number
+from dialogcs.lid.tagger import Prediction, Tagger
 from dialogcs.lid.trained.folder import write_folder
 from dialogcs.lid.trained.labelled import checksums
 from dialogcs.lid.trained.numbers import spell_numbers
@@ -38,7 +38,7 @@ def as_read(text: Batch, settings: Settings) -> Batch:
 
 
 @dataclass(eq=False, repr=False)
-class TrainedTagger(BaseTagger):
+class TrainedTagger(Tagger):
     """A tagger from ``Tagger.train`` or ``Tagger.load``.
 
     Attributes:

@@ -12,8 +12,8 @@ import numpy as np
 from corpora_adapters import InputError, Transcripts
 from corpora_adapters.interface import PathLike, Progress, quietly
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.lid.base import BaseTagger
 from dialogcs.lid.evaluation import Evaluation, evaluate
+from dialogcs.lid.tagger import Tagger
 from dialogcs.lid.tagging import automatic, batch_of
 from dialogcs.lid.trained.crf.model import CrfModel
 from dialogcs.lid.trained.folder import damaged, read_folder
@@ -21,7 +21,7 @@ from dialogcs.lid.trained.labelled import Labelled, checked_meanings, checksums,
 from dialogcs.lid.trained.settings import model_name, settings_for
 from dialogcs.lid.trained.tagger import TrainedTagger, as_read
 
-__all__ = ["evaluate_own_labels", "load", "model_class", "train", "train_on_transcripts"]
+__all__ = ["evaluate_own_labels", "fit", "load", "model_class", "train_on_transcripts"]
 
 
 def model_class(model: str) -> Any:
@@ -39,37 +39,6 @@ def model_class(model: str) -> Any:
     return NeuralModel
 
 
-def train(
-    sentences: Iterable[Sequence[str]],
-    labels: Iterable[Sequence[str | None]],
-    model: str = "crf",
-    *,
-    meanings: Mapping[str, str] | None = None,
-    note: str = "",
-    progress: Progress = quietly,
-    **options: Any,
-) -> TrainedTagger:
-    """A tagger fitted to lists of words and a list of labels for each.
-
-    Args:
-        labels: Any labels; all are kept, as strings. ``None`` (no language) is the label ``other``. A word
-            labelled ``untagged``, ``_`` or ``""`` is context only.
-        model: ``crf``, or with the ``neural`` extra ``cnn`` (CoLi_CNN), ``tnn`` (CoLi_TNN) or ``seq2seq``.
-        meanings: The language or kind of labels whose spelling does not tell: ``{"lang1": "eng"}``.
-        note: Your own words on the training data, which are saved with the model.
-        progress: Wraps each long loop, to show how far it has got. See ``corpora_adapters.progress``.
-        options: See ``Settings``.
-
-    Returns:
-        The tagger.
-
-    Example:
-        >>> train([["naanu", "office", "ge"]], [["kn", "en", "kn"]], word_lists=[])
-        <TrainedTagger: crf; kn, en>
-    """
-    return _fit(Labelled.of(sentences, labels, meanings or {}), model, {"note": note}, progress, options)
-
-
 def train_on_transcripts(
     transcripts: Transcripts,
     model: str = "crf",
@@ -80,12 +49,12 @@ def train_on_transcripts(
     progress: Progress = quietly,
     **options: Any,
 ) -> TrainedTagger:
-    """As ``train``, on the tags that people gave in any source. Untagged words are context only.
+    """As ``Tagger.train``, on the tags that people gave in any source. Untagged words are context only.
 
     Args:
         transcripts: Tagged transcripts.
         trust_automatic: Learn also from a tagger's tags, which someone has checked. Otherwise they are context only.
-        model, meanings, note, progress, options: As for ``train``.
+        model, meanings, note, progress, options: As for ``Tagger.train``.
 
     Returns:
         The tagger.
@@ -115,12 +84,13 @@ def train_on_transcripts(
     sources = [PurePath(str(source)).name for source in transcripts.conversations["source"].unique()]
     data = Labelled.flat(batch_of(transcripts), labels, meanings)
     about = {"note": note, "sources": sources, "conversation_checksums": checksums(transcripts).tolist()}
-    return _fit(data, model, about, progress, options)
+    return fit(data, model, about, progress, options)
 
 
-def _fit(
+def fit(
     data: Labelled, model: str, about: dict[str, Any], progress: Progress, options: dict[str, Any]
 ) -> TrainedTagger:
+    """A tagger of this ``model``. ``about`` joins its note of the training data."""
     model = model_name(model)
     settings = settings_for(model, options)
     read = data._replace(text=as_read(data.text, settings))
@@ -148,7 +118,7 @@ def load(path: PathLike, **options: Any) -> TrainedTagger:
     return tagger
 
 
-def evaluate_own_labels(tagger: BaseTagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
+def evaluate_own_labels(tagger: Tagger, transcripts: Transcripts, only: Sequence[str] | None = None) -> Evaluation:
     """Score a tagger on the source's own tags, such as ``lang1`` or ``Location``, whatever they mean.
 
     Args:

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialogcs.lid.windows import windows
+
 __all__ = ["Chains", "Smoothed"]
 
 # A longer sentence is done in overlapping windows, so that the number of steps is bounded.
-_WINDOW = 200
-_OVERLAP = 30
+_WINDOW, _OVERLAP = 200, 30
 
 
 class Smoothed(NamedTuple):
@@ -27,20 +28,15 @@ class Chains:
     """
 
     def __init__(self, first: np.ndarray, gap: np.ndarray) -> None:
-        starts = np.flatnonzero(first)
-        ends = np.append(starts[1:], len(first))
-        pieces = -((starts - ends) // _WINDOW)
-        whole = np.repeat(np.arange(len(starts)), pieces)
-        core = starts[whole] + _WINDOW * (np.arange(len(whole)) - (np.cumsum(pieces) - pieces)[whole])
-        begin = np.maximum(core - _OVERLAP, starts[whole])
-        lengths = np.minimum(core + _WINDOW + _OVERLAP, ends[whole]) - begin
-        longest_first = np.argsort(-lengths.astype(np.int16), kind="stable")
-        begin, core = begin[longest_first], core[longest_first]
-        self.widths = len(lengths) - np.cumsum(np.bincount(lengths))[:-1]
+        found = windows(np.diff(np.flatnonzero(first), append=len(first)), _WINDOW + 2 * _OVERLAP, _OVERLAP, _WINDOW)
+        found = found.take(np.argsort(-found.lengths, kind="stable"))
+        # How many windows reach each step. They are the first so many, since the longest come first.
+        self.widths = len(found.lengths) - np.cumsum(np.bincount(found.lengths))[:-1]
         self.bounds = np.append(0, np.cumsum(self.widths)).tolist()
-        self.order = np.concatenate([begin[:width] + step for step, width in enumerate(self.widths)])
-        inside = self.order - np.concatenate([core[:width] for width in self.widths])
-        counted = np.flatnonzero((inside >= 0) & (inside < _WINDOW))
+        self.order = np.concatenate([found.starts[:width] + step for step, width in enumerate(self.widths)])
+        window = np.concatenate([np.arange(width) for width in self.widths])
+        inside = self.order - found.kept_from[window]
+        counted = np.flatnonzero((inside >= 0) & (inside < found.kept[window]))
         self.place = np.empty(len(first), dtype=np.intp)
         self.place[self.order[counted]] = counted
         gap = gap[self.order]

@@ -11,7 +11,7 @@ from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.letters import Ngrams
 
-__all__ = ["ANYWAY", "check_fit"]
+__all__ = ["ANYWAY", "check_fit", "warn"]
 
 ANYWAY = "To tag it anyway, give `check=False`."
 
@@ -60,7 +60,12 @@ def check_fit(evidence: Evidence, counts: np.ndarray, source: str | None) -> Non
         )
         if found < _HOPELESS * total or (letters and total >= 5 * _ENOUGH_WORDS):
             raise AnalysisError(f"{message} {ANYWAY}", source)
-        warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=2)
+        warn(message, source)
+
+
+def warn(message: str, source: str | None) -> None:
+    """Warn of something in the text that ``source`` names."""
+    warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=3)
 
 
 def _nearest(evidence: Evidence) -> np.ndarray:

@@ -1,16 +1,15 @@
 """Text that is in none of the tagger's languages. It gets a message, or no tags, but never confident ones."""
 
-import warnings
 from collections import defaultdict
 from functools import cache
 
 import numpy as np
 
 from corpora_adapters.interface import language_name, run_starts
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.chinese import simplified
 from dialogcs.lid.untrained.evidence import Evidence
-from dialogcs.lid.untrained.fit import ANYWAY, check_fit
+from dialogcs.lid.untrained.fit import ANYWAY, check_fit, warn
 from dialogcs.lid.untrained.lexicon import commonest_words, list_name
 
 __all__ = ["Foreign"]
@@ -33,10 +32,6 @@ def _index() -> tuple[list[str], dict[str, list[tuple[int, float]]]]:
         for word, share in words.items():
             index[word].append((row, share))
     return list(lists), dict(index)
-
-
-def _warn(message: str, source: str | None) -> None:
-    warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=3)
 
 
 class Foreign:
@@ -94,13 +89,11 @@ class Foreign:
     def words(self, sentence: np.ndarray) -> np.ndarray:
         """Which words are in another script, or in a sentence that another language explains far better."""
         foreign = np.zeros(sentence[-1] + 1, dtype=bool)
-        sizes = np.bincount(sentence)
+        least_telling = np.maximum(3, np.bincount(sentence) / 4)
         repeated = ~run_starts(self._form, sentence)
         for odds in self._odds.values():
-            telling = np.bincount(sentence[(odds > _TELLING_ODDS)[self._form] & ~repeated], minlength=len(sizes))
-            # Few sentences have enough such words, and only those are weighed.
-            at = np.flatnonzero((telling >= np.maximum(3, sizes / 4))[sentence])
-            foreign |= np.bincount(sentence[at], odds[self._form[at]], len(sizes)) > _SENTENCE_ODDS
+            telling = np.bincount(sentence, (odds > _TELLING_ODDS)[self._form] & ~repeated)
+            foreign |= (telling >= least_telling) & (np.bincount(sentence, odds[self._form]) > _SENTENCE_ODDS)
         return foreign[sentence] | self.in_other_script[self._form]
 
     def _check_scripts(self, source: str | None) -> bool:
@@ -125,7 +118,7 @@ class Foreign:
         )
         if much and unlike >= 5:
             raise AnalysisError(f"{message} {ANYWAY}", source)
-        _warn(message, source)
+        warn(message, source)
         return True
 
     def _check_second_script(self, codes: np.ndarray, written: np.ndarray, source: str | None) -> bool:
@@ -135,7 +128,7 @@ class Foreign:
             size, unlike = self._counts[others].sum(), self._counts[others & (self._own < _UNLIKE)].sum()
             latin = any("Latin" in each.scripts for each in self._evidence.varieties if each.language == code)
             if not latin and unlike >= max(5, size / 5):
-                _warn(
+                warn(
                     f"{unlike:,} of the {size:,} words that are not in the script of {language_name(code)} do not "
                     f"look like the other languages either. If they are {language_name(code)}, their tags are wrong. "
                     f'Give some text that is typed so: `samples={{"{code}": "FILE"}}`.',
@@ -157,9 +150,10 @@ class Foreign:
                 f"most of this text does not look like {given}.{guess} Name its own languages. {ANYWAY}",
                 source,
             )
-        least_known = 0 if warned else 0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3 * (len(foreign) > 5)
-        if (max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)) or known < least_known:
-            _warn(
+        partly_foreign = max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)
+        little_known = len(foreign) > 5 and known < (0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3)
+        if partly_foreign or (little_known and not warned):
+            warn(
                 f"part of this text does not look like {given}.{guess} {foreign.sum():,} of its {len(foreign):,} "
                 "words were left without a language, and the tags of others may be wrong.",
                 source,

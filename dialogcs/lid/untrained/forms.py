@@ -9,6 +9,7 @@ import numpy as np
 from corpora_adapters.interface import is_word
 from dialogcs.lid.batch import number
 from dialogcs.lid.untrained.scripts import script_of, scripts_of
+from dialogcs.lid.windows import firsts
 
 __all__ = ["Forms", "folded"]
 
@@ -61,11 +62,11 @@ class Forms:
         self.of_token = np.full(len(tokens), -1, dtype=np.int32)
         self.of_token[np.array(wordy, dtype=bool)] = codes
         split = [[form] if form.isalpha() else _parts(form, part) for form in self.forms]
-        sizes = np.fromiter(map(len, split), dtype=np.intp, count=len(split))
+        sizes = np.array([len(parts) for parts in split], dtype=int)
         self.parts = [part for parts in split for part in parts]
         self.owner = np.repeat(np.arange(len(split)), sizes)
-        self.starts = np.cumsum(sizes) - sizes
-        self.lengths = np.fromiter(map(len, self.parts), dtype=np.intp, count=len(self.parts))
+        self.starts = firsts(sizes)
+        self.lengths = np.array([len(part) for part in self.parts], dtype=int)
         self.scripts = list(map(script_of, self.parts))
 
     def __len__(self) -> int:

@@ -32,7 +32,7 @@ class Ngrams:
     def __init__(self, words: Sequence[str]) -> None:
         points = code_points(_START + (_END + _START).join(words) + _END if words else "")
         self.size = len(words)
-        self.word = np.repeat(np.arange(len(words)), np.fromiter(map(len, words), np.intp, len(words)) + 2)
+        self.word = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
         self.first = np.flatnonzero(np.diff(self.word, prepend=-1))
         hashes, self.cells = points, [slots(points, _BITS)]
         for _ in range(_ORDER - 1):

@@ -1,6 +1,6 @@
 """Where each language's words come from: wordfreq, a fetched list, or the user's own list or sample."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -10,17 +10,15 @@ import numpy as np
 
 from corpora_adapters.interface import fetched_list, language_code, language_name, list_files
 from dialogcs.errors import AnalysisError
+from dialogcs.lid.tagger import Files
 from dialogcs.lid.untrained.chinese import ChineseLexicon
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import Lexicon, lexicon, list_name, supported_languages
 from dialogcs.lid.untrained.own_lists import OwnLexicon, count_sample, read_word_list
-from dialogcs.lid.untrained.romanisation import has_table
+from dialogcs.lid.untrained.romanisation import table_for
 from dialogcs.lid.untrained.varieties import Variety, variety
 
-__all__ = ["Files", "Listing", "at_hand", "listings", "word_frequencies"]
-
-Files = Mapping[str, str | PathLike[str]]
-"""A file for each of some languages, by code or name."""
+__all__ = ["Listing", "at_hand", "listings", "word_frequencies"]
 
 # A sample of this many words weighs as much as the list that it is added to.
 _SAMPLE_WEIGHT = 20_000
@@ -98,7 +96,7 @@ def _varieties(listing: Listing, version: object) -> tuple[Variety, ...]:
         same_script = words and words.script == sample.script
         found = [_pooled(words, sample, counts.total())] if words and same_script else [*found, sample]
     varieties = [variety(language, each, romanised=False) for each in found]
-    if has_table(language) and found[0].script != "Latin":
+    if table_for(language) and found[0].script != "Latin":
         varieties.append(variety(language, found[0], romanised=True))
     return tuple(varieties)
 

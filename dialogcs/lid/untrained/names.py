@@ -17,6 +17,7 @@ from dialogcs.lid.batch import Batch, number
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import frequency_abroad, lexicon
 from dialogcs.lid.untrained.varieties import Variety
+from dialogcs.lid.windows import firsts
 
 __all__ = ["guessed_names", "listed_names"]
 
@@ -70,7 +71,7 @@ def _capitals(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     capital = np.array([token[:1].isupper() for token in batch.vocabulary], dtype=bool)
     continues = np.array([token.isalpha() or _continues(token) for token in batch.vocabulary], dtype=bool)
     inside = np.roll(continues[batch.codes], 1)
-    inside[(np.cumsum(batch.lengths) - batch.lengths)[batch.lengths > 0]] = False
+    inside[firsts(batch.lengths)[batch.lengths > 0]] = False
     return capital[batch.codes], inside
 
 
@@ -87,9 +88,10 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
         return nothing, nothing
     capital, inside = _capitals(batch)
     sentence = batch.sentence
-    plain = np.bincount(sentence, (inside & wordy[batch.codes]) * np.where(capital, np.int8(-1), np.int8(1))) >= -1
+    counted = inside & wordy[batch.codes]
+    plain = np.bincount(sentence, counted & capital) <= np.bincount(sentence, counted & ~capital) + 1
     form, forms = number(list(map(_bare, batch.vocabulary)))
-    token_form = form.astype(np.int32)[batch.codes]
+    token_form = form[batch.codes]
     shown = np.bincount(token_form[inside & titled_word[batch.codes] & plain[sentence]], minlength=len(forms))
     lower = np.bincount(token_form[~capital], minlength=len(forms))
     candidates = np.flatnonzero((shown > 0) & (shown >= 2 * lower))
@@ -143,7 +145,7 @@ def listed_names(
     """
     form, forms = number(list(map(_bare, batch.vocabulary)))
     position = {word: at for at, word in enumerate(forms)}
-    token_form = form.astype(np.int32)[batch.codes]
+    token_form = form[batch.codes]
     capital, inside = _capitals(batch)
     entries = _parts(names)
     own = {_bare(parts[0]) for parts in entries if len(parts) == 1}

@@ -26,7 +26,6 @@ import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from itertools import repeat
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -37,9 +36,10 @@ import regex
 from corpora_adapters.interface import language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.letters import MULTIPLIER, code_points, slots
-from dialogcs.lid.untrained.lexicon import Lexicon, lexicon
+from dialogcs.lid.untrained.lexicon import lexicon
+from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["Romanisation", "has_table", "romanisation", "shorthand"]
+__all__ = ["Romanisation", "shorthand", "table_for"]
 
 _TABLES = Path(__file__).parent / "romanisations"
 _SAME_TABLE = {"arb": "ara"}
@@ -59,8 +59,8 @@ def _hash(text: str) -> tuple[int, int]:
 
 def _prefix_hashes(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """The hashes of all beginnings of the words, and of the whole words."""
-    lengths = np.fromiter(map(len, words), dtype=np.intp, count=len(words))
-    points, starts = code_points("".join(words)), np.cumsum(lengths) - lengths
+    lengths = np.array([len(word) for word in words], dtype=int)
+    points, starts = code_points("".join(words)), firsts(lengths)
     whole, found = np.zeros(len(words), dtype=np.uint64), [np.zeros(1, dtype=np.uint64)]
     for at in range(lengths.max(initial=0)):
         live = np.flatnonzero(lengths > at)
@@ -81,7 +81,6 @@ class Romanisation:
     """The Latin spellings of ``words``, which have the frequencies ``shares``, by one table."""
 
     def __init__(self, table: Path, words: Sequence[str], shares: np.ndarray) -> None:
-        self.table = table
         settings = _settings(table)
         words = words[: settings.get("most_words")]
         if block := settings.get("block"):
@@ -109,7 +108,7 @@ class Romanisation:
         self._odds = np.array([value / sum(odds.values()) for odds in options for value in odds.values()])
         self._times, self._plus = np.array(list(map(_hash, self._texts)), dtype=np.uint64).T.copy()
         self._counts = np.array(list(map(len, options)))
-        self._firsts = np.cumsum(self._counts) - self._counts
+        self._firsts = firsts(self._counts)
 
         points = code_points(text).astype(np.intp)
         numbers = np.zeros(max(points.max(initial=0), *map(ord, spellings)) + 1, dtype=np.intp)
@@ -121,7 +120,7 @@ class Romanisation:
 
     def in_speech(self, spellings: Sequence[str]) -> np.ndarray:
         """The frequency of each spelling among the table's spoken forms."""
-        return np.fromiter(map(self.spoken.get, spellings, repeat(0.0)), dtype=float, count=len(spellings))
+        return np.array([self.spoken.get(word, 0.0) for word in spellings])
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         """The share of romanised running text of each of these distinct lower-case spellings.
@@ -147,7 +146,7 @@ class Romanisation:
             finished_shares.append(share[ended])
             counts = np.where(ended, 0, self._counts[sound])
             parent = np.repeat(np.arange(len(place)), counts)
-            option = np.arange(len(parent)) + (self._firsts[sound] + counts - np.cumsum(counts))[parent]
+            option = spans(self._firsts[sound], counts)
             hashes = hashes[parent] * self._times[option] + self._plus[option]
             share = share[parent] * self._odds[option]
             live = np.flatnonzero(begins[slots(hashes, bits)] & (share > _RAREST))
@@ -177,15 +176,7 @@ def shorthand(language: str) -> Romanisation | None:
     return Romanisation(table, lexicon(language).words[:_SHORTENED], lexicon(language).shares)
 
 
-def _table(language: str) -> Path:
-    return _TABLES / f"{_SAME_TABLE.get(language, language)}.toml"
-
-
-def has_table(language: str) -> bool:
-    """Whether a language can be recognised in Latin letters too."""
-    return _table(language).is_file()
-
-
-def romanisation(language: str, listed: Lexicon) -> Romanisation:
-    """The Latin spellings of a language's listed words."""
-    return Romanisation(_table(language), listed.words, listed.shares)
+def table_for(language: str) -> Path | None:
+    """The table by which a language is recognised in Latin letters too, if it has one."""
+    table = _TABLES / f"{_SAME_TABLE.get(language, language)}.toml"
+    return table if table.is_file() else None

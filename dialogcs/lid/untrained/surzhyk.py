@@ -6,7 +6,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import repeat
 
 import numpy as np
 
@@ -62,19 +61,17 @@ def surzhyk(words: Sequence[str]) -> np.ndarray:
     """
     found = np.zeros(len(words), dtype=bool)
     share = {language: lexicon(language).frequency(words) for language in _MARKS}
-    for dress, source, ratio, least in _DIRECTIONS:
-        at = np.flatnonzero((share[dress] < _RARE) & (share[source] < _RARE / 10))
+    for form, source, ratio, least in _DIRECTIONS:
+        at = np.flatnonzero((share[form] < _RARE) & (share[source] < _RARE / 10))
         candidates = [words[position] for position in at.tolist()]
         if not candidates:
             continue
-        marked = np.array([_MARKS[dress].search(word) is not None for word in candidates])
+        marked = np.array([_MARKS[form].search(word) is not None for word in candidates])
         found[at] |= np.array([_RUSSIAN_SOUND.search(word) is not None for word in candidates])
         infinitive = np.array([_INFINITIVE.search(word) is not None for word in candidates])
         for whole, apt in ((False, marked), (True, infinitive)):
             keys = _keys(candidates, whole)
-            own, other = (
-                np.fromiter(map(_key_shares(language, whole).get, keys, repeat(0.0)), dtype=float)
-                for language in (source, dress)
-            )
+            in_source, in_form = _key_shares(source, whole), _key_shares(form, whole)
+            own, other = np.array([(in_source.get(key, 0), in_form.get(key, 0)) for key in keys]).T
             found[at] |= apt & (own > np.maximum(least, ratio * other)) & (other < _COMMON)
     return found

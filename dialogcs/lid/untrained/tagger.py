@@ -6,15 +6,15 @@ import numpy as np
 
 from corpora_adapters.interface import Meaning, is_punctuation, language_code, run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.lid.base import BaseTagger, Prediction
 from dialogcs.lid.batch import Batch
+from dialogcs.lid.tagger import Files, Prediction, Tagger
 from dialogcs.lid.untrained.context import COMMA, STOP, UTTERANCE, Words, in_context
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.foreign import Foreign
 from dialogcs.lid.untrained.forms import Forms
 from dialogcs.lid.untrained.hybrids import hybrids
 from dialogcs.lid.untrained.lexicon import list_name
-from dialogcs.lid.untrained.listings import Files, Listing, listings
+from dialogcs.lid.untrained.listings import Listing, listings
 from dialogcs.lid.untrained.names import guessed_names
 from dialogcs.lid.untrained.numerals import LIKE_NUMERALS, used_as_words
 from dialogcs.lid.untrained.varieties import Variety
@@ -31,7 +31,7 @@ _TEMPER = 0.65
 _BLOCK = 150
 
 
-class UntrainedTagger(BaseTagger):
+class UntrainedTagger(Tagger):
     """Tags from word lists, spelling and context, and adapts to each text that it is given.
 
     Its labels are the languages' codes, ``mixed``, ``name``, ``punct``, and ``other`` for numbers, addresses,
@@ -39,19 +39,13 @@ class UntrainedTagger(BaseTagger):
     """
 
     def __init__(
-        self,
-        languages: Iterable[str] | str,
-        *,
-        word_lists: Files | None = None,
-        samples: Files | None = None,
-        guess_names: bool = True,
-        check: bool = True,
+        self, languages: Iterable[str] | str, word_lists: Files, samples: Files, guess_names: bool, check: bool
     ) -> None:
         given = languages.split(",") if isinstance(languages, str) else languages
         self.languages = tuple(dict.fromkeys(map(language_code, given)))
         if len(self.languages) < 2:
             raise AnalysisError('name two or more languages, as in `languages="hin,eng"`.')
-        self.listings = listings(self.languages, word_lists or {}, samples or {})
+        self.listings = listings(self.languages, word_lists, samples)
         shared = [list_name(each.language) for each in self.listings if each.built_in and not each.sample]
         if len(set(shared)) < len(shared):
             raise AnalysisError(f"two of {', '.join(self.languages)} share one word list. Name only one of those.")
@@ -107,7 +101,6 @@ class UntrainedTagger(BaseTagger):
             if self.check:
                 foreign.check(outside, batch.source)
             settle(at[outside], "other")
-            del foreign, form
         if len(at := np.flatnonzero(label < 0)):
             shares = in_context(_words(batch, at, given[at], forms), evidence, member)
             shares **= _TEMPER
@@ -129,11 +122,11 @@ class UntrainedTagger(BaseTagger):
 
 def _words(batch: Batch, at: np.ndarray, given: np.ndarray, forms: Forms) -> Words:
     """The tokens ``at``, with what lies between them."""
-    pauses = [
-        STOP if token.startswith("#") else 0 if form >= 0 else STOP if token.strip(_STOPS) != token else COMMA
+    stops = [
+        token.startswith("#") or (token.strip(_STOPS) != token and form < 0)
         for token, form in zip(batch.vocabulary, forms.of_token.tolist(), strict=True)
     ]
-    pause = np.array(pauses, dtype=np.int8)[batch.codes]
+    pause = np.select([np.array(stops), forms.of_token < 0], [STOP, COMMA]).astype(np.int8)[batch.codes]
     # The strongest pause from the word before to this one, both included, since a hashtag stands apart.
     gap = np.maximum(np.maximum.reduceat(pause, np.append(0, at))[:-1], pause[at])
     sentence = batch.sentence[at]

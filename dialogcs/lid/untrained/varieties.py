@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dialogcs.lid.untrained.letters import LetterModel, code_points
+from dialogcs.lid.untrained.letters import LetterModel
 from dialogcs.lid.untrained.lexicon import Lexicon
-from dialogcs.lid.untrained.romanisation import romanisation
+from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 
 __all__ = ["Variety", "shortened", "variety"]
 
@@ -22,17 +22,7 @@ _ELISION = re.compile(r"([cdjlmnst]|\w*qu|un|\w*ll|quest)'(.*)")
 
 def shortened(words: Sequence[str], times: int) -> list[str]:
     """The words with each drawn-out letter (``holaaa``) written this many times."""
-    found = list(words)
-    for at in _drawn_out(words):
-        found[at] = _DRAWN_OUT.sub(r"\1" * times, words[at])
-    return found
-
-
-def _drawn_out(words: Sequence[str]) -> list[int]:
-    """Which words have a letter three times running."""
-    points = code_points("\n".join(words))
-    thrice = np.flatnonzero((points[2:] == points[1:-1]) & (points[2:] == points[:-2]) & (points[2:] != ord("\n")))
-    return np.unique(np.searchsorted(np.flatnonzero(points == ord("\n")), thrice)).tolist()
+    return [_DRAWN_OUT.sub(r"\1" * times, word) if _DRAWN_OUT.search(word) else word for word in words]
 
 
 class Variety:
@@ -45,7 +35,8 @@ class Variety:
 
     def __init__(self, language: str, lexicon: Lexicon, romanised: bool) -> None:
         self.language, self.lexicon = language, lexicon
-        self.romanisation = romanisation(language, lexicon) if romanised else None
+        table = table_for(language) if romanised else None
+        self.romanisation = Romanisation(table, lexicon.words, lexicon.shares) if table else None
         self.scripts = {"Latin" if romanised else lexicon.script}
         if lexicon.name == "sh":  # Its list is in Latin letters, into which ``spell`` puts Cyrillic.
             self.scripts.add("Cyrillic")
@@ -66,7 +57,7 @@ class Variety:
     def frequency(self, words: Sequence[str]) -> np.ndarray:
         """The listed frequency of each lower-case word. A drawn-out word has a little of its short forms'."""
         spellings = self.lexicon.spell(words)
-        drawn = _drawn_out(spellings)
+        drawn = [at for at, word in enumerate(spellings) if _DRAWN_OUT.search(word)]
         short = [word for times in (1, 2) for word in shortened([spellings[at] for at in drawn], times)]
         found = (self.romanisation or self.lexicon).frequency(spellings + short)
         found[drawn] += _DRAWN_OUT_SHARE * found[len(words) :].reshape(2, -1).sum(axis=0)

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from dialogcs.lid.untrained.letters import LetterModel, Ngrams
-from dialogcs.lid.untrained.lexicon import lexicon
-from dialogcs.lid.untrained.romanisation import Romanisation, romanisation
+from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 
 TABLE = """
 letters = '[α-ω]+'
@@ -37,7 +36,7 @@ def test_a_table_alone_makes_a_romanisation(tmp_path):
     ],
 )
 def test_usual_spellings_are_reached(language, word, usual, wrong):
-    rules = Romanisation(romanisation(language, lexicon(language)).table, [word], np.ones(1))
+    rules = Romanisation(table_for(language), [word], np.ones(1))
     assert (rules.frequency(usual.split()) > 0.01).all()
     assert rules.frequency([wrong]) - rules.in_speech([wrong]) < 1e-3
 

@@ -10,7 +10,7 @@ import numpy as np
 from dialogcs.lid.batch import Batch, number
 from dialogcs.lid.trained.crf.memory import Memory
 from dialogcs.lid.trained.spelling import Spellings
-from dialogcs.lid.trained.windows import firsts
+from dialogcs.lid.windows import firsts
 
 __all__ = ["opens_with_capitals", "without_opening_capitals"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dialogcs.lid.trained.crf.chain import softmax
-from dialogcs.lid.trained.windows import firsts
+from dialogcs.lid.windows import firsts
 
 __all__ = ["REACH", "context_features"]
 

@@ -27,7 +27,7 @@ from dialogcs.lid.trained.crf.network import Network, fit_network
 from dialogcs.lid.trained.labelled import Labelled
 from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.spelling import CUES, Spellings
-from dialogcs.lid.trained.windows import spans, windows
+from dialogcs.lid.windows import spans, windows
 
 __all__ = ["CrfModel"]
 

@@ -1,6 +1,7 @@
 """A network with one hidden layer that corrects a first guess at each token's label, and how it is fitted."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from corpora_adapters.interface import Progress
 from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.memory import tally
-from dialogcs.lid.trained.windows import windows
+from dialogcs.lid.windows import windows
 
 __all__ = ["Network", "fit_network", "gradients"]
 
@@ -87,7 +88,7 @@ def _steps(
 ) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
     """One pass in a random order: the tokens of each step and, for chains, their places."""
     if lengths is None:
-        yield from ((rows, None) for rows in np.array_split(rng.permutation(tokens), -(-tokens // size)))
+        yield from ((rows, None) for rows in np.array_split(rng.permutation(tokens), ceil(tokens / size)))
         return
     for batch in windows(lengths, _CHAIN, 0).batches(size, rng):
         rows, real, _ = batch.padded()

@@ -7,7 +7,7 @@ from torch import nn
 
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.spelling import Spellings, rows_in
-from dialogcs.lid.trained.windows import firsts, spans
+from dialogcs.lid.windows import firsts, spans
 
 __all__ = ["WordEmbedding", "WordInputs"]
 

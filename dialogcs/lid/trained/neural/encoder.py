@@ -9,7 +9,7 @@ from corpora_adapters.interface import Progress, quietly
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.spelling import clipped
-from dialogcs.lid.trained.windows import firsts, spans, windows
+from dialogcs.lid.windows import firsts, spans, windows
 
 __all__ = ["Encoder", "Pieces"]
 

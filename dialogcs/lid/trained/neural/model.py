@@ -16,7 +16,7 @@ from dialogcs.lid.trained.neural.encoder import Encoder
 from dialogcs.lid.trained.neural.networks import WINDOW, CoLiCNN, CoLiTNN, Seq2Seq
 from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.spelling import Spellings
-from dialogcs.lid.trained.windows import Windows, firsts, spans, windows
+from dialogcs.lid.windows import Windows, firsts, spans, windows
 
 __all__ = ["NeuralModel"]
 

@@ -10,7 +10,7 @@ from torch import nn
 
 from dialogcs.lid.trained.neural.embedding import WordEmbedding, WordInputs
 from dialogcs.lid.trained.neural.encoder import Pieces
-from dialogcs.lid.trained.windows import firsts, spans
+from dialogcs.lid.windows import firsts, spans
 
 __all__ = ["WINDOW", "CoLiCNN", "CoLiTNN", "Seq2Seq"]
 

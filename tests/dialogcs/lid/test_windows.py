@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialogcs.lid.trained.windows import windows
+from dialogcs.lid.windows import windows
 
 LENGTHS = st.lists(st.integers(0, 70), min_size=1, max_size=12).filter(any).map(np.array)
 
