@@ -87,14 +87,15 @@ class Table(NamedTuple):
         for title, source in columns.items():
             if callable(source):
                 cells = [source(row) for _, row in shown.iterrows()]
-                made += [Column(title, cells, True)] * (set(cells) != {UNDEFINED})
+                if set(cells) != {UNDEFINED}:
+                    made.append(Column(title, cells, True))
                 continue
             name, format = (source, _text) if isinstance(source, str) else source
             if name in shown and shown[name].notna().any():
                 made.append(Column(title, list(map(format, shown[name])), not isinstance(source, str)))
         if "reason" in shown and shown["reason"].notna().any():
             codes, reasons = pd.factorize(shown["reason"])
-            made.append(Column("Note", [str(code + 1) * (code >= 0) for code in codes.tolist()], True))
+            made.append(Column("Note", [str(code + 1) if code >= 0 else "" for code in codes], True))
             note = " ".join([*(f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)), note])
         if len(table) > most:
             note = f"The first {most} of {number(len(table))} rows. {note}"

@@ -1,7 +1,9 @@
 """The methods for a paper, filled in with a study's settings, and the works that it cites."""
 
 import re
+import tomllib
 from collections.abc import Iterator, Mapping
+from importlib.resources import files
 from itertools import chain
 from typing import Any
 
@@ -21,38 +23,6 @@ from dialogcs.study.subjects import Language, Overall, Subject
 from dialogcs.wording import count, listing, percent
 
 __all__ = ["automatic_share", "methods", "references", "tags_in_words"]
-
-_WORKSHOP = "In Proceedings of the Third Workshop on Computational Approaches to Linguistic Code-Switching"
-_REFERENCES = {
-    "Barnett": "Barnett, R., Codó, E., Eppler, E., Forcadell, M., Gardner-Chloros, P., van Hout, R., et al. (2000). "
-    "The LIDES coding manual. International Journal of Bilingualism, 4(2). doi:10.1177/13670069000040020101",
-    "Bawa": "Bawa, A., Choudhury, M., & Bali, K. (2018). Accommodation of conversational code-choice. "
-    f"{_WORKSHOP}, 82–91.",
-    "Benjamini": "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
-    "powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1), 289–300.",
-    "Bullock": "Bullock, B. E., Guzmán, G., Serigos, J., Sharath, V., & Toribio, A. J. (2018). Predicting the "
-    f"presence of a Matrix Language in code-switching. {_WORKSHOP}, 68–75.",
-    "Cox": "Cox, D. R. (1972). Regression models and life-tables. Journal of the Royal Statistical Society B, "
-    "34(2), 187–220.",
-    "Deuchar": "Deuchar, M., Davies, P., Herring, J. R., Parafita Couto, M. C., & Carter, D. (2014). Building "
-    "bilingual corpora. In E. M. Thomas & I. Mennen (Eds.), Advances in the study of bilingualism. Multilingual "
-    "Matters.",
-    "dialogcs": f"The dialogcs developers. dialogcs (version {__version__}) [Computer software].",
-    "Gambäck": "Gambäck, B., & Das, A. (2016). Comparing the level of code-switching in corpora. In Proceedings of "
-    "the Tenth International Conference on Language Resources and Evaluation, 1850–1855.",
-    "Goh": "Goh, K.-I., & Barabási, A.-L. (2008). Burstiness and memory in complex systems. Europhysics Letters, "
-    "81(4), 48002.",
-    "Guzmán": "Guzmán, G., Ricard, J., Serigos, J., Bullock, B. E., & Toribio, A. J. (2017). Metrics for modeling "
-    "code-switching across corpora. In Proceedings of Interspeech 2017, 67–71.",
-    "Holm": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of "
-    "Statistics, 6(2), 65–70.",
-    "Kanishcheva": "Kanishcheva, O., & Shvedova, M. (n.d.). Creation dataset of token language identification for "
-    "Ukrainian-Russian code-switching corpus.",
-    "Kaplan": "Kaplan, E. L., & Meier, P. (1958). Nonparametric estimation from incomplete observations. Journal of "
-    "the American Statistical Association, 53(282), 457–481.",
-    "Myers-Scotton": "Myers-Scotton, C. (2005). Multiple voices: An introduction to bilingualism. Wiley-Blackwell.",
-    "Speer": "Speer, R. (2022). rspeer/wordfreq: v3.0 [Computer software]. Zenodo. doi:10.5281/zenodo.7199437",
-}
 
 
 def automatic_share(words: pd.DataFrame) -> float:
@@ -117,10 +87,9 @@ def methods(study: Study, record: Mapping[str, Any] | None = None, anonymiser: A
 
 def references(paragraph: str) -> list[str]:
     """The works that a methods paragraph cites, in alphabetical order."""
-    works = dict(_REFERENCES)
-    for section in section_modules().values():
-        works |= getattr(section, "REFERENCES", {})
-    return [works[author] for author in sorted(works, key=str.casefold) if re.search(rf"\b{author}\b", paragraph)]
+    works = tomllib.loads(files("dialogcs.report").joinpath("references.toml").read_text(encoding="utf-8"))
+    cited = [author for author in sorted(works, key=str.casefold) if re.search(rf"\b{author}\b", paragraph)]
+    return [works[author].format(version=__version__) for author in cited]
 
 
 def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:

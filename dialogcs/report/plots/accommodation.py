@@ -9,7 +9,18 @@ from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import BLUE, GREY, INK, LIGHT
 from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers, with_interval
 from dialogcs.report.plots.lettering import literal
-from dialogcs.report.plots.style import SMALL, above, as_percent, as_points, axes, legend, nothing, one_subject, series
+from dialogcs.report.plots.style import (
+    SMALL,
+    above,
+    as_percent,
+    as_points,
+    axes,
+    label_point,
+    legend,
+    nothing,
+    one_subject,
+    series,
+)
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import percent, points
 
@@ -43,23 +54,14 @@ def plot_answer(table: TableOrFile, language: str | None = None, ax: Axes | None
     observed, expected = row["observed"], row["expected"]
     low, high = expected + row["ci_low"], expected + row["ci_high"]
     ax.barh([0, 2], [observed, max(expected, 0)], height=0.62, color=[BLUE, "#A5A5A5"])
-    for place, share, label in (
-        (0, observed, f"After a turn with {called}"),
-        (2, expected, "After a comparable turn without"),
-    ):
+    bars = [(0, observed, f"After a turn with {called}"), (2, expected, "After a comparable turn without")]
+    for place, share, label in bars:
         ax.text(0, place - 0.42, "", va="bottom", size=SMALL).update(literal(label, 44))
         ax.text(max(share, 0), place, f" {percent(share)}", va="center", size="large")
     ax.plot([expected, expected], [0.31, 0.8], color=GREY, linewidth=0.8, linestyle=":")
     whiskers(ax, [0.68], [low], [high], INK)
     dots(ax, [observed], [0.68], color=INK)
-    ax.annotate(
-        f"{points(row['estimate'])} points",
-        (max(high, expected), 0.68),
-        (5, 0),
-        textcoords="offset points",
-        va="center",
-        size=SMALL,
-    )
+    label_point(ax, f"{points(row['estimate'])} points", max(high, expected), 0.68)
     ax.set(xlim=(min(0, low), 1.4 * max(observed, expected, high, 0.01)), ylim=(2.5, -0.95), yticks=[])
     as_percent(ax.xaxis)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1, ax.get_xlim()[1])])

@@ -1,12 +1,13 @@
 """One conversation, turn by turn."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from corpora_adapters.interface import language_code, language_name, run_starts
+from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import GREEN, PURPLE
 from dialogcs.report.plots.intervals import reference
@@ -52,7 +53,7 @@ def plot_conversation(
         raise AnalysisError(f"give conversation=, such as {turns['conversation'].iloc[0]!r}.")
     (first, second), edges, shares = _shares(turns, language)
     ax = axes(ax, HEIGHT)
-    bars = [ax.add_artist(_bars(edges, shares[0], GREEN)), ax.add_artist(_bars(edges, -shares[1], PURPLE))]
+    bars = [ax.stairs(shares[0], edges, fill=True, color=GREEN), ax.stairs(-shares[1], edges, fill=True, color=PURPLE)]
     ax.set(xlim=(0, len(turns)), ylim=(-1.05, 1.05), xlabel="Turn")
     reference(ax, vertical=False)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
@@ -73,16 +74,10 @@ def _shares(turns: pd.DataFrame, language: str | None) -> tuple[pd.Index, np.nda
         part, whole = turns[column].to_numpy(), turns["words"].to_numpy()
     else:
         raise AnalysisError(f"the turns have no column {column!r}: no word of theirs is in that language.")
-    two = np.sort(np.argsort(-np.bincount(speaker), kind="stable")[:2])
-    width = 2 * -(-len(turns) // (2 * BARS))
-    bar = np.arange(len(turns)) // width
-    sums = np.array([[np.bincount(bar, values * (speaker == one)) for one in two] for values in (part, whole)])
-    return names[two], np.minimum(np.arange(bar[-1] + 2) * width, len(turns)), sums[0] / np.maximum(sums[1], 1)
-
-
-def _bars(edges: np.ndarray, heights: np.ndarray, colour: str) -> Polygon:
-    """One outline for all the bars, with corners only where the height changes."""
-    changes = run_starts(heights)
-    x = np.repeat(np.append(edges[:-1][changes], edges[-1]), 2)
-    y = np.r_[0, np.repeat(heights[changes], 2), 0]
-    return Polygon(np.column_stack([x, y]), facecolor=colour, linewidth=0)
+    busiest = np.sort(np.argsort(-np.bincount(speaker), kind="stable")[:2])
+    turns_per_bar = 2 * math.ceil(len(turns) / (2 * BARS))
+    bar = np.arange(len(turns)) // turns_per_bar
+    edges = np.append(np.arange(0, len(turns), turns_per_bar), len(turns))
+    theirs = [speaker == one for one in busiest]
+    shares = [np.bincount(bar, part * own) / np.maximum(np.bincount(bar, whole * own), 1) for own in theirs]
+    return names[busiest], edges, np.array(shares)

@@ -14,7 +14,6 @@ from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, as_ratio, axes, nothing
 
 __all__ = [
-    "as_tested",
     "dots",
     "key",
     "label_rows",
@@ -30,22 +29,13 @@ __all__ = [
 _WIDEST_RATIO = 50
 
 
-def as_tested(summary: pd.DataFrame) -> pd.DataFrame:
-    """The summary with the ``estimate`` that its interval and test are about: ``corrected``, where there is one."""
-    if "corrected" not in summary:
-        return summary
-    estimate = summary["corrected"].fillna(summary["estimate"])
-    return summary.assign(estimate=estimate, expected=summary["observed"] - estimate)
-
-
 def triggers_tested(summary: pd.DataFrame) -> pd.Series:
     """The triggers that each row's test rests on: those with a comparable turn, where the baseline needs one."""
     return summary["informative"].fillna(summary["triggers"]) if "informative" in summary else summary["triggers"]
 
 
 def with_interval(summary: pd.DataFrame) -> pd.DataFrame:
-    """``as_tested``, less the estimates that have no interval: drawn alone, they would look exact."""
-    summary = as_tested(summary)
+    """The summary less the estimates that have no interval: drawn alone, they would look exact."""
     return summary.assign(estimate=summary["estimate"].where(summary["ci_low"].notna()))
 
 

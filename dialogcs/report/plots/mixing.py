@@ -10,7 +10,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.report.colours import BLUE, GREY
 from dialogcs.report.plots.intervals import dots, label_rows, rows_height
-from dialogcs.report.plots.style import SMALL, as_percent, axes, legend, nothing, series
+from dialogcs.report.plots.style import as_percent, axes, label_point, legend, nothing, series
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import number, percent
 
@@ -86,9 +86,7 @@ def plot_spans(table: TableOrFile, ax: Axes | None = None) -> Axes:
         lines += ax.step(np.r_[1, longer.index], np.r_[1, longer], where="pre", linewidth=1.4, **look)
     longest = max(table.loc[table["language"].isin(shown), "length"].max(), 5)
     ax.set(xscale="log", xlim=(1, longest), ylim=(0, 1.02))
-    ticks = (
-        [1, 2, 5, 10, 20, 50] if longest < 100 else [10**power for power in range(0, 10, 2 if longest >= 10**5 else 1)]
-    )
+    ticks = [1, 2, 5, 10, 20, 50] if longest < 100 else [1, 10, 100, 1000, 10_000, 1_000_000]
     ticks = [tick for tick in ticks if tick <= longest]
     ax.set_xticks(ticks, map(number, ticks))
     ax.xaxis.set_minor_locator(NullLocator())
@@ -106,15 +104,7 @@ def _bars(ax: Axes | None, labels: Sequence[str], shares: Sequence[float], bold:
         return nothing(ax)
     ax.barh(rows, values[rows], height=0.65, color=BLUE)
     for row in rows:
-        ax.annotate(
-            percent(values[row]),
-            (values[row], row),
-            (3, 0),
-            textcoords="offset points",
-            va="center",
-            size=SMALL,
-            color=GREY,
-        )
+        label_point(ax, percent(values[row]), values[row], row, GREY)
     label_rows(ax, labels, bold)
     ax.set_xlim(0, 1.3 * max(values[rows].max(), 0.01))
     ax.set_xticks([])
@@ -171,7 +161,8 @@ def plot_matrix_language(table: TableOrFile, ax: Axes | None = None) -> Axes:
     leads = row.filter(regex="^matrix_(?!tie$)").astype(float).sort_values(ascending=False, kind="stable")
     bars = {"Most words are": np.nan}
     bars |= {language_name(name.removeprefix("matrix_")): share for name, share in leads[:_LANGUAGES].items()}
-    bars |= {"another language": leads[_LANGUAGES:].sum()} if len(leads) > _LANGUAGES else {}
+    if len(leads) > _LANGUAGES:
+        bars["another language"] = leads[_LANGUAGES:].sum()
     bars["tied"] = row["matrix_tie"]
     bold = [0, len(bars)]
     if row["with_pos"]:

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from dialogcs.report.colours import BLUE, INK, ORANGE
-from dialogcs.report.plots.intervals import as_tested, triggers_tested
+from dialogcs.report.plots.intervals import triggers_tested
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
 from dialogcs.report.plots.tables import TableOrFile, wanted
@@ -31,10 +31,10 @@ _LOOKS: dict[str, tuple[str, Any]] = {
 def network_edges(table: pd.DataFrame, most: int | None = NETWORK_NODES) -> pd.DataFrame:
     """The directed pairs, the significant first and then by their triggers, as far as ``most`` speakers allow."""
     edges = table[(table["n"] == 1) & (table["baseline"] == "matched")] if "baseline" in table else table
-    edges = as_tested(edges[edges["triggers"] > 0]).assign(triggers=triggers_tested)
+    edges = edges[edges["triggers"] > 0].assign(triggers=triggers_tested)
     edges = edges.sort_values("triggers", ascending=False, kind="stable")
-    clear = (edges["q"] < ALPHA) & edges.filter(["ci_low"]).notna().all(axis=1)
-    edges = pd.concat([edges[clear], edges[~clear]])
+    significant = (edges["q"] < ALPHA) & edges.filter(["ci_low"]).notna().all(axis=1)
+    edges = pd.concat([edges[significant], edges[~significant]])
     if most is None:
         return edges
     people: set[object] = set()
@@ -58,8 +58,7 @@ def _order(edges: pd.DataFrame) -> list[object]:
     """Speakers in an order that keeps partners together, so that arcs are short."""
     import networkx as nx
 
-    graph = nx.from_pandas_edgelist(edges, "prompter", "responder")
-    return list(nx.dfs_preorder_nodes(graph))
+    return list(nx.dfs_preorder_nodes(nx.from_pandas_edgelist(edges, "prompter", "responder")))
 
 
 def plot_network(
@@ -104,11 +103,8 @@ def plot_network(
         y = start[at] + 0.14 * side + (end[at] - start[at] - 0.28 * side) * (1 - np.cos(turn)) / 2
         ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], zorder=2 + kinds[at]))
         head = ((side * (gap + 0.02), y[-1]), (side * (gap - 0.08), y[-1]))
-        ax.add_artist(
-            FancyArrowPatch(
-                *head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0, zorder=2 + kinds[at]
-            )
-        )
+        arrow = FancyArrowPatch(*head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0)
+        ax.add_artist(arrow).set_zorder(2 + kinds[at])
     for speaker, number in row.items():
         ax.text(0, number, "", ha="center", va="center", size=SMALL, color=INK).update(literal(speaker, 18))
     ax.set(xlim=(-2, 2), ylim=(max(len(row) + 4, 2 * len(row)) / 2 - 0.4, min(len(row) - 4, 0) / 2 - 0.6))

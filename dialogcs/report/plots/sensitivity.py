@@ -1,7 +1,5 @@
 """The verdict under other settings."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -21,13 +19,6 @@ CHOICES = {
     "vocalisations": "Vocalisations",
     "loans": "Loanwords",
     "conversations": "Conversations",
-}
-_BLANK: dict[str, Any] = {
-    "ha": "center",
-    "va": "center",
-    "size": SMALL,
-    "color": GREY,
-    "bbox": {"color": "white", "pad": 0},
 }
 
 
@@ -90,8 +81,9 @@ def plot_sensitivity(table: TableOrFile, ax: Axes | None = None) -> Axes:
         for place in zip(rows["ci_high"][few], y[few], strict=True):
             ax.text(*place, " †", va="center", size=SMALL, color=look["color"])
         handles.append(key(**look))
+    blank = {"ha": "center", "va": "center", "size": SMALL, "color": GREY, "bbox": {"color": "white", "pad": 0}}
     for row in set(table["row"]) - set(table.loc[table["estimate"].notna(), "row"]):
-        ax.text(0.5, row, "no estimate", transform=ax.get_yaxis_transform(), **_BLANK)
+        ax.text(0.5, row, "no estimate", blank, transform=ax.get_yaxis_transform())
     label_rows(ax, labels, bold, most=26)
     as_points(ax.xaxis)
     ax.set_xlabel(above("matched"))

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from dialogcs.report.colours import BLUE, GREY, INK, ORANGE
 from dialogcs.report.plots.intervals import (
-    as_tested,
     dots,
     key,
     label_rows,
@@ -41,7 +40,7 @@ _MANY_DOTS = 300
 
 def next_turn(table: pd.DataFrame, baseline: str = "matched") -> pd.DataFrame:
     """The rows for n = 1 under one baseline that have an estimate."""
-    return as_tested(table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()])
+    return table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()]
 
 
 def tested(table: pd.DataFrame) -> pd.Series:
@@ -71,7 +70,9 @@ def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, q: pd.Series, **look: Any) -> d
     dots(ax, x[known], y[known], q[known] < ALPHA, **look)
     dots(ax, x[~known], y[~known], **cross)
     keys = {"significant": key(**look), "not": key(False, **look)} if known.any() else {}
-    return keys | ({} if known.all() else {"not tested": key(**cross)})
+    if not known.all():
+        keys["not tested"] = key(**cross)
+    return keys
 
 
 def plot_speakers(
@@ -151,18 +152,10 @@ def plot_base_rates(
     matched, table = next_turn(table), next_turn(table, baseline)
     if table.empty:
         return nothing(ax)
-    look: dict[str, Any] = {
-        "color": BLUE,
-        "markersize": 4.5 if len(table) < _MANY_DOTS else 2.5,
-        "markeredgewidth": 0.7,
-    }
     reference(ax, vertical=False)
-    table = table.assign(q=tested(matched).set_axis(matched["speaker"]).reindex(table["speaker"]).to_numpy())
-    if len(table) > _MANY_DOTS:  # A dot that another would hide only makes the file larger.
-        table = table[
-            ~(200 * table[["base_rate", "estimate"]]).round().assign(kind=np.sign(table["q"] - ALPHA)).duplicated()
-        ]
-    keys = _marks(ax, table["base_rate"], table["estimate"], table["q"], **look)
+    q = tested(matched).set_axis(matched["speaker"]).reindex(table["speaker"])
+    size = 4.5 if len(table) < _MANY_DOTS else 2.5
+    keys = _marks(ax, table["base_rate"], table["estimate"], q, color=BLUE, markersize=size, markeredgewidth=0.7)
     widest = min(1.02, 1.1 * table["base_rate"].max() + 0.02)
     ax.set_xlim(0, widest)
     if baseline == "analytic":

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
@@ -23,6 +23,7 @@ __all__ = [
     "as_points",
     "as_ratio",
     "axes",
+    "label_point",
     "legend",
     "nothing",
     "one_subject",
@@ -71,8 +72,9 @@ def nothing(ax: Axes, message: str = "Too few data to draw") -> Axes:
     return ax
 
 
-def _signed(text: str) -> str:
-    return text.replace("-", "−")
+def label_point(ax: Axes, text: str, x: float, y: float, color: str = INK) -> None:
+    """Write just to the right of a point."""
+    ax.annotate(text, (x, y), (4, 0), textcoords="offset points", va="center", size=SMALL, color=color)
 
 
 def above(baseline: str) -> str:
@@ -84,14 +86,12 @@ def above(baseline: str) -> str:
 def as_points(axis: Axis) -> None:
     """Label a difference of shares in percentage points."""
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(
-        FuncFormatter(lambda value, _: _signed(f"{round(100 * value, 6):+g}") if round(value, 8) else "0")
-    )
+    axis.set_major_formatter(lambda value, _: f"{100 * value:+g}".replace("-", "−") if round(value, 8) else "0")
 
 
 def as_percent(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 6):g}%"))
+    axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%")
 
 
 def as_ratio(axis: Axis, low: float, high: float) -> None:
@@ -131,9 +131,7 @@ def legend(
 def subject_names(table: pd.DataFrame) -> pd.Series:
     """For each row, the name of its language or feature; empty if the table has neither."""
     if "language" in table:
-        return table["language"].map(
-            {code: "Overall" if code == OVERALL else language_name(code) for code in table["language"].unique()}
-        )
+        return table["language"].map(lambda code: "Overall" if code == OVERALL else language_name(code))
     return table["feature"] if "feature" in table else pd.Series("", index=table.index)
 
 
@@ -142,7 +140,8 @@ def one_subject(table: pd.DataFrame, language: str | None) -> pd.DataFrame:
     if "language" not in table or table.empty:
         return table
     present = list(table["language"].unique())
-    if language is None and len(named := [code for code in present if code != OVERALL] or present) == 1:
+    named = [code for code in present if code != OVERALL] or present
+    if language is None and len(named) == 1:
         language = named[0]
     if language in present:
         return table[table["language"] == language]

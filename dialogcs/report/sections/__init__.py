@@ -1,8 +1,8 @@
 """The sections of the report. Each module has a ``TITLE`` and a function ``blocks(report)``; a section that yields
 no block is left out. An analysis's section is the module that has its name.
 
-A module may also have ``method(study)``, which yields its sentences of the methods paragraph, and ``REFERENCES``,
-the works that those cite by their first authors' names.
+A module may also have ``method(study)``, which yields its sentences of the methods paragraph. The works that those
+cite are in ``references.toml``.
 """
 
 from importlib import import_module

@@ -67,10 +67,7 @@ def _figures(report: Report, subject: Subject, table: pd.DataFrame) -> Iterator[
 
 def _numbers(report: Report, subject: Subject, table: pd.DataFrame) -> Table:
     rows = table[(table["n"] == 1) | (table["measure"] == "mrr")].sort_values("measure", kind="stable")
-    rows = rows.assign(
-        what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}),
-        counted=triggers_tested,
-    )
+    rows = rows.assign(what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}), counted=triggers_tested)
     note = (
         "The mean reciprocal rank (MRR) scores an answer in kind 100% in the next turn, 50% in the one after, and so "
         "on. Matched and local compare different sets of turns, so each rests on its own triggers. The p-values are "

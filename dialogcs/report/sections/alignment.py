@@ -13,14 +13,10 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.wording import listing, number, p_value
 
-__all__ = ["REFERENCES", "TITLE", "blocks", "method"]
+__all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Taking up each other’s words"
 
-REFERENCES = {
-    "Duran": "Duran, N. D., Paxton, A., & Fusaroli, R. (2019). ALIGN: Analyzing linguistic interactions with "
-    "generalizable techNiques—A Python library. Psychological Methods. doi:10.1037/met0000206"
-}
 _FEATURES = {"bigrams": "pairs of words", "cmi": "CMI"}
 _FIGURES = {
     "Observed": ("observed", decimals(3)),

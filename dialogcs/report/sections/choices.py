@@ -28,6 +28,10 @@ _PHRASES = {
     "conversations": "conversations of {}",
 }
 _SPECIAL = {"default list": "the default list of vocalisations", "dyads only": "dyads only"}
+_DAGGER = (
+    f"† Fewer than {MIN_CLUSTERS} conversations can be compared, so the test is made within them: it speaks "
+    "for those conversations only, and its p can be smaller than that of the test across more."
+)
 
 
 def _setting(row: Any) -> str:
@@ -106,13 +110,13 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
             yield Text(_in_words(subject.title, rows))
     used = ["dyads only" if settings.dyads_only else "conversations of any size"]
     if report.about_language:
-        used[:0] = [
+        sounds = "such as mm and uh count for no language" if settings.vocalisations else "count as words"
+        used = [
             f"a language is marked at up to {100 * settings.threshold:g}% of a conversation",
             f"the shortest marked turn has {count(settings.min_words, 'word')}",
             f"τ = {settings.taus[0]:g}",
-            "vocalisations such as mm and uh count for no language"
-            if settings.vocalisations
-            else "vocalisations count as words",
+            f"vocalisations {sounds}",
+            *used,
         ]
     caption = (
         "Accommodation in the next turn, with 95% intervals. A filled mark is a significant difference; the table "
@@ -120,19 +124,9 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
         f"{'; '.join(used)}."
     )
     few = (table["test"] == FEW_CONVERSATIONS) & table["estimate"].notna()
-    dagger = (
-        f"† Fewer than {MIN_CLUSTERS} conversations can be compared, so the test is made within them: it speaks "
-        "for those conversations only, and its p can be smaller than that of the test across more."
-    ) * bool(few.any())
-    caption = f"{caption} {dagger}".strip()
-    height = sensitivity_height(table)
-    yield Figures(
-        [
-            report.figure(
-                "sensitivity", "The answer under other settings", caption, plot_sensitivity, table, height=height
-            )
-        ]
-    )
+    dagger = _DAGGER if few.any() else ""
+    title, caption, height = "The answer under other settings", f"{caption} {dagger}".strip(), sensitivity_height(table)
+    yield Figures([report.figure("sensitivity", title, caption, plot_sensitivity, table, height=height)])
     rows = table.assign(name=subject_names(table), what=list(map(_setting, table.itertuples())))
     rows["what"] += few.map({True: " †", False: ""})
     rows["data"] = rows["same_data"].map({True: "the same", False: "changed"}).where(rows["choice"] != AS_ANALYSED)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from dialogcs.wording import interval, number, points
+from dialogcs.wording import interval, number, p_equals, points
 
-__all__ = ["FEWER_TRIGGERS", "bounds", "decimals", "in_points"]
+__all__ = ["FEWER_TRIGGERS", "bounds", "decimals", "in_points", "in_ratios", "interval_and_p"]
 
 FEWER_TRIGGERS = (
     "There can be fewer triggers than in the answer: an odds ratio leaves out sets of comparable turns that all have "
@@ -24,3 +24,12 @@ def bounds(format: Callable[[Any], str], low: str = "ci_low", high: str = "ci_hi
 
 def in_points() -> dict[str, Any]:
     return {"Points": ("estimate", points), "95% interval": bounds(points)}
+
+
+def in_ratios(title: str = "Odds ratio", column: str = "odds_ratio") -> dict[str, Any]:
+    return {title: (column, decimals(2)), "95% interval": bounds(decimals(2))}
+
+
+def interval_and_p(row: Any, p: str = "p_holm") -> str:
+    """What follows a ratio in a sentence: 95% interval 1.10 to 1.52; p = 0.004."""
+    return f"95% interval {bounds(decimals(2))(row)}; {p_equals(row[p])}"

@@ -32,7 +32,7 @@ _EXAMPLES = 3
 
 def blocks(report: Report) -> Iterator[Block]:
     study, counts = report.study, report.study.counts
-    files = f" from {count(len(study.inputs), 'file')}" * bool(study.inputs)
+    files = f" from {count(len(study.inputs), 'file')}" if study.inputs else ""
     yield Text(
         f"{count(counts['utterances_read'], 'utterance')} by {count(counts['speakers_read'], 'speaker')} in "
         f"{count(counts['conversations_read'], 'conversation')} were read{files}. In dialogue there are "
@@ -76,7 +76,7 @@ def _words(words: pd.DataFrame) -> Table:
 
 def _some(names: pd.Series) -> str:
     distinct = names.dropna().unique()
-    more = f" and {number(len(distinct) - _EXAMPLES)} more" * (len(distinct) > _EXAMPLES)
+    more = f" and {number(len(distinct) - _EXAMPLES)} more" if len(distinct) > _EXAMPLES else ""
     return ", ".join(shortened(name, 40) for name in distinct[:_EXAMPLES]) + more
 
 
@@ -90,7 +90,7 @@ def _exclusions(report: Report) -> Iterator[Block]:
     if excluded.empty and not rows:
         yield Text("No file, conversation or speaker was left out.")
         return
-    lists = ["notes.csv"] * bool(rows) + ["excluded.csv"] * bool(len(excluded))
+    lists = [name for name, entries in (("notes.csv", rows), ("excluded.csv", excluded)) if len(entries)]
     for reason, alike in excluded.groupby("reason", sort=False):
         what = "speaker" if alike["speaker"].notna().any() else "conversation"
         part = f"{count(alike['utterances'].sum(), 'utterance')} in " if "chain" in reason else ""
@@ -101,8 +101,7 @@ def _exclusions(report: Report) -> Iterator[Block]:
             f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
             "an utterance that was not transcribed."
         )
-    columns = {"What": "which", "Why": "why"}
-    yield Table.of("What was left out", pd.DataFrame(rows), columns, note=note)
+    yield Table.of("What was left out", pd.DataFrame(rows), {"What": "which", "Why": "why"}, note=note)
 
 
 def _notes(notes: pd.DataFrame) -> Iterator[Block]:
@@ -110,7 +109,7 @@ def _notes(notes: pd.DataFrame) -> Iterator[Block]:
         return
     first = notes.drop_duplicates("topic").set_index("topic")
     places = [
-        f"{PurePath(str(source)).name}{f', line {number(line)}' * bool(line)}"
+        PurePath(str(source)).name + (f", line {number(line)}" if line else "")
         for source, line in zip(first["source"], pd.to_numeric(first["line"]).fillna(0), strict=True)
     ]
     table = first.assign(times=notes.groupby("topic")["times"].sum(), place=places).reset_index()

@@ -9,20 +9,16 @@ from dialogcs.report.blocks import Block, Figures, Table, Text
 from dialogcs.report.plots import plot_groups
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, decimals, in_ratios, interval_and_p
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import count, interval, listing, number, p_equals, p_value, printable, term
+from dialogcs.wording import count, listing, number, p_value, printable, term
 
-__all__ = ["REFERENCES", "TITLE", "blocks", "method"]
+__all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Do groups follow differently?"
 
-REFERENCES = {
-    "Mantel": "Mantel, N., & Haenszel, W. (1959). Statistical aspects of the analysis of data from retrospective "
-    "studies of disease. Journal of the National Cancer Institute, 22(4), 719–748."
-}
 _PER_UNIT = "per unit"
 _TOLD = 3
 
@@ -50,8 +46,7 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         "Its odds ratio": ("odds_ratio", decimals(2)),
         "Against": "other",
         "Their odds ratio": ("reference_odds_ratio", decimals(2)),
-        "Ratio": ("ratio", decimals(2)),
-        "95% interval": bounds(decimals(2)),
+        **in_ratios("Ratio", "ratio"),
         "Corrected p": ("p_holm", p_value),
     }
     rows = groups.assign(
@@ -90,8 +85,7 @@ def _reading(attribute: str, rows: pd.DataFrame) -> str:
 
 
 def _figures(row: pd.Series) -> str:
-    ends = interval(number(row["ci_low"], 2), number(row["ci_high"], 2))
-    return f"ratio {number(row['ratio'], 2)}, 95% interval {ends}; {p_equals(row['p_holm'])}"
+    return f"ratio {number(row['ratio'], 2)}, {interval_and_p(row)}"
 
 
 def _difference(row: pd.Series) -> str:

@@ -13,11 +13,11 @@ from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
 from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals, in_ratios, interval_and_p
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import interval, listing, number, p_equals, p_value, term
+from dialogcs.wording import listing, number, p_value, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
@@ -41,7 +41,7 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     yield Text(f"{hazard} {duration(report.verdict(subject), report.table('latency_persistence', subject))}".strip())
     yield from (Text(_refusal(row), "caution") for _, row in effects[_is_refused(effects)].iterrows())
     if len(fitted := effects[~_is_refused(effects)]) > 1:
-        columns = {"Term": "term", **_ratio("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
+        columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
         fitted = fitted.assign(term=fitted["term"].map(term))
         yield Table.of(f"Hazard ratios for {subject.name}", fitted, columns, note=note, most=60)
@@ -61,7 +61,7 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
         columns = {
             "Turn after the trigger": ("lag", number),
             "Baseline": "baseline",
-            **_ratio("Odds ratio", "odds_ratio"),
+            **in_ratios(),
             "p": ("p", p_value),
             "Triggers": ("triggers", number),
         }
@@ -74,10 +74,6 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
             note += " Turns without an estimate are left out; latency_lags.csv says why."
         yield Table.of(f"How long it lasts, for {subject.name}", rows, columns, note=note, most=40)
     yield from _waits(subject, report.table("latency_times", subject))
-
-
-def _ratio(title: str, column: str) -> dict[str, object]:
-    return {title: (column, decimals(2)), "95% interval": bounds(decimals(2))}
 
 
 def _is_refused(effects: pd.DataFrame) -> pd.Series:
@@ -95,10 +91,7 @@ def duration(verdict: pd.Series, lasting: pd.DataFrame) -> str:
 def _hazard(trigger: pd.Series, proportionality: pd.DataFrame) -> str:
     if pd.isna(trigger["hazard_ratio"]):
         return f"No hazard ratio can be estimated: {str(trigger['reason']).rstrip('.')}."
-    text = (
-        f"The hazard ratio is {number(trigger['hazard_ratio'], 2)} (95% interval "
-        f"{interval(number(trigger['ci_low'], 2), number(trigger['ci_high'], 2))}; {p_equals(trigger['p_holm'])})."
-    )
+    text = f"The hazard ratio is {number(trigger['hazard_ratio'], 2)} ({interval_and_p(trigger)})."
     if len(proportionality) and proportionality["p_holm"].iloc[0] < ALPHA:
         text += f" It {'falls' if proportionality['change'].iloc[0] < 1 else 'rises'} as the wait goes on."
     return text
@@ -117,9 +110,8 @@ def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
             "The share of waits that have ended by each of the responder’s full turns. The analytic baseline treats "
             "every turn as a fresh draw at the responder’s overall rate."
         )
-        yield report.figure(
-            f"latency_{subject.slug}_turns", f"The wait for {subject.name}", caption, plot_latency, curves
-        )
+        title = f"The wait for {subject.name}"
+        yield report.figure(f"latency_{subject.slug}_turns", title, caption, plot_latency, curves)
     drawn = legible_lags(lags).dropna(subset="odds_ratio") if len(lags) else lags
     if len(drawn) and drawn["lag"].nunique() > 1:
         caption = (
@@ -129,9 +121,8 @@ def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
         )
         if len(drawn) < len(lags):
             caption += f" A mark is left out where the data give no interval, or one over {VAGUE:,}-fold wide around 1."
-        yield report.figure(
-            f"lags_{subject.slug}", f"The pull of {subject.name}, turn by turn", caption, plot_lags, lags
-        )
+        title = f"The pull of {subject.name}, turn by turn"
+        yield report.figure(f"lags_{subject.slug}", title, caption, plot_lags, lags)
 
 
 def _waits(subject: Subject, times: pd.DataFrame) -> Iterator[Table]:

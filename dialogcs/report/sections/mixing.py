@@ -12,16 +12,13 @@ from dialogcs.report.blocks import Block, Figure, Figures, Folded, Link, Table, 
 from dialogcs.report.plots import plot_matrix_language, plot_mixing, plot_spans, plot_switch_types
 from dialogcs.report.plots.mixing import MIXING_DOTS
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
 from dialogcs.wording import count, listing, number, p_value, percent
 
-__all__ = ["REFERENCES", "TITLE", "blocks", "method"]
+__all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "How mixed"
-REFERENCES = {
-    "Muysken": "Muysken, P. (2000). Bilingual speech: A typology of code-mixing. Cambridge University Press.",
-}
 
 _INDICES = {
     "cmi": ("CMI", 1, "The percentage of an utterance’s words outside its main language, averaged over utterances."),
@@ -64,7 +61,7 @@ def _kinds(types: pd.DataFrame) -> Iterator[Block]:
     if len(types) and (total := (kinds := count_kinds(types)).sum()):
         shares = [f"{percent(kinds[kind] / total)} are {words}" for kind, words in _KINDS.items() if kinds[kind]]
         yield Text(
-            f"Of {number(total)} {'switch' if total == 1 else 'switches'}, {listing(shares)}. A switch and its return "
+            f"Of {count(total, 'switch', 'switches')}, {listing(shares)}. A switch and its return "
             "count once here, and twice in the explorer. The kinds are told by rule, so check a sample."
         )
 
@@ -138,10 +135,10 @@ def _lone_words(table: pd.DataFrame) -> Iterator[Block]:
 def _figures(report: Report) -> Iterator[Figure]:
     conversations, matrix = report.table("mixing_conversations"), report.table("matrix_language")
     if len(conversations) and (size := len(conversations.dropna(subset=["m_index", "i_index"]))) > 1:
-        which = (
-            f"each of the {number(MIXING_DOTS)} longest conversations" if size > MIXING_DOTS else "each conversation"
+        which = f"of the {number(MIXING_DOTS)} longest conversations" if size > MIXING_DOTS else "conversation"
+        caption = (
+            f"A dot for each {which}. To the right the languages are more balanced; higher up, switches more frequent."
         )
-        caption = f"A dot for {which}. To the right the languages are more balanced; higher up, switches more frequent."
         yield report.figure("mixing", "Balance and switching", caption, plot_mixing, conversations)
     if len(spans := report.table("span_lengths")):
         caption = "A span is a run of words in one language. A curve that drops at once is mostly lone insertions."
@@ -157,26 +154,19 @@ def _figures(report: Report) -> Iterator[Figure]:
         caption = (
             f"The matrix language frames a mixed sentence. Here it is the language of most words, in "
             f"{count(matrix['sentences'].iloc[0], 'sentence')} with words of two languages. "
-        ) + (
-            f"It is also found from verbs and from function words in the {number(tagged)} with parts of speech."
-            if tagged
-            else "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
         )
-        height = 2.9 if tagged else 1.8
-        yield report.figure(
-            "matrix_language", "The matrix language", caption, plot_matrix_language, matrix, height=height
-        )
+        if tagged:
+            caption += f"It is also found from verbs and function words in the {number(tagged)} with parts of speech."
+        else:
+            caption += "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
+        title, height = "The matrix language", 2.9 if tagged else 1.8
+        yield report.figure("matrix_language", title, caption, plot_matrix_language, matrix, height=height)
 
 
 def _model(effects: pd.DataFrame) -> Iterator[Block]:
     if effects.empty:
         return
     rows = effects.assign(term=effects["term"].map(_TERMS)).dropna(subset="term")
-    columns = {
-        "A sentence’s": "term",
-        "Odds ratio": ("odds_ratio", decimals(2)),
-        "95% interval": bounds(decimals(2)),
-        "p": ("p", p_value),
-    }
+    columns = {"A sentence’s": "term", **in_ratios(), "p": ("p", p_value)}
     note = "Bullock et al.’s logistic model. The ratio is for a rise of 1 in the index; above 1, agreement is likelier."
     yield Table.of("When the three methods agree on the matrix language", rows, columns, note=note)

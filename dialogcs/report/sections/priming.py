@@ -7,16 +7,15 @@ import pandas as pd
 from dialogcs.priming.model import CAUTION
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.sections.columns import in_ratios, interval_and_p
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
-from dialogcs.wording import interval, number, p_equals, p_value, term
+from dialogcs.wording import number, p_value, term
 
-__all__ = ["REFERENCES", "TITLE", "blocks", "method"]
+__all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "One switch after another"
 
-REFERENCES = {"Fricke": "Fricke, M., & Kootstra, G. J. (2016). Primed codeswitching in spontaneous bilingual dialogue."}
 _TERMS = {
     "own_prime": "Own prime",
     "partner_prime": "Partner’s prime",
@@ -54,13 +53,7 @@ def blocks(report: Report) -> Iterator[Block]:
         yield Text(said)
     if (effects["ci_low"] > 1).any():
         yield Text(CAUTION)
-    columns = {
-        "Term": "term",
-        "Outcome": "outcome",
-        "Odds ratio": ("odds_ratio", decimals(2)),
-        "95% interval": bounds(decimals(2)),
-        "p": ("p", p_value),
-    }
+    columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "p": ("p", p_value)}
     note = (
         "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio: below 1, its effect fades. "
         "A slow drift that partners share raises the primes’ ratios too. The p-values are not corrected."
@@ -80,7 +73,7 @@ def _primes(effects: pd.DataFrame) -> Iterator[str]:
     fading = effects[effects["ci_high"] < 1].set_index("term")["odds_ratio"]
     for _, row in effects[effects["term"].isin(_WHOSE)].dropna(subset=["odds_ratio", "ci_low"]).iterrows():
         whose, ratio = _WHOSE[row["term"]], number(row["odds_ratio"], 2)
-        test = f"95% interval {interval(number(row['ci_low'], 2), number(row['ci_high'], 2))}; {p_equals(row['p'])}"
+        test = interval_and_p(row, "p")
         if row["p"] < ALPHA:
             yield f"Right after {whose} prime, the odds of mixing are {ratio} times those without one ({test})."
             if row["odds_ratio"] > 1 and (decay := fading.get(_DECAY[row["term"]])):

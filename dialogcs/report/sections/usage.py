@@ -29,17 +29,19 @@ _UNITS = (
 
 def blocks(report: Report) -> Iterator[Block]:
     usage, proximity = report.table("usage"), report.table("proximity")
-    attributes = (
-        [(term(str(name)), rows) for name, rows in usage.groupby("attribute", sort=False)] if len(usage) else []
-    )
-    for _, rows in attributes:
+    attributes = {term(str(name)): rows for name, rows in usage.groupby("attribute", sort=False)} if len(usage) else {}
+    figures: list[Figure] = []
+    tables = []
+    for place, (name, rows) in enumerate(attributes.items(), 1):
         yield Text(read_groups(rows))
-    if has_proximity := len(proximity) and proximity["p"].notna().any():
+        figures += _figure(report, place, name, rows)
+        tables.append(_groups(name, rows))
+    if len(proximity) and proximity["p"].notna().any():
         yield Text(read_proximity(proximity))
-    if figures := [figure for place, one in enumerate(attributes, 1) for figure in _figure(report, place, *one)]:
+        tables.append(_proximity(proximity))
+    if figures:
         yield Figures(figures)
-    tables = [_groups(name, rows) for name, rows in attributes]
-    if tables := [*tables, _proximity(proximity)] if has_proximity else tables:
+    if tables:
         yield Folded("In detail", tables)
 
 

@@ -140,5 +140,5 @@ def test_a_correction_is_not_credited_to_the_transcriber():
 
 
 def test_tables_need_no_matplotlib():
-    code = "import sys, dialogcs.study.anonymous, dialogcs.report.sensitivity; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, dialogcs.study.anonymous, dialogcs.study.sensitivity; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -16,8 +16,8 @@ from dialogcs.report import plots
 from dialogcs.report.figures import Gallery
 from dialogcs.report.plots import lettering
 from dialogcs.report.plots.network import network_edges
-from dialogcs.report.sensitivity import sensitivity
 from dialogcs.simulate import simulate_turns
+from dialogcs.study.sensitivity import sensitivity
 from dialogcs.wording import shortened
 
 TABLES = {
@@ -197,14 +197,14 @@ def test_a_conversation_by_hand(ax):
     turns = pd.DataFrame({"speaker": list("ABABCA"), "words": [4, 2, 5, 0, 3, 2], "words_spa": [1, 2, 0, 0, 3, 1]})
     plots.plot_conversation(turns, "spa", ax=ax)
     above, below = ax.patches
-    assert above.get_xy()[1:7].tolist() == [[0, 0.25], [2, 0.25], [2, 0], [4, 0], [4, 0.5], [6, 0.5]]
-    assert below.get_xy()[1:5].tolist() == [[0, -1], [2, -1], [2, 0], [6, 0]]
+    assert above.get_data().edges.tolist() == [0, 2, 4, 6]
+    assert [bars.get_data().values.tolist() for bars in (above, below)] == [[0.25, 0, 0.5], [-1, 0, 0]]
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["↑ A", "↓ B"]
 
 
 def test_a_long_conversation_has_few_bars(ax):
     plots.plot_conversation(simulate_turns(conversations=1, turns=100_001), ax=ax)
-    assert len(ax.patches[0].get_xy()) < 610
+    assert len(ax.patches[0].get_data().values) <= 300
     assert ax.get_xlim() == (0, 100_001)
 
 

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from dialogcs.report.sections.choices import robustness
-from dialogcs.report.sensitivity import sensitivity
 from dialogcs.simulate import simulate_turns
 from dialogcs.study import Settings, Study, run_study
-from dialogcs.study.sensitivity import EFFECTS
+from dialogcs.study.sensitivity import EFFECTS, sensitivity
 from dialogcs.study.summary import CorpusSummary
 from dialogcs.turns.words import VOCALISATIONS
 

@@ -1,0 +1,17 @@
+from .accommodation import plot_accommodation as plot_accommodation
+from .accommodation import plot_answer as plot_answer
+from .accommodation import plot_mrr as plot_mrr
+from .conversation import plot_conversation as plot_conversation
+from .latency import plot_hazard_ratios as plot_hazard_ratios
+from .latency import plot_lags as plot_lags
+from .latency import plot_latency as plot_latency
+from .mixing import plot_matrix_language as plot_matrix_language
+from .mixing import plot_mixing as plot_mixing
+from .mixing import plot_spans as plot_spans
+from .mixing import plot_switch_types as plot_switch_types
+from .network import plot_network as plot_network
+from .sensitivity import plot_sensitivity as plot_sensitivity
+from .speakers import plot_base_rates as plot_base_rates
+from .speakers import plot_groups as plot_groups
+from .speakers import plot_speakers as plot_speakers
+from .usage import plot_usage as plot_usage
