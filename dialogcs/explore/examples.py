@@ -2,7 +2,6 @@
 
 import tomllib
 import zipfile
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,18 +12,16 @@ from dialogcs.explore.picks import Picks, picked_rows
 from dialogcs.explore.setting import Style, set_examples
 from dialogcs.explore.talk import Talk
 
-__all__ = ["format_examples", "format_of", "styles", "write_examples"]
+__all__ = ["STYLES", "format_examples", "format_of", "write_examples"]
 
 
-@cache
-def styles() -> dict[str, Style]:
-    """The templates of each format."""
-    return tomllib.loads(files("dialogcs.explore").joinpath("styles.toml").read_text(encoding="utf-8"))
+STYLES: dict[str, Style] = tomllib.loads(files("dialogcs.explore").joinpath("styles.toml").read_text(encoding="utf-8"))
+"""The templates of each format."""
 
 
 def format_of(path: PathLike) -> str:
     """The format that a file's name asks for."""
-    for name, style in styles().items():
+    for name, style in STYLES.items():
         if Path(path).suffix.lower() == style["suffix"]:
             return name
     raise InputError("examples are written as .docx, .tex, .html or .txt.", path)
@@ -71,7 +68,7 @@ def format_examples(
     """
     if format not in ("text", "latex", "html"):
         raise AnalysisError(f"`format=` is text, latex or html, not {format!r}. write_examples makes Word files.")
-    return _document(transcripts, examples, styles()[format], italic, start)
+    return _document(transcripts, examples, STYLES[format], italic, start)
 
 
 def write_examples(
@@ -92,7 +89,7 @@ def write_examples(
         >>> write_examples(talk, talk.utterances[:2], "examples.docx").name
         'examples.docx'
     """
-    style = styles()[format_of(path)]
+    style = STYLES[format_of(path)]
     document = _document(transcripts, examples, style, italic, start)
     with replacing(path) as scratch:
         if "parts" in style:

@@ -36,7 +36,7 @@ def _width(text: str) -> int:
 def _starts(words: list[str], gaps: list[str], glosses: int) -> list[int] | None:
     """The tokens at which the glossed units start, by the first way of counting that gives a unit to each gloss."""
     spaced = [at for at, gap in enumerate(gaps) if gap or at == 0]
-    lettered = [at for at, word in enumerate(words) if word.isalnum() or any(map(str.isalnum, word))]
+    lettered = [at for at, word in enumerate(words) if any(map(str.isalnum, word))]
     opening = set(spaced).difference(lettered)
     # Punctuation that opens a word, as ¿ does, stays with it.
     worded = [at - 1 if at - 1 in opening and not gaps[at] else at for at in lettered]

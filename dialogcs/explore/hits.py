@@ -9,15 +9,15 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.explore.talk import Talk
+from dialogcs.explore.talk import Talk, numbers
 from dialogcs.turns.features import OVERALL
 from dialogcs.turns.segmentation import segment
 
-__all__ = ["Episode", "Switch", "episodes_in", "rows_of", "switches_in"]
+__all__ = ["POINTERS", "Episode", "Switch", "episodes_in", "rows_of", "switches_in"]
 
 EXCERPT = 3
 """The most utterances that are quoted from one turn of an episode."""
-_POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")
+POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")
 
 
 class Episode(NamedTuple):
@@ -87,25 +87,22 @@ def episodes_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> li
     """The rows of a table of ``episodes``."""
     if table.empty:
         return []
-    subjects = table.reindex(columns=["feature" if "feature" in table else "language"]).iloc[:, 0].fillna(OVERALL)
-    table = table.reindex(columns=["language", "marked_language", "latency", "informative", *_POINTERS])
+    table = table.reindex(columns=["feature", "language", "marked_language", "latency", "informative", *POINTERS])
+    table["subject"] = table["language" if table["feature"].isna().all() else "feature"].fillna(OVERALL)
     label = {one.code: at for at, one in enumerate(talk.labels) if one.language}
-    languages = [
-        label.get(own, label.get(subject)) for subject, own in table[["language", "marked_language"]].to_numpy()
-    ]
-    latencies = pd.to_numeric(table["latency"], errors="coerce").to_numpy(float, na_value=np.nan)
-    starts = zip(*(rows_of(transcripts, table[pointer]) for pointer in _POINTERS), strict=True)
+    table["latency"] = numbers(table, "latency")
+    first_rows = zip(*(rows_of(transcripts, table[pointer]) for pointer in POINTERS), strict=True)
     turn_of, turns = _turn_finder(transcripts)
     episodes = []
-    for subject, language, latency, informative, firsts in zip(
-        subjects, languages, latencies, table["informative"].eq(True), starts, strict=True
-    ):
+    for episode, firsts in zip(table.itertuples(), first_rows, strict=True):
         if firsts[0] < 0:
             raise AnalysisError("an episode has no 'trigger_utterance'. Fill it in, or remove that row.")
+        language = label.get(episode.marked_language, label.get(episode.language))
         own = [turns[turn_of[row]] if turn_of[row] >= 0 else [row] for row in dict.fromkeys(firsts) if row >= 0]
         quoted = [row for at, turn in enumerate(own) for row in _excerpt(talk, turn, language, from_end=at == 0)]
-        after = int(latency) if np.isfinite(latency) else None
-        episodes.append(Episode(subject, language, after, bool(informative), own, _bridged(talk, quoted)))
+        latency = int(episode.latency) if np.isfinite(episode.latency) else None
+        informative = episode.informative is True
+        episodes.append(Episode(episode.subject, language, latency, informative, own, _bridged(talk, quoted)))
     return episodes
 
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import PathLike, language_name, replacing
+from corpora_adapters.interface import PathLike, replacing
 from dialogcs.errors import AnalysisError
-from dialogcs.explore.examples import styles
+from dialogcs.explore.examples import STYLES
 from dialogcs.explore.hits import episodes_in, switches_in
-from dialogcs.explore.talk import Talk, tokens_in_order
+from dialogcs.explore.talk import Talk
 from dialogcs.mixing import find_switches
 from dialogcs.web import render
 from dialogcs.wording import printable
@@ -21,19 +21,6 @@ from dialogcs.wording import printable
 __all__ = ["MOST_TOKENS", "too_large", "write_explorer"]
 
 MOST_TOKENS = 5_000_000
-_SCRIPTS = (
-    "corpus",
-    "corrections",
-    "search",
-    "zip",
-    "export",
-    "words",
-    "examples",
-    "transcript",
-    "lists",
-    "concordance",
-    "main",
-)
 
 
 def too_large(transcripts: Transcripts) -> bool:
@@ -90,7 +77,7 @@ def write_explorer(
         raise AnalysisError("there are no utterances to explore.")
     data = _data(transcripts, episodes, switches)
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars)
-    page = render("dialogcs.explore", _SCRIPTS, data=text.replace("<", r"\u003c"), name=printable(name), report=report)
+    page = render("dialogcs.explore", "main", data=text.replace("<", r"\u003c"), name=printable(name), report=report)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))
     return Path(path)
@@ -101,18 +88,15 @@ def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.
     if switches is None:
         switches = find_switches(transcripts) if talk.labels[0].language else pd.DataFrame()
     found = [] if episodes is None else episodes_in(talk, transcripts, episodes)
-    languages = {label.code for label in talk.labels if label.language}
+    languages = {label.code: label.name for label in talk.labels if label.language}
     subjects = dict.fromkeys(episode.subject for episode in found)
     return {
         **vars(talk),
         "key": _fingerprint(talk),
-        "subjects": {
-            code: language_name(code) if code in languages else code[:1].upper() + code[1:] for code in subjects
-        },
+        "subjects": {code: languages.get(code, code[:1].upper() + code[1:]) for code in subjects},
         "episodes": found,
         "switches": switches_in(talk, transcripts, switches),
-        "corrected": _corrected(transcripts),
-        "styles": styles(),
+        "styles": STYLES,
     }
 
 
@@ -121,11 +105,3 @@ def _fingerprint(talk: Talk) -> str:
     digest = hashlib.sha256(np.array(talk.utterances.first).tobytes())
     digest.update(json.dumps([list(dict.fromkeys(talk.forms.word)), [one.id for one in talk.conversations]]).encode())
     return digest.hexdigest()[:16]
-
-
-def _corrected(transcripts: Transcripts) -> dict[str, list[int]]:
-    """The tokens that this run corrected, singly or as a word, so that the page's next file keeps those corrections."""
-    if "corrected" not in transcripts.tokens:
-        return {"token": [], "word": []}
-    how = tokens_in_order(transcripts)[0]["corrected"]
-    return {scope: np.flatnonzero(how.isin([scope])).tolist() for scope in ("token", "word")}

@@ -8,24 +8,14 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import PathLike, read_sheet
 from dialogcs.errors import AnalysisError, InputError
-from dialogcs.explore.hits import episodes_in, rows_of, switches_in
+from dialogcs.explore.hits import POINTERS, episodes_in, rows_of, switches_in
 from dialogcs.explore.talk import Talk
 
 __all__ = ["Picks", "picked_rows", "read_picks"]
 
 Picks: TypeAlias = pd.DataFrame | Iterable[str | Sequence[str]]
 
-_POINTERS = ("trigger_utterance", "utterance")
-_HEADERS = (
-    *_POINTERS,
-    "reply_utterance",
-    "answer_utterance",
-    "example",
-    "language",
-    "marked_language",
-    "feature",
-    "to_language",
-)
+_HEADERS = ("utterance", *POINTERS, "example", "language", "marked_language", "feature", "to_language")
 
 
 def read_picks(path: PathLike) -> pd.DataFrame:
@@ -50,8 +40,8 @@ def read_picks(path: PathLike) -> pd.DataFrame:
             raise InputError("this is not a whole Parquet file.", path) from None
     else:
         table = read_sheet(path, _HEADERS)
-    pointer = next((name for name in _POINTERS if name in table), None)
-    if pointer is None:
+    pointer = "trigger_utterance" if "trigger_utterance" in table else "utterance"
+    if pointer not in table:
         raise InputError("a list of examples needs a column 'utterance', or 'trigger_utterance' for episodes.", path)
     if len(empty := table.index[table[pointer].eq("")]):
         raise InputError(f"this row has no {pointer!r}. Fill it in, or remove the row.", path, empty[0])
@@ -76,7 +66,8 @@ def _rows_of_table(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) ->
         raise AnalysisError("each row of `examples=` needs an 'utterance', or a 'trigger_utterance' for episodes.")
     if "to_language" in table:
         switches = switches_in(talk, transcripts, table.assign(position=0))
-        return list(map(list, dict.fromkeys(tuple(switch.rows) for switch in switches)))  # A switch and its return.
+        distinct = {tuple(switch.rows): switch.rows for switch in switches}  # A switch and its return are one.
+        return list(distinct.values())
     rows = pd.Series(rows_of(transcripts, table["utterance"]))
     if "example" not in table:
         return [[row] for row in rows]
@@ -89,7 +80,8 @@ def picked_rows(talk: Talk, transcripts: Transcripts, picks: Picks) -> list[list
         examples = _rows_of_table(talk, transcripts, picks)
     else:
         known = pd.Index(transcripts.utterances["utterance"].astype(str))
-        parts = [[pick] if isinstance(pick, str) else pick for pick in ([picks] if isinstance(picks, str) else picks)]
+        picks = [picks] if isinstance(picks, str) else picks
+        parts = [[pick] if isinstance(pick, str) else pick for pick in picks]
         examples = [[row for text in own for row in _stretch(transcripts, known, str(text))] for own in parts]
     examples = [sorted(set(rows)) for rows in examples]
     if not examples or not all(examples):

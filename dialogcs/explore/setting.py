@@ -35,12 +35,10 @@ def _italic_labels(talk: Talk, rows: list[int], language: str | None) -> list[in
         return [label for label in counts if talk.labels[label].code == language]
     languages = sorted(label for label in counts if talk.labels[label].language)
     main = talk.conversation_of(rows[0]).main
-    has_mixed = any(talk.labels[label].code == "mixed" for label in counts)
-    if len(rows) == 1 and languages and len(languages) + has_mixed > 1:
+    mixed = [label for label in counts if talk.labels[label].code == "mixed"]
+    if len(rows) == 1 and languages and len(languages + mixed) > 1:
         main = max(languages, key=lambda label: (counts[label], label == main))
-    return sorted(
-        label for label in counts if label != main and (label in languages or talk.labels[label].code == "mixed")
-    )
+    return [label for label in languages + mixed if label != main]
 
 
 def _span(noun: str, column: list[int | None], rows: list[int]) -> str:
@@ -134,13 +132,12 @@ def _example(talk: Talk, style: Style, rows: list[int], number: int, restart: bo
     longest = max((talk.speakers[talk.utterances.speaker[row]].name for row in rows), key=len)
     lines = ""
     for at, row in enumerate(rows):
-        if at and talk.utterances.parent.get(row, row - 1) != rows[at - 1] and row - 1 != rows[at - 1]:
+        if at and rows[at - 1] not in (row - 1, talk.utterances.parent.get(row)):
             lines += _fill(style, "gap")
         lines += _line(talk, style, row, italics, longest)
     again = _fill(style, "restart", number=number) if restart else ""
-    return _fill(
-        style, "example", number=number, restart=again, source=source, longest=_escaped(style, longest), lines=lines
-    )
+    longest = _escaped(style, longest)
+    return _fill(style, "example", number=number, restart=again, source=source, longest=longest, lines=lines)
 
 
 def set_examples(talk: Talk, style: Style, examples: list[list[int]], start: int, language: str | None) -> str:

@@ -1,7 +1,6 @@
 """How tokens are set for a reader: what stands between them, how an utterance ends, and which way it runs."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -24,7 +23,7 @@ def runs_leftward(word: str) -> bool | None:
     """Whether a word is written from right to left; ``None`` for one with no letter, which follows its line."""
     if not any(map(str.isalpha, word)):
         return None
-    return not word.isascii() and _RIGHT_TO_LEFT.search(word) is not None
+    return _RIGHT_TO_LEFT.search(word) is not None
 
 
 def gaps(tokens: pd.DataFrame, first: np.ndarray) -> np.ndarray:
@@ -37,7 +36,7 @@ def gaps(tokens: pd.DataFrame, first: np.ndarray) -> np.ndarray:
     closing = np.array([bool(_CLOSING.fullmatch(str(text))) for text in texts], dtype=bool)[codes]
     opening = np.array([bool(_OPENING.fullmatch(str(text))) for text in texts], dtype=bool)[codes]
     touching = np.where(np.isnan(places[:, 0]), closing | np.roll(opening, 1), places[:, 0] == np.roll(places[:, 1], 1))
-    return np.array([" ", ""], dtype=object)[(touching | first).astype(int)]
+    return np.where(touching | first, "", " ").astype(object)
 
 
 def chat_word(word: str) -> str:
@@ -48,8 +47,6 @@ def chat_word(word: str) -> str:
 def chat_terminator(text: str) -> str:
     """The punctuation for the code that ends a CHAT utterance, such as ``+...`` for trailing off."""
     code = text.rpartition(" ")[2]
-    if code == ".":
-        return code
     if code.endswith("]"):  # Postcodes follow the terminator.
         code = _CHAT_CODES.sub(" ", text).rstrip().rpartition(" ")[2]
     if code.endswith(("?", "!")):
@@ -59,7 +56,6 @@ def chat_terminator(text: str) -> str:
     return "." if code.endswith(".") else ""
 
 
-@lru_cache(maxsize=256)
 def chat_remarks(text: str) -> dict[int, str]:
     """What a CHAT utterance has besides words, as ``[unclear]`` and ``[laugh]``, by the number of words before it."""
     remarks: dict[int, list[str]] = {}

@@ -3,6 +3,7 @@
 Speakers, labels and forms are referred to by their positions in their lists, and an utterance by its row.
 """
 
+import math
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear
 from dialogcs.wording import printable
 
-__all__ = ["Talk", "tokens_in_order"]
+__all__ = ["Talk", "numbers"]
 
 UNCERTAIN = 0.9
 _KINDS = {
@@ -44,14 +45,18 @@ class Label:
 
 @dataclass
 class Forms:
-    """The distinct tokens, as columns. ``word`` is the transcript's, and is ``shown`` after its ``gap``."""
+    """The distinct tokens, as columns. ``word`` is the transcript's, and is ``shown`` after its ``gap``.
+
+    ``corrected`` is ``word`` or ``token`` where this run was given a correction, and otherwise empty.
+    """
 
     word: list[str]
     shown: list[str]
     gap: list[str]
     label: list[int]
     uncertain: list[int]
-    leftward: list[int | None]
+    corrected: list[str]
+    leftward: list[bool | None]
 
 
 @dataclass
@@ -120,12 +125,14 @@ class Talk:
     def of(transcripts: Transcripts) -> "Talk":
         """The talk of transcripts. Its rows are those of ``transcripts.utterances``."""
         utterances = transcripts.utterances.reset_index(drop=True)
-        tokens, row = tokens_in_order(transcripts)
+        row = transcripts.token_rows()
+        order = np.argsort(row, kind="stable")[np.count_nonzero(row < 0) :]  # Less those of removed utterances.
+        tokens, row = transcripts.tokens.iloc[order], row[order]
         first = np.searchsorted(row, np.arange(len(utterances) + 1))
         labels, label = _labels(tokens)
         conversations = _conversations(transcripts, row, label, sum(one.language for one in labels))
-        sizes = [one.stop - one.first for one in conversations]
-        in_chat = np.repeat([one.file.lower().endswith(".cha") for one in conversations], sizes).astype(bool)
+        chats = [one.id for one in conversations if one.file.lower().endswith(".cha")]
+        in_chat = utterances["conversation"].isin(chats).to_numpy()
         gap, ending = _gaps_and_endings(utterances, tokens, first, in_chat)
         forms, form = _forms(tokens, gap, label, in_chat[row])
         speakers, speaker = _speakers(transcripts)
@@ -145,10 +152,8 @@ class Talk:
         )
         talk = Talk(labels, forms, form.tolist(), columns, conversations, speakers)
         for at, gloss in columns.gloss.items():
-            own = talk.forms_of(at)
-            if rows := interlinear(
-                [forms.shown[one] for one in own], [forms.gap[one] for one in own], ending[at], gloss
-            ):
+            words, gaps = ([column[one] for one in talk.forms_of(at)] for column in (forms.shown, forms.gap))
+            if rows := interlinear(words, gaps, ending[at], gloss):
                 columns.cells[at] = rows
         return talk
 
@@ -165,13 +170,13 @@ class Talk:
         return self.conversations[bisect_right(self.conversations, row, key=lambda one: one.first) - 1]
 
 
-def tokens_in_order(transcripts: Transcripts) -> tuple[pd.DataFrame, np.ndarray]:
-    """The tokens of the utterances that are there, utterance by utterance, and the row of each one's utterance."""
-    row = transcripts.token_rows()
-    if np.all(np.diff(row, prepend=0) >= 0):
-        return transcripts.tokens, row
-    order = np.argsort(row, kind="stable")[np.count_nonzero(row < 0) :]
-    return transcripts.tokens.iloc[order], row[order]
+def _column(table: pd.DataFrame, name: str) -> pd.Series:
+    return table.reindex(columns=[name])[name]
+
+
+def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as floats: NaN where it has no number, and throughout if the table lacks it."""
+    return pd.to_numeric(_column(table, name), errors="coerce").to_numpy(float, na_value=np.nan)
 
 
 def _labels(tokens: pd.DataFrame) -> tuple[list[Label], np.ndarray]:
@@ -195,12 +200,6 @@ def _about(values: dict[str, Any], names: tuple[str, ...]) -> str:
     return printable(", ".join(f"{value:.0f}" if isinstance(value, float) else str(value) for value in known))
 
 
-def _file_name(source: object) -> str:
-    """Nothing for a source that is no file, such as a DataFrame."""
-    path = PurePath(str(source))
-    return printable(path.name) if path.suffix else ""
-
-
 def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray, languages: int) -> list[Conversation]:
     conversation, ids = pd.factorize(transcripts.utterances["conversation"].to_numpy())
     if np.any(np.diff(conversation) < 0):
@@ -209,11 +208,12 @@ def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray,
     counted = label < languages
     words = np.bincount(conversation[row[counted]] * languages + label[counted], minlength=len(ids) * languages)
     described = _described(transcripts.conversations, "conversation", ids, ("source", *_ABOUT_CONVERSATIONS))
+    files = [PurePath(str(values.get("source", ""))) for values in described]  # A DataFrame's has no suffix.
     return [
         Conversation(
             id=str(ids[at]),
             title=printable(ids[at]),
-            file=_file_name(described[at].get("source", "")),
+            file=printable(files[at].name) if files[at].suffix else "",
             about=_about(described[at], _ABOUT_CONVERSATIONS),
             first=bounds[at],
             stop=bounds[at + 1],
@@ -258,45 +258,31 @@ def _gaps_and_endings(
 
 
 def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np.ndarray) -> tuple[Forms, np.ndarray]:
-    confidence = pd.to_numeric(tokens.reindex(columns=["confidence"])["confidence"], errors="coerce")
-    table = pd.DataFrame(
-        {
-            "word": tokens["text"].to_numpy(),
-            "gap": gap,
-            "label": label,
-            "uncertain": (confidence.to_numpy(float, na_value=np.nan) < UNCERTAIN).astype(int),
-            "in_chat": in_chat,
-        }
-    )
+    table = pd.DataFrame({"word": tokens["text"].to_numpy(), "gap": gap, "label": label, "in_chat": in_chat})
+    table["uncertain"] = (numbers(tokens, "confidence") < UNCERTAIN).astype(int)
+    table["corrected"] = tokens["corrected"].fillna("").to_numpy() if "corrected" in tokens else ""
     form = table.groupby(list(table), sort=False, dropna=False).ngroup().to_numpy()
     distinct = table.iloc[np.unique(form, return_index=True)[1]]
     words = distinct["word"].fillna("").astype(str).tolist()
-    shown = [
-        printable(spelling.chat_word(word) if chat else word)
-        for word, chat in zip(words, distinct["in_chat"], strict=True)
-    ]
-    leftward = [None if way is None else int(way) for way in map(spelling.runs_leftward, words)]
-    gaps, labels, uncertain = (distinct[name].tolist() for name in ("gap", "label", "uncertain"))
-    return Forms(words, shown, gaps, labels, uncertain, leftward), form
+    plain = [spelling.chat_word(word) if chat else word for word, chat in zip(words, distinct["in_chat"], strict=True)]
+    columns = distinct[["gap", "label", "uncertain", "corrected"]].to_dict("list")
+    return Forms(words, list(map(printable, plain)), leftward=list(map(spelling.runs_leftward, words)), **columns), form
 
 
 def _leftward(forms: Forms, form: np.ndarray, row: np.ndarray) -> dict[int, bool]:
     """An utterance runs the way of most of its words."""
-    vote = np.array([{1: 1, 0: -1, None: 0}[way] for way in forms.leftward])
+    vote = np.array([{True: 1, False: -1, None: 0}[way] for way in forms.leftward])
     return dict.fromkeys(np.flatnonzero(np.bincount(row, vote[form]) > 0).tolist(), True)
 
 
 def _whole_numbers(utterances: pd.DataFrame, name: str) -> list[int | None]:
-    """A column of numbers, rounded down; empty if no utterance has one."""
-    values = pd.to_numeric(utterances.reindex(columns=[name])[name], errors="coerce").to_numpy(float, na_value=np.nan)
-    known = np.isfinite(values)
-    return np.where(known, np.where(known, values, 0).astype(np.int64), np.array(None)).tolist() if known.any() else []
+    """A column of numbers, rounded down; empty if the utterances have no such column."""
+    values = numbers(utterances, name)
+    return [int(value) if math.isfinite(value) else None for value in values.tolist()] if name in utterances else []
 
 
 def _texts(utterances: pd.DataFrame, name: str) -> dict[int, str]:
-    if name not in utterances:
-        return {}
-    texts = {row: printable(text).strip() for row, text in utterances[name].dropna().items()}
+    texts = {row: printable(text).strip() for row, text in _column(utterances, name).dropna().items()}
     return {row: text for row, text in texts.items() if text}
 
 

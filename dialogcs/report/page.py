@@ -52,7 +52,7 @@ def write_report(
     sections = [section for section in made if section.blocks]
     page = render(
         "dialogcs.report",
-        ["page"],
+        "page",
         title=report.phrases.title,
         corpus="" if anonymous else study.name,
         sample=_sample(report),

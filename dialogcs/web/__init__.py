@@ -3,20 +3,20 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable
+from graphlib import TopologicalSorter
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 __all__ = ["render"]
 
-_IMPORT = re.compile(r'^import [^;]*? from "[^"]+";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import [^;]*? from "[^"]*?(\w+)\.js";\n', re.MULTILINE)
 
 
-def render(package: str, scripts: Iterable[str], **values: object) -> str:
+def render(package: str, module: str, **values: object) -> str:
     """Fill in a package's ``static/page.html``, which gets its ``style``, its ``script`` and a ``policy``.
 
-    The ``scripts`` are modules, each named after those that it imports. They become one, without their imports.
+    The script is the JavaScript ``module`` and all that it imports, each after its own imports.
     The policy lets no other script run, and the page reach nothing outside itself.
     """
     loader = ChoiceLoader([PackageLoader(package, "static"), PackageLoader("dialogcs.web", "static")])
@@ -27,7 +27,13 @@ def render(package: str, scripts: Iterable[str], **values: object) -> str:
     def source(name: str) -> str:
         return loader.get_source(environment, name)[0]
 
-    script = "\n".join(_IMPORT.sub("", source(f"{name}.js")) for name in ("helpers", *scripts))
+    imports: dict[str, list[str]] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        imports[name] = _IMPORT.findall(source(f"{name}.js"))
+        waiting += [other for other in imports[name] if other not in imports]
+    script = "\n".join(_IMPORT.sub("", source(f"{name}.js")) for name in TopologicalSorter(imports).static_order())
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data: blob:"
     style = source("theme.css") + source("page.css")

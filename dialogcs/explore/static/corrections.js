@@ -2,7 +2,6 @@
 import { button, byId, counted, csv, download, element } from "../../web/static/helpers.js";
 import {
   conversationOf,
-  data,
   forms,
   labels,
   placeOf,
@@ -24,8 +23,11 @@ const keyOf = (token) => keys[tokens[token]];
 const codeInRun = (token) => labels[forms.label[tokens[token]]].code;
 
 // Each maps to a label's code. They start with the corrections that this run was given.
-const ofWords = new Map(data.corrected.word.map((token) => [keyOf(token), codeInRun(token)]));
-const ofTokens = new Map(data.corrected.token.map((token) => [token, codeInRun(token)]));
+const [ofWords, ofTokens] = [new Map(), new Map()];
+tokens.forEach((form, token) => {
+  if (forms.corrected[form] === "word") ofWords.set(keyOf(token), codeInRun(token));
+  if (forms.corrected[form] === "token") ofTokens.set(token, codeInRun(token));
+});
 
 /** For each token, its label after the corrections. */
 export const labelAt = new Int16Array(tokens.length);

@@ -168,3 +168,16 @@ def test_a_speaker_is_found_by_the_code_that_the_report_has(visit, files, tmp_pa
     (chat := tmp_path / "shop.cha").write_text((files / "shop.cha").read_text("utf-8").replace("TEO", "TGR"), "utf-8")
     page = visit(write_explorer(read(chat), tmp_path / "explore.html"))
     assert page.locator("[name=speaker] option").all_inner_texts() == ["All", "Ana", "Teo (shop:TGR)"]
+
+
+def test_the_work_that_an_earlier_page_stored_is_all_there(visit, tmp_path):
+    folder = Path(__file__).parent / "version-1"
+    page = visit(write_explorer(read(folder / "shop.cha"), tmp_path / "explore.html", episodes=EPISODES))
+    page.evaluate("stored => Object.assign(localStorage, JSON.parse(stored))", (folder / "stored.json").read_text())
+    page.reload()
+    for view, button in (("corrections", "#save-corrections"), ("examples", "#save-list")):
+        go(page, view)
+        assert saved(page, button).read_text("utf-8") == (folder / f"{view}.csv").read_text("utf-8")
+    for view in ("episodes", "switches"):
+        go(page, view)
+        assert page.locator("#hits input").first.is_checked()
