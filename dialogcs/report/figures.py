@@ -50,7 +50,11 @@ class Gallery:
         with style.context(["default", _STYLE | {"svg.hashsalt": name}]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NO_GLYPH)
             figure = Figure((SIZE[0], height), layout="constrained")
-            draw(ax=figure.add_subplot())
+            ax = draw(ax=figure.add_subplot())
+            figure.draw_without_rendering()
+            figure.set_layout_engine("none")
+            if ax.xaxis.label.get_window_extent().x1 > figure.bbox.x1:  # Long names have pushed the axes aside.
+                ax.set_xlabel(ax.get_xlabel(), loc="right")
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
             if self.format == "svg":
