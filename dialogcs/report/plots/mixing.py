@@ -103,7 +103,7 @@ def _bars(ax: Axes | None, labels: Sequence[str], shares: Sequence[float], bold:
     if not len(rows):
         return nothing(ax)
     ax.barh(rows, values[rows], height=0.65, color=BLUE)
-    for row in rows:
+    for row in rows.tolist():
         label_point(ax, percent(values[row]), values[row], row, GREY)
     label_rows(ax, labels, bold)
     ax.set_xlim(0, 1.3 * max(values[rows].max(), 0.01))
