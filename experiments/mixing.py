@@ -7,14 +7,15 @@ from dialogcs import Tagger, make_turns, measure_accommodation
 from dialogcs.cli.mixing_tables import level_table
 from dialogcs.lid import tag_transcripts
 from dialogcs.mixing import (
+    Weights,
     add_mixing,
-    compare_corpora,
     count_mixing,
     fit_agreement,
     matrix_agreement,
     matrix_languages,
     measure_mixing,
 )
+from dialogcs.mixing.comparison import corpus_levels
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.stats.multiplicity import holm
 from experiments import DATA
@@ -43,7 +44,7 @@ def levels(texts: dict[str, Transcripts]) -> None:
         counts[name] = count_mixing(text, "conversation")
         if (text.tokens["kind"] == "ambiguous").any():
             counts[f"{name}, published definition"] = count_mixing(text, "conversation", ambiguous=True)
-    table = compare_corpora(counts)
+    table = corpus_levels(counts, Weights(), resamples=2000, seed=0)
     columns = {"mixed_share": "S %", "cmi": "CMI", "c_avg": "C_avg", "p_avg": "P_avg", "delta": "δ %"}
     columns |= {"cc": "C_c", "cc_all_switches": "C_c, all δ"}
     show("Level of mixing", level_table(table, {"corpus": "Corpus", "words": "Words", "utterances": "U"}, columns))

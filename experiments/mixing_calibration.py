@@ -6,8 +6,8 @@ import pandas as pd
 from corpora_adapters import read
 from dialogcs import AnalysisError
 from dialogcs.mixing import Weights, count_mixing, fit_agreement, matrix_languages
-from dialogcs.mixing.comparison import ratio_intervals
 from dialogcs.mixing.indices import level_ratios
+from dialogcs.stats.ratios import ratio_intervals
 from experiments import DATA
 from experiments.mixing import show
 

@@ -3,11 +3,11 @@ from .borrowing import count_loans_as_host as count_loans_as_host
 from .borrowing import lone_words as lone_words
 from .borrowing import read_loans as read_loans
 from .clauses import matrix_clauses as matrix_clauses
-from .comparison import compare_corpora as compare_corpora
 from .comparison import published_levels as published_levels
 from .corpora import measure_mixing as measure_mixing
 from .counts import MixingCounts as MixingCounts
 from .counts import count_mixing as count_mixing
+from .counts import mixing_totals as mixing_totals
 from .features import MIXING_COVARIATES as MIXING_COVARIATES
 from .features import MIXING_FEATURES as MIXING_FEATURES
 from .features import add_mixing as add_mixing
@@ -20,8 +20,8 @@ from .metrics import span_lengths as span_lengths
 from .model import AgreementModel as AgreementModel
 from .model import fit_agreement as fit_agreement
 from .patterns import Pattern as Pattern
-from .result import MixingNote as MixingNote
+from .reading import MixingNote as MixingNote
+from .reading import Topic as Topic
 from .result import MixingResult as MixingResult
-from .result import Topic as Topic
 from .summary import MixingSummary as MixingSummary
 from .switches import find_switches as find_switches

@@ -1,24 +1,27 @@
 """Grouped arithmetic on integer codes, which lets every unit be measured at once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.interface import run_starts
+from dialogcs.stats.grouping import combine
+from dialogcs.stats.ratios import ratio
 
-__all__ = ["Histogram", "joined", "key_codes", "majority", "named", "ratio"]
-
-
-def ratio(top: np.ndarray, bottom: np.ndarray, undefined: float = np.nan) -> np.ndarray:
-    """``top / bottom``, and ``undefined`` where ``bottom`` is not above 0."""
-    return np.divide(top, bottom, out=np.full(np.broadcast(top, bottom).shape, undefined), where=bottom > 0)
+__all__ = ["Histogram", "joined", "key_codes", "majority", "mapped", "named"]
 
 
 def named(codes: np.ndarray, names: Iterable[object], missing: str | None = None) -> np.ndarray:
     """The name for each code, and ``missing`` for -1."""
     return np.array([*names, missing], dtype=object)[codes]
+
+
+def mapped(function: Callable[[str], object], texts: np.ndarray, dtype: type = object) -> np.ndarray:
+    """The function of each text. It is called once for each distinct one."""
+    codes, distinct = pd.factorize(texts, use_na_sentinel=False)
+    return np.array([function(str(text)) for text in distinct], dtype=dtype)[codes]
 
 
 def joined(texts: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -46,19 +49,11 @@ class Histogram(NamedTuple):
 
     @classmethod
     def of(cls, unit: np.ndarray, value: np.ndarray, times: np.ndarray | None = None) -> "Histogram":
-        if not len(unit):
-            return cls(*np.zeros((3, 0), dtype=np.int64))
-        width = int(value.max()) + 1
-        cell = unit.astype(np.int64) * width + value
-        if cell.max() < 4 * len(cell):
-            totals = np.bincount(cell, times)
-            cell = np.flatnonzero(totals > 0)
-            totals = totals[cell].astype(np.int64)
-        else:
-            cell, place = np.unique(cell, return_inverse=True)
-            totals = np.bincount(place, times).astype(np.int64)
-        unit = cell // width
-        return cls(unit, cell - unit * width, totals)
+        cell = combine(unit, value)
+        totals = np.bincount(cell, times).astype(np.int64)
+        example = np.empty(len(totals), dtype=np.int64)
+        example[cell] = np.arange(len(cell))
+        return cls(unit[example], value[example].astype(np.int64), totals)
 
     def totals(self, units: int, weights: np.ndarray | None = None) -> np.ndarray:
         """For each unit, the sum of its counts, each multiplied by its weight."""

@@ -12,7 +12,7 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import WORKBOOK_SUFFIXES, Source, language_code, read_sheet
 from dialogcs.errors import InputError
-from dialogcs.mixing.arrays import joined
+from dialogcs.mixing.arrays import joined, mapped
 from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
 from dialogcs.mixing.tag_phrases import plain_spelling
@@ -51,7 +51,7 @@ def lone_uses(words: Words, stretches: Stretches) -> pd.DataFrame:
     lone = (stretches.length == 1) & (stretches.pattern == Pattern.INSERTION)
     first = stretches.first[lone]
     return words.places(words.row[first])[["conversation", "speaker"]].assign(
-        word=np.array([plain_spelling(str(text)) for text in words.text[words.token[first]]], dtype=object),
+        word=mapped(plain_spelling, words.text[words.token[first]]),
         language=words.languages[stretches.language[lone]],
         host=words.languages[stretches.frame[lone]],
         times=1,
@@ -60,12 +60,9 @@ def lone_uses(words: Words, stretches: Stretches) -> pd.DataFrame:
 
 def lone_word_table(uses: pd.DataFrame, word_lists: WordLists = None) -> pd.DataFrame:
     """The rows of ``lone_words``, from those of ``lone_uses``."""
-    counts = {
-        "times": ("times", "sum"),
-        "speakers": ("speaker", "nunique"),
-        "conversations": ("conversation", "nunique"),
-    }
-    table = uses.groupby(["word", "language", "host"], as_index=False).agg(**counts)
+    table = uses.groupby(["word", "language", "host"], as_index=False).agg(
+        times=("times", "sum"), speakers=("speaker", "nunique"), conversations=("conversation", "nunique")
+    )
     table = table.sort_values(["speakers", "times"], ascending=False, kind="stable", ignore_index=True)
     in_host, in_own = (_frequencies(table["word"], table[column], word_lists) for column in ("host", "language"))
     # Any large list holds the commonest words of its neighbours, from quotations. A loan is far nearer its own rate.

@@ -10,10 +10,11 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import joined, key_codes, ratio
+from dialogcs.mixing.arrays import joined, key_codes
 from dialogcs.mixing.stretches import sentence_numbers
 from dialogcs.mixing.word_classes import WordClass, classify_words, glossed_finite
 from dialogcs.mixing.words import Words
+from dialogcs.stats.ratios import ratio
 
 __all__ = ["NEEDS_GLOSSES", "clause_table", "matrix_clauses", "quote_clauses", "verb_shares"]
 
@@ -166,7 +167,8 @@ def verb_shares(clauses: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     unit, table = key_codes(clauses[keys])
     language, number = clauses["language"], clauses["clauses"]
     table["clauses"] = np.bincount(unit, number).astype(int)
-    table["with_verb"] = np.bincount(unit, number * language.notna()).astype(int)
+    table["with_verb"] = np.bincount(unit, number.where(language.notna(), 0)).astype(int)
     for code in sorted(language.dropna().unique()):
-        table[f"matrix_{code}"] = ratio(np.bincount(unit, number * (language == code)), table["with_verb"].to_numpy())
+        framed = np.bincount(unit, number.where(language == code, 0))
+        table[f"matrix_{code}"] = ratio(framed, table["with_verb"].to_numpy())
     return table

@@ -1,6 +1,5 @@
 """From files to all the tables of mixing: what ``dialogcs mixing`` does."""
 
-import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -16,8 +15,8 @@ from dialogcs.lid.completing import tagging_for_the_rest
 from dialogcs.mixing.borrowing import Spread, WordLists, count_loans_as_host, lone_word_table, widespread
 from dialogcs.mixing.comparison import check_resampling
 from dialogcs.mixing.indices import Weights
-from dialogcs.mixing.metrics import mixing_metrics
-from dialogcs.mixing.result import MixingNote, MixingResult, Topic
+from dialogcs.mixing.reading import MixingNote, Topic
+from dialogcs.mixing.result import MixingResult
 from dialogcs.mixing.stretches import Phrases
 from dialogcs.mixing.summary import MixingSummary
 from dialogcs.mixing.units import as_unit, names_in
@@ -26,8 +25,6 @@ from dialogcs.wording import count
 
 __all__ = ["measure_mixing"]
 
-# These are read as one part, since their M-index needs the whole corpus's number of languages.
-_SMALL_UNITS = ("utterance", "turn")
 _WIDESPREAD = (Spread.WIDESPREAD,)
 _Corpus: TypeAlias = Inputs | Transcripts | pd.DataFrame
 
@@ -65,14 +62,15 @@ def measure_mixing(
             those that ``lone_words`` calls so in each corpus.
         word_lists: As in ``lone_words``.
         quote: Whether to keep a row for each switch and mixed sentence. Without them a corpus can be of any size.
-        resamples, seed: As in ``compare_corpora``.
+        resamples, seed: The number of bootstrap samples for the intervals, or 0 for none; and their seed. A corpus of
+            one conversation is resampled in 20 blocks of successive utterances.
         tag, runner: As in ``run_study``.
         leave_untagged: Without ``tag``, a partly tagged corpus has the rest tagged in its own languages. With this,
             its untagged utterances are left out instead.
         format, options: As in ``corpora_adapters.read``.
 
     Returns:
-        The result, whose ``tables()`` and ``quoted()`` are the command's files.
+        The result. Its ``summary`` has a row for each corpus; ``tables()`` and ``quoted()`` are the command's files.
 
     Example:
         >>> from dialogcs.simulate import simulate_transcripts
@@ -84,26 +82,17 @@ def measure_mixing(
     unit, weights, runner = as_unit(by), Weights.given(w_m, w_p, w_s), runner or Runner()
     attributes, loans = [] if unit else names_in(by), (loans,) if isinstance(loans, str) else tuple(loans)
     check_resampling(resamples, seed)
-    if unit in _SMALL_UNITS:
-        runner = replace(runner, part_size=math.inf)
-    counting = {"ambiguous": ambiguous, "vocalisations": vocalisations}
-    work = partial(
-        _summarise,
-        unit=unit,
-        weights=weights,
-        counting=counting,
-        tag_phrases=tag_phrases,
-        quote=quote,
-        attributes=attributes,
-    )
+    counting = {"ambiguous": ambiguous, "vocalisations": vocalisations, "tag_phrases": tag_phrases, "quote": quote}
+    work = partial(MixingSummary.of, attributes=attributes, units=[unit] if unit else [], **counting)
 
-    def summarise(corpus: _Corpus, tag: Tagging | None, **more: Any) -> tuple[MixingSummary, pd.DataFrame]:
+    def summarise(corpus: _Corpus, tag: Tagging | None, loans: Iterable[str]) -> tuple[MixingSummary, pd.DataFrame]:
+        counted = partial(_with_loans, work, loans)
         if isinstance(corpus, pd.DataFrame):
             corpus = read(corpus, format, **options)
         if isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances"):
             corpus = Transcripts.of(corpus)
-            return work(tag(corpus) if tag else corpus, **more), corpus.notes
-        parts, notes, _ = runner.run(plan(corpus, format, read_options(**options)), partial(work, **more), tag)
+            return counted(tag(corpus) if tag else corpus), corpus.notes
+        parts, notes, _ = runner.run(plan(corpus, format, read_options(**options)), counted, tag)
         return MixingSummary.merge(parts), notes
 
     summaries, reader_notes, loan_notes = {}, [], []
@@ -135,16 +124,5 @@ def measure_mixing(
     return replace(result, notes=loan_notes + result.notes, reader_notes=stacked(reader_notes))
 
 
-def _summarise(
-    part: Transcripts,
-    unit: str | None,
-    weights: Weights,
-    counting: dict[str, Any],
-    loans: Iterable[str] = (),
-    **more: Any,
-) -> MixingSummary:
-    part = count_loans_as_host(part, loans)
-    summary = MixingSummary.of(part, **counting, **more)
-    if unit in _SMALL_UNITS:
-        summary.long_tables[f"mixing_{unit}s"] = mixing_metrics(part, unit, w_m=weights.m, w_s=weights.s, **counting)
-    return summary
+def _with_loans(work: Any, loans: Iterable[str], part: Transcripts) -> MixingSummary:
+    return work(count_loans_as_host(part, loans))

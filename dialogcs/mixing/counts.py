@@ -1,8 +1,7 @@
 """Counts of one part of a corpus. Merged, those of all parts give the same indices as the whole would."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,18 +9,17 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.indices import Weights, index_table, main_languages
+from dialogcs.mixing.indices import Weights, index_table, level_ratios, main_languages
 from dialogcs.mixing.tally import Tally, tally_units, utterance_sums
 from dialogcs.mixing.units import check_unit, find_units
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
 
-__all__ = ["MixingCounts", "count_mixing", "count_words", "in_parts"]
+__all__ = ["MixingCounts", "count_mixing", "count_words", "mixing_totals"]
 
 ADDITIVE = ("conversation", "speaker", "dyad")
 BLOCKS = 20
 SHORTEST_BLOCK = 10
-TOKENS_AT_ONCE = 250_000
 
 
 @dataclass
@@ -48,9 +46,8 @@ class MixingCounts:
             raise AnalysisError("there are no counts to merge.")
         if len(every) == 1:
             return every[0]
-        shared = [by for by in every[0].tallies if all(by in part.tallies for part in every)]
         return MixingCounts(
-            {by: Tally.merge([part.tallies[by] for part in every]) for by in shared},
+            {by: Tally.merge([part.tallies[by] for part in every]) for by in every[0].tallies},
             pd.concat([part.languages for part in every]).groupby(level=0).sum(),
             sum(part.untagged for part in every),
         )
@@ -63,7 +60,10 @@ class MixingCounts:
 
     def metrics(self, by: str = "corpus", weights: Weights | None = None) -> pd.DataFrame:
         """The table of ``mixing_metrics``, without attributes."""
-        return index_table(self.tally(by), main_languages(self.languages), weights or Weights())
+        table = index_table(self.tally(by), main_languages(self.languages), weights or Weights())
+        if "matrix_language" in table:  # An utterance's δ depends on the one before, which its own sums do not.
+            table["delta"], table["matrix_language"] = table.pop("changed"), table.pop("matrix_language")
+        return table
 
 
 def _blocks(words: Words) -> dict[str, np.ndarray] | None:
@@ -77,7 +77,7 @@ def _blocks(words: Words) -> dict[str, np.ndarray] | None:
 
 def count_words(words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None) -> MixingCounts:
     """As ``count_mixing``, for words that are coded already."""
-    kinds = dict.fromkeys(["conversation", *(check_unit(unit, (*ADDITIVE, "corpus")) for unit in by)])
+    kinds = dict.fromkeys(["conversation", *map(check_unit, by)])
     tallies = {
         unit: tally_units(words, *find_units(words, "member" if unit == "speaker" else unit, turns))
         for unit in kinds
@@ -93,7 +93,7 @@ def count_mixing(
     ambiguous: bool = False,
     vocalisations: Iterable[str] = (),
 ) -> MixingCounts:
-    """Count one part of a corpus by conversation, and by speaker and dyad if ``by`` names them.
+    """Count one part of a corpus by conversation, and by the other units that ``by`` names.
 
     Args:
         ambiguous, vocalisations: As in ``mixing_metrics``.
@@ -106,31 +106,21 @@ def count_mixing(
         >>> count_mixing(read("examples/kitchen.csv")).metrics("speaker")["speaker"].tolist()
         ['Rosa', 'Teo']
     """
-    vocalisations = vocalisations if isinstance(vocalisations, str) else tuple(vocalisations)
-    units = [by] if isinstance(by, str) else by
-    parts = in_parts(Transcripts.of(transcripts))
-    return MixingCounts.merge(count_words(Words(part, ambiguous, vocalisations), units) for part in parts)
+    return count_words(Words(transcripts, ambiguous, vocalisations), [by] if isinstance(by, str) else by)
 
 
-def _conversation_starts(table: pd.DataFrame) -> pd.Series:
-    """Where each run of one conversation begins, by its name."""
-    names = table["conversation"].array
-    starts = np.append(0, np.flatnonzero(names[1:] != names[:-1]) + 1)
-    return pd.Series(starts, np.asarray(names[starts]))
+def mixing_totals(transcripts: Transcripts, vocalisations: Iterable[str] = ()) -> pd.DataFrame:
+    """For each speaker in each conversation, the totals that ``mixed_share`` and ``cmi`` are the means of.
 
+    Both are means over ``utterances``: of ``mixed_utterances`` and of ``cmi_total``.
 
-def in_parts(transcripts: Transcripts) -> Iterator[Transcripts]:
-    """Views of whole conversations, so that coding a large corpus takes little memory beside its own."""
-    tokens, utterances = transcripts.tokens, transcripts.utterances
-    if len(tokens) <= TOKENS_AT_ONCE or utterances.empty:
-        yield transcripts
-        return
-    token_starts, row_starts = _conversation_starts(tokens), _conversation_starts(utterances)
-    contiguous = token_starts.index.is_unique and row_starts.index.is_unique
-    if not (contiguous and row_starts.reindex(token_starts.index).is_monotonic_increasing):  # Sorted anew, or filtered.
-        yield transcripts
-        return
-    cuts = token_starts[run_starts(token_starts.to_numpy() // TOKENS_AT_ONCE)][1:]
-    bounds = [(0, 0), *zip(cuts, row_starts[cuts.index], strict=True), (len(tokens), len(utterances))]
-    for (token, row), (token_stop, row_stop) in pairwise(bounds):
-        yield replace(transcripts, tokens=tokens.iloc[token:token_stop], utterances=utterances.iloc[row:row_stop])
+    Example:
+        >>> from corpora_adapters import read
+        >>> mixing_totals(read("examples/kitchen.csv")).columns.tolist()
+        ['speaker', 'conversation', 'utterances', 'mixed_utterances', 'cmi_total']
+    """
+    words = Words(transcripts, vocalisations=vocalisations)
+    tally = tally_units(words, *find_units(words, "member"))
+    ratios = level_ratios(tally.sums, Weights())
+    mixed, utterances = ratios["mixed_share"]
+    return tally.keys.assign(utterances=utterances, mixed_utterances=mixed, cmi_total=ratios["cmi"][0])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import Histogram, named, ratio
+from dialogcs.mixing.arrays import Histogram, named
 from dialogcs.mixing.clauses import clause_table
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.patterns import Pattern
@@ -16,6 +16,7 @@ from dialogcs.mixing.switches import Switches, locate_switches
 from dialogcs.mixing.tally import tally_units
 from dialogcs.mixing.units import find_units, turns_of
 from dialogcs.mixing.words import Words
+from dialogcs.stats.ratios import ratio
 from dialogcs.turns.segmentation import Segmentation
 from dialogcs.turns.words import VOCALISATIONS
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import Histogram, majority, ratio
+from dialogcs.mixing.arrays import Histogram, majority
 from dialogcs.mixing.tally import Tally
+from dialogcs.stats.ratios import ratio
 
 __all__ = ["Weights", "burstiness", "index_table", "level_ratios", "m_index", "main_languages"]
 

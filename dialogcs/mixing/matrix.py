@@ -8,10 +8,11 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import UD_TAGS
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import Histogram, key_codes, majority, named, ratio
+from dialogcs.mixing.arrays import Histogram, key_codes, majority, mapped, named
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.tally import Tally, tally_units
 from dialogcs.mixing.words import Words
+from dialogcs.stats.ratios import ratio
 
 __all__ = ["METHODS", "NEEDS_POS", "matrix_agreement", "matrix_languages", "sentence_table", "sentence_tally"]
 
@@ -25,6 +26,11 @@ NEEDS_POS = (
 PREDICTORS = ["m_index", "i_index", "burstiness"]
 
 
+def _ud_tag(tag: str) -> str:
+    tag = tag.strip().upper()
+    return "CCONJ" if tag == "CONJ" else tag
+
+
 def sentence_table(words: Words, rows: np.ndarray) -> pd.DataFrame:
     """The three methods' verdicts on these rows, which are in ascending order."""
     size = len(rows)
@@ -32,32 +38,31 @@ def sentence_table(words: Words, rows: np.ndarray) -> pd.DataFrame:
     place[rows] = np.arange(size)
     wanted = np.flatnonzero(place[words.row] >= 0)
     sentence, language = place[words.row[wanted]], words.language[wanted]
-    codes, found = pd.factorize(words.transcripts.tokens["pos"].to_numpy()[words.token[wanted]])
-    tags = [str(tag).strip().upper() for tag in found]
-    tags = ["CCONJ" if tag == "CONJ" else tag for tag in tags]
+    pos = mapped(_ud_tag, words.transcripts.tokens["pos"].iloc[words.token[wanted]].to_numpy(object, na_value=""))
 
-    def having(chosen: Iterable[str]) -> np.ndarray:
-        return np.append(np.isin(tags, list(chosen)), False)[codes]
+    def votes(tags: Iterable[str]) -> Histogram:
+        chosen = pd.Series(pos).isin(tags).to_numpy()
+        return Histogram.of(sentence[chosen], language[chosen])
 
-    # Tags of another tag set would pass for a sentence without verbs.
-    foreign = np.bincount(sentence, having(set(tags) - UD_TAGS - {"", "_"}), size)
-    # And a language that has no tags, as English has none in a %gls tier, could never lead.
-    tagged = having(UD_TAGS)
+    # A language that has no tags, as English has none in a %gls tier, could never lead.
     spoken = np.bincount(Histogram.of(sentence, language).unit, minlength=size)
-    with_tags = np.bincount(Histogram.of(sentence[tagged], language[tagged]).unit, minlength=size)
+    with_tags = np.bincount(votes(UD_TAGS).unit, minlength=size)
+    # And tags of another tag set would pass for a sentence without verbs.
+    foreign = votes(set(pos) - UD_TAGS - {"", "_"}).totals(size)
     has_pos = (with_tags > 0) & (with_tags == spoken) & (foreign == 0)
-    table = words.places(rows)
-    names = np.array([*words.languages, None], dtype=object)  # So -2 is None, and -1 a tie.
-    verdicts = [words.majority[0][rows]]
-    table["by_words"] = named(np.where(words.language_words[rows] > 0, verdicts[0], -2), names, TIE)
-    counts = {}
-    for name, chosen in (("verbs", having({"VERB"})), ("function_words", having(FUNCTION_TAGS))):
-        votes = Histogram.of(sentence[chosen], language[chosen])
-        verdicts.append(majority(votes, size)[0])
-        table[f"by_{name}"] = named(np.where(has_pos, verdicts[-1], -2), names, TIE)
-        counts[name] = pd.arrays.IntegerArray(votes.totals(size).astype(np.int64), ~has_pos)
-    agree = (verdicts[0] == verdicts[1]) & (verdicts[1] == verdicts[2])
-    return table.assign(agree=pd.arrays.BooleanArray(agree, ~has_pos), **counts)
+
+    verbs, function_words = votes({"VERB"}), votes(FUNCTION_TAGS)
+    by_words = named(words.majority[0][rows], words.languages, TIE)
+    by_verbs = named(majority(verbs, size)[0], words.languages, TIE)
+    by_function_words = named(majority(function_words, size)[0], words.languages, TIE)
+    return words.places(rows).assign(
+        by_words=np.where(words.language_words[rows] > 0, by_words, np.array(None)),
+        by_verbs=np.where(has_pos, by_verbs, np.array(None)),
+        by_function_words=np.where(has_pos, by_function_words, np.array(None)),
+        agree=pd.arrays.BooleanArray((by_words == by_verbs) & (by_verbs == by_function_words), ~has_pos),
+        verbs=pd.arrays.IntegerArray(verbs.totals(size).astype(np.int64), ~has_pos),
+        function_words=pd.arrays.IntegerArray(function_words.totals(size).astype(np.int64), ~has_pos),
+    )
 
 
 def sentence_tally(words: Words, rows: np.ndarray, keys: pd.DataFrame) -> Tally:
@@ -134,7 +139,7 @@ def matrix_agreement(sentences: pd.DataFrame, by: str | Sequence[str] = "corpus"
     weight = sentences["sentences"].to_numpy() if "sentences" in sentences else np.ones(len(sentences))
 
     def count(chosen: np.ndarray | bool) -> np.ndarray:
-        return np.bincount(unit, weight * chosen, len(table)).astype(np.int64)
+        return np.bincount(unit, np.where(chosen, weight, 0), len(table)).astype(np.int64)
 
     by_words, by_verbs, by_function_words = (sentences[method].to_numpy() for method in METHODS)
     has_pos = pd.notna(by_verbs)

@@ -1,28 +1,23 @@
 """How mixed each utterance, turn, speaker, dyad, conversation or corpus is."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 
-import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import GrowingColumns, as_table, run_starts
 from dialogcs.errors import DialogcsWarning
-from dialogcs.mixing.arrays import named
-from dialogcs.mixing.counts import count_mixing, in_parts
+from dialogcs.mixing.counts import MixingCounts, count_words
 from dialogcs.mixing.groups import Described
-from dialogcs.mixing.indices import Weights, index_table, main_languages
-from dialogcs.mixing.tally import Tally, follow_matrix, tally_units
-from dialogcs.mixing.units import as_unit, check_unit, find_units, names_in, turns_of
-from dialogcs.mixing.words import Words, check_tags
+from dialogcs.mixing.indices import Weights
+from dialogcs.mixing.units import as_unit, check_unit, names_in, turns_of
+from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Exclusion
 
 __all__ = ["measure_words", "mixing_metrics", "span_lengths"]
 
 
-def _tally(words: Words, by: str) -> Tally:
+def _count(words: Words, by: str) -> MixingCounts:
     turns = turns_of(words) if by in ("turn", "dyad") else None
     if turns is not None:
         alone = turns.excluded.loc[turns.excluded["reason"] == Exclusion.ONE_SPEAKER, "conversation"]
@@ -31,40 +26,13 @@ def _tally(words: Words, by: str) -> Tally:
                 f"{len(alone):,} conversation(s) with only one speaker have no turns or dyads and are left out, "
                 f"such as {alone.iloc[0]!r}."
             )
-            warnings.warn(message, DialogcsWarning, stacklevel=4)
-    return tally_units(words, *find_units(words, by, turns))
+            warnings.warn(message, DialogcsWarning, stacklevel=3)
+    return count_words(words, [by], turns)
 
 
-def measure_words(words: Words, by: str, weights: Weights, main: list[str] | None = None) -> pd.DataFrame:
-    """As ``mixing_metrics``, for words that are coded already. ``main`` are the whole corpus's main languages."""
-    table = index_table(_tally(words, by), main or main_languages(words.language_totals()), weights)
-    if by == "utterance":
-        matrix, delta = follow_matrix(words.majority[0], run_starts(words.conversation))
-        table["delta"] = np.where(words.measured, delta, np.nan)
-        table["matrix_language"] = named(np.where(words.language_words > 0, matrix, -1), words.languages)
-    return table
-
-
-def _measure_parts(parts: list[Transcripts], by: str, weights: Weights, code: Callable[..., Words]) -> pd.DataFrame:
-    """``measure_words`` of a large corpus, with one part coded at a time, and the table never held twice.
-
-    The M-index and the shares go by the whole corpus's main languages. These are taken to be the first part's,
-    and if that proves wrong, all is measured again.
-    """
-    main = None
-    while True:
-        table, totals, untagged = GrowingColumns(room=sum(len(part.utterances) for part in parts)), [], 0
-        for words in map(code, parts):
-            totals.append(words.language_totals())
-            untagged += words.untagged.sum()
-            main = main_languages(totals[0]) if main is None else main
-            table.add(measure_words(words, by, weights, main))
-            del words  # Before the next part is coded.
-        languages = pd.concat(totals).groupby(level=0).sum()
-        if main == main_languages(languages):
-            check_tags(untagged, languages.sum())
-            return as_table(table.take())
-        main = main_languages(languages)
+def measure_words(words: Words, by: str, weights: Weights) -> pd.DataFrame:
+    """As ``mixing_metrics``, without attributes, for words that are coded already."""
+    return _count(words, by).metrics(by, weights)
 
 
 def mixing_metrics(
@@ -118,16 +86,11 @@ def mixing_metrics(
         1     Teo  22.50     0.23
     """
     unit, weights, transcripts = as_unit(by), Weights.given(w_m, w_p, w_s), Transcripts.of(transcripts)
-    if unit in ("utterance", "turn") and len(parts := list(in_parts(transcripts))) > 1:
-        return _measure_parts(parts, unit, weights, partial(Words, ambiguous=ambiguous, vocalisations=vocalisations))
-    if unit in ("utterance", "turn", "dyad"):
-        return measure_words(Words(transcripts, ambiguous, vocalisations).require_tags(), unit, weights)
-    counts = count_mixing(transcripts, unit or "speaker", ambiguous=ambiguous, vocalisations=vocalisations)
-    check_tags(counts.untagged, counts.languages.sum())
+    counts = _count(Words(transcripts, ambiguous, vocalisations).require_tags(), unit or "speaker")
     if unit is None:
         return Described.of(transcripts, names_in(by)).grouped(counts, names_in(by), weights)
     table = counts.metrics(unit, weights)
-    return table if unit == "corpus" else Described.of(transcripts).beside(table, unit)
+    return Described.of(transcripts).beside(table, unit) if unit in ("speaker", "conversation") else table
 
 
 def span_lengths(transcripts: Transcripts, by: str = "corpus", *, vocalisations: Iterable[str] = ()) -> pd.DataFrame:
@@ -149,4 +112,5 @@ def span_lengths(transcripts: Transcripts, by: str = "corpus", *, vocalisations:
         1      eng       2      2
     """
     by = check_unit(by)
-    return _tally(Words(transcripts, vocalisations=vocalisations).require_tags(), by).span_lengths()
+    spans = _count(Words(transcripts, vocalisations=vocalisations).require_tags(), by).tally(by).span_lengths()
+    return spans.drop(columns=["matrix_language", "changed"], errors="ignore")

@@ -126,7 +126,10 @@ def _frames_of_clauses(stretches: Sequence[Stretch], clauses: list[int]) -> list
         lead, best, meeting = 0, 0, left
         for at in range(left + 1, right):
             weight = 0 if _fills_a_slot(stretches, at) else sum(_weight(stretches[at]))
-            lead += weight * ((stretches[at].language == before) - (stretches[at].language == after))
+            if stretches[at].language == before:
+                lead += weight
+            if stretches[at].language == after:
+                lead -= weight
             if lead >= best:
                 best, meeting = lead, at
         frames += [before] * (meeting - left) + [after] * (right - meeting)

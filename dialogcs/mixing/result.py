@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
-from typing import NamedTuple
+from functools import partial
 
 import pandas as pd
 
@@ -12,33 +11,21 @@ from corpora_adapters.interface import stacked
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists, lone_word_table, widespread
 from dialogcs.mixing.clauses import verb_shares
-from dialogcs.mixing.comparison import compare_corpora
+from dialogcs.mixing.comparison import corpus_levels
+from dialogcs.mixing.counts import ADDITIVE
 from dialogcs.mixing.indices import Weights
 from dialogcs.mixing.matrix import matrix_agreement
 from dialogcs.mixing.model import fit_agreement, usable_sentences
+from dialogcs.mixing.reading import MixingNote, Topic, ambiguity_notes, automatic_notes, kinds_in_words, level_in_words
 from dialogcs.mixing.summary import MixingSummary
+from dialogcs.mixing.words import check_tags
+from dialogcs.result import Result
 
-__all__ = ["MixingNote", "MixingResult", "Topic"]
-
-
-class Topic(StrEnum):
-    """What a note is about."""
-
-    AMBIGUOUS = auto()
-    AUTOMATIC = auto()
-    LOANS = auto()
-    NO_MIXED_SENTENCE = auto()
-    NO_POS = auto()
-    NO_MODEL = auto()
-
-
-class MixingNote(NamedTuple):
-    topic: Topic
-    text: str
+__all__ = ["MixingResult"]
 
 
 @dataclass(repr=False)
-class MixingResult:
+class MixingResult(Result):
     """What ``measure_mixing`` gives. ``dialogcs.mixing.tables`` declares every table.
 
     Attributes:
@@ -50,6 +37,28 @@ class MixingResult:
     _long_tables: dict[str, pd.DataFrame]
     notes: list[MixingNote] = field(default_factory=list)
     reader_notes: pd.DataFrame | None = None
+
+    shown = ("corpus", "utterances", "mixed_share", "cmi", "cc", "cc_low", "cc_high", "m_index", "i_index")
+    figure = "plot_mixing"
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The table ``mixing``: the indices of each corpus."""
+        return self._tables["mixing"]
+
+    @property
+    def plotted(self) -> pd.DataFrame:
+        return self._tables["mixing_conversations"]
+
+    @property
+    def reading(self) -> str:
+        """How much each corpus mixes and in what ways, and then the notes."""
+        paragraphs, types = [], self._tables["switch_types"]
+        for _, row in self.summary.iterrows():
+            own = types[types["corpus"] == row["corpus"]] if "corpus" in row else types
+            name = f"{row['corpus']}: " if len(self.summary) > 1 else ""
+            paragraphs.append(f"{name}{level_in_words(row)} {kinds_in_words(own)}")
+        return "\n\n".join([*paragraphs, *(note.text for note in self.notes)])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that quote no text, by the names of their files."""
@@ -88,7 +97,8 @@ class MixingResult:
             "matrix_language": agreement,
             "matrix_language_speakers": matrix_agreement(summary.verdicts, "speaker").drop(columns="note"),
         }
-        long_tables = dict(summary.long_tables)
+        small_units = {f"mixing_{by}s": counts.metrics(by, weights) for by in counts.tallies if by not in ADDITIVE}
+        long_tables = summary.long_tables | small_units
         if "switches" in long_tables:
             long_tables["lone_words"] = lone_word_table(summary.lone_uses, word_lists)
         if len(summary.clauses):
@@ -96,7 +106,7 @@ class MixingResult:
             tables["matrix_verbs_speakers"] = verb_shares(summary.clauses, ["speaker"])
         else:
             long_tables.pop("matrix_clauses", None)
-        result = cls(tables, long_tables, _ambiguity(tables["mixing"].iloc[0], tables["mixing_published"].iloc[0]))
+        result = cls(tables, long_tables, ambiguity_notes(tables["mixing"].iloc[0], tables["mixing_published"].iloc[0]))
         if why := agreement["note"].item():
             topic = Topic.NO_POS if agreement["sentences"].item() else Topic.NO_MIXED_SENTENCE
             result.notes.append(MixingNote(topic, f"Matrix language: {why}"))
@@ -119,22 +129,22 @@ class MixingResult:
 
         With ``attributes``, ``mixing_groups`` has the indices for each of their values.
         """
-        own = {
-            name: cls.of(summary, weights=weights, model=False, word_lists=word_lists)
-            for name, summary in summaries.items()
-        }
-        result = cls(
-            _by_corpus({n: r.tables() for n, r in own.items()}), _by_corpus({n: r.quoted() for n, r in own.items()})
-        )
-        tables = result._tables
-        levels = {
-            "mixing": {name: summary.counts for name, summary in summaries.items()},
-            "mixing_published": {name: summary.published for name, summary in summaries.items()},
-        }
-        for name, counts in levels.items():
-            tables[name] = compare_corpora(counts, weights=weights, resamples=resamples, seed=seed)
-        if attributes:
-            tables |= _by_corpus({name: _groups(name, one, attributes, weights) for name, one in summaries.items()})
+        own = {}
+        for name, summary in summaries.items():
+            own[name] = cls.of(summary, weights=weights, model=False, word_lists=word_lists)
+            try:
+                check_tags(summary.counts.untagged, summary.counts.languages.sum())
+                if attributes:
+                    own[name]._tables["mixing_groups"] = summary.described.grouped(summary.counts, attributes, weights)
+            except AnalysisError as error:
+                raise AnalysisError(error.message, name) from None
+        tables = _by_corpus({name: one.tables() for name, one in own.items()})
+        result = cls(tables, _by_corpus({name: one.quoted() for name, one in own.items()}))
+        levels = partial(corpus_levels, weights=weights, resamples=resamples, seed=seed)
+        automatic = {name: one.tags["automatic"] / max(one.tags["tagged"], 1) for name, one in summaries.items()}
+        tables["mixing"] = levels({name: one.counts for name, one in summaries.items()})
+        tables["mixing"]["automatic_share"] = list(automatic.values())
+        tables["mixing_published"] = levels({name: one.published for name, one in summaries.items()})
         matrix = tables["matrix_language"]
         shares = list(matrix.filter(regex="^matrix_"))
         tables["matrix_language"] = matrix[[*matrix.columns.drop([*shares, "note"]), *shares, "note"]]
@@ -142,9 +152,7 @@ class MixingResult:
             concerned = ", ".join(name for name in own if note in own[name].notes)
             result.notes.append(MixingNote(note.topic, f"{concerned}: {note.text}"))
         result._add_model(summaries, seed)
-        result._add_automatic(
-            {name: one.tags["automatic"] / max(one.tags["tagged"], 1) for name, one in summaries.items()}
-        )
+        result.notes += automatic_notes(automatic)
         return result
 
     def _add_model(self, summaries: Mapping[str, MixingSummary], seed: int) -> None:
@@ -167,25 +175,6 @@ class MixingResult:
         except AnalysisError as error:
             self.notes.append(MixingNote(Topic.NO_MODEL, f"Agreement was not modelled: {error}"))
 
-    def _add_automatic(self, shares: Mapping[str, float]) -> None:
-        """Put each corpus's share of automatic tags in its row, and in a note."""
-        self._tables["mixing"]["automatic_share"] = list(shares.values())
-        if told := [f"{share:.1%} of the words in {name}" for name, share in shares.items() if share]:
-            text = (
-                f"Language tags are automatic for {', '.join(told)}. The figures include the tagger's errors, and the "
-                "intervals do not allow for them. `dialogcs tag` can list the words to check."
-            )
-            self.notes.append(MixingNote(Topic.AUTOMATIC, text))
-
-
-def _groups(
-    corpus: str, summary: MixingSummary, attributes: Sequence[str], weights: Weights
-) -> dict[str, pd.DataFrame]:
-    try:
-        return {"mixing_groups": summary.described.grouped(summary.counts, attributes, weights)}
-    except AnalysisError as error:
-        raise AnalysisError(error.message, corpus) from None
-
 
 def _by_corpus(tables: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     """Each corpus's tables, one under another."""
@@ -194,15 +183,3 @@ def _by_corpus(tables: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd
         for name, table in own.items():
             pieces[name].append(table.assign(corpus=corpus)[["corpus", *table]])
     return {name: stacked(alike) for name, alike in pieces.items()}
-
-
-def _ambiguity(ours: pd.Series, published: pd.Series) -> list[MixingNote]:
-    """A note if, by the published definition, over a tenth of the mixed utterances have only an ambiguous word."""
-    if 10 * ours["mixed_utterances"] >= 9 * published["mixed_utterances"]:
-        return []
-    text = (
-        "Words that could be of either language are not counted as mixing. Gambäck and Das do count them, and by "
-        f"their definition {published['mixed_share']:.1%} of utterances are mixed, CMI is {published['cmi']:.2f} and "
-        f"C_c is {published['cc']:.2f} (mixing_published.csv). Use those figures only to compare with their table."
-    )
-    return [MixingNote(Topic.AMBIGUOUS, text)]

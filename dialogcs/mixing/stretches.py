@@ -1,15 +1,14 @@
 """A corpus's sentences, cut into stretches of one language, and how each stands in its sentence."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from corpora_adapters.interface import run_starts
-from dialogcs.mixing.arrays import joined
+from dialogcs.mixing.arrays import joined, mapped
 from dialogcs.mixing.patterns import Stretch, read_sentence
 from dialogcs.mixing.tag_phrases import LONGEST_TAG, TagPhrases, is_interjection, plain_spelling
 from dialogcs.mixing.word_classes import WordClass, classify_words
@@ -46,19 +45,14 @@ class Stretches(NamedTuple):
         return self.language != self.frame
 
 
-def _holds(test: Callable[[str], object], texts: np.ndarray) -> np.ndarray:
-    codes, distinct = pd.factorize(texts, use_na_sentinel=False)
-    return np.array([bool(test(str(text))) for text in distinct], dtype=bool)[codes]
-
-
 def sentence_numbers(words: Words) -> np.ndarray:
     """A number for each token, which rises at a full stop, question mark or the like inside an utterance."""
     text = words.text
     marks = np.ones(len(text), dtype=bool)
     marks[words.token] = False
     marks = np.flatnonzero(marks)
-    marks = marks[_holds(_SENTENCE_END.fullmatch, text[marks])]
-    after_title = (text[marks] == ".") & _holds(_TITLE.fullmatch, text[marks - 1])
+    marks = marks[mapped(_SENTENCE_END.fullmatch, text[marks], bool)]
+    after_title = (text[marks] == ".") & mapped(_TITLE.fullmatch, text[marks - 1], bool)
     ends = np.zeros(len(text), dtype=np.int32)
     ends[marks[~after_title]] = 1
     return np.cumsum(ends, dtype=np.int32)
@@ -69,15 +63,8 @@ def find_stretches(words: Words, tag_phrases: Phrases = None) -> Stretches:
     begins = run_starts(words.row, sentence_numbers(words)[words.token])
     first = np.flatnonzero(begins | run_starts(words.language))
     opens, language = begins[first], words.language[first]
-    found = Stretches(
-        first,
-        np.diff(first, append=len(begins)),
-        opens,
-        np.roll(opens, -1),
-        language,
-        frame=language.copy(),
-        pattern=np.full(len(first), None),
-    )
+    length, closes = np.diff(first, append=len(begins)), np.roll(opens, -1)
+    found = Stretches(first, length, opens, closes, language, frame=language.copy(), pattern=np.full(len(first), None))
     mixed = np.flatnonzero(~(found.opens & found.closes))
     described = tuple(_describe(words, found, mixed, TagPhrases(tag_phrases)))
     bounds = [*np.flatnonzero(opens[mixed]).tolist(), len(mixed)]
@@ -97,7 +84,7 @@ def _describe(words: Words, found: Stretches, chosen: np.ndarray, phrases: TagPh
     texts = joined(words.text[tokens], stops - length, stops)
     sides = (words.token[first] - 1, words.token[first + length - 1] + 1)
     before, after = (_neutral_words(words, at, words.row[first]) for at in sides)
-    wordless = [~_holds(_has_letters, words.text.take(at, mode="clip")) for at in sides]
+    wordless = [~mapped(_has_letters, words.text.take(at, mode="clip"), bool) for at in sides]
     set_off = found.opens[chosen] | (found.closes[chosen] & (after == "")) | (wordless[0] & wordless[1])
 
     described = []
@@ -129,5 +116,5 @@ def _neutral_words(words: Words, at: np.ndarray, row: np.ndarray) -> np.ndarray:
     inside = at.clip(0, len(words.text) - 1)
     text, kind = words.text[inside], words.transcripts.tokens["kind"].iloc[inside]
     neutral = (at == inside) & (words.token_row[inside] == row) & kind.isin(["name", "ambiguous", "mixed"]).to_numpy()
-    neutral[neutral] = ~_holds(lambda word: is_interjection(plain_spelling(word), "eng"), text[neutral])
+    neutral[neutral] = ~mapped(lambda word: is_interjection(plain_spelling(word), "eng"), text[neutral], bool)
     return np.where(neutral, text, "")

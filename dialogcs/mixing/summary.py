@@ -13,7 +13,7 @@ from dialogcs.lid.completing import count_without_tags
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.borrowing import lone_uses
 from dialogcs.mixing.clauses import clause_table, quote_clauses
-from dialogcs.mixing.counts import MixingCounts, count_words
+from dialogcs.mixing.counts import ADDITIVE, MixingCounts, count_words
 from dialogcs.mixing.groups import Described
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.matrix import METHODS, PREDICTORS, sentence_table, sentence_tally
@@ -71,6 +71,7 @@ class MixingSummary:
         vocalisations: Iterable[str] = (),
         tag_phrases: Phrases = None,
         attributes: Sequence[str] = (),
+        units: Sequence[str] = (),
     ) -> "MixingSummary":
         """Count whole conversations.
 
@@ -79,6 +80,7 @@ class MixingSummary:
             quote: Whether to keep the long tables, of which ``switches`` quotes the text.
             ambiguous, vocalisations, tag_phrases: As in ``measure_mixing``.
             attributes: Columns of the utterances to keep, for grouping by them.
+            units: More units to count by, beside conversations, speakers and dyads.
         """
         words = Words(transcripts, ambiguous, vocalisations)
         stretches = find_stretches(words, tag_phrases)
@@ -99,8 +101,8 @@ class MixingSummary:
                 "matrix_clauses": quote_clauses(words, clauses).drop(columns="mixed"),
             }
         return cls(
-            count_words(words, turns=turns),
-            count_words(words.with_ambiguous(), ()),
+            count_words(words, [*ADDITIVE, *units], turns),
+            count_words(Words(transcripts, True, vocalisations), ()),
             Described.of(transcripts, attributes),
             _added_up(kinds.assign(switches=1), "switches"),
             _added_up(verdicts.assign(sentences=1), "sentences"),

@@ -9,7 +9,7 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import joined, key_codes, named
+from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.context import quote_context
 from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
@@ -107,7 +107,7 @@ def describe_switches(words: Words, switches: Switches) -> pd.DataFrame:
         to_language=switches.target,
         inserted_language=np.where(switches.inserts, switches.target, np.array(None)),
     )
-    return table.assign(same_speaker=words.column("speaker", switches.row_before) == table["speaker"])
+    return table.assign(same_speaker=words.places(switches.row_before)["speaker"] == table["speaker"])
 
 
 def count_kinds(switch_types: pd.DataFrame) -> pd.Series:
@@ -123,10 +123,11 @@ def switch_table(words: Words, switches: Switches, context: int = 5) -> pd.DataF
     if context < 0:
         raise AnalysisError(f"`context=` is a number of tokens, 0 or more, not {context}.")
     at, table = switches.token, describe_switches(words, switches)
-    codes, pairs = key_codes(table[["from_language", "to_language"]])
-    directions = [f"{a or '?'}>{b or '?'}" if a or b else None for a, b in pairs.itertuples(index=False)]
+    directions = [
+        f"{a or '?'}>{b or '?'}" if a or b else None for a, b in zip(switches.source, switches.target, strict=True)
+    ]
     table.insert(2, "position", words.positions(at))
-    table.insert(9, "direction", named(codes, np.array(directions, dtype=object)))
+    table.insert(9, "direction", np.array(directions, dtype=object))
     inserted = np.full(len(at), None)
     named_here = switches.inserts | (switches.extent == "word")
     inserted[named_here] = joined(words.text, at[named_here], switches.last[named_here] + 1)

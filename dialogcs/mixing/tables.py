@@ -5,11 +5,15 @@ from dialogcs.schema import Column, Holds, Schema, Type
 __all__ = ["SCHEMAS", "is_ours"]
 
 
-def _columns(type: Type, holds: Holds = "figure", /, **meanings: str) -> tuple[Column, ...]:
+def _columns(type: Type, holds: Holds, /, **meanings: str) -> tuple[Column, ...]:
     return tuple(Column(name, type, meaning, holds) for name, meaning in meanings.items())
 
 
-_LEVELS = _columns(
+def _figures(type: Type, /, **meanings: str) -> tuple[Column, ...]:
+    return _columns(type, "figure", **meanings)
+
+
+_LEVELS = _figures(
     "number",
     mixed_share="The share of utterances that are mixed",
     cmi="The code-mixing index, 100·(N − max)/N, averaged over utterances",
@@ -23,7 +27,7 @@ _LEVELS = _columns(
     cc="Gambäck and Das's C_c, as in their table",
     cc_all_switches="C_c as their equation is printed",
 )
-_COUNTS = _columns(
+_COUNTS = _figures(
     "integer",
     utterances="Transcribed utterances",
     words="Words, with names and ambiguous ones",
@@ -34,7 +38,7 @@ _COUNTS = _columns(
     switches="Changes of language, inside and between utterances",
     spans="Longest runs of words in one language",
 )
-_SPANS = _columns(
+_SPANS = _figures(
     "number",
     cmi_pooled="The code-mixing index of the unit as one text",
     m_index="How evenly the languages are used: 0 for one alone, 1 for equal shares",
@@ -46,12 +50,8 @@ _SPANS = _columns(
     span_mean="The mean length of a span, in words",
     span_sd="Its sample standard deviation",
 )
-_INDICES = (
-    *_COUNTS,
-    *_LEVELS,
-    *_SPANS,
-    Column("share_<language>", "number", "Its share of the language words", "figure"),
-)
+_SHARE = Column("share_<language>", "number", "Its share of the language words", "figure")
+_INDICES = (*_COUNTS, *_LEVELS, *_SPANS, _SHARE)
 _INTERVALS = (
     Column("conversations", "integer", "Conversations that were measured", "figure"),
     Column("intervals", "string", "What was resampled for the intervals", "figure"),
@@ -68,9 +68,9 @@ _PLACE = (_CONVERSATION, Column("utterance", "string", "The utterance, or a turn
 _DYAD = _columns("string", "speaker", speaker_a="One speaker", speaker_b="The other")
 _SPAN_LENGTHS = (
     Column("language", "string", "The spans' language", "figure"),
-    *_columns("integer", length="Their length in words", spans="How many there are"),
+    *_figures("integer", length="Their length in words", spans="How many there are"),
 )
-_KIND = _columns(
+_KIND = _figures(
     "string",
     type="intersentential, intrasentential, tag or intraword",
     pattern="Within a sentence, after Muysken: insertion, alternation, tag or unclear",
@@ -82,8 +82,8 @@ _KIND = _columns(
 _SAME_SPEAKER = Column("same_speaker", "boolean", "Whether the word before is the same speaker's", "figure")
 _SWITCHES = Column("switches", "integer", "How many there are", "figure")
 _IN_CONTEXT = (
-    *_columns("integer", position="The word's place in its utterance, from 0", span_words="Words in the new stretch"),
-    *_columns("string", direction="Both languages, as in spa>eng", inserted_pos="The inserted word's part of speech"),
+    *_figures("integer", position="The word's place in its utterance, from 0", span_words="Words in the new stretch"),
+    *_figures("string", direction="Both languages, as in spa>eng", inserted_pos="The inserted word's part of speech"),
     *_columns(
         "string",
         "speech",
@@ -95,17 +95,17 @@ _IN_CONTEXT = (
     ),
 )
 _VERDICTS = (
-    *_columns("string", by_words="The language of most words, or tie", by_verbs="Of most verbs"),
+    *_figures("string", by_words="The language of most words, or tie", by_verbs="Of most verbs"),
     Column("by_function_words", "string", "Of most function words", "figure"),
     Column("agree", "boolean", "Whether all three say the same", "figure"),
-    *_columns("integer", verbs="Its verbs", function_words="Its function words"),
+    *_figures("integer", verbs="Its verbs", function_words="Its function words"),
 )
 _AGREEMENT = (
-    *_columns("integer", sentences="Mixed sentences", with_pos="Those with parts of speech"),
+    *_figures("integer", sentences="Mixed sentences", with_pos="Those with parts of speech"),
     Column(
         "matrix_<language>", "number", "The share in which it has most words; matrix_tie, in which none has", "figure"
     ),
-    *_columns(
+    *_figures(
         "number",
         agreement="Of those with parts of speech, the share in which all three methods agree",
         all_tied="The part of that in which none names a language",
@@ -116,7 +116,7 @@ _AGREEMENT = (
     ),
     Column("note", "string", "Why a figure is missing", "figure"),
 )
-_EFFECTS = _columns(
+_EFFECTS = _figures(
     "number",
     coefficient="On the log odds that the three methods agree",
     se="Its standard error",
@@ -126,31 +126,29 @@ _EFFECTS = _columns(
     p="Two-sided",
     odds_ratio_per_sd="For a rise of one standard deviation",
 )
-_SCORES = _columns("number", f1="Of predicting agreement", macro_f1="Of both outcomes", accuracy="The share right")
-_GROUP = _columns(
+_SCORES = _figures("number", f1="Of predicting agreement", macro_f1="Of both outcomes", accuracy="The share right")
+_GROUP = _figures(
     "integer", speakers="Those with a transcribed utterance", conversations="The conversations that they are in"
 )
 _BY_VERB = (
-    *_columns(
+    *_figures(
         "integer", clauses="Mixed clauses that are glossed", with_verb="Those with a finite verb of one language"
     ),
     Column("matrix_<language>", "number", "Of those, the share whose finite verb is in this language", "figure"),
 )
 _CLAUSE = (
-    *_columns("integer", position="Its first word's place in its utterance, from 0", words="Its words"),
+    *_figures("integer", position="Its first word's place in its utterance, from 0", words="Its words"),
     *_columns("string", "speech", clause="Its text", finite_verb="Its finite verb"),
     Column("matrix_language", "string", "The language of that verb", "figure"),
 )
 _LONE_WORD = (
     Column("word", "string", "The word, in small letters", "speech"),
-    *_columns("string", language="Its language", host="The language that it is inserted into"),
-    *_columns("integer", times="How often", speakers="By how many speakers", conversations="In how many conversations"),
-    *_columns(
+    *_figures("string", language="Its language", host="The language that it is inserted into"),
+    *_figures("integer", times="How often", speakers="By how many speakers", conversations="In how many conversations"),
+    *_figures(
         "number", host_frequency="In the host's word list, on the Zipf scale", own_frequency="In its own language's"
     ),
-    Column(
-        "in_host_list", "boolean", "Whether the host's list has it as a word of its own; missing with no list", "figure"
-    ),
+    *_figures("boolean", in_host_list="Whether the host's list has it as a word of its own; missing with no list"),
     Column("spread", "string", "nonce, recurrent or widespread", "figure"),
 )
 
@@ -164,15 +162,9 @@ SCHEMAS = (
     Schema("mixing_groups", "a value of the attributes that stand first", (*_GROUP, *_INDICES)),
     Schema("mixing_dyads", "a pair of speakers", (*_DYAD, *_INDICES)),
     Schema("mixing_turns", "a turn", (*_PLACE, *_INDICES)),
-    Schema(
-        "mixing_utterances",
-        "an utterance",
-        (*_PLACE, *_INDICES, Column("matrix_language", "string", "By words", "figure")),
-    ),
+    Schema("mixing_utterances", "an utterance", (*_PLACE, *_INDICES, *_figures("string", matrix_language="By words"))),
     Schema("span_lengths", "a language and length of span", _SPAN_LENGTHS),
-    Schema(
-        "switch_types", "a kind of switch", (*_KIND, _SWITCHES, Column("share", "number", "Of all switches", "figure"))
-    ),
+    Schema("switch_types", "a kind of switch", (*_KIND, _SWITCHES, *_figures("number", share="Of all switches"))),
     Schema("switch_types_speakers", "a speaker and kind of switch", (_SPEAKER, *_KIND, _SAME_SPEAKER, _SWITCHES)),
     Schema("switches", "a switch", (*_PLACE, *_KIND, _SAME_SPEAKER, *_IN_CONTEXT)),
     Schema("matrix_language", "a corpus", _AGREEMENT),
@@ -183,11 +175,7 @@ SCHEMAS = (
     Schema("matrix_clauses", "a mixed clause", (*_PLACE, *_CLAUSE)),
     Schema("lone_words", "a word that is inserted alone into another language", _LONE_WORD),
     Schema("matrix_model", "a term of the model", (Column("term", "string", "The predictor", "figure"), *_EFFECTS)),
-    Schema(
-        "matrix_model_scores",
-        "a way to predict",
-        (Column("prediction", "string", "How it was made", "figure"), *_SCORES),
-    ),
+    Schema("matrix_model_scores", "a way to predict", (*_figures("string", prediction="How it was made"), *_SCORES)),
 )
 
 

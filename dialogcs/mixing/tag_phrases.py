@@ -24,7 +24,6 @@ def _pattern(language: str, set_off: bool, own: tuple[str, ...]) -> re.Pattern[s
     return re.compile(rf"(?:{phrase})(?: (?:{phrase}))*")
 
 
-@lru_cache(maxsize=1 << 16)
 def plain_spelling(text: str) -> str:
     """The spelling under which words are looked up in lists."""
     return " ".join(text.casefold().replace("’", "'").replace("_", " ").replace("\u0307", "").split())

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.interface import run_starts
-from dialogcs.mixing.arrays import Histogram, key_codes, ratio
+from dialogcs.mixing.arrays import Histogram, key_codes
 from dialogcs.mixing.words import Words
+from dialogcs.stats.ratios import ratio
 
 __all__ = ["Tally", "follow_matrix", "tally_units", "utterance_sums"]
 
@@ -52,8 +53,7 @@ class Tally:
     @property
     def kinds(self) -> tuple[np.ndarray, np.ndarray]:
         """The length and the language of each cell of ``spans``."""
-        length = self.spans.value // max(len(self.languages), 1)
-        return length, self.spans.value - length * len(self.languages)
+        return np.divmod(self.spans.value, max(len(self.languages), 1))
 
     def margins(self) -> tuple[Histogram, Histogram]:
         """Each unit's number of words in each language, and of spans of each length."""
@@ -117,7 +117,7 @@ def tally_units(words: Words, unit: np.ndarray, keys: pd.DataFrame) -> Tally:
     """
     units = len(keys)
     rows = np.flatnonzero((unit >= 0) & words.measured)
-    rows = rows[np.argsort(unit[rows] * len(words.conversations) + words.conversation[rows], kind="stable")]
+    rows = rows[np.lexsort((words.conversation[rows], unit[rows]))]
     row_unit = unit[rows]
     starts = run_starts(row_unit, words.conversation[rows])
     sums = {name: np.bincount(row_unit, terms, units) for name, terms in utterance_sums(words, rows, starts).items()}
@@ -125,7 +125,8 @@ def tally_units(words: Words, unit: np.ndarray, keys: pd.DataFrame) -> Tally:
     place = np.full(words.size, -1)
     place[rows] = np.arange(len(rows))
     place = place[words.runs.row]
-    runs = np.argsort(place, kind="stable")[np.count_nonzero(place < 0) :]
+    runs = np.flatnonzero(place >= 0)
+    runs = runs[np.argsort(place[runs], kind="stable")]
     place, language, length = place[runs], words.runs.language[runs], words.runs.length[runs]
     text = np.cumsum(starts)[place]
     begins = np.flatnonzero(run_starts(text, language))

@@ -7,7 +7,8 @@ import pandas as pd
 
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import key_codes
+from dialogcs.mixing.arrays import key_codes, named
+from dialogcs.mixing.tally import follow_matrix
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation, segment
 
@@ -50,18 +51,18 @@ def _dyads(turns: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
 def find_units(words: Words, by: str, turns: Segmentation | None = None) -> tuple[np.ndarray, pd.DataFrame]:
     """Each utterance's unit (-1 for none), and a row that names each unit.
 
-    Beside the ``UNITS`` there is ``member``: a speaker in one conversation.
+    A ``member`` is a speaker in one conversation. Speakers and the corpus are sums of those.
     """
     if by == "utterance":
-        return np.arange(words.size), words.places(np.arange(words.size))
-    if by == "speaker":
-        return key_codes(words.transcripts.utterances[["speaker"]])
+        matrix, changed = follow_matrix(words.majority[0], run_starts(words.conversation))
+        return np.arange(words.size), words.places(np.arange(words.size)).assign(
+            matrix_language=named(np.where(words.language_words > 0, matrix, -1), words.languages),
+            changed=np.where(words.measured, changed, np.nan),
+        )
     if by == "member":
         return key_codes(words.transcripts.utterances[["speaker", "conversation"]])
     if by == "conversation":
         return words.conversation, pd.DataFrame({"conversation": words.conversations})
-    if by == "corpus":
-        return np.zeros(words.size, dtype=np.int64), pd.DataFrame(index=range(1))
     turns = turns or turns_of(words)
     if by == "turn":
         return turns.turn, turns.turns[["conversation", "utterance", "speaker"]]

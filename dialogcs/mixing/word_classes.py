@@ -3,7 +3,6 @@
 import re
 import tomllib
 from enum import IntEnum, auto
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +51,6 @@ _BY_POS = {
 }
 
 
-@lru_cache(maxsize=1 << 16)
 def _word_class(text: str, language: str, pos: str, glossed: bool, finite: bool) -> WordClass:
     word, lists = plain_spelling(text), _LISTS.get(language)
     if listed := _LISTED.get(language, {}).get(word):

@@ -1,8 +1,7 @@
 """A corpus's words as integer codes, made once for all the measures of mixing."""
 
 import warnings
-from collections.abc import Callable, Iterable
-from copy import copy
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import interpret, run_starts
+from corpora_adapters.interface import interpret, places_in_runs, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.mixing.arrays import Histogram, majority
+from dialogcs.mixing.arrays import Histogram, majority, mapped
 from dialogcs.turns.words import language_words
 
 __all__ = ["Runs", "Words", "check_tags"]
+
+_PLACE = ("conversation", "utterance", "speaker")
 
 
 def check_tags(untagged: int, language_words: int) -> None:
@@ -28,29 +29,22 @@ def check_tags(untagged: int, language_words: int) -> None:
         warnings.warn(message, DialogcsWarning, stacklevel=4)
 
 
-def _parts(tag: object) -> list[str | None]:
+def _parts(tag: str) -> list[str | None]:
     """The language of each part of a tag such as ``eng+spa``; ``None`` where it names no one language."""
-    parts = str(tag).split("+")
-    meanings = map(interpret, parts) if len(parts) > 1 else [None]
+    meanings = [interpret(part) for part in tag.split("+")] if "+" in tag else [None]
     return [meaning.language if meaning else None for meaning in meanings]
 
 
-def _is_undetermined(tag: object) -> bool:
+def _is_undetermined(tag: str) -> bool:
     """Whether a "mixed" word is only an ambiguous stem with an ending, as *Ana's* is with ``eng&spa+eng``."""
-    return "&" in str(tag) and len(set(_parts(tag)) - {None}) < 2
-
-
-def _by_tag(meaning: Callable[[object], object], tags: np.ndarray) -> np.ndarray:
-    codes, distinct = pd.factorize(tags, use_na_sentinel=False)
-    return np.array([meaning(tag) for tag in distinct], dtype=object)[codes]
+    return "&" in tag and len(set(_parts(tag)) - {None}) < 2
 
 
 class Runs(NamedTuple):
-    """The stretches of one language within an utterance. ``first`` counts language words."""
+    """The stretches of one language within an utterance."""
 
     row: np.ndarray
     language: np.ndarray
-    first: np.ndarray
     length: np.ndarray
 
 
@@ -67,7 +61,6 @@ class Words:
         token, row, language: For each language word, its position in ``tokens``, its row and its language.
         text: Each token's text.
         mixed_token: The positions of the words that mix two languages.
-        ambiguous: For each row, how many words it has of undetermined language.
         words, shared: For each row, how many words it has, and how many count in N but for no one language.
         conversation: For each row, the position of its conversation in ``conversations``.
         untagged: For each row, whether it has words but no tags.
@@ -92,19 +85,18 @@ class Words:
         self.language = rank[codes[self.token]]
 
         rest = np.flatnonzero((codes < 0) & kept)
-        kind, kinds = pd.factorize(tokens["kind"].to_numpy()[rest], use_na_sentinel=False)
+        kinds = tokens["kind"].iloc[rest].astype("category")
 
         def of_kind(*wanted: str) -> np.ndarray:
-            return rest[np.array([name in wanted for name in kinds], dtype=bool)[kind]]
+            return rest[kinds.isin(wanted)]
 
         mixed = of_kind("mixed")
-        undetermined = _by_tag(_is_undetermined, tokens["tag"].to_numpy()[mixed]).astype(bool)
+        undetermined = mapped(_is_undetermined, tokens["tag"].to_numpy()[mixed], bool)
         self.mixed_token, either = mixed[~undetermined], np.append(of_kind("ambiguous"), mixed[undetermined])
         if sounds:
             as_words = pd.DataFrame({"text": self.text[either], "kind": "word", "language": "und"})
             either = either[language_words(as_words, sounds)[0] >= 0]
-        self.ambiguous = self._by_row(either)
-        self.shared = self._by_row(self.mixed_token) + (self.ambiguous if ambiguous else 0)
+        self.shared = self._by_row(self.mixed_token) + (self._by_row(either) if ambiguous else 0)
         spoken = self._by_row(of_kind("word", "mixed", "ambiguous", "name", "untagged"))
         self.words = self.language_words + spoken
 
@@ -125,21 +117,14 @@ class Words:
         check_tags(int(self.untagged.sum()), len(self.token))
         return self
 
-    def with_ambiguous(self) -> "Words":
-        """The same words, with the ambiguous ones in N, as Gambäck and Das have them."""
-        words = copy(self)
-        words.shared = self._by_row(self.mixed_token) + self.ambiguous
-        return words
-
     def morpheme_languages(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The languages of mixed words' first and last parts, where their tags name them, as ``eng+spa`` does."""
         tags = self.transcripts.tokens["tag"].to_numpy()[tokens]
-        return _by_tag(lambda tag: _parts(tag)[0], tags), _by_tag(lambda tag: _parts(tag)[-1], tags)
+        return mapped(lambda tag: _parts(tag)[0], tags), mapped(lambda tag: _parts(tag)[-1], tags)
 
     def positions(self, tokens: np.ndarray) -> np.ndarray:
         """The place of each of these tokens in its utterance, from 0."""
-        starts = np.flatnonzero(run_starts(self.token_row))
-        return tokens - starts[np.searchsorted(starts, tokens, side="right") - 1]
+        return places_in_runs(run_starts(self.token_row))[tokens]
 
     @cached_property
     def has_glosses(self) -> bool:
@@ -152,19 +137,15 @@ class Words:
         """Which rows have words of two languages, or a mixed word."""
         return (self.switch_points > 0) | (self._by_row(self.mixed_token) > 0)
 
-    def column(self, name: str, rows: np.ndarray) -> np.ndarray:
-        """A column of the utterances, at these rows."""
-        return self.transcripts.utterances[name].to_numpy()[rows]
-
     def places(self, rows: np.ndarray) -> pd.DataFrame:
         """The conversation, utterance and speaker of these rows."""
-        names = ("conversation", "utterance", "speaker")
-        return pd.DataFrame({name: self.column(name, rows) for name in names}, copy=False)
+        utterances = self.transcripts.utterances
+        return pd.DataFrame({name: utterances[name].to_numpy()[rows] for name in _PLACE})
 
     @cached_property
     def runs(self) -> Runs:
         first = np.flatnonzero(run_starts(self.row, self.language))
-        return Runs(self.row[first], self.language[first], first, np.diff(first, append=len(self.row)))
+        return Runs(self.row[first], self.language[first], np.diff(first, append=len(self.row)))
 
     @cached_property
     def by_language(self) -> Histogram:
@@ -187,5 +168,4 @@ class Words:
 
     def language_totals(self) -> pd.Series:
         """The number of words in each language."""
-        totals = np.bincount(self.runs.language, self.runs.length, len(self.languages))
-        return pd.Series(totals.astype(np.int64), index=self.languages)
+        return pd.Series(np.bincount(self.language, minlength=len(self.languages)), index=self.languages)

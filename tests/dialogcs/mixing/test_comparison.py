@@ -3,8 +3,12 @@ import pandas as pd
 import pytest
 
 from dialogcs import AnalysisError, mixing_metrics
-from dialogcs.mixing import compare_corpora, published_levels
-from dialogcs.mixing.comparison import ratio_intervals
+from dialogcs.mixing import measure_mixing, published_levels
+from dialogcs.stats.ratios import ratio_intervals
+
+
+def levels(corpora, **options):
+    return measure_mixing(corpora, **options).summary
 
 
 def test_every_published_row_follows_the_table_s_form_of_cc():
@@ -35,8 +39,8 @@ def test_rows_are_the_corpora_s_indices_with_seeded_intervals(build):
         "book": build(" | ".join(["e s", "e"] * 60 + ["s"] * 100)),
         "note": build("e s | e"),
     }
-    table = compare_corpora(corpora)
-    pd.testing.assert_frame_equal(table, compare_corpora(corpora))
+    table = levels(corpora)
+    pd.testing.assert_frame_equal(table, levels(corpora))
     assert table["cc"].tolist() == [mixing_metrics(corpus)["cc"].item() for corpus in corpora.values()]
     assert table["intervals"].tolist() == [
         "over 8 conversations",
@@ -44,18 +48,18 @@ def test_rows_are_the_corpora_s_indices_with_seeded_intervals(build):
         "none: only one short conversation",
     ]
     assert ((table["cc_low"] < table["cc"]) & (table["cc"] < table["cc_high"])).tolist() == [True, True, False]
-    assert compare_corpora(corpora, resamples=0)["cc_low"].isna().all()
+    assert levels(corpora, resamples=0)["cc_low"].isna().all()
 
 
 def test_conversations_that_do_not_differ_give_no_interval(build):
-    table = compare_corpora({"plain": build("e e", "e", "s s")})
+    table = levels({"plain": build("e e", "e", "s s")})
     assert table["cc"].item() == 0
     assert table[["cc_low", "cc_high"]].isna().all(axis=None)
 
 
 def test_an_untagged_corpus_is_named(build):
     with pytest.raises(AnalysisError, match="raw: no word has a language tag"):
-        compare_corpora({"tagged": build("e s"), "raw": build("? ?")})
+        levels({"tagged": build("e s"), "raw": build("? ?")})
 
 
 def test_no_interval_is_narrower_than_student_s_and_skew_widens_it():

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from dialogcs import AnalysisError, DialogcsWarning, mixing_metrics
-from dialogcs.mixing import span_lengths
+from dialogcs.mixing import mixing_totals, span_lengths
 from dialogcs.mixing.units import UNITS
 from dialogcs.turns.words import VOCALISATIONS
 
@@ -169,12 +169,9 @@ def test_an_unknown_unit_is_named(build):
         mixing_metrics(build("e"), "film")
 
 
-@pytest.mark.parametrize("by", ["corpus", "speaker", "conversation", "utterance", "turn"])
-@pytest.mark.filterwarnings("ignore::dialogcs.errors.DialogcsWarning")
-@pytest.mark.parametrize("rows", [slice(None), slice(None, None, -1), slice(2, None)])
-def test_a_large_corpus_is_counted_in_parts_with_the_same_result(build, monkeypatch, by, rows):
-    text = build("A: e s | B: e e h", "A: | B:", "A: s s e", "C: e | A: s + | C: e")
-    text.utterances = text.utterances.iloc[rows]
-    whole = mixing_metrics(text, by)
-    monkeypatch.setattr("dialogcs.mixing.counts.TOKENS_AT_ONCE", 2)
-    pd.testing.assert_frame_equal(mixing_metrics(text, by), whole)
+def test_the_totals_of_speakers_give_their_mixed_share_and_cmi(build):
+    text = build("A: e s | B: e e | A: . | A: e", "A: s s e | B: s +")
+    totals = mixing_totals(text).groupby("speaker").sum(numeric_only=True)
+    speakers = mixing_metrics(text, "speaker").set_index("speaker")
+    assert (totals["mixed_utterances"] / totals["utterances"]).to_dict() == speakers["mixed_share"].to_dict()
+    assert (totals["cmi_total"] / totals["utterances"]).to_dict() == pytest.approx(speakers["cmi"].to_dict())

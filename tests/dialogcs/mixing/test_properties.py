@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from dialogcs import mixing_metrics
 from dialogcs.mixing import MixingCounts, MixingResult, MixingSummary, count_mixing, find_switches
+from dialogcs.mixing.units import UNITS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialogcs.errors.DialogcsWarning")
 
@@ -134,8 +135,8 @@ def test_parts_add_up_to_the_whole(build, corpus):
     whole.tokens["pos"] = np.resize(["VERB", "DET", "NOUN", "PRON", None], len(whole.tokens))
     whole.tokens["finite"] = whole.tokens["pos"] == "VERB"
     parts = [whole.select([name]) for name in whole.conversations["conversation"]]
-    merged = MixingCounts.merge(pickle.loads(pickle.dumps(count_mixing(part))) for part in parts)
-    for by in ("speaker", "dyad", "conversation", "corpus"):
+    merged = MixingCounts.merge(pickle.loads(pickle.dumps(count_mixing(part, UNITS))) for part in parts)
+    for by in UNITS:
         pd.testing.assert_frame_equal(merged.metrics(by), mixing_metrics(whole, by))
     one, many = (MixingSummary.merge([MixingSummary.of(t, quote=True) for t in each]) for each in ([whole], parts))
     pd.testing.assert_frame_equal(one.model_sentences(), many.model_sentences())

@@ -39,3 +39,14 @@ def test_a_few_sentences_with_parts_of_speech_do_not_speak_for_a_corpus(build):
     notes = measure_mixing(build(" | ".join(["w/e/VERB w/s/NOUN", *["e s"] * 20]))).notes
     assert [note.topic for note in notes] == [Topic.NO_MODEL]
     assert "only 1 of 21" in notes[0].text
+
+
+def test_the_result_reads_prints_and_plots(build, invented):
+    result = measure_mixing(build("A: la/s house/e es/s s | B: e e | A: e e"))
+    assert result.reading.startswith("Of 3 transcribed utterances, 33.3% are mixed. Of 2 switches, 50.0% are between")
+    assert result.summary is result.tables()["mixing"]
+    assert "33.3% are mixed" in repr(result)
+    assert "<table" in result._repr_html_()
+    both = measure_mixing({"one": invented, "two": build("e e")})
+    assert "two: Of 1 transcribed utterance, 0.0% are mixed. Nobody switches." in both.reading
+    assert both.plot().get_xlabel().startswith("M-index")
