@@ -49,3 +49,37 @@ class Reason(StrEnum):
     REDUNDANT = "it cannot be told from the controls and the terms before it"
     SEPARATION = "separation: it predicts the outcome perfectly, so its odds ratio is 0 or infinite"
     NO_FIT = "the fit did not converge: more data or fewer terms are needed"
+
+    # Speakers, dyads and groups
+    FEW_TRIGGERS_EACH_WAY = (
+        "each direction needs {triggers} informative triggers, and {answers} answers with the feature"
+    )
+    FEW_STRETCHES = "too few speakers have triggers and answers in more than one stretch of talk"
+    FEW_ANSWERS = "a speaker answers the other in full fewer than {least} times"
+    STEADY_SHARE = "a share, or the gap between them, never changes"
+    FEW_STRANGERS = "no test: fewer than {least} strangers to compare with"
+    FEW_DYADS = (
+        "no test: fewer than {least} conversations have two speakers who answer each other in full {turns} times, "
+        "and strangers to compare them with"
+    )
+    SEPARATED_GROUP = "{level} has an odds ratio of 0 or infinity: its triggers tell its answers apart completely"
+    SMALL_GROUP = "{level} has fewer than {least} speakers with triggers and answers"
+    FEW_PEOPLE = "no test: the comparison rests on too few independent speakers or conversations"
+
+    # Usage
+    SAME_ATTRIBUTE = "the attribute is the same for all who could be measured"
+    MANY_LEVELS = "it has over {most} values: group them or, if they are numbers, clear the cells that are not"
+    SMALL_SIDE = "one side of the comparison has fewer than {least} speakers who could be measured"
+    SAME_WITHIN_LEVELS = "no test: the outcome does not vary between speakers of the same level"
+    FEW_OF_A_KIND = "too few data: strangers are drawn from at least {least} conversations of one kind"
+    STEADY_SIDE = "no test: one side is the same in every conversation, so strangers are as near as partners"
+    FEW_PAIRS = "no test: {least} different pairs are needed"
+
+    # Alignment
+    NO_POS = "syntax needs a part of speech for each word: a %mor or %aut tier in CHAT, CoNLL-U, or a pos column"
+    NO_VALUES = "no prompt and answer both have a value"
+    SAME_VALUE = "every turn has the same value"
+    NO_STAND_IN = "no prompt has another turn of the same partner, like it in language and length, to compare with"
+    NO_STRANGERS = "there is no other conversation to take strangers from"
+    SAME_COMPARISONS = "no test: every comparison comes out the same"
+    FEW_COMPARISONS = "no test: too few openings can be compared"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters import read
 from dialogcs import make_turns
-from dialogcs.alignment.result import AlignmentResult, score_features, unmarked_openings
+from dialogcs.alignment.result import measure_features
 from dialogcs.simulate import rotated
 from experiments import DATA
 from experiments.markdown import show
@@ -64,10 +64,9 @@ WORLDS = {
 def p_values(world: Callable[[int], pd.DataFrame]) -> Callable[[int], pd.Series]:
     def of_run(seed: int) -> pd.Series:
         p = {}
-        for scored in score_features(unmarked_openings(world(seed)), FEATURES, seed):
-            result = AlignmentResult.of_openings(scored, seed)
+        for result in measure_features(world(seed), FEATURES, seed=seed):
             for table in (result.summary, result.dynamics):
-                p |= {f"{scored.name}, {row[0]}": row.p for row in table.itertuples(index=False)}
+                p |= {f"{result.feature}, {row[0]}": row.p for row in table.itertuples(index=False)}
         return pd.Series(p)
 
     return of_run

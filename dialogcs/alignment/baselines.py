@@ -1,18 +1,21 @@
 """The turns that an answer is compared with in place of its prompt."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from dialogcs.social.strangers import strangers
 from dialogcs.stats.comparisons import within_strata
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.schema import languages_of
 from dialogcs.turns.sequence import TurnSequence
 
-__all__ = ["STRANGERS", "StandIns", "language_class", "length_class", "local", "matched", "pair_strata", "strangers"]
+__all__ = ["BASELINES", "StandIns", "language_class", "length_class", "stand_ins"]
 
+BASELINES = ("matched", "local", "surrogate")
 OTHER_TURNS = 6
 STRANGERS = 4
 BLOCK = 10
@@ -46,55 +49,33 @@ def length_class(words: np.ndarray) -> np.ndarray:
     return np.floor(2 * np.log2(np.maximum(words, 0.5))).astype(np.int64) + 2
 
 
-def pair_strata(openings: Openings, *classes: np.ndarray) -> np.ndarray:
-    """Conversation × prompter × responder × each of the ``classes`` of the prompt."""
-    of_prompts = (codes[openings.prompt] for codes in classes)
-    return combine(openings.pair, *of_prompts)
-
-
-def matched(openings: Openings, stratum: np.ndarray) -> StandIns:
-    """The prompts of other openings in the same stratum.
+def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], seed: int) -> StandIns:
+    """For ``matched``, the same partner's other prompts in the conversation that have the same ``classes``. For
+    ``local``, those of them within a block of ten of the responder's turns. For ``surrogate``, strangers' turns.
 
     The partner's next turn is not among them, for it may repeat the answer. Nor, to keep the balance, is the one
     before the prompt.
     """
+    if baseline == "surrogate":
+        return _strangers_turns(openings, seed)
+    stratum = combine(openings.pair, *(codes[openings.prompt] for codes in classes))
+    if baseline == "local":
+        stratum = combine(stratum, openings.before // BLOCK)
     pairs = within_strata(stratum, OTHER_TURNS)
     pairs = pairs.where(np.abs(openings.prompt[pairs.other] - openings.prompt[pairs.row]) > 2)
     return StandIns(pairs.row, openings.prompt[pairs.other], pairs.weight)
 
 
-def local(openings: Openings, stratum: np.ndarray) -> StandIns:
-    """As ``matched``, within a block of ten of the responder's turns."""
-    return matched(openings, combine(stratum, openings.before // BLOCK))
-
-
-def strangers(openings: Openings, count: int, seed: int, to_scale: bool = False) -> StandIns:
-    """Turns of ``count`` people with the prompter's part in other conversations, as ALIGN weaves them in: nth for nth.
-
-    A stranger with fewer turns starts again. With ``to_scale``, the turn is as far through the stranger's turns as
-    the prompt is through the prompter's.
-    """
-    sequence = openings.sequence
-    seat = sequence.participant
-    lined_up, sizes = np.argsort(seat, kind="stable"), np.bincount(seat)
-    starts = np.cumsum(sizes) - sizes
-    place_in_line = np.argsort(lined_up)
-    number = place_in_line - starts[seat]
-
-    opening = np.repeat(np.arange(len(openings)), count)
-    prompt = openings.prompt[opening]
-    first = lined_up[starts]
-    dealt = _deal(seat[lined_up], _side(sequence)[first], sequence.thread.codes[first], count, seed)
-    stranger = dealt[place_in_line[openings.prompt]].ravel()
-    if to_scale:
-        place = ((number[prompt] + 0.5) / sizes[seat[prompt]] * sizes[stranger]).astype(np.int64)
-    else:
-        place = number[prompt] % sizes[stranger]
-    turn = lined_up[starts[stranger] + place]
-    speaker = sequence.speaker.codes[turn]
-    unknown = (speaker != openings.prompter[opening]) & (speaker != openings.responder[opening])
-    unknown &= sequence.thread.codes[turn] != openings.thread[opening]
-    return StandIns(opening[unknown], turn[unknown], np.full(unknown.sum(), 1 / count))
+def _strangers_turns(openings: Openings, seed: int) -> StandIns:
+    """As ALIGN weaves them in: a stranger's nth turn for the prompter's nth. One with fewer turns starts again."""
+    sequence, participant = openings.sequence, openings.sequence.participant
+    present = pd.DataFrame({"person": sequence.speaker.codes, "thread": sequence.thread.codes})
+    found = strangers(openings.responder, openings.thread, _side(sequence)[openings.prompt], present, STRANGERS, seed)
+    number = pd.Series(participant).groupby(participant).cumcount().to_numpy()[openings.prompt[found.row]]
+    stranger = participant[openings.prompt[found.other]]
+    lined_up, turns_of = np.argsort(participant, kind="stable"), np.bincount(participant)
+    first_turn = np.cumsum(turns_of) - turns_of
+    return StandIns(found.row, lined_up[first_turn[stranger] + number % turns_of[stranger]], found.weight)
 
 
 def _side(sequence: TurnSequence) -> np.ndarray:
@@ -103,13 +84,3 @@ def _side(sequence: TurnSequence) -> np.ndarray:
         if name in sequence.turns and sequence.turns[name].nunique() > 1:
             return pd.factorize(sequence.turns[name].astype(str), sort=True)[0]
     return np.bincount(sequence.participant, sequence.position == 0).astype(np.int64)[sequence.participant]
-
-
-def _deal(seat: np.ndarray, side: np.ndarray, thread: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """For each of some seats, others of the same ``side`` in other threads, at random; failing that, in its own."""
-    block = combine(side, thread)
-    ring, side_sizes, block_sizes = np.argsort(block, kind="stable"), np.bincount(side), np.bincount(block)
-    size, first = side_sizes[side[seat], None], (np.cumsum(side_sizes) - side_sizes)[side[seat], None]
-    after_own, others = np.cumsum(block_sizes)[block[seat], None], size - block_sizes[block[seat], None]
-    steps = np.random.default_rng(seed).integers(others.clip(1), size=(len(seat), count))
-    return ring[first + (after_own - first + steps) % size]

@@ -1,7 +1,6 @@
 """What can be aligned: the wording of turns, or a number that each has."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +10,9 @@ import pandas as pd
 from dialogcs.alignment.baselines import language_class, length_class
 from dialogcs.alignment.similarity import Similarity, Wording, closeness
 from dialogcs.errors import AnalysisError
+from dialogcs.reasons import Reason
 
-__all__ = ["BUILT_IN", "OF_WORDING", "AlignmentFeature", "Measure", "Measures", "Reason", "feature_name"]
+__all__ = ["BUILT_IN", "OF_WORDING", "AlignmentFeature", "Measure", "Measures", "feature_name"]
 
 AlignmentFeature = str | Callable[[str], float | None]
 OF_WORDING = ("words", "bigrams", "syntax")
@@ -22,33 +22,20 @@ BUILT_IN = (*OF_WORDING, "length")
 _LIKE_LENGTH = 0.9
 
 
-class Reason(StrEnum):
-    """Why a figure is missing, as the column ``reason`` has it."""
-
-    NO_POS = "syntax needs a part of speech for each word: a %mor or %aut tier in CHAT, CoNLL-U, or a pos column"
-    NO_OPENINGS = "no prompt and answer both have a value"
-    CONSTANT = "every turn has the same value"
-    NO_COMPARISON = "no prompt has another turn of the same partner, like it in language and length, to compare with"
-    NO_STRANGERS = "there is no other conversation to take strangers from"
-    NO_VARIATION = "no test: every comparison comes out the same"
-    FEW_OPENINGS = "no test: too few openings can be compared"
-    FEW_CONVERSATIONS = "no test: eight conversations are needed"
-
-
 class Measure(NamedTuple):
     """How to compare two turns.
 
     Attributes:
         similarity: How alike they are.
         classes: Codes for each turn. A prompt's stand-ins have the same.
+        known: Whether each turn can be measured.
         values: For a number, each turn's.
-        known: Whether each turn can be measured, unless all can.
     """
 
     similarity: Similarity
     classes: tuple[np.ndarray, ...]
+    known: np.ndarray
     values: np.ndarray | None = None
-    known: np.ndarray | None = None
 
 
 def feature_name(feature: AlignmentFeature) -> str:
@@ -68,22 +55,22 @@ class Measures:
                 f"the feature is one of {', '.join(BUILT_IN)}, the name of a column of numbers, or a function of a "
                 f"turn's text, not a {type(feature).__name__}."
             )
-        known = self._has_tags() if feature == "syntax" else None
-        if known is not None and not (known.any() and self._wording.tag is not None):
+        known = self._has_tags() if feature == "syntax" else np.ones(len(self.turns), dtype=bool)
+        if feature == "syntax" and not (known.any() and self._wording.tag is not None):
             return Reason.NO_POS
         if feature in OF_WORDING:
             classes = language_class(self.turns, by_mixing=True), length_class(self._wording.lengths)
-            return Measure(getattr(self._wording, str(feature))(), classes, known=known)
+            return Measure(getattr(self._wording, str(feature))(), classes, known)
         return self._of_number(self._numbers(feature))
 
     def _of_number(self, values: np.ndarray) -> Measure | Reason:
         both = pd.DataFrame({"value": values, "length": self._lengths}).dropna()
         if both["value"].nunique() < 2:
-            return Reason.CONSTANT if len(both) else Reason.NO_OPENINGS
+            return Reason.SAME_VALUE if len(both) else Reason.NO_VALUES
         classes = [language_class(self.turns, by_mixing=False), length_class(self._lengths)]
         if abs(both.corr("spearman").iloc[0, 1]) > _LIKE_LENGTH:
             classes.pop()
-        return Measure(closeness(values), tuple(classes), values, np.isfinite(values))
+        return Measure(closeness(values), tuple(classes), np.isfinite(values), values)
 
     def _has_tags(self) -> np.ndarray:
         """Whether each turn's conversation has parts of speech. A word without one is tagged ``X``."""

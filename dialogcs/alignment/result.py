@@ -1,74 +1,95 @@
 """``measure_alignment`` and its result."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dialogcs.alignment.baselines import STRANGERS
-from dialogcs.alignment.estimates import Groups, dynamics_of, summary_of
-from dialogcs.alignment.features import OF_WORDING, AlignmentFeature, Measures, Reason, feature_name
-from dialogcs.alignment.scores import BASELINES, score_openings, with_values
+from dialogcs.alignment.baselines import BASELINES, stand_ins
+from dialogcs.alignment.estimates import Lead, lead_over, mean_lead
+from dialogcs.alignment.features import OF_WORDING, AlignmentFeature, Measure, Measures, feature_name
+from dialogcs.alignment.reading import read_alignment
+from dialogcs.alignment.tables import DYNAMICS, SUMMARY
+from dialogcs.reasons import Reason
+from dialogcs.result import Result
+from dialogcs.social.convergence import MEASURES, convergence
+from dialogcs.social.reading import read_convergence
 from dialogcs.turns.direction import Who
 from dialogcs.turns.openings import Openings, find_openings
-from dialogcs.wording import with_reasons_below
 
-__all__ = ["AlignmentResult", "Scored", "measure_alignment", "score_features", "unmarked_openings"]
-
-
-class Scored(NamedTuple):
-    """One feature's ``scores``, as ``score_openings`` gives them for the ``openings``, or the reason for none."""
-
-    name: str
-    is_number: bool
-    openings: Openings
-    scores: pd.DataFrame | Reason
+__all__ = ["AlignmentResult", "measure_alignment", "measure_features"]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class AlignmentResult:
-    """What ``measure_alignment`` finds. ``dialogcs.alignment.tables`` describes the columns.
+class AlignmentResult(Result):
+    """What ``measure_alignment`` finds about one ``feature``. ``dialogcs.alignment.tables`` describes the columns."""
 
-    Attributes:
-        feature: The name of what was compared.
-        summary: A row for each ``baseline``: ``observed``, ``expected``, ``estimate``, ``ci_low``, ``ci_high``, ``p``.
-        dynamics: For a number, such rows for the ``measure`` convergence and for synchrony. Otherwise it is empty.
-        table: A row for each opening: who and where, the answer's ``similarity`` to its prompt, and its mean
-            similarity to the stand-ins of ``matched``, ``local`` and ``surrogate``.
-    """
+    figure = "plot_alignment"
 
-    feature: str
-    summary: pd.DataFrame
-    dynamics: pd.DataFrame
-    table: pd.DataFrame
+    def __init__(self, feature: str, openings: Openings, measure: Measure | Reason, seed: int) -> None:
+        self.feature, self._measure, self._seed = feature, measure, seed
+        self._openings, self._similarity = openings[:0], np.zeros(0)
+        self._leads: dict[str, Lead] = {}
+        if isinstance(measure, Reason):
+            return
+        self._openings = openings = openings[measure.known[openings.prompt] & measure.known[openings.prompt + 1]]
+        if not len(openings):
+            self._measure = Reason.NO_VALUES
+            return
+        self._similarity = measure.similarity(openings.prompt, openings.prompt + 1)
+        for baseline in BASELINES:
+            others = stand_ins(baseline, openings, measure.classes, seed)
+            self._leads[baseline] = lead_over(others, openings, measure, self._similarity)
 
-    @classmethod
-    def of(
-        cls, name: str, is_number: bool, scores: pd.DataFrame | Reason, groups: Groups, seed: int, table: pd.DataFrame
-    ) -> "AlignmentResult":
-        """The result of some scores, which are those of single openings or their sums."""
-        summary = summary_of(scores, groups, seed)
-        dynamics = (
-            dynamics_of(scores, groups, seed) if is_number else summary[:0].rename(columns={"baseline": "measure"})
-        )
-        return cls(name, summary, dynamics, table)
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each ``baseline``: ``observed``, ``expected``, ``estimate``, ``ci_low``, ``ci_high``, ``p``."""
+        if isinstance(self._measure, Reason):
+            rows = pd.DataFrame({"baseline": BASELINES, "reason": self._measure.value})
+        else:
+            rows = pd.DataFrame(mean_lead(*lead, self._openings, self._seed) for lead in self._leads.items())
+            rows["observed"] = self._similarity.mean()
+            rows["expected"] = rows["observed"] - rows["estimate"]
+        return rows.assign(openings=len(self._openings)).reindex(columns=[one.name for one in SUMMARY.columns[1:]])
 
-    @classmethod
-    def of_openings(cls, scored: Scored, seed: int) -> "AlignmentResult":
-        """The result of one of ``score_features``."""
-        openings = scored.openings
-        groups = Groups(openings.circle, openings.thread, in_time=True)
-        return cls.of(scored.name, scored.is_number, scored.scores, groups, seed, _table(openings, scored.scores))
+    @cached_property
+    def dynamics(self) -> pd.DataFrame:
+        """For a number, a row for the ``measure`` convergence and one for synchrony. Otherwise it is empty."""
+        rows = pd.DataFrame()
+        if isinstance(self._measure, Measure) and self._measure.values is not None:
+            rows = convergence(self._openings, self._seed, self._measure.values).summary
+        elif self.feature not in OF_WORDING:
+            rows = pd.DataFrame({"measure": list(MEASURES), "dyads": 0, "reason": str(self._measure)})
+        return rows.reindex(columns=[one.name for one in DYNAMICS.columns[1:]])
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each opening: who and where, the answer's ``similarity`` to its prompt, and its mean similarity
+        to the stand-ins of ``matched``, ``local`` and ``surrogate``."""
+        openings, sequence, answer = self._openings, self._openings.sequence, self._openings.prompt + 1
+        columns = {
+            "conversation": sequence.conversation.names[openings.conversation],
+            "thread": sequence.thread.names[openings.thread],
+            "turn": sequence.position[answer],
+            "utterance": sequence.turns["utterance"].to_numpy()[answer] if "utterance" in sequence.turns else None,
+            "prompter": sequence.speaker.names[openings.prompter],
+            "responder": sequence.speaker.names[openings.responder],
+            "similarity": self._similarity,
+        }
+        others = {baseline: self._similarity - lead.size for baseline, lead in self._leads.items()}
+        return pd.DataFrame(columns | others).reindex(columns=[*columns, *BASELINES])
+
+    @property
+    def reading(self) -> str:
+        """What ``matched`` shows and, for a number, how partners' values move."""
+        moves = read_convergence(self.dynamics, f"values of {self.feature}")
+        return " ".join([*read_alignment(self.tables()["alignment"]), *moves])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by the names of their files, with the feature's name as ``aligned``."""
         named = {"alignment": self.summary, "alignment_dynamics": self.dynamics}
         return {name: table.assign(aligned=self.feature)[["aligned", *table]] for name, table in named.items()}
-
-    def __repr__(self) -> str:
-        return "\n\n".join(with_reasons_below(table, 4) for table in (self.summary, self.dynamics) if len(table))
 
 
 def measure_alignment(
@@ -110,52 +131,16 @@ def measure_alignment(
         >>> measure_alignment(turns, "words").table["similarity"].round(2).tolist()
         [0.5, 0.0, 0.82]
     """
-    openings = unmarked_openings(turns, responder, prompter, speakers, conversations)
-    return AlignmentResult.of_openings(next(score_features(openings, [feature], seed)), seed)
+    whom = {"responder": responder, "prompter": prompter, "speakers": speakers, "conversations": conversations}
+    return next(measure_features(turns, [feature], seed=seed, **whom))
 
 
-def unmarked_openings(
-    turns: pd.DataFrame,
-    responder: Who = None,
-    prompter: Who = None,
-    speakers: pd.DataFrame | None = None,
-    conversations: pd.DataFrame | None = None,
-) -> Openings:
-    """All the openings in the given direction. No turn is marked: that plays no part in alignment."""
-    nothing = np.zeros(len(turns) if isinstance(turns, pd.DataFrame) else 0, dtype=bool)
-    return find_openings(
-        turns, nothing, responder=responder, prompter=prompter, speakers=speakers, conversations=conversations
-    )
-
-
-def score_features(
-    openings: Openings, features: Iterable[AlignmentFeature], seed: int, strangers: int = STRANGERS
-) -> Iterator[Scored]:
-    """Score the openings for each feature in turn, with so many ``strangers`` for each prompt."""
+def measure_features(
+    turns: pd.DataFrame, features: Iterable[AlignmentFeature], *, seed: int = 0, **whom: Any
+) -> Iterator[AlignmentResult]:
+    """``measure_alignment`` of each feature in turn. The words are read only once."""
+    unmarked = np.zeros(len(turns) if isinstance(turns, pd.DataFrame) else 0, dtype=bool)
+    openings = find_openings(turns, unmarked, **whom)
     measures = Measures(openings.sequence.turns)
     for feature in features:
-        measure, name, is_number = measures.of(feature), feature_name(feature), feature not in OF_WORDING
-        if isinstance(measure, Reason):
-            yield Scored(name, is_number, openings[:0], measure)
-        elif len(measured := with_values(openings, measure)):
-            yield Scored(name, is_number, measured, score_openings(measured, measure, strangers, seed))
-        else:
-            yield Scored(name, is_number, measured, Reason.NO_OPENINGS)
-
-
-def _table(openings: Openings, scores: pd.DataFrame | Reason) -> pd.DataFrame:
-    sequence, answer = openings.sequence, openings.prompt + 1
-    table = pd.DataFrame(
-        {
-            "conversation": sequence.conversation.names[openings.conversation],
-            "thread": sequence.thread.names[openings.thread],
-            "turn": sequence.position[answer],
-            "utterance": sequence.turns["utterance"].to_numpy()[answer] if "utterance" in sequence.turns else None,
-            "prompter": sequence.speaker.names[openings.prompter],
-            "responder": sequence.speaker.names[openings.responder],
-        }
-    )
-    if isinstance(scores, Reason):
-        return table.assign(**dict.fromkeys(("similarity", *BASELINES), np.nan))
-    stand_ins = {name: scores["similarity"] - scores[f"{name}_gain"] / scores[f"{name}_weight"] for name in BASELINES}
-    return table.assign(similarity=scores["similarity"], **stand_ins)
+        yield AlignmentResult(feature_name(feature), openings, measures.of(feature), seed)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from dialogcs.reasons import Reason
 from dialogcs.social.fourfold import Fourfold, log_odds_ratio
-from dialogcs.social.reasons import Reason
 from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.randomisation import ALPHA, Z
 from dialogcs.turns.openings import Openings
@@ -17,7 +17,7 @@ __all__ = ["asymmetry", "leaders"]
 MIN_TRIGGERS = 5
 MIN_ANSWERS = 3
 _BLANK = np.array(None)
-_TOO_FEW = Reason.FEW_TRIGGERS.format(triggers=MIN_TRIGGERS, answers=MIN_ANSWERS)
+_TOO_FEW = Reason.FEW_TRIGGERS_EACH_WAY.format(triggers=MIN_TRIGGERS, answers=MIN_ANSWERS)
 
 
 class Pull(NamedTuple):
@@ -36,39 +36,29 @@ def asymmetry(fourfold: Fourfold, openings: Openings, edges: pd.DataFrame) -> pd
     below 0.05. ``first_follows`` and ``second_follows`` are the ``matched`` estimates of ``edges``, and
     ``difference`` is the second less the first, with Newcombe's interval.
     """
-    names = pd.Index(fourfold.openings.sequence.speaker.names)
-    prompter, responder = (names.get_indexer(edges[role]) for role in ("prompter", "responder"))
-
-    def code(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        return np.minimum(one, other) * np.int64(len(names)) + np.maximum(one, other)
-
-    dyads = np.unique(code(openings.prompter, openings.responder))
-    dyad = np.searchsorted(dyads, code(prompter, responder))
-    first, second = (names.to_numpy()[codes] for codes in np.divmod(dyads, max(len(names), 1)))
-    points = np.full((2, len(dyads), 3), np.nan)
-    points[(prompter < responder).astype(int), dyad] = edges[["estimate", "ci_low", "ci_high"]].to_numpy(float)
-    (back, back_low, back_high), (forth, forth_low, forth_high) = points.transpose(0, 2, 1)
-
-    tables = fourfold.tables()
-    prompter, responder = tables["prompter"].to_numpy(), tables["responder"].to_numpy()
-    dyad, forward = np.searchsorted(dyads, code(prompter, responder)), prompter < responder
-    led, followed = (_pull(tables[rows], dyad[rows], len(dyads)) for rows in (forward, ~forward))
+    names, tables = openings.sequence.speaker.names, fourfold.tables()
+    dyads = pd.MultiIndex.from_arrays(np.sort([openings.prompter, openings.responder], axis=0)).unique().sort_values()
+    first, second = (names[dyads.get_level_values(side)] for side in (0, 1))
+    led, followed = (
+        _pull(tables, dyads.get_indexer(pd.MultiIndex.from_frame(tables[roles])), len(dyads))
+        for roles in (["prompter", "responder"], ["responder", "prompter"])
+    )
     estimate = led.estimate - followed.estimate
     test = _wald(estimate, led.variance + followed.variance)  # The two directions rest on different answers.
-    return pd.DataFrame(
-        {"first": first, "second": second, "asymmetry": estimate}
-        | test
-        | {
-            "leader": np.where(test["q"] < ALPHA, np.where(estimate > 0, first, second), _BLANK),
-            "first_follows": back,
-            "second_follows": forth,
-            "difference": forth - back,
-            "difference_low": forth - back - np.hypot(forth - forth_low, back_high - back),
-            "difference_high": forth - back + np.hypot(forth_high - forth, back - back_low),
-            "first_triggers": led.triggers,
-            "second_triggers": followed.triggers,
-            "reason": np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
-        }
+
+    edges = edges.set_index(["prompter", "responder"])[["estimate", "ci_low", "ci_high"]].astype(float)
+    forth, forth_low, forth_high = edges.reindex(pd.MultiIndex.from_arrays([first, second])).to_numpy().T
+    back, back_low, back_high = edges.reindex(pd.MultiIndex.from_arrays([second, first])).to_numpy().T
+    return pd.DataFrame({"first": first, "second": second, "asymmetry": estimate} | test).assign(
+        leader=np.where(test["q"] < ALPHA, np.where(estimate > 0, first, second), _BLANK),
+        first_follows=back,
+        second_follows=forth,
+        difference=forth - back,
+        difference_low=forth - back - np.hypot(forth - forth_low, back_high - back),
+        difference_high=forth - back + np.hypot(forth_high - forth, back - back_low),
+        first_triggers=led.triggers,
+        second_triggers=followed.triggers,
+        reason=np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
     )
 
 
@@ -82,27 +72,23 @@ def leaders(fourfold: Fourfold) -> pd.DataFrame:
     names, tables = fourfold.openings.sequence.speaker.names, fourfold.tables()
     led, followed = (_pull(tables, tables[role].to_numpy(), len(names)) for role in ("prompter", "responder"))
     estimate, variance = led.estimate - followed.estimate, led.variance + followed.variance
-    return pd.DataFrame(
-        {"speaker": names, "score": estimate / (1 + variance), "lead": estimate}
-        | _wald(estimate, variance)
-        | {
-            "followed": np.exp(led.estimate),
-            "follows": np.exp(followed.estimate),
-            "triggers_given": led.triggers,
-            "triggers_received": followed.triggers,
-            "reason": np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
-        }
+    return pd.DataFrame({"speaker": names, "score": estimate / (1 + variance), "lead": estimate}).assign(
+        **_wald(estimate, variance),
+        followed=np.exp(led.estimate),
+        follows=np.exp(followed.estimate),
+        triggers_given=led.triggers,
+        triggers_received=followed.triggers,
+        reason=np.where(np.isnan(estimate), _TOO_FEW, _BLANK),
     )
 
 
 def _pull(tables: pd.DataFrame, group: np.ndarray, groups: int) -> Pull:
+    """The pull in each ``group`` of tables. Those whose group is -1 are left out."""
+    tables, group = tables[group >= 0], group[group >= 0]
     estimate, variance = log_odds_ratio(tables, group, groups)
-    triggers, answers, contrasts = (
-        np.bincount(group, values, minlength=groups)
-        for values in (tables["triggers"], tables["answers"], tables["R"] + tables["S"])
-    )
-    enough = (triggers >= MIN_TRIGGERS) & (answers >= MIN_ANSWERS) & (contrasts > 0)
-    return Pull(np.where(enough, estimate, np.nan), variance, triggers.astype(int))
+    sums = tables.groupby(group)[["triggers", "answers", "R", "S"]].sum().reindex(range(groups), fill_value=0)
+    enough = (sums["triggers"] >= MIN_TRIGGERS) & (sums["answers"] >= MIN_ANSWERS) & (sums["R"] + sums["S"] > 0)
+    return Pull(np.where(enough, estimate, np.nan), variance, sums["triggers"].to_numpy(int))
 
 
 def _wald(estimate: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:

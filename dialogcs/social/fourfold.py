@@ -15,7 +15,6 @@ __all__ = ["Fourfold", "log_odds_ratio"]
 
 # The precision of a normal prior on each control's coefficient, which a handful of turns would overfit.
 _RIDGE = 4.0
-_SAMPLE = 200_000
 
 
 class Fourfold:
@@ -34,21 +33,25 @@ class Fourfold:
         Answers are weighted so as to undo the controls' effects. ``R`` is ad/N and ``S`` is bc/N, and ΣR/ΣS is
         Mantel and Haenszel's odds ratio. ``row`` is the position of one of the stratum's openings.
         """
-        found, yes = self.openings, self.answered
+        openings, trigger = self.openings, self.openings.trigger
         stratum = self.stratum if stretch is None else combine(self.stratum, stretch)
-        size, triggers = np.bincount(stratum), np.bincount(stratum, found.trigger)
-        row = np.zeros(len(size), dtype=np.int64)
-        row[stratum] = np.arange(len(stratum))
-        a, b, c, d = (
-            np.bincount(stratum, prompts * answers)
-            for prompts in (found.trigger, ~found.trigger)
-            for answers in (yes * self.weight, ~yes)
-        )
-        columns = {name: getattr(found, name)[row] for name in ("thread", "conversation", "prompter", "responder")}
-        columns |= {"row": row, "size": size, "triggers": triggers, "answers": np.bincount(stratum, yes)}
-        columns |= {"a": a, "b": b, "c": c, "d": d, "R": a * d / size, "S": b * c / size}
-        kept = (triggers > 0) & (triggers < size)
-        return pd.DataFrame({name: values[kept] for name, values in columns.items()})
+        in_kind, otherwise = self.answered * self.weight, ~self.answered
+        counted = {
+            "size": None,
+            "triggers": trigger,
+            "answers": self.answered,
+            "a": trigger * in_kind,
+            "b": trigger * otherwise,
+            "c": ~trigger * in_kind,
+            "d": ~trigger * otherwise,
+        }
+        tables = pd.DataFrame({name: np.bincount(stratum, values) for name, values in counted.items()})
+        tables["R"] = tables["a"] * tables["d"] / tables["size"]
+        tables["S"] = tables["b"] * tables["c"] / tables["size"]
+        tables["row"] = row = np.unique(stratum, return_index=True)[1]
+        for name in ("thread", "conversation", "prompter", "responder"):
+            tables[name] = getattr(openings, name)[row]
+        return tables.query("0 < triggers < size").reset_index(drop=True)
 
 
 def _control_effects(openings: Openings, stratum: np.ndarray, answered: np.ndarray) -> np.ndarray:
@@ -58,21 +61,14 @@ def _control_effects(openings: Openings, stratum: np.ndarray, answered: np.ndarr
     """
     if not len(openings):
         return np.zeros(0)
-
-    def controls(rows: np.ndarray) -> np.ndarray:
-        some = openings[rows]
-        return matched.by_side(some, matched.controls(some))
-
-    # In a huge corpus, a sample of the strata fixes the coefficients as well as all of them.
-    rows = np.flatnonzero(stratum % -(-len(stratum) // _SAMPLE) == 0)[: 2 * _SAMPLE]
-    group, design = combine(stratum[rows]), np.column_stack([controls(rows), openings.trigger[rows]])
-    design -= group_sums(design, group, group.max() + 1, 1 / np.bincount(group)[group])[group]
-    rate = group_means(answered[rows], group)
-    information = design.T @ (design * (rate * (1 - rate))[:, None]) + _RIDGE * np.eye(design.shape[1])
-    slopes = np.linalg.solve(information, answered[rows] @ design)[:-1]
-    chunks = np.array_split(np.arange(len(openings)), len(openings) // _SAMPLE + 1)
-    effects = np.concatenate([controls(chunk) @ slopes for chunk in chunks])
-    return effects - group_means(effects, stratum)
+    design = np.column_stack([matched.by_side(openings, matched.controls(openings)), openings.trigger])
+    sizes = np.bincount(stratum)
+    design -= group_sums(design, stratum, len(sizes), 1 / sizes[stratum])[stratum]
+    rate = group_means(answered, stratum)
+    variance = rate * (1 - rate)
+    information = design.T @ (design * variance[:, None]) + _RIDGE * np.eye(design.shape[1])
+    slopes = np.linalg.solve(information, answered @ design)
+    return design[:, :-1] @ slopes[:-1]
 
 
 def log_odds_ratio(tables: pd.DataFrame, group: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:
@@ -82,14 +78,17 @@ def log_odds_ratio(tables: pd.DataFrame, group: np.ndarray, groups: int) -> tupl
     both finite. They are NaN for a group with no table.
     """
 
-    def total(values: np.ndarray) -> np.ndarray:
-        return np.bincount(group, values, minlength=groups)
+    def total(values: pd.Series) -> np.ndarray:
+        return values.groupby(group).sum().reindex(range(groups)).to_numpy()
 
-    size = tables["size"].to_numpy()
-    half = 0.5 * size / total(size)[group]
-    a, b, c, d = (tables[name].to_numpy() + half for name in "abcd")
-    size = size + 4 * half
-    r, s, p, q = a * d / size, b * c / size, (a + d) / size, (b + c) / size
-    sum_r, sum_s = (np.where(total(size) > 0, total(part), np.nan) for part in (r, s))
-    variance = total(p * r) / sum_r**2 + total(p * s + q * r) / (sum_r * sum_s) + total(q * s) / sum_s**2
-    return np.log(sum_r / sum_s), variance / 2
+    half = 0.5 * tables["size"] / total(tables["size"])[group]
+    a, b, c, d = (tables[cell] + half for cell in "abcd")
+    size = tables["size"] + 4 * half
+    r, s = a * d / size, b * c / size
+    concordant, discordant = (a + d) / size, (b + c) / size
+    twice_the_variance = (
+        total(concordant * r) / total(r) ** 2
+        + total(concordant * s + discordant * r) / (total(r) * total(s))
+        + total(discordant * s) / total(s) ** 2
+    )
+    return np.log(total(r) / total(s)), twice_the_variance / 2

@@ -15,8 +15,8 @@ from scipy import special
 from dialogcs.accommodation import AccommodationResult, find_openings
 from dialogcs.accommodation.feedback import feedback_weight
 from dialogcs.errors import AnalysisError
+from dialogcs.reasons import Reason
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.social.reasons import Reason
 from dialogcs.stats.clustered import Clustered, Sandwich
 from dialogcs.stats.grouping import circles, combine
 from dialogcs.stats.multiplicity import holm
@@ -175,7 +175,7 @@ def _levels(attribute: Attribute, groups: Any, role: str, reference: str | None)
     _count_levels(attribute.name, groups.ngroups)
     sums = groups[["R", "S", "triggers"]].sum().rename(str)
     speakers = groups[role].nunique().rename(str)
-    faults = dict.fromkeys(sums.index[(sums["R"] == 0) | (sums["S"] == 0)], Reason.SEPARATED)
+    faults = dict.fromkeys(sums.index[(sums["R"] == 0) | (sums["S"] == 0)], Reason.SEPARATED_GROUP)
     faults |= dict.fromkeys(speakers.index[speakers < MIN_SPEAKERS], Reason.SMALL_GROUP)
     reasons = {level: fault.format(level=level, least=MIN_SPEAKERS) for level, fault in faults.items()}
     evidence = (sums["R"] * sums["S"] / (sums["R"] + sums["S"])).where(~sums.index.isin(list(reasons)), 0)
@@ -245,11 +245,13 @@ def _tested(
     """The row with its ratios, and Student's test of the ``difference`` less the ``allowance``."""
     row = row._replace(df=freedom, allowance=np.exp(allowance))
     if freedom < 1 or variance < 1e-20 * difference**2 or not variance:
-        return row._replace(reason=Reason.FEW_SPEAKERS)
+        return row._replace(reason=Reason.FEW_PEOPLE)
     se = np.sqrt(variance)
     margin = allowance + se * special.stdtrit(freedom, 1 - ALPHA / 2)
     p = 2 * special.stdtr(freedom, -max(abs(difference) - allowance, 0) / se)
     effect = Effect(difference, difference - margin, difference + margin, p).unless_too_wide()
-    own, reference, ratio, low, high = np.exp([base + effect.estimate, base, *effect[:3]])
+    own, reference, ratio, low, high = np.exp(
+        [base + effect.estimate, base, effect.estimate, effect.ci_low, effect.ci_high]
+    )
     row = row._replace(odds_ratio=own, reference_odds_ratio=reference, ratio=ratio)
     return row._replace(ci_low=low, ci_high=high, p=p, reason=effect.reason)

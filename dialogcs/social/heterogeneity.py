@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dialogcs.reasons import Reason
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.social.reasons import Reason
 from dialogcs.stats.bootstrap import units_differ
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dialogcs.accommodation import AccommodationResult
 from dialogcs.errors import AnalysisError
+from dialogcs.result import Result
 from dialogcs.social.asymmetry import asymmetry, leaders
 from dialogcs.social.convergence import Convergence, convergence, judged
 from dialogcs.social.episodes import episodes
@@ -16,6 +17,7 @@ from dialogcs.social.fourfold import Fourfold
 from dialogcs.social.groups import Comparison, compare_groups, group_table
 from dialogcs.social.heterogeneity import heterogeneity
 from dialogcs.social.network import to_graph
+from dialogcs.social.reading import read_convergence, read_differences
 from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.attributes import Attribute, Attributes, Whose
 from dialogcs.turns.features import OVERALL
@@ -26,33 +28,36 @@ if TYPE_CHECKING:
 __all__ = ["SocialResult", "compare_speakers", "corrected_together"]
 
 
-class SocialResult:
-    """Who accommodates to whom, in the next turn. Each table is computed when it is first asked for.
+class SocialResult(Result):
+    """Who accommodates to whom, in the next turn. Each table is computed when it is first asked for."""
 
-    An undefined figure is NaN, and the column ``reason`` says why. If the result is ``brief``, the tables of pairs have
-    only the rows with an estimate, and ``dyads`` only those at n = 1. No figure changes.
-    """
+    figure = "plot_speakers"
 
     def __init__(
-        self,
-        result: AccommodationResult,
-        speakers: pd.DataFrame | None,
-        conversations: pd.DataFrame | None,
-        brief: bool = False,
+        self, result: AccommodationResult, speakers: pd.DataFrame | None, conversations: pd.DataFrame | None
     ) -> None:
-        self.result, self.brief = result, brief
+        self.result = result
         self._attributes = Attributes(result.openings.sequence.turns, speakers, conversations)
 
     @cached_property
     def _fourfold(self) -> Fourfold:
         return Fourfold(self.result.openings)
 
-    @property
-    def _dyads(self) -> pd.DataFrame:
-        return self.result.brief_dyads if self.brief else self.result.dyads
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """For each speaker, their own ``matched`` estimate for the next turn, and their leader-follower ``score``."""
+        own = _next_turn(self.result.speakers)[["speaker", "estimate", "ci_low", "ci_high", "q", "shrunken", "reason"]]
+        return own.merge(self.leaders[["speaker", "score"]], on="speaker")
 
-    def _listed(self, pairs: pd.DataFrame, *figures: str) -> pd.DataFrame:
-        return pairs.dropna(subset=list(figures), how="all", ignore_index=True) if self.brief else pairs
+    @property
+    def plotted(self) -> pd.DataFrame:
+        return self.result.speakers
+
+    @property
+    def reading(self) -> str:
+        """Whether speakers differ, who leads, and how partners' shares move."""
+        said = [*read_differences(self.heterogeneity, self.asymmetry), *read_convergence(self.convergence.summary)]
+        return " ".join(said) or "These data are too few to compare speakers."
 
     @cached_property
     def heterogeneity(self) -> pd.DataFrame:
@@ -62,13 +67,12 @@ class SocialResult:
     @cached_property
     def asymmetry(self) -> pd.DataFrame:
         """For each dyad, how much more the ``second`` follows the ``first`` than the reverse."""
-        return self._listed(asymmetry(self._fourfold, self.result.openings, self.edges), "asymmetry", "difference")
+        return asymmetry(self._fourfold, self.result.openings, self.edges)
 
     @cached_property
     def convergence(self) -> Convergence:
         """Whether partners' shares converge or move together: ``.summary``, ``.dyads`` and ``.shares``."""
-        found = convergence(self.result.openings, self.result.seed)
-        return found._replace(dyads=self._listed(found.dyads, "gap_start"))
+        return convergence(self.result.openings, self.result.seed)
 
     @cached_property
     def leaders(self) -> pd.DataFrame:
@@ -78,7 +82,7 @@ class SocialResult:
     @cached_property
     def edges(self) -> pd.DataFrame:
         """The rows of the result's ``dyads`` under ``matched`` at n = 1."""
-        return _next_turn(self._dyads).drop(columns=["turns", "base_rate"])
+        return _next_turn(self.result.dyads).drop(columns=["turns", "base_rate"])
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
@@ -141,7 +145,7 @@ class SocialResult:
         """
         tables = {
             "speakers": self.result.speakers,
-            "dyads": self._dyads,
+            "dyads": self.result.dyads,
             "heterogeneity": self.heterogeneity,
             "asymmetry": self.asymmetry,
             "convergence": self.convergence.summary,

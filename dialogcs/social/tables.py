@@ -2,7 +2,7 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["SCHEMAS"]
+__all__ = ["CONVERGENCE", "SCHEMAS"]
 
 _P = Column("p", "number", "The two-sided p-value", "figure")
 _TESTED = (
@@ -24,12 +24,12 @@ _MEASURED = (
     Column(
         "measure",
         "string",
-        "convergence (the gap between the shares closes) or synchrony (they move together)",
+        "convergence (the gap closes) or synchrony (they move together)",
         "figure",
     ),
     Column("finding", "string", "What the corrected test shows", "figure"),
     Column("observed", "number", "The correlation, over the tenths of the conversation", "figure"),
-    Column("expected", "number", "Its mean among pairs who never met", "figure"),
+    Column("expected", "number", "Its mean with a stranger in the place of one of the two", "figure"),
     Column("estimate", "number", "Observed minus expected", "figure"),
 )
 
@@ -64,14 +64,14 @@ _ASYMMETRY = (
     Column("second_triggers", "integer", "The second's", "figure"),
     _REASON,
 )
-_CONVERGENCE = (*_MEASURED, *_TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), _REASON)
+CONVERGENCE = (*_MEASURED, *_TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), _REASON)
 _CONVERGENCE_DYADS = (
     _CONVERSATION,
     *_PAIR,
     *_MEASURED,
     _P,
     _Q,
-    Column("strangers", "integer", "Pairs who never met, with which this one is compared", "figure"),
+    Column("strangers", "integer", "Pairs with a stranger, with which this one is compared", "figure"),
     Column("gap_start", "number", "The mean gap between the two shares in the first half", "figure"),
     Column("gap_end", "number", "That in the second half", "figure"),
     _REASON,
@@ -146,7 +146,7 @@ _EPISODES = (
 SCHEMAS = (
     Schema("heterogeneity", "the test of whether speakers differ at all", _HETEROGENEITY),
     Schema("asymmetry", "two speakers of whom one ever answers the other", _ASYMMETRY),
-    Schema("convergence", "a measure, averaged over dyads", _CONVERGENCE),
+    Schema("convergence", "a measure, averaged over dyads", CONVERGENCE),
     Schema("convergence_dyads", "a measure for two speakers in a conversation", _CONVERGENCE_DYADS),
     Schema("convergence_shares", "a tenth of two speakers' exchanges", _CONVERGENCE_SHARES),
     Schema("leaders", "a speaker", _LEADERS),

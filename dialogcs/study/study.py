@@ -159,7 +159,7 @@ class Study:
         """Who accommodates to whom."""
         key, described = self._fingerprint(self.subject(subject)), self.corpus.transcripts
         social = self._social.get(key) or SocialResult(
-            self.result(subject), described.speakers, described.conversations, self.brief
+            self.result(subject), described.speakers, described.conversations
         )
         if not self.brief:
             self._social[key] = social

@@ -8,8 +8,8 @@ from convokit import Corpus
 
 from corpora_adapters.interface import collector_paused, plain
 from dialogcs.alignment import AlignmentResult, measure_alignment
+from dialogcs.alignment.baselines import BASELINES
 from dialogcs.alignment.features import AlignmentFeature
-from dialogcs.alignment.scores import BASELINES
 from dialogcs.mixing import MIXING_COVARIATES, add_mixing
 from dialogcs.transformers.base import Selector, TableTransformer, annotate_rows
 from dialogcs.turns.direction import Who

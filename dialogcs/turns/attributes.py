@@ -52,7 +52,7 @@ class Attributes:
     A name is sought among the columns of ``speakers``, then of ``conversations``, then of the rows themselves.
 
     Args:
-        rows: Any table with ``speaker`` and ``conversation``. A ``thread`` lends its attributes to its chains.
+        rows: Any table with ``speaker`` and ``conversation``. The chains of a ``thread`` have its attributes.
         speakers, conversations: Tables with a column ``speaker`` or ``conversation``.
 
     Raises:
@@ -131,16 +131,16 @@ class Attributes:
     def is_code(self, source: Whose, column: str) -> bool:
         """Whether a column's numbers stand for groups, as 1, 2, 3 or postcodes do, and so have no slope.
 
-        They do if there are only two; or if they are whole, at most 20, and each has two holders on average. An age
-        is always a quantity.
+        They do if there are only two; or if they are whole, at most 20, and each occurs twice on average. An age is
+        always a quantity.
         """
         values = tidy(self._tables[source][column])
         if values.dtype != float:
             return False
-        distinct, holders = values.dropna().unique(), values.count()
+        distinct, described = values.dropna().unique(), values.count()
         if source == Whose.ROW:
-            holders = len(self._rows[["speaker", column]].dropna().drop_duplicates())
-        repeated = (distinct % 1 == 0).all() and len(distinct) <= min(MAX_LEVELS, holders / 2)
+            described = len(self._rows[["speaker", column]].dropna().drop_duplicates())
+        repeated = (distinct % 1 == 0).all() and len(distinct) <= min(MAX_LEVELS, described / 2)
         return bool(len(distinct) <= 2 or (repeated and _AGES.isdisjoint(re.split(r"[\W_]", folded_name(column)))))
 
     def between(self, name: str, prompt: np.ndarray, answer: np.ndarray) -> Attribute:

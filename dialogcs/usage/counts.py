@@ -8,6 +8,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import COLUMNS
+from dialogcs.mixing import mixing_totals
 from dialogcs.mixing.indices import main_languages
 from dialogcs.turns.attributes import Attributes
 
@@ -17,7 +18,7 @@ MIN_WORDS = 5
 """The fewest language words from which someone's use of the languages is judged."""
 
 _PATTERNS = ("insertion", "alternation", "tag")
-_SEAT = ["conversation", "speaker"]
+_PARTICIPANT = ["conversation", "speaker"]
 
 
 class Outcome(NamedTuple):
@@ -38,18 +39,21 @@ def count_usage(transcripts: Transcripts, mixing: pd.DataFrame) -> pd.DataFrame:
 
     The utterances' own columns are kept where they never change while a speaker talks: they may be attributes.
     """
-    summed = ["language_words", *mixing.filter(regex="^words_"), "mixed", "cmi", *(f"has_{one}" for one in _PATTERNS)]
+    summed = ["language_words", *mixing.filter(regex="^words_"), "mixed", *(f"has_{one}" for one in _PATTERNS)]
     spoken = (mixing["measured"] & ((mixing["language_words"] > 0) | mixing["mixed"])).to_numpy(bool)
-    counts = mixing.loc[spoken, [*_SEAT, *summed]].assign(utterances=1).groupby(_SEAT).sum()
+    counts = mixing.loc[spoken, [*_PARTICIPANT, *summed]].groupby(_PARTICIPANT).sum()
+    counts = counts.join(mixing_totals(transcripts).set_index(_PARTICIPANT))
     utterances = transcripts.utterances
     own = utterances.columns.difference([*COLUMNS["utterances"], "line", "withheld", *counts], sort=False)
     steady = list(filter(Attributes(utterances).is_steady, own))
-    return counts.join(utterances[[*_SEAT, *steady]].drop_duplicates(_SEAT).set_index(_SEAT)).reset_index()
+    return counts.join(
+        utterances[[*_PARTICIPANT, *steady]].drop_duplicates(_PARTICIPANT).set_index(_PARTICIPANT)
+    ).reset_index()
 
 
 def merge_counts(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """The counts of all the parts of a corpus, in an order that does not depend on theirs."""
-    counts = pd.concat(parts).sort_values(_SEAT, ignore_index=True)
+    counts = pd.concat(parts).sort_values(_PARTICIPANT, ignore_index=True)
     return counts.fillna(dict.fromkeys(counts.filter(regex="^words_"), 0))
 
 
@@ -68,7 +72,7 @@ def outcomes_of(counts: pd.DataFrame) -> list[Outcome]:
     ]
     return [
         *shares,
-        Outcome("mixed_share", column("mixed"), column("utterances")),
-        Outcome("cmi", column("cmi"), column("utterances"), highest=100),
+        Outcome("mixed_share", column("mixed_utterances"), column("utterances")),
+        Outcome("cmi", column("cmi_total"), column("utterances"), highest=100),
         *(Outcome(f"{pattern}_share", column(f"has_{pattern}"), column("mixed")) for pattern in _PATTERNS),
     ]

@@ -1,35 +1,25 @@
 """Groups of speakers, or conditions, compared by an outcome such as their share of English."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from dialogcs.reasons import Reason
 from dialogcs.stats.clustered import Clustered, Sandwich
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.attributes import MAX_LEVELS, Attribute, reference_level
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 
-__all__ = ["PER_UNIT", "Comparison", "Seats", "compare_levels"]
+__all__ = ["PER_UNIT", "Comparison", "Participants", "compare_levels"]
 
 MIN_SPEAKERS = 3
 PER_UNIT = "per unit"
 
 
-class Reason(StrEnum):
-    """Why a figure is missing, as the column ``reason`` has it."""
-
-    CONSTANT = "the attribute is the same for all who could be measured"
-    MANY_LEVELS = f"it has over {MAX_LEVELS} values: group them or, if they are numbers, clear the cells that are not"
-    FEW_SPEAKERS = f"one side of the comparison has fewer than {MIN_SPEAKERS} speakers who could be measured"
-    NO_VARIATION = "no test: the outcome does not vary between speakers of the same level"
-    FEW_CLUSTERS = "no test: the comparison rests on too few independent speakers or conversations"
-
-
-class Seats(NamedTuple):
+class Participants(NamedTuple):
     """For each speaker in each conversation: codes, their language ``words``, and whether they are ``chosen``."""
 
     speaker: np.ndarray
@@ -60,7 +50,7 @@ class Comparison(NamedTuple):
 
 
 class _Sample(NamedTuple):
-    """The seats that enter a comparison. The ``weight`` of one speaker's seats at one level adds up to 1."""
+    """The participants who enter a comparison. The ``weight`` of one speaker at one level adds up to 1."""
 
     rows: np.ndarray
     value: np.ndarray
@@ -73,36 +63,36 @@ class _Sample(NamedTuple):
         return float(np.average(self.value, weights=self.weight)) if len(self.rows) else np.nan
 
 
-def compare_levels(seats: Seats, outcome: Outcome, attribute: Attribute) -> list[Comparison]:
+def compare_levels(participants: Participants, outcome: Outcome, attribute: Attribute) -> list[Comparison]:
     """A comparison of each level with the reference; or, for a number such as age, one slope."""
-    values = attribute.values.where(seats.chosen)
+    values = attribute.values.where(participants.chosen)
     code, levels = pd.factorize(values, sort=True)
-    sample = _sample(seats, outcome, code)
-    left_out = len(np.setdiff1d(seats.speaker[seats.chosen], seats.speaker[sample.rows]))
+    sample = _sample(participants, outcome, code)
+    left_out = len(np.setdiff1d(participants.speaker[participants.chosen], participants.speaker[sample.rows]))
     if len(levels) < 2:
-        found = [Comparison(reason=Reason.CONSTANT)]
+        found = [Comparison(reason=Reason.SAME_ATTRIBUTE)]
     elif values.dtype == float:
-        found = [_slope(seats, sample, values.to_numpy()[sample.rows], outcome.highest)]
+        found = [_slope(participants, sample, values.to_numpy()[sample.rows], outcome.highest)]
     elif len(levels) > MAX_LEVELS:
-        found = [Comparison(reason=Reason.MANY_LEVELS)]
+        found = [Comparison(reason=Reason.MANY_LEVELS.format(most=MAX_LEVELS))]
     else:
         names = list(map(str, levels))
-        base = _reference(names, seats.speaker, code, attribute.reference)
+        base = _reference(names, participants.speaker, code, attribute.reference)
         others = (level for level in range(len(names)) if level != base)
         found = [
-            _difference(seats, sample, code, level, base, outcome.highest)._replace(
+            _difference(participants, sample, code, level, base, outcome.highest)._replace(
                 level=names[level], reference=names[base]
             )
             for level in others
         ]
-    p_any = _any_difference(seats, sample, code, [one.p for one in found if np.isfinite(one.p)])
+    p_any = _any_difference(participants, sample, code, [one.p for one in found if np.isfinite(one.p)])
     return [one._replace(p_any=p_any, left_out=left_out) for one in found]
 
 
-def _sample(seats: Seats, outcome: Outcome, level: np.ndarray) -> _Sample:
+def _sample(participants: Participants, outcome: Outcome, level: np.ndarray) -> _Sample:
     """Each speaker counts once at each level, with all that they said there."""
-    person = combine(seats.speaker, level + 1)
-    enough = np.bincount(person, seats.words)[person] >= MIN_WORDS
+    person = combine(participants.speaker, level + 1)
+    enough = np.bincount(person, participants.words)[person] >= MIN_WORDS
     rows = np.flatnonzero((level >= 0) & enough & (outcome.base > 0))
     weight = outcome.base[rows] / np.bincount(person, outcome.base)[person[rows]]
     return _Sample(rows, outcome.total[rows] / outcome.base[rows], weight)
@@ -113,17 +103,21 @@ def _reference(names: list[str], speaker: np.ndarray, code: np.ndarray, wanted: 
     return names.index(reference_level(speakers, wanted))
 
 
-def _difference(seats: Seats, sample: _Sample, code: np.ndarray, level: int, base: int, highest: float) -> Comparison:
+def _difference(
+    participants: Participants, sample: _Sample, code: np.ndarray, level: int, base: int, highest: float
+) -> Comparison:
     own, others = (sample.where(code[sample.rows] == one) for one in (level, base))
-    speakers = [len(np.unique(seats.speaker[side.rows])) for side in (own, others)]
+    speakers = [len(np.unique(participants.speaker[side.rows])) for side in (own, others)]
     found = Comparison(mean=own.mean(), reference_mean=others.mean(), speakers=speakers[0])
     if min(speakers) < MIN_SPEAKERS:
-        return found._replace(reason=Reason.FEW_SPEAKERS)
+        return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
     both = sample.where(np.isin(code[sample.rows], [level, base]))
-    return _fitted(found, seats, both, 1.0 * (code[both.rows] == level), highest)
+    return _fitted(found, participants, both, 1.0 * (code[both.rows] == level), highest)
 
 
-def _any_difference(seats: Seats, sample: _Sample, code: np.ndarray, against_reference: list[float]) -> float:
+def _any_difference(
+    participants: Participants, sample: _Sample, code: np.ndarray, against_reference: list[float]
+) -> float:
     """One p-value for all the levels: the smaller of two, doubled.
 
     Welch's analysis of variance finds many small differences, but takes the levels' means for independent, which wastes
@@ -134,9 +128,9 @@ def _any_difference(seats: Seats, sample: _Sample, code: np.ndarray, against_ref
     levels = []
     for level in np.unique(code[sample.rows]):
         own = sample.where(code[sample.rows] == level)
-        if len(np.unique(seats.speaker[own.rows])) >= MIN_SPEAKERS and np.ptp(own.value):
+        if len(np.unique(participants.speaker[own.rows])) >= MIN_SPEAKERS and np.ptp(own.value):
             root = np.sqrt(own.weight)
-            spread = _spread(seats, own, root[:, None], root * (own.value - own.mean()))
+            spread = _spread(participants, own, root[:, None], root * (own.value - own.mean()))
             levels += [(own.mean(), spread.variance[0], spread.freedom[0])] if spread.freedom[0] >= 1 else []
     welch = _welch(*np.array(levels).T) if len(levels) > 1 else 1.0
     return min(2 * min(welch, len(against_reference) * min(against_reference)), 1.0)
@@ -144,45 +138,47 @@ def _any_difference(seats: Seats, sample: _Sample, code: np.ndarray, against_ref
 
 def _welch(means: np.ndarray, variances: np.ndarray, freedom: np.ndarray) -> float:
     """The p-value of Welch (1951), from each mean's variance and the degrees of freedom of that."""
-    k, weights = len(means), 1 / variances.clip(1e-24)
-    between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
-    doubt = ((1 - weights / weights.sum()) ** 2 / freedom).sum() / (k**2 - 1)
-    return float(special.fdtrc(k - 1, 1 / (3 * doubt), between / (1 + 2 * (k - 2) * doubt)))
+    from statsmodels.stats.oneway import anova_generic
+
+    sizes = freedom + 1
+    return float(anova_generic(means, sizes * variances.clip(1e-24), sizes).pvalue)
 
 
-def _spread(seats: Seats, sample: _Sample, design: np.ndarray, residuals: np.ndarray) -> Clustered:
-    clusters = (codes[sample.rows] for codes in (seats.circle, seats.speaker, seats.thread))
+def _spread(participants: Participants, sample: _Sample, design: np.ndarray, residuals: np.ndarray) -> Clustered:
+    clusters = (codes[sample.rows] for codes in (participants.circle, participants.speaker, participants.thread))
     return Sandwich(design, residuals).by_circle(*clusters)
 
 
-def _slope(seats: Seats, sample: _Sample, values: np.ndarray, highest: float) -> Comparison:
-    found = Comparison(level=PER_UNIT, speakers=len(np.unique(seats.speaker[sample.rows])))
+def _slope(participants: Participants, sample: _Sample, values: np.ndarray, highest: float) -> Comparison:
+    found = Comparison(level=PER_UNIT, speakers=len(np.unique(participants.speaker[sample.rows])))
     if found.speakers < 2 * MIN_SPEAKERS:
-        return found._replace(reason=Reason.FEW_SPEAKERS)
+        return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
     if np.ptp(values) == 0:
-        return found._replace(reason=Reason.CONSTANT)
+        return found._replace(reason=Reason.SAME_ATTRIBUTE)
     centre = np.average(values, weights=sample.weight)
     found = found._replace(reference=f"{centre:.4g}", reference_mean=sample.mean())
     if np.ptp(sample.value):
         covariance = np.cov(values, sample.value, aweights=sample.weight)
         found = found._replace(r=covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
-    return _fitted(found, seats, sample, values - centre, highest / np.ptp(values))
+    return _fitted(found, participants, sample, values - centre, highest / np.ptp(values))
 
 
-def _fitted(found: Comparison, seats: Seats, sample: _Sample, predictor: np.ndarray, largest: float) -> Comparison:
+def _fitted(
+    found: Comparison, participants: Participants, sample: _Sample, predictor: np.ndarray, largest: float
+) -> Comparison:
     """Weighted least squares, with errors clustered by circle. No effect can exceed ``largest``."""
     root = np.sqrt(sample.weight)
     design, outcome = np.column_stack([root, root * predictor]), root * sample.value
     coefficients = np.linalg.lstsq(design, outcome)[0]
     residuals = outcome - design @ coefficients
     if np.abs(residuals).max() < 1e-10:
-        return found._replace(estimate=round(coefficients[1], 10), reason=Reason.NO_VARIATION)
-    variance, freedom, by_circle = (both[1] for both in _spread(seats, sample, design, residuals))
+        return found._replace(estimate=round(coefficients[1], 10), reason=Reason.SAME_WITHIN_LEVELS)
+    variance, freedom, by_circle = (both[1] for both in _spread(participants, sample, design, residuals))
     estimate, error = coefficients[1], np.sqrt(variance)
     found = found._replace(estimate=estimate, df=freedom)
     margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
     if not (freedom >= 1 and 1e-10 * largest < margin < largest + abs(estimate)):
-        return found._replace(reason=Reason.FEW_CLUSTERS)
+        return found._replace(reason=Reason.FEW_PEOPLE)
     bound = max(largest, abs(estimate))
     return found._replace(
         ci_low=max(estimate - margin, -bound),

@@ -9,6 +9,7 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
+from dialogcs.result import Result
 from dialogcs.stats.grouping import circles, combine
 from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.attributes import Attribute, Attributes, Whose
@@ -16,21 +17,17 @@ from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.segmentation import segment
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage.counts import Outcome, count_usage, merge_counts, outcomes_of
-from dialogcs.usage.groups import Comparison, Seats, compare_levels
+from dialogcs.usage.groups import PER_UNIT, Comparison, Participants, compare_levels
 from dialogcs.usage.proximity import ANY_STRANGERS, Pairs, Proximity, measure_proximity
-from dialogcs.usage.reading import for_printing
-from dialogcs.wording import with_reasons_below
+from dialogcs.usage.reading import for_printing, read_groups, read_proximity
 
 __all__ = ["UsageResult", "compare_counts", "compare_usage"]
 
-_SHOWN = {
-    "usage": ["outcome", "attribute", "level", "reference", "estimate", "ci_low", "ci_high", "r", "p_holm", "reason"],
-    "proximity": ["outcome", "within", "partners", "strangers", "p_holm", "reason"],
-}
+_SHOWN = ["outcome", "attribute", "level", "reference", "estimate", "ci_low", "ci_high", "r", "p_holm", "reason"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class UsageResult:
+class UsageResult(Result):
     """What ``compare_usage`` finds. ``dialogcs.usage.tables`` describes the columns.
 
     Attributes:
@@ -43,13 +40,34 @@ class UsageResult:
     proximity: pd.DataFrame
     speakers: pd.DataFrame
 
+    @property
+    def summary(self) -> pd.DataFrame:
+        """``groups``; or ``proximity``, if no attribute was compared."""
+        return self.groups if len(self.groups) else self.proximity
+
+    @property
+    def reading(self) -> str:
+        """A paragraph on each attribute, and one on proximity."""
+        groups = (read_groups(rows) for _, rows in self.groups.groupby("attribute", sort=False))
+        return "\n\n".join([*groups, read_proximity(self.proximity)])
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by the names of their files. There is no ``usage`` if no attribute was compared."""
         return ({"usage": self.groups} if len(self.groups) else {}) | {"proximity": self.proximity}
 
-    def __repr__(self) -> str:
-        shown = (for_printing(table)[_SHOWN[name]] for name, table in self.tables().items())
-        return "\n\n".join(map(with_reasons_below, shown))
+    @property
+    def plotted(self) -> pd.DataFrame:
+        """The rows of the first attribute that has groups; or, if none has, ``proximity``."""
+        groups = self.groups[self.groups["level"] != PER_UNIT].dropna(subset="ci_low")
+        return groups[groups["attribute"] == groups["attribute"].iloc[0]] if len(groups) else self.proximity
+
+    @property
+    def figure(self) -> str:  # type: ignore[override]
+        return "plot_proximity" if self.plotted is self.proximity else "plot_usage"
+
+    def _printed(self) -> tuple[pd.DataFrame, str]:
+        table, rest = super()._printed()
+        return for_printing(table[_SHOWN] if len(self.groups) else table), rest
 
 
 def compare_usage(
@@ -112,7 +130,7 @@ def compare_counts(
         chosen &= np.bincount(pairs.own, minlength=len(counts)) > 0
     pairs = pairs.where(chosen[pairs.own])
     speaker, thread = (pd.factorize(counts[name], sort=True)[0] for name in ("speaker", "conversation"))
-    seats = Seats(speaker, thread, circles(thread, speaker), counts["language_words"].to_numpy(), chosen)
+    participants = Participants(speaker, thread, circles(thread, speaker), counts["language_words"].to_numpy(), chosen)
 
     outcomes = outcomes_of(counts)
     wanted = [_attribute(known, name, pairs, len(counts)) for name in dict.fromkeys(by)]
@@ -120,10 +138,10 @@ def compare_counts(
         (outcome.name, attribute.name, comparison)
         for attribute in wanted
         for outcome in outcomes
-        for comparison in compare_levels(seats, outcome, attribute)
+        for comparison in compare_levels(participants, outcome, attribute)
     ]
     proximity = [
-        (outcome.name, within, measure_proximity(seats, pairs, outcome, kind, seed))
+        (outcome.name, within, measure_proximity(participants, pairs, outcome, kind, seed))
         for within, kind in _kinds(known, wanted, len(counts))
         for outcome in outcomes
     ]
@@ -141,29 +159,33 @@ def compare_counts(
 
 def _who_answers_whom(counts: pd.DataFrame, turns: pd.DataFrame) -> Pairs:
     """Each directed pair of rows of ``counts``, once. A speaker's pairs begin with the partner they answer most."""
-    seats = pd.MultiIndex.from_frame(counts[["conversation", "speaker"]])
-    seat = seats.get_indexer(pd.MultiIndex.from_frame(turns[["thread", "speaker"]]))
+    participants = pd.MultiIndex.from_frame(counts[["conversation", "speaker"]])
+    participant = participants.get_indexer(pd.MultiIndex.from_frame(turns[["thread", "speaker"]]))
     answers = np.flatnonzero(~run_starts(pd.factorize(turns["conversation"])[0]) & ~turns["after_gap"].to_numpy(bool))
-    every = Pairs(seat[answers], seat[answers - 1])
+    every = Pairs(participant[answers], participant[answers - 1])
     every = every.where((every.own >= 0) & (every.partner >= 0) & (every.own != every.partner))
     _, first, times = np.unique(combine(*every), return_index=True, return_counts=True)
     return every.where(first[np.lexsort((-times, every.own[first]))])
 
 
-def _attribute(known: Attributes, name: str, pairs: Pairs, seats: int) -> Attribute:
-    """An attribute for each seat. One of the prompter or the pair is about the speaker's main partner."""
+def _attribute(known: Attributes, name: str, pairs: Pairs, participants: int) -> Attribute:
+    """An attribute for each participant. One of the prompter or the pair is about the speaker's main partner."""
     main = pairs.where(run_starts(pairs.own))
-    partner = np.arange(seats)
+    partner = np.arange(participants)
     partner[main.own] = main.partner
-    found = known.between(name, partner, np.arange(seats))
+    found = known.between(name, partner, np.arange(participants))
     if found.of in (Whose.PROMPTER, Whose.PAIR):
-        return found._replace(values=found.values.where(partner != np.arange(seats)))
+        return found._replace(values=found.values.where(partner != np.arange(participants)))
     return found
 
 
-def _kinds(known: Attributes, attributes: Sequence[Attribute], seats: int) -> Iterator[tuple[str, np.ndarray]]:
-    """The ways to choose strangers, each with a code for every seat. A stranger always has the partner's role."""
-    role = pd.factorize(known.find("role").values, sort=True)[0] + 1 if known.locate("role") else np.zeros(seats, int)
+def _kinds(known: Attributes, attributes: Sequence[Attribute], participants: int) -> Iterator[tuple[str, np.ndarray]]:
+    """The ways to choose strangers, each with a code for every row. A stranger always has the partner's role."""
+    role = (
+        pd.factorize(known.find("role").values, sort=True)[0] + 1
+        if known.locate("role")
+        else np.zeros(participants, int)
+    )
     yield ANY_STRANGERS, role
     for attribute in attributes:
         if attribute.values.dtype != float and attribute.values.nunique() > 1:

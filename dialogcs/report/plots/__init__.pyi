@@ -14,4 +14,6 @@ from .sensitivity import plot_sensitivity as plot_sensitivity
 from .speakers import plot_base_rates as plot_base_rates
 from .speakers import plot_groups as plot_groups
 from .speakers import plot_speakers as plot_speakers
+from .usage import plot_alignment as plot_alignment
+from .usage import plot_proximity as plot_proximity
 from .usage import plot_usage as plot_usage

@@ -13,6 +13,7 @@ TableOrFile: TypeAlias = pd.DataFrame | PathLike
 
 _COLUMNS = {
     "accommodation": "measure n baseline observed expected estimate ci_low ci_high",
+    "alignment": "baseline estimate ci_low ci_high p",
     "dyads": "prompter responder triggers estimate q",
     "groups": "attribute level reference ratio ci_low ci_high",
     "latency_curves": "unit curve time survival ci_low ci_high",
@@ -20,6 +21,7 @@ _COLUMNS = {
     "latency_lags": "baseline lag odds_ratio ci_low ci_high",
     "matrix_language": "matrix_tie with_pos",
     "mixing_conversations": "m_index i_index language_words",
+    "proximity": "outcome within estimate ci_low ci_high p_holm",
     "sensitivity": "choice setting finding estimate ci_low ci_high test",
     "span_lengths": "language length spans",
     "speakers": "speaker n baseline estimate ci_low ci_high shrunken q triggers base_rate",

@@ -1,6 +1,7 @@
-"""Groups of speakers, compared by how much they use and mix the languages."""
+"""Differences in usage between groups, and how much more alike partners are than others."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from dialogcs.errors import AnalysisError
@@ -11,16 +12,18 @@ from dialogcs.report.plots.style import as_points, axes, nothing
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.usage.groups import PER_UNIT
+from dialogcs.usage.proximity import ANY_STRANGERS
+from dialogcs.usage.reading import outcome_in_words, without_mirror
 
-__all__ = ["plot_usage"]
+__all__ = ["plot_alignment", "plot_proximity", "plot_usage"]
 
 
-def plot_usage(table: TableOrFile, outcome: str = "mixed_share", ax: Axes | None = None) -> Axes:
+def plot_usage(table: TableOrFile, outcome: str | None = None, ax: Axes | None = None) -> Axes:
     """Each group's difference from the reference in one outcome. A filled dot is significant after correction.
 
     Args:
         table: The rows of ``compare_usage(...).groups`` about one attribute that has levels, or their CSV file.
-        outcome: One of its outcomes.
+        outcome: One of its outcomes. By default ``mixed_share``, or the first, if that could not be tested.
         ax: Where to draw. By default, in a new figure.
 
     Returns:
@@ -32,21 +35,79 @@ def plot_usage(table: TableOrFile, outcome: str = "mixed_share", ax: Axes | None
         >>> ax = plot_usage(compare_usage(simulate_transcripts(conversations=12, turns=40), "sex").groups)
     """
     usage = wanted(table, "usage")
+    if outcome is None:
+        tested = usage.dropna(subset="ci_low")["outcome"].tolist()
+        outcome = tested[0] if tested and "mixed_share" not in tested else "mixed_share"
     if outcome not in set(usage["outcome"]):
         raise AnalysisError(f"`outcome=` is one of {', '.join(usage['outcome'].unique())}, not {outcome!r}.")
     rows = usage[(usage["outcome"] == outcome) & (usage["level"] != PER_UNIT)].dropna(subset="ci_low")
     if rows["attribute"].nunique() > 1:
         raise AnalysisError(f"give the rows of one attribute, not of {', '.join(rows['attribute'].unique())}.")
     rows = rows.sort_values("estimate", ascending=False)
+    ax = _differences(_as_shares(rows), rows["level"], rows["p_holm"], ax)
+    if len(rows):
+        as_points(ax.xaxis)
+        unit = "CMI" if outcome == "cmi" else "Points"
+        ax.xaxis.label.update(literal(f"{unit}, against {rows['reference'].iloc[0]}", 44))
+    return ax
+
+
+def plot_proximity(table: TableOrFile, ax: Axes | None = None) -> Axes:
+    """How much nearer partners are than strangers, in each outcome. A filled dot is significant after correction.
+
+    Args:
+        table: ``compare_usage(...).proximity``, or its CSV file.
+        ax: Where to draw. By default, in a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> from dialogcs import compare_usage
+        >>> from dialogcs.simulate import simulate_transcripts
+        >>> ax = plot_proximity(compare_usage(simulate_transcripts(conversations=12, turns=40)).proximity)
+    """
+    rows = without_mirror(wanted(table, "proximity")).dropna(subset="ci_low")
+    rows = rows[rows["within"] == ANY_STRANGERS]
+    ax = _differences(_as_shares(rows), rows["outcome"].map(outcome_in_words), rows["p_holm"], ax)
+    as_points(ax.xaxis)
+    ax.set_xlabel("Points nearer than strangers")
+    return ax
+
+
+def plot_alignment(table: TableOrFile, ax: Axes | None = None) -> Axes:
+    """How much more an answer is like its prompt than like each baseline's stand-ins. A filled dot is significant.
+
+    Args:
+        table: ``measure_alignment(...).summary``, or the rows of ``alignment.csv`` about one feature.
+        ax: Where to draw. By default, in a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> from dialogcs import make_turns, measure_alignment
+        >>> from dialogcs.simulate import simulate_transcripts
+        >>> ax = plot_alignment(measure_alignment(make_turns(simulate_transcripts(conversations=8, turns=40))).summary)
+    """
+    rows = wanted(table, "alignment").dropna(subset="ci_low")
+    if rows["baseline"].duplicated().any():
+        raise AnalysisError("give the rows of one feature: each has units of its own.")
+    ax = _differences(rows, rows["baseline"], rows["p"], ax)
+    ax.set_xlabel("Likeness beyond the baseline")
+    return ax
+
+
+def _as_shares(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[["estimate", "ci_low", "ci_high"]].div(np.where(rows["outcome"] == "cmi", 100, 1), axis=0)
+
+
+def _differences(rows: pd.DataFrame, labels: pd.Series, p: pd.Series, ax: Axes | None) -> Axes:
     ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
     if rows.empty:
         return nothing(ax)
-    estimate, low, high = (rows[name] / (100 if outcome == "cmi" else 1) for name in ("estimate", "ci_low", "ci_high"))
     reference(ax)
-    whiskers(ax, places, low, high, BLUE)
-    dots(ax, estimate, places, rows["p_holm"] < ALPHA, color=BLUE)
-    label_rows(ax, rows["level"])
-    as_points(ax.xaxis)
-    unit = "CMI" if outcome == "cmi" else "Points"
-    ax.xaxis.label.update(literal(f"{unit}, against {rows['reference'].iloc[0]}", 44))
+    whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
+    dots(ax, rows["estimate"], places, p < ALPHA, color=BLUE)
+    label_rows(ax, labels, most=26)
     return ax

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from dialogcs.alignment.features import OF_WORDING
+from dialogcs.alignment.reading import FEATURES, read_alignment
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, decimals
 from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
-from dialogcs.wording import listing, number, p_value
+from dialogcs.wording import p_value
 
 __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Taking up each other’s words"
 
-_FEATURES = {"bigrams": "pairs of words", "cmi": "CMI"}
 _FIGURES = {
     "Observed": ("observed", decimals(3)),
     "Expected": ("expected", decimals(3)),
@@ -30,14 +28,15 @@ def blocks(report: Report) -> Iterator[Block]:
     summary = report.table("alignment")
     if summary.empty or summary["estimate"].isna().all():
         return
-    summary = summary.assign(feature=summary["aligned"], aligned=summary["aligned"].replace(_FEATURES))
+    said = " ".join(read_alignment(summary))
+    summary = summary.assign(aligned=summary["aligned"].replace(FEATURES))
     matched = summary[summary["baseline"] == "matched"]
     matched = matched.assign(p_holm=holm(matched["p"].to_numpy(float)))
     yield Text(
         "Does an answer take up the wording or the length of the turn that it answers? To tell, it is also compared "
         "with the same partner’s other turns of like language and length."
     )
-    yield Text(" ".join(_reading(matched)))
+    yield Text(said)
     yield Folded("In detail", list(_detail(summary, matched, report.table("alignment_dynamics"))))
 
 
@@ -59,38 +58,11 @@ def _detail(summary: pd.DataFrame, matched: pd.DataFrame, dynamics: pd.DataFrame
 
     if dynamics["observed"].notna().any():
         note = (
-            "Convergence is how much more the gap between partners narrows, from start to end, than that between "
-            "strangers. Synchrony is the correlation of a prompt’s value with its answer’s."
+            "Correlations over the tenths of a conversation, against those of strangers. Convergence is the closing "
+            "of the gap between two partners’ means, and synchrony is their rising and falling together."
         )
-        columns = {"Likeness in": "aligned", "Measure": "measure", **_FIGURES, "p": ("p", p_value)}
+        columns = {"Likeness in": "aligned", "Measure": "measure", **_FIGURES, "Corrected p": ("p_holm", p_value)}
         yield Table.of("Convergence and synchrony", dynamics, columns, note=note)
-
-
-def _reading(matched: pd.DataFrame) -> Iterator[str]:
-    clear = matched[matched["p_holm"] < ALPHA]
-    alike, unlike = clear[clear["estimate"] > 0], clear[clear["estimate"] < 0]
-    if clear.empty:
-        yield "No alignment is shown." if matched["p"].notna().any() else "These data are too few to test that."
-    if len(alike):
-        yield f"Answers are more like the turn that they answer than like those others in {listing(alike['aligned'])}."
-        yield from (_figures(row) for _, row in alike.iterrows())
-        yield "A shared topic or script would do that too."
-    if len(unlike):
-        yield f"In {listing(unlike['aligned'])}, answers are less like the turn that they answer than like the others."
-        yield from (_figures(row) for _, row in unlike.iterrows())
-
-
-def _figures(row: pd.Series) -> str:
-    """What is observed against what is expected, in the feature's own units."""
-    both = row[["observed", "expected"]].to_numpy(float)
-    if row["feature"] in OF_WORDING:
-        observed, expected = (number(one, 3) for one in both)
-        return f"The likeness of their {row['aligned']}, from 0 to 1, is {observed} against {expected}."
-    if row["feature"] == "length":
-        observed, expected = (number(one, 2) for one in 2**-both)
-        return f"The longer of the two turns is typically {observed} times as long as the shorter, against {expected}."
-    observed, expected = (number(one, 3) for one in -both)
-    return f"Their mean gap in {row['aligned']} is {observed} against {expected}."
 
 
 def method(study: Study) -> Iterator[str]:

@@ -11,11 +11,12 @@ from dialogcs.report.plots.network import network_edges, network_height, network
 from dialogcs.report.plots.speakers import FOREST_ROWS, all_shrunk_alike, forest_rows, next_turn, tested
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import decimals, in_points
-from dialogcs.social.reasons import Movement
+from dialogcs.social.convergence import Movement
+from dialogcs.social.reading import read_differences, some_names
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import count, listing, number, p_equals, p_value, percent, points, shortened
+from dialogcs.wording import count, listing, number, p_value, percent, points
 
 __all__ = ["TITLE", "blocks", "method"]
 
@@ -51,11 +52,8 @@ def _pairs(report: Report, subject: Subject) -> pd.DataFrame:
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     speakers = forest_rows(_speakers(report, subject), None)
     speakers, pairs = speakers[tested(speakers).notna()], _pairs(report, subject)
-    said = [_who(speakers, "speaker", "speaker")]
-    for p in report.table("heterogeneity", subject)["p_holm"].dropna():
-        found = "There are signs" if p < ALPHA else "There is no clear sign"
-        said.append(f"{found} that speakers differ in how much they follow ({p_equals(p)}).")
-    yield Text(" ".join([*said, *_leaders(report.table("asymmetry", subject))]))
+    differences = read_differences(report.table("heterogeneity", subject), report.table("asymmetry", subject))
+    yield Text(" ".join([_who(speakers, "speaker", "speaker"), *differences]))
     if _findings(pairs, "responder") != _findings(speakers, "speaker") or pairs["responder"].duplicated().any():
         yield Text(f"Each speaker is also tested with each partner apart. {_who(pairs, 'pair', 'such pair')}")
 
@@ -64,13 +62,6 @@ def _findings(rows: pd.DataFrame, column: str) -> set[tuple[object, bool]]:
     """Who is significant, and whether they follow."""
     clear = rows[rows["q"] < ALPHA]
     return set(zip(clear[column], clear["estimate"] > 0, strict=True))
-
-
-def _names(names: pd.Series, most: int, where: str = "the table") -> str:
-    more = [f"{number(len(names) - most)} more in {where}"] if len(names) > most else []
-    # The left-to-right mark keeps a list of Arabic or Hebrew names in its order.
-    shown = [name if name.isascii() else f"{name}\u200e" for name in (shortened(one, 60) for one in names[:most])]
-    return listing([*shown, *more])
 
 
 def _who(rows: pd.DataFrame, column: str, noun: str) -> str:
@@ -83,20 +74,10 @@ def _who(rows: pd.DataFrame, column: str, noun: str) -> str:
     parts = []
     for verb, own in (("follow", clear[clear["estimate"] > 0]), ("diverge", clear[clear["estimate"] < 0])):
         ending = "s" if len(own) <= 1 else ""
-        names = _names(own[column], _NAMED[column])
+        names = some_names(own[column], _NAMED[column])
         parts.append(f"{number(len(own))} {verb}{ending} ({names})" if len(own) else f"none {verb}s")
     rest = " For the rest the data do not tell." if len(clear) < len(rows) else ""
     return f"Of {count(len(rows), noun)} tested, {listing(parts)}.{rest}"
-
-
-def _leaders(pairs: pd.DataFrame) -> Iterator[str]:
-    if len(pairs) and (size := pairs["q"].count()):
-        leaders = pairs["leader"].dropna()
-        found = f"in {number(len(leaders))} ({_names(leaders, _NAMED['speaker'], 'asymmetry.csv')})"
-        yield (
-            f"The two partners could be compared in {count(size, 'pair')}, and "
-            + (f"one is clearly followed more {found}." if len(leaders) else "neither is clearly followed more.")
-        )
 
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogcs import Alignment, AnalysisError, make_turns, measure_alignment
-from dialogcs.alignment import estimates
-from dialogcs.alignment.features import Reason
+from dialogcs.alignment import result
+from dialogcs.alignment.estimates import lead_over
+from dialogcs.reasons import Reason
 from dialogcs.simulate import simulate_transcripts
 from dialogcs.stats.comparisons import within_strata
 
@@ -124,7 +125,7 @@ def test_a_handful_of_shared_bigrams_is_no_evidence(monkeypatch):
     turns = dialogue(texts, conversation=np.repeat(range(8), 12))
     turns["speaker"] += turns["conversation"].astype(str)
     assert by_baseline(turns, "bigrams").loc["matched", "p"] > 0.1
-    monkeypatch.setattr(estimates, "_no_surer_than", lambda found, error: found)
+    monkeypatch.setattr(result, "lead_over", lambda *given: lead_over(*given)._replace(chance_error=0))
     assert by_baseline(turns, "bigrams").loc["matched", "p"] < 0.01
 
 
@@ -163,9 +164,9 @@ def test_turns_without_a_value_are_left_out():
         (world(conversations=2), "syntax", Reason.NO_POS),
         (dialogue(["a b", "c d"], pos=["N", "N V"]), "syntax", Reason.NO_POS),
         (dialogue(["a b", "c d"], pos=["X X", "X X"]), "syntax", Reason.NO_POS),
-        (world(conversations=2).assign(pitch=3), "pitch", Reason.CONSTANT),
-        (world(conversations=2).assign(pitch=np.nan), "pitch", Reason.NO_OPENINGS),
-        (dialogue(["a", "a b"]), "words", Reason.NO_COMPARISON),
+        (world(conversations=2).assign(pitch=3), "pitch", Reason.SAME_VALUE),
+        (world(conversations=2).assign(pitch=np.nan), "pitch", Reason.NO_VALUES),
+        (dialogue(["a", "a b"]), "words", Reason.NO_STAND_IN),
     ],
 )
 def test_what_cannot_be_measured_has_a_reason(turns, feature, reason):

@@ -38,15 +38,14 @@ def test_a_trend_that_strangers_share_too_is_nothing():
     assert set(summary["finding"]) == {"no evidence"}
 
 
-def test_against_a_plain_calculation_in_which_acquaintances_are_no_strangers():
+def test_against_a_plain_calculation_in_which_strangers_come_from_talks_that_the_speaker_missed():
     turns = simulate_turns(conversations=30, turns=101, characters=25, base=-0.5)
     _, dyads, shares = convergence(find_openings(turns))
     pairs = dict(iter(shares.groupby(["conversation", "first", "second"])))
-    met = {frozenset(key[1:]) for key in pairs} | {frozenset([name]) for name in turns["speaker"]}
     (_, first, second), own = next(iter(pairs.items()))
     assert own["second_share"].tolist() == pytest.approx(turns["marked"][1:101:2].values.reshape(10, 5).mean(1))
-    made = [(own["first_share"], o["second_share"]) for k, o in pairs.items() if frozenset([first, k[2]]) not in met]
-    made += [(o["first_share"], own["second_share"]) for k, o in pairs.items() if frozenset([k[1], second]) not in met]
+    made = [(own["first_share"], other["second_share"]) for key, other in pairs.items() if first not in key]
+    made += [(other["first_share"], own["second_share"]) for key, other in pairs.items() if second not in key]
     gap = (own["first_share"] - own["second_share"]).abs()
     assert dyads["observed"][0] == pytest.approx(-np.corrcoef(gap, range(10))[0, 1])
     assert dyads["strangers"][1] == len(made) < 58
@@ -65,7 +64,7 @@ def test_short_scenes_and_lone_dyads_have_reasons():
     assert set(scenes.summary["finding"]) == {"too few data"}
     alone = convergence(find_openings(simulate_turns(conversations=1))).dyads
     assert alone["observed"].notna().all()
-    assert alone["reason"].str.contains("never met").all()
+    assert alone["reason"].str.contains("strangers").all()
 
 
 @given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 20), st.integers(0, 20)), min_size=1, max_size=15))

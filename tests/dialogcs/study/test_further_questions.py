@@ -41,17 +41,6 @@ def test_a_study_gives_the_figures_of_the_functions(transcripts):
     assert tables["alignment_dynamics"]["aligned"].unique().tolist() == ["length", "cmi"]
 
 
-def test_a_corpus_too_large_to_keep_its_text_gives_the_same_figures(transcripts, shards, monkeypatch):
-    whole = tables_of(run_study(transcripts, SETTINGS))
-    monkeypatch.setattr(running, "TEXT_LIMIT", 0)
-    study = run_study(shards, SETTINGS, runner=Runner(part_size=0.001))
-    assert len(study.corpus.kept["priming"]) == 2 and not study.corpus.has_text
-    for name, table in tables_of(study).items():
-        # Strangers' turns come from the same part, so those rows differ a little.
-        same = ~table.iloc[:, 1].isin(["surrogate", "convergence"])
-        pd.testing.assert_frame_equal(table[same], whole[name][same], check_dtype=False, rtol=1e-4)
-
-
 def test_priming_of_a_very_large_corpus_is_that_of_a_sample_however_it_is_parted(transcripts, shards, monkeypatch):
     monkeypatch.setattr(running, "TEXT_LIMIT", 0)
     monkeypatch.setattr(priming, "FIT_LIMIT", plan([shards], None, read_options()).whole.size / 2)

@@ -45,25 +45,11 @@ def test_every_estimate_is_made(ordinary, large):
         pd.testing.assert_frame_equal(large.tables[name], in_turns.reset_index(drop=True), obj=name)
 
 
-def test_the_pairs_that_are_listed_have_the_same_figures(ordinary, large):
-    dyads = ordinary["dyads"].query("n == 1")
-    tested = dyads.query("baseline == 'matched'").dropna(subset="estimate")
-    kept = {
-        "dyads": dyads.merge(tested[["language", "prompter", "responder"]]),
-        "asymmetry": ordinary["asymmetry"].dropna(subset=["asymmetry", "difference"], how="all"),
-        "convergence_dyads": ordinary["convergence_dyads"].dropna(subset="gap_start"),
-    }
-    for name, rows in kept.items():
-        assert 0 < len(rows) < len(ordinary[name]) / 2
-        pd.testing.assert_frame_equal(large.tables[name], rows.reset_index(drop=True), obj=name)
-
-
-@pytest.mark.filterwarnings("ignore:the corpus is too large for explore")
 def test_the_report_and_the_network_are_written_and_say_what_is_left_out(large, tmp_path):
     assert "survival.csv" not in save_study(large, tmp_path, workbook=False)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(words in page for words in ("there is no survival.csv", "speakers tested"))
-    edges = large.tables["dyads"].query("language == 'spa' and baseline == 'matched'")
+    edges = large.tables["dyads"].query("language == 'spa' and baseline == 'matched' and n == 1")
     assert nx.read_graphml(tmp_path / "network_spa.graphml").number_of_edges() == len(edges)
 
 

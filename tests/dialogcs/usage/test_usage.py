@@ -5,7 +5,8 @@ from scipy import stats
 
 from corpora_adapters import read
 from dialogcs import AnalysisError, Usage, compare_usage
-from dialogcs.usage import groups, proximity
+from dialogcs.reasons import Reason
+from dialogcs.usage import groups
 
 
 def corpus(*people):
@@ -86,6 +87,30 @@ def test_levels_can_differ_though_none_differs_from_the_reference():
     assert rows["p"].min() > 0.05 > 100 * rows["p_any"].max()
 
 
+def test_the_smaller_of_the_two_tests_of_all_levels_is_doubled(monkeypatch):
+    chats = experiment({"control": LOW, "high": HIGH, "middle": [0.3, 0.4, 0.5, 0.35, 0.45, 0.6]})
+    monkeypatch.setattr(groups, "_welch", lambda *moments: 1e-6)
+    assert english(compare_usage(chats, "condition", responder="role=human").groups)["p_any"].tolist() == [2e-6] * 2
+    monkeypatch.setattr(groups, "_welch", lambda *moments: 1.0)
+    rows = english(compare_usage(chats, "condition", responder="role=human").groups)
+    assert rows["p_any"].tolist() == pytest.approx([2 * 2 * rows["p"].min()] * 2)
+
+
+def test_each_p_is_two_sided():
+    row = english(compare_usage(experiment({"a": HIGH, "b": LOW}), "condition=b", responder="role=human").groups)
+    error = np.sqrt((np.var(HIGH, ddof=1) + np.var(LOW, ddof=1)) / 5)
+    assert row["p"].item() == pytest.approx(2 * stats.t.sf(row["estimate"].item() / error, 10))
+
+
+@pytest.mark.parametrize("by", [(), "condition"])
+def test_the_result_reads_prints_and_plots(by):
+    found = compare_usage(experiment({"a": HIGH, "b": LOW}, {"a": 1, "b": 0}), by, responder="role=human")
+    assert found.summary is (found.groups if by else found.proximity)
+    assert ("Speakers differ by condition" in found.reading) == bool(by)
+    assert "share_eng" in str(found) and "<table" in found._repr_html_()
+    assert found.plot().get_xlabel().startswith("Points")
+
+
 def test_one_bot_in_every_chat_does_not_make_one_circle_of_the_test():
     found = compare_usage(experiment({"a": HIGH, "b": LOW}, bot_name="bot"), "condition", responder="role=human")
     assert english(found.groups)["p"].item() < 0.01
@@ -94,10 +119,10 @@ def test_one_bot_in_every_chat_does_not_make_one_circle_of_the_test():
 @pytest.mark.parametrize(
     ("shares", "reason"),
     [
-        ({f"c{number}-": [0.5] for number in range(21)}, groups.Reason.MANY_LEVELS),
-        ({"a": HIGH}, groups.Reason.CONSTANT),
-        ({"a": HIGH, "b": LOW[:2]}, groups.Reason.FEW_SPEAKERS),
-        ({"a": [1] * 4, "b": [0] * 4}, groups.Reason.NO_VARIATION),
+        ({f"c{number}-": [0.5] for number in range(21)}, Reason.MANY_LEVELS.format(most=20)),
+        ({"a": HIGH}, Reason.SAME_ATTRIBUTE),
+        ({"a": HIGH, "b": LOW[:2]}, Reason.SMALL_SIDE.format(least=3)),
+        ({"a": [1] * 4, "b": [0] * 4}, Reason.SAME_WITHIN_LEVELS),
     ],
 )
 def test_what_cannot_be_tested_has_a_reason(shares, reason):
@@ -117,7 +142,7 @@ def test_a_partner_who_never_varies_is_near_across_conditions_only(bot_name):
     rows = english(compare_usage(chats, "condition", responder="role=human").proximity).set_index("within")
     assert rows.loc["all", "partners"] == pytest.approx((0.35 + 0.7 / 3) / 2)
     assert rows.loc["all", "ci_low"] > 0
-    assert rows.loc["condition", "reason"] == proximity.Reason.NO_VARIATION
+    assert rows.loc["condition", "reason"] == Reason.STEADY_SIDE
 
 
 def test_partners_who_only_share_a_condition_are_no_nearer_within_it():
