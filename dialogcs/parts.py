@@ -1,23 +1,33 @@
-"""A corpus, worked through part by part: in this process, on several cores, or on the user's Dask cluster."""
+"""Work that is spread out: in this process, over several cores, or on the user's Dask cluster.
 
+It is of two kinds: the parts of a corpus, to be read, and the tasks of a study, which all see the same data.
+"""
+
+import pickle
+import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
+from uuid import uuid4
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Part, PartRead, Plan, Progress, note_table, quietly, stacked
 from dialogcs.errors import AnalysisError, InputError
 
-__all__ = ["Progress", "Runner", "Tagging", "Worked", "quietly", "release_memory"]
+__all__ = ["NoScheduler", "Progress", "Runner", "Tagging", "Worked", "quietly"]
 
+CONNECTION_SECONDS = 10
 Tagging = Callable[[Transcripts], Transcripts]
-_Map = Callable[[Callable[[Part], Any], list[Part]], Iterable[Any]]
+Job = Callable[[Any], Any]
+
+
+class NoScheduler(AnalysisError):
+    """The Dask cluster cannot be reached."""
 
 
 class Worked(NamedTuple):
@@ -38,10 +48,10 @@ class _Done(NamedTuple):
 
 @dataclass(frozen=True)
 class Runner:
-    """Where and how the parts are worked on. The results do not depend on ``jobs`` or ``scheduler``.
+    """Where and how the work is done. The results do not depend on ``jobs`` or ``scheduler``.
 
     Attributes:
-        jobs: How many parts to work on at once; -1 for one a core.
+        jobs: How many parts or tasks to work on at once; -1 for one a core.
         scheduler: The address of the user's Dask cluster, whose workers see the files at the same paths.
         part_size: About how many megabytes of text make a part.
         progress: Wraps each long loop, given its items, a description and their number.
@@ -58,62 +68,50 @@ class Runner:
     part_size: float = 16
     progress: Progress = quietly
 
-    def run(self, files: Plan, work: Callable[[Transcripts], Any], tag: Tagging | None = None) -> Worked:
-        """Read each part, tag it, and keep what ``work`` makes of it.
+    def __post_init__(self) -> None:
+        if self.jobs == 0:
+            raise AnalysisError("`jobs=` is a number of cores, or -1 for all of them.")
+
+    def run(self, corpus: Plan | Transcripts, work: Callable[[Transcripts], Any], tag: Tagging | None = None) -> Worked:
+        """Read each part, tag it, and keep what ``work`` makes of it. A corpus that has been read is one part.
 
         If the parts turn out to hold copies or split conversations, the run starts again with a revised plan.
         """
-        parts = files.parts(self.part_size * 2**20)
-        with self._workers(len(parts)) as each:
-            revised = None
-            if tag and len(parts) > 1:  # Tagging is slow, so find a bad file or a copy first.
-                revised = files.revised(list(self.progress(each(Part.check, parts), "Checking", len(parts))))
-            if revised is None:
-                done = list(self.progress(each(partial(_work, work, tag), parts), "Reading", len(parts)))
-        if revised is None:
-            revised = files.revised([one.read for one in done])
-        if revised is not None:
+        if isinstance(corpus, Transcripts):
+            corpus = tag(corpus) if tag else corpus
+            return Worked([work(corpus)], corpus.notes, [])
+        parts = corpus.parts(self.part_size * 2**20)
+        if tag and len(parts) > 1:  # Tagging is slow, so find a bad file or a copy first.
+            checked = self.map([partial(_check, part) for part in parts], "Checking")
+            if revised := corpus.revised(checked):
+                return self.run(revised, work, tag)
+        done = self.map([partial(_read, part, work, tag) for part in parts], "Reading")
+        if revised := corpus.revised([one.read for one in done]):
             return self.run(revised, work, tag)
         uses = Counter(name for one in done for name in one.conversations)
         if twice := [name for name, count in uses.items() if count > 1]:
             raise InputError(f"two files have different conversations called {twice[0]!r}. Rename one.")
-        closing = note_table(files.closing_notes([one.read for one in done]))
+        closing = note_table(corpus.closing_notes([one.read for one in done]))
         kept = [one for one in done if one.notes is not None]
         notes = stacked([*(one.notes for one in kept), closing])
         return Worked([one.result for one in kept], notes, [file for one in done for file in one.inputs])
 
-    @contextmanager
-    def _workers(self, parts: int) -> Iterator[_Map]:
-        """A ``map`` that keeps the parts' order."""
-        if self.jobs == 0:
-            raise AnalysisError("`jobs=` is a number of cores, or -1 for all of them.")
+    def map(self, jobs: Sequence[Job], description: str, shared: Any = None) -> list[Any]:
+        """What each job returns when it is called with ``shared``, in their order."""
         if self.scheduler is not None:
-            with _client(self.scheduler) as client:
-                yield lambda work, parts: _collected(deque(client.map(work, parts, pure=False)))
-                client.run(release_memory, on_error="ignore")
-        elif self.jobs == 1 or parts == 1:
-            yield map
+            results = _warning_here(_on_cluster(self.scheduler, jobs, shared))
+        elif self.jobs != 1 and len(jobs) > 1:
+            results = _warning_here(_on_cores(self.jobs, jobs, shared))
         else:
-            from joblib import Parallel, delayed
-            from joblib.externals.loky import get_reusable_executor
-
-            yield lambda work, parts: Parallel(self.jobs, return_as="generator")(map(delayed(work), parts))
-            get_reusable_executor(reuse=True).shutdown()  # Idle workers would keep their memory for minutes.
+            results = (job(shared) for job in jobs)
+        return list(self.progress(results, description, len(jobs)))
 
 
-def release_memory() -> None:
-    """Hand freed memory back to the system. What one step leaves in the allocators would add to the next one's peak."""
-    pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()  # This is also NumPy's.
+def _check(part: Part, _: None) -> PartRead:
+    return part.check()
 
 
-def _collected(futures: deque[Any]) -> Iterator[Any]:
-    """The results in order. A cluster keeps each one for as long as its future is held."""
-    while futures:
-        yield futures.popleft().result()
-
-
-def _work(work: Callable[[Transcripts], Any], tag: Tagging | None, part: Part) -> _Done:
+def _read(part: Part, work: Callable[[Transcripts], Any], tag: Tagging | None, _: None) -> _Done:
     found = part.read()
     skipped = {name for name, _ in found.skipped}
     inputs = [
@@ -125,17 +123,63 @@ def _work(work: Callable[[Transcripts], Any], tag: Tagging | None, part: Part) -
     if transcripts is None:
         return _Done(found, inputs)
     transcripts = tag(transcripts) if tag else transcripts
-    return _Done(
-        found, inputs, work(transcripts), transcripts.notes, transcripts.conversations["conversation"].tolist()
-    )
+    names = transcripts.conversations["conversation"].tolist()
+    return _Done(found, inputs, work(transcripts), transcripts.notes, names)
 
 
-def _client(scheduler: str) -> Any:
+class _Parcel:
+    """A value as arrays of bytes, which joblib shares between its processes instead of sending them with each job."""
+
+    _last_opened: ClassVar[dict[str, Any]] = {}
+
+    def __init__(self, value: Any) -> None:
+        buffers: list[pickle.PickleBuffer] = []
+        outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+        self.key = uuid4().hex
+        self.pieces = [np.frombuffer(piece, np.uint8) for piece in (outline, *(buffer.raw() for buffer in buffers))]
+
+    def opened(self) -> Any:
+        """The value. A worker unpacks it once for all its jobs."""
+        if self.key not in self._last_opened:
+            self._last_opened.clear()
+            self._last_opened[self.key] = pickle.loads(self.pieces[0], buffers=self.pieces[1:])
+        return self._last_opened[self.key]
+
+
+def _in_worker(job: Job, shared: Any) -> tuple[Any, list[Warning | str]]:
+    """The job's result, and the warnings that nobody would see in a worker."""
+    with warnings.catch_warnings(record=True) as caught:
+        result = job(shared.opened() if isinstance(shared, _Parcel) else shared)
+    return result, [warning.message for warning in caught]
+
+
+def _warning_here(outcomes: Iterable[tuple[Any, list[Warning | str]]]) -> Iterator[Any]:
+    for result, messages in outcomes:
+        for message in messages:
+            warnings.warn(message, stacklevel=2)
+        yield result
+
+
+def _on_cores(cores: int, jobs: Sequence[Job], shared: Any) -> Iterable[Any]:
+    from joblib import Parallel, delayed
+
+    parcel = _Parcel(shared)
+    parallel = Parallel(cores, return_as="generator", batch_size=1, mmap_mode="c")
+    return parallel(delayed(_in_worker)(job, parcel) for job in jobs)
+
+
+def _on_cluster(scheduler: str, jobs: Sequence[Job], shared: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
         raise AnalysisError("`scheduler=` needs Dask. Install the extra: pip install '.[dask]'.") from error
     try:
-        return Client(scheduler, timeout=10, set_as_default=False)
+        client = Client(scheduler, timeout=CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise AnalysisError(f"no Dask scheduler answers at {scheduler}: {error}") from error
+        raise NoScheduler(f"no Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        if shared is not None:
+            [shared] = client.scatter([shared], broadcast=True, hash=False)
+        futures = deque(client.submit(_in_worker, job, shared, pure=False) for job in jobs)
+        while futures:  # The cluster keeps each result for as long as its future is held.
+            yield futures.popleft().result()

@@ -42,7 +42,7 @@ def inspect(
         return
     rows, settings = None if everything else _ROWS, choices.settings()
     transcripts = tagging.apply(reading.read(inputs))
-    summary = CorpusSummary.of(transcripts, settings, keep_text=False)
+    summary = CorpusSummary.of(transcripts, settings)
     show_counts(overview.counts(summary))
     words = summary.tokens.sort_values(["tokens", "kind"], ascending=False)
     show_table(words.assign(share=words["tokens"] / words["tokens"].sum()), "Tokens")

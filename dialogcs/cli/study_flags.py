@@ -85,6 +85,10 @@ class StudyFlags(TurnFlags):
         list[str] | None, _flag("Count only these speakers' answers: role=human, or a name.", metavar="WHO")
     ] = None
     prompter: Annotated[list[str] | None, _flag("Count only answers to these speakers.", metavar="WHO")] = None
+    only: Annotated[
+        list[str] | None,
+        _flag("Make just these analyses beside the verdict, such as accommodation,latency.", metavar="ANALYSES"),
+    ] = None
     seed: Annotated[int | None, _flag("For the randomisation tests. Default: 0.")] = None
 
     def _given(self) -> dict[str, Any]:
@@ -100,6 +104,7 @@ class StudyFlags(TurnFlags):
             "loans": () if self.loans is None else read_loans(self.loans),
             "cognates": _word_list("--cognates", self.cognates),
             "align": listed(",".join(self.align or ())),
+            "only": listed(",".join(self.only or ())),
             "responder": _people(self.responder),
             "prompter": _people(self.prompter),
             "compare": listed(",".join(self.compare or ())),

@@ -75,7 +75,7 @@ def tags_in_words(study: Study, record: Mapping[str, Any] | None = None) -> str:
 def methods(study: Study, record: Mapping[str, Any] | None = None, anonymiser: Anonymiser | None = None) -> str:
     """The methods, as paragraphs between blank lines. ``record`` says how the files were tagged, as in ``run.json``."""
     verdict = anonymiser.table("verdict", study.verdict) if anonymiser else study.verdict
-    further = [section.method(study) for section in section_modules().values() if hasattr(section, "method")]
+    further = [section.method(study) for section in section_modules(study).values() if hasattr(section, "method")]
     paragraphs = [
         chain(_corpus(study, record), _feature(study)),
         chain(_estimate(study), _tests(study, verdict)),

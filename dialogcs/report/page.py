@@ -48,7 +48,7 @@ def write_report(
     """
     folder = Path(folder)
     report = Report(study, Gallery(folder / "figures", figures), anonymous, record or {})
-    made = [Section(id, module.TITLE, list(module.blocks(report))) for id, module in section_modules().items()]
+    made = [Section(id, module.TITLE, list(module.blocks(report))) for id, module in section_modules(study).items()]
     sections = [section for section in made if section.blocks]
     page = render(
         "dialogcs.report",

@@ -20,6 +20,7 @@ from dialogcs.saving.description import data_package, index_sheets
 from dialogcs.saving.folder import results_folder
 from dialogcs.social.network import to_graph, write_graphml
 from dialogcs.study.anonymous import Anonymiser
+from dialogcs.study.sensitivity import sensitivity_analysis
 from dialogcs.study.study import Study
 from dialogcs.study.tables import SCHEMAS
 
@@ -69,6 +70,8 @@ def save_study(
     """
     if figures not in ("svg", "pdf"):
         raise AnalysisError(f"`figures=` is svg or pdf, not {figures!r}.")
+    if report:
+        study.results_of(*study.analyses, sensitivity_analysis(study))  # All the tasks at once keep every core busy.
     tables, quoted = study.tables, {} if anonymous else study.quoted
     suited = {name: table for name, table in (tables | quoted).items() if workbook and _suits_a_sheet(name, table)}
     with _workbook_writer(aside=report and sum(table.size for table in suited.values()) > ASIDE_CELLS) as writer:
@@ -116,7 +119,8 @@ def _workbook_writer(aside: bool) -> Executor:
 
 
 def _write_networks(study: Study, folder: Path, anonymiser: Anonymiser | None) -> None:
-    for subject, network in study.results["speakers"].result.items():
+    for subject in study.detailed_subjects:
+        network = study.results["speakers"].extras[subject]
         name = f"network_{subject.slug}.graphml".replace("_feature", "")
         write_graphml(anonymiser.graph(network) if anonymiser else to_graph(*network), folder / name)
 

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.stats.grouping import combine
+from dialogcs.study.analysis import Data
+from dialogcs.study.subjects import Language
 from dialogcs.turns.features import is_marked
 from dialogcs.turns.schema import languages_of
 
 if TYPE_CHECKING:
     from dialogcs.study.summary import CorpusSummary
 
-__all__ = ["conversations", "counts", "exclusions"]
+__all__ = ["conversations", "counts", "exclusions", "study_conversations", "with_absences"]
 
 
 def counts(corpus: "CorpusSummary") -> dict[str, int]:
@@ -38,13 +40,13 @@ def conversations(
     """A row for each conversation or chain in ``turns``. ``marked`` lists which of ``languages`` are marked in it."""
     conversation, names = pd.factorize(turns["conversation"])
     first = np.unique(conversation, return_index=True)[1]
-    seats = np.unique(combine(conversation, pd.factorize(turns["speaker"])[0]), return_index=True)[1]
+    speakers = np.unique(combine(conversation, pd.factorize(turns["speaker"])[0]), return_index=True)[1]
     words = np.bincount(conversation, turns["words"])
     table = pd.DataFrame(
         {
             "conversation": np.asarray(names),
             "source": described.set_index("conversation")["source"].reindex(turns["thread"].iloc[first]).to_numpy(),
-            "speakers": np.bincount(conversation[seats]),
+            "speakers": np.bincount(conversation[speakers]),
             "turns": np.bincount(conversation),
             "words": words.astype(int),
         }
@@ -63,6 +65,22 @@ def conversations(
         here = is_marked(table[f"share_{code}"].to_numpy(), threshold)
         marked[here] = np.where(marked[here] == "", code, marked[here] + f" {code}")
     return table.assign(marked=marked)
+
+
+def study_conversations(data: Data) -> pd.DataFrame:
+    """``conversations``, for a study's subjects and threshold."""
+    languages = [subject.id for subject in data.subjects if isinstance(subject, Language)]
+    about_language = data.subjects[0].key == "language"
+    return conversations(data.turns, data.conversations, languages if about_language else None, data.settings.threshold)
+
+
+def with_absences(table: pd.DataFrame, data: Data, conversations: pd.DataFrame) -> pd.DataFrame:
+    """A table of subjects, with the ``reason`` why any of them is analysed in none of the ``conversations``."""
+    table = table.astype({"reason": object})
+    for subject in data.subjects:
+        if not subject.is_analysed(conversations, data.settings).any():
+            table.loc[table[subject.key] == subject.id, "reason"] = subject.why_absent(conversations, data.settings)
+    return table
 
 
 def exclusions(excluded: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,16 +1,27 @@
 """How far the verdict depends on the analyst's choices: the study again, with one choice changed at a time."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dialogcs.accommodation.verdict import Finding
+from corpora_adapters.interface import stacked
+from dialogcs.accommodation.verdict import Finding, judge
+from dialogcs.errors import DialogcsWarning
+from dialogcs.mixing import count_loans_as_host, lone_words
+from dialogcs.mixing.borrowing import widespread
+from dialogcs.mixing.rereading import WIDESPREAD
 from dialogcs.stats.choice import Method
-from dialogcs.study.loans import widespread_loans
+from dialogcs.study.analyses import verdict
+from dialogcs.study.analysis import Analysis, Data, Results, Task
+from dialogcs.study.overview import study_conversations, with_absences
+from dialogcs.study.settings import Settings
 from dialogcs.study.subjects import Subject
+from dialogcs.study.summary import CorpusSummary
 from dialogcs.turns.features import MIN_WORDS, TAUS, THRESHOLD
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.wording import count
@@ -18,7 +29,7 @@ from dialogcs.wording import count
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "sensitivity"]
+__all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "sensitivity", "sensitivity_analysis"]
 
 AS_ANALYSED = "as analysed"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)
@@ -32,9 +43,7 @@ COLUMNS = (
 FEW_CONVERSATIONS = Method.SHIFTS
 THRESHOLDS = (0.3, 0.35, THRESHOLD, 0.45, 0.5)
 LENGTHS = (1, 3, MIN_WORDS, 8)
-# Above this many turns, only the lowest and the highest threshold and length are tried.
-LARGE = 1_000_000
-_NEEDS_TEXT = "the corpus is too large for its text to be kept; run the study again with this setting"
+_NEEDS_TEXT = "the corpus is too large for all its words to be kept; run the study again with this setting"
 
 
 class _Change(NamedTuple):
@@ -45,6 +54,22 @@ class _Change(NamedTuple):
     field: str
     value: Any
 
+    @property
+    def needs_words(self) -> bool:
+        """Whether the turns must be made again."""
+        return self.field in ("vocalisations", "loans") or (self.field == "dyads_only" and not self.value)
+
+
+class _Variant(NamedTuple):
+    """A study under one change: its ``data`` without the turns, its ``conversations``, and each subject's evidence.
+
+    The ``evidence`` is a row; or the subject of the study itself whose turns are the same, and whose row it shares.
+    """
+
+    data: Data
+    conversations: pd.DataFrame
+    evidence: list[pd.DataFrame | Subject]
+
 
 def sensitivity(study: "Study") -> pd.DataFrame:
     """The verdict under other settings: a row for each subject and each change of one ``choice``.
@@ -54,7 +79,7 @@ def sensitivity(study: "Study") -> pd.DataFrame:
     ``overall``, and only the last to another feature. The first rows are the study ``as analysed``.
 
     Args:
-        study: From ``run_study``. ``study.sensitivity`` keeps this table.
+        study: From ``run_study``. This table is its ``sensitivity``.
 
     Returns:
         The main columns of ``study.verdict``, each row being what a study with that ``setting`` finds. ``changed``
@@ -69,14 +94,81 @@ def sensitivity(study: "Study") -> pd.DataFrame:
         >>> sensitivity(study)["setting"].tolist()
         ['as analysed', 'dyads only']
     """
-    rows, own = [_rows(study, study, AS_ANALYSED, AS_ANALYSED)], replace(study.settings, taus=study.settings.taus[:1])
-    for choice, setting, field, value in _changes(study):
-        if value != getattr(own, field) and (ids := [one.id for one in study.subjects if field in one.varied]):
-            other = study.under(**{field: value})
-            if other is None:
-                rows.append(pd.DataFrame({study.key: ids, "choice": choice, "setting": setting, "reason": _NEEDS_TEXT}))
-            else:
-                rows.append(_rows(study, other, choice, setting))
+    return study.sensitivity
+
+
+def sensitivity_analysis(study: "Study") -> Analysis:
+    """The sensitivity analysis of this study: a task for each field of the settings that is changed."""
+    own = replace(study.settings, taus=study.settings.taus[:1])
+    varied = {field for subject in study.subjects for field in subject.varied}
+    changes = [one for one in _changes(own, study.settings.taus) if one.field in varied]
+    changes = [one for one in changes if one.value != getattr(own, one.field)]
+    known = {fingerprint: study.twin(subject) for subject, fingerprint in study.fingerprints.items()}
+    tasks = []
+    for field in dict.fromkeys(change.field for change in changes):
+        alike = [change for change in changes if change.field == field]
+        if study.corpus.whole or not alike[0].needs_words:
+            tasks.append(Task(partial(_run, alike, known), needs_words=alike[0].needs_words))
+    return Analysis("sensitivity", (), tasks, partial(_finish, changes))
+
+
+def _changes(settings: Settings, taus: Sequence[float]) -> list[_Change]:
+    loans = [] if settings.loans else [_Change("loans", "widespread words as loans", "loans", WIDESPREAD)]
+    return [
+        *(_Change("threshold", f"at most {share:.0%}", "threshold", share) for share in THRESHOLDS),
+        *(_Change("minimum length", count(length, "word"), "min_words", length) for length in LENGTHS),
+        *(_Change("tau", f"above {100 * tau:g}%", "taus", (tau,)) for tau in sorted({*TAUS, *taus})),
+        _Change("vocalisations", "default list", "vocalisations", VOCALISATIONS),
+        _Change("vocalisations", "counted as words", "vocalisations", ()),
+        *loans,
+        _Change("conversations", "any size", "dyads_only", False),
+        _Change("conversations", "dyads only", "dyads_only", True),
+    ]
+
+
+def _run(changes: Sequence[_Change], known: Mapping[bytes, Subject], data: Data) -> Results:
+    """Its ``extras`` are the ``_Variant`` for each change. Turns that are marked alike are tested once."""
+    evidence: dict[bytes, pd.DataFrame | Subject] = dict(known)
+    variants: dict[_Change, _Variant | None] = {}
+    for change in changes:
+        if (other := _changed(data, change)) is None:
+            variants[change] = None
+            continue
+        fingerprints = [subject.fingerprint(other.turns, other.settings) for subject in other.subjects]
+        for subject, fingerprint in zip(other.subjects, fingerprints, strict=True):
+            if fingerprint not in evidence:
+                one = replace(other, subjects=[subject])
+                evidence[fingerprint] = verdict.evidence_row(one.accommodation().core_evidence, one)
+        bare = Data(pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), other.settings, other.subjects)
+        variants[change] = _Variant(bare, study_conversations(other), [evidence[one] for one in fingerprints])
+    return Results(extras=variants)
+
+
+def _changed(data: Data, change: _Change) -> Data | None:
+    """The data under the change, for the subjects that it bears on; ``None`` if there are no loans to try."""
+    settings, turns = replace(data.settings, **{change.field: change.value}), data.turns
+    if change.field == "loans":
+        with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
+            loans = widespread(lone_words(data.transcripts, word_lists=data.word_lists))
+        if not loans:
+            return None
+        turns = CorpusSummary.of(count_loans_as_host(data.transcripts, loans), settings).turns
+    elif change.needs_words:
+        turns = CorpusSummary.of(data.transcripts, settings).turns
+    elif change.field == "dyads_only":
+        turns = turns[turns.groupby("conversation")["speaker"].transform("nunique") == 2].reset_index(drop=True)
+    subjects = [subject for subject in data.subjects if change.field in subject.varied]
+    return replace(data, turns=turns, settings=settings, subjects=subjects)
+
+
+def _finish(changes: Sequence[_Change], found: Results, study: "Study") -> None:
+    rows = [_labelled(study.verdict.assign(added=0, removed=0), study.key, AS_ANALYSED, AS_ANALYSED)]
+    for change in changes:
+        if change not in found.extras:
+            ids = [subject.id for subject in study.subjects if change.field in subject.varied]
+            rows.append(_labelled(pd.DataFrame({study.key: ids, "reason": _NEEDS_TEXT}), study.key, *change[:2]))
+        elif variant := found.extras[change]:
+            rows.append(_labelled(_verdict(variant, study), study.key, change.choice, change.setting))
     table = pd.concat([row.dropna(axis=1, how="all") for row in rows], ignore_index=True).reindex(columns=list(rows[0]))
 
     subject, after_finding = table[study.key], list(table).index("finding") + 1
@@ -87,38 +179,26 @@ def sensitivity(study: "Study") -> pd.DataFrame:
     table.insert(after_finding, "same_data", same)
     changed = (effect != effect.groupby(subject).transform("first")) & table["finding"].notna()
     table.insert(after_finding, "changed", changed)
-    return table.astype({"added": "Int64", "removed": "Int64"})
+    found.tables["sensitivity"] = table.astype({"added": "Int64", "removed": "Int64"})
 
 
-def _changes(study: "Study") -> Iterator[_Change]:
-    thresholds, lengths = list(THRESHOLDS), list(LENGTHS)
-    if len(study.turns) > LARGE:
-        thresholds, lengths = [min(THRESHOLDS), max(THRESHOLDS)], [min(LENGTHS), max(LENGTHS)]
-    for share in thresholds:
-        yield _Change("threshold", f"at most {share:.0%}", "threshold", share)
-    for length in lengths:
-        yield _Change("minimum length", count(length, "word"), "min_words", length)
-    for tau in sorted({*TAUS, *study.settings.taus}):
-        yield _Change("tau", f"above {100 * tau:g}%", "taus", (tau,))
-    yield _Change("vocalisations", "default list", "vocalisations", VOCALISATIONS)
-    yield _Change("vocalisations", "counted as words", "vocalisations", ())
-    if study.corpus.has_text and not study.settings.loans:
-        yield _Change("loans", "widespread words as loans", "loans", widespread_loans(study.corpus, study.word_lists))
-    yield _Change("conversations", "any size", "dyads_only", False)
-    yield _Change("conversations", "dyads only", "dyads_only", True)
+def _verdict(variant: _Variant, study: "Study") -> pd.DataFrame:
+    """The variant's verdict, and how many conversations each subject gains and loses."""
+    own_evidence = study.results_of(verdict.ANALYSIS)[0].extras["evidence"]
+    settings, rows = variant.data.settings, []
+    for subject, row in zip(variant.data.subjects, variant.evidence, strict=True):
+        if isinstance(row, Subject):
+            row = own_evidence[own_evidence[study.key] == row.id].drop(columns=study.key)
+        before = _analysed(subject, study.conversations, study.settings)
+        after = _analysed(subject, variant.conversations, settings)
+        row = subject.with_tau(row.drop(columns="tau", errors="ignore"), settings.taus[0])
+        rows.append(subject.labelled(row).assign(added=len(after - before), removed=len(before - after)))
+    return judge(with_absences(stacked(rows), variant.data, variant.conversations))
 
 
-def _rows(study: "Study", other: "Study", choice: str, setting: str) -> pd.DataFrame:
-    """The other study's verdict, and how many conversations it gains and loses."""
-    pairs = [(_analysed(study, subject), _analysed(other, subject)) for subject in other.subjects]
-    rows = other.verdict.assign(
-        added=[len(after - before) for before, after in pairs], removed=[len(before - after) for before, after in pairs]
-    )
-    rows.insert(1, "choice", choice)
-    rows.insert(2, "setting", setting)
-    return rows.filter([study.key, "choice", "setting", *COLUMNS, "added", "removed"])
+def _analysed(subject: Subject, conversations: pd.DataFrame, settings: Settings) -> set[str]:
+    return set(conversations.loc[subject.is_analysed(conversations, settings), "conversation"])
 
 
-def _analysed(study: "Study", subject: Subject) -> set[str]:
-    table = study.conversations
-    return set(table.loc[subject.is_analysed(table, study.settings), "conversation"])
+def _labelled(rows: pd.DataFrame, key: str, choice: str, setting: str) -> pd.DataFrame:
+    return rows.assign(choice=choice, setting=setting).filter([key, "choice", "setting", *COLUMNS, "added", "removed"])

@@ -39,6 +39,7 @@ class Settings:
         extra_models: Whether to fit the models that need lifelines or statsmodels, whose import takes seconds: the
             Weibull and log-normal latency models, and the logistic model of the matrix language.
         seed: For the randomisation tests.
+        only: Make just these analyses beside the verdict, such as ``"accommodation"``. By default, all.
 
     Example:
         >>> Settings(marked="es", taus=(0.5, 0)).marked
@@ -67,10 +68,11 @@ class Settings:
     priming_formula: str | None = None
     cognates: tuple[str, ...] = ()
     align: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         """Refuse bad settings before any work is done."""
-        for name in ("marked", "taus", "vocalisations", "words", "loans", "compare", "cognates", "align"):
+        for name in ("marked", "taus", "vocalisations", "words", "loans", "compare", "cognates", "align", "only"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | int | float) else tuple(value))
         for name in ("responder", "prompter"):

@@ -1,8 +1,6 @@
 """A study's results, each computed when it is first asked for."""
 
-import hashlib
-from collections import ChainMap, defaultdict
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from html import escape
@@ -13,42 +11,37 @@ from typing import Any
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import Progress, quietly, stacked
-from dialogcs.accommodation import AccommodationResult, measure_accommodation
-from dialogcs.accommodation.verdict import judge
-from dialogcs.accommodation.words import in_words, rivals_in_words
+from dialogcs.accommodation import AccommodationResult
+from dialogcs.accommodation.words import in_words
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing import count_loans_as_host
 from dialogcs.mixing.borrowing import WordLists
-from dialogcs.parts import release_memory
-from dialogcs.social import SocialResult
+from dialogcs.parts import Runner
+from dialogcs.social import SocialResult, compare_speakers
 from dialogcs.study import overview
-from dialogcs.study.analyses import ANALYSES
-from dialogcs.study.analysis import Results, Tables
-from dialogcs.study.sensitivity import sensitivity
+from dialogcs.study.analyses import accommodation, chosen_analyses, verdict
+from dialogcs.study.analysis import Analysis, Data, Results, Tables
+from dialogcs.study.sensitivity import sensitivity_analysis
 from dialogcs.study.settings import Settings
-from dialogcs.study.slimming import slimmed
-from dialogcs.study.subjects import Language, Subject, subjects_of
+from dialogcs.study.subjects import Subject, subjects_of
 from dialogcs.study.summary import CorpusSummary
+from dialogcs.study.tasks import run_tasks
 from dialogcs.wording import shortened
 
 __all__ = ["Study"]
 
-DETAIL_LIMIT = 1_000_000
-_DEFINING = "^(conversation|turn_number|words(_[a-z]{3})?|eligible|marked)$"
-
 
 class Study:
-    """Every analysis of one corpus under one set of settings. ``run_study`` makes one.
+    """The analyses of one corpus under one set of settings. ``run_study`` makes one.
 
     Attributes:
+        analyses: Those that the settings ask for.
         subjects: What is analysed: ``overall`` and some languages, or one other feature.
         key: The column that names the subject in each table: ``language`` or ``feature``.
         turns: The corpus's turns.
-        transcripts: Its transcripts; ``None`` for a corpus too large to keep its text.
+        transcripts: Its transcripts; ``None`` for a corpus too large to keep all its words.
+        data: What its tasks work on.
         inputs: Each file's ``path``, ``format``, ``bytes`` and ``sha256``.
         files: Every file on disk that was read for it. ``save_study`` replaces none of them.
-        word_lists: The user's own word lists, by language.
     """
 
     def __init__(
@@ -56,219 +49,39 @@ class Study:
         corpus: CorpusSummary,
         settings: Settings,
         inputs: Sequence[dict[str, Any]] = (),
-        progress: Progress = quietly,
-        subjects: Sequence[Subject] = (),
+        runner: Runner | None = None,
+        word_lists: WordLists = None,
     ) -> None:
-        if corpus.turns.empty and not subjects:
+        if corpus.turns.empty:
             reasons = "; ".join(corpus.excluded["reason"].unique()) or "there are no utterances"
             raise AnalysisError(
                 f"no conversation is left to analyse ({reasons}). `dialogcs inspect` shows what was read; "
                 "`dialogcs mixing` needs no dialogue."
             )
-        self.corpus, self.settings, self.inputs, self.progress = corpus, settings, list(inputs), progress
-        self.turns = corpus.turns
+        self.corpus, self.settings, self.inputs, self.runner = corpus, settings, list(inputs), runner or Runner()
+        self.turns, described = corpus.turns, corpus.transcripts
         self.files: list[Path] = []
-        self.word_lists: WordLists = None
-        self.transcripts: Transcripts | None = corpus.transcripts if corpus.has_text else None
-        self.subjects = list(subjects or subjects_of(self.turns, settings))
+        self.transcripts: Transcripts | None = described if corpus.whole else None
+        self.analyses = chosen_analyses(settings)
+        self.subjects = subjects_of(self.turns, settings)
         self.key = self.subjects[0].key
-        self._fingerprints: dict[Subject, bytes] = {}
-        self._measured: dict[bytes, AccommodationResult] = {}
-        self._social: dict[bytes, SocialResult] = {}
-        self._evidence: MutableMapping[bytes, pd.Series] = {}
-        self._evidence_under_others: dict[bytes, pd.Series] = {}
-        self._finding_only = False
+        self.data = Data(self.turns, described.speakers, described.conversations, settings, self.subjects, word_lists)
+        self._found: dict[str, Results] = {}
+
+    def results_of(self, *analyses: Analysis) -> list[Results]:
+        """What these analyses find. The tasks of those that have not been made yet are given to the runner together."""
+        wanted = {analysis.name: analysis for analysis in (verdict.ANALYSIS, *analyses)}
+        if missing := [analysis for name, analysis in wanted.items() if name not in self._found]:
+            for analysis, found in zip(missing, run_tasks(self, missing), strict=True):
+                if analysis.finish:
+                    analysis.finish(found, self)
+                self._found[analysis.name] = found
+        return [self._found[analysis.name] for analysis in analyses]
 
     @property
-    def name(self) -> str:
-        """The name of the one file that was read, or of the folder that holds them all; otherwise empty."""
-        paths = [Path(file["path"]).parts for file in self.inputs]
-        shared = list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False)))
-        return shortened(Path(shared[-1][0]).name.strip("."), 60) if shared else ""
-
-    def under(self, **change: Any) -> "Study | None":
-        """The study with one of the ``varied`` settings changed, for its findings on the subjects that it bears on.
-
-        Its ``verdict`` may lack what cannot change a finding, such as the length of topics.
-        It is ``None`` if the turns would have to be made again, and the text was not kept.
-        """
-        settings, corpus = replace(self.settings, **change), self.corpus
-        if change == {"dyads_only": True}:
-            corpus = self._slim.dyads()
-        elif change.keys() & {"dyads_only", "vocalisations", "loans"}:
-            if not corpus.has_text:
-                return None
-            corpus = CorpusSummary.of(count_loans_as_host(corpus.transcripts, change.get("loans", ())), settings)
-        else:
-            corpus = self._slim
-        subjects = [subject for subject in self.subjects if change.keys() <= set(subject.varied)]
-        other = Study(corpus, settings, self.inputs, subjects=subjects)
-        other._finding_only = True
-        # Many changes leave a subject's turns as they were.
-        other._evidence = ChainMap(self._evidence_under_others, self._evidence)
-        return other
-
-    @cached_property
-    def _slim(self) -> CorpusSummary:
-        """The corpus with only those columns of its turns that a finding needs, which are quicker to select from."""
-        return replace(self.corpus, turns=slimmed(self.turns, self.settings)) if self.corpus.has_text else self.corpus
-
-    def subject(self, subject: Subject | str) -> Subject:
-        """The subject with this id, such as ``"spa"``."""
-        for known in self.subjects:
-            if subject in (known, known.id):
-                return known
-        raise AnalysisError(f"the study is about {', '.join(one.id for one in self.subjects)}, not {subject!r}.")
-
-    def marked_turns(self, subject: Subject | str, tau: float | None = None) -> pd.DataFrame:
-        """The turns that are analysed for a subject, with ``marked``. By default τ is the lowest."""
-        tau = self.settings.taus[0] if tau is None else tau
-        return self.subject(subject).marked_turns(self.turns, self.settings, tau)
-
-    def measure(self, turns: pd.DataFrame, **options: Any) -> AccommodationResult:
-        """``measure_accommodation`` with this study's settings and attributes."""
-        settings, described = self.settings, self.corpus.transcripts
-        own = {name: getattr(settings, name) for name in ("max_n", "seed", "responder", "prompter")}
-        return measure_accommodation(
-            turns, speakers=described.speakers, conversations=described.conversations, **own | options
-        )
-
-    def result(self, subject: Subject | str) -> AccommodationResult:
-        """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
-        key = self._fingerprint(self.subject(subject))
-        if self.brief:
-            release_memory()
-        result = self._measured.get(key) or self.measure(self.marked_turns(subject))
-        if not self.brief:  # Those of a very large corpus would not fit in memory together.
-            self._measured[key] = result
-        return result
-
-    def _fingerprint(self, subject: Subject) -> bytes:
-        """What is the same for two subjects, or under two settings, exactly if they mark the same turns."""
-        if subject not in self._fingerprints:
-            turns = subject.marked_turns(self.turns.filter(regex=_DEFINING), self.settings, self.settings.taus[0])
-            rows = pd.util.hash_pandas_object(turns.drop(columns="share", errors="ignore"), index=False).to_numpy()
-            self._fingerprints[subject] = hashlib.sha256(rows.tobytes()).digest()
-        return self._fingerprints[subject]
-
-    def twin(self, subject: Subject) -> Subject:
-        """The first subject with the same turns: ``overall`` is Spanish, if that is the second language throughout."""
-        return next(one for one in self.subjects if self._fingerprint(one) == self._fingerprint(subject))
-
-    def social(self, subject: Subject | str) -> SocialResult:
-        """Who accommodates to whom."""
-        key, described = self._fingerprint(self.subject(subject)), self.corpus.transcripts
-        social = self._social.get(key) or SocialResult(
-            self.result(subject), described.speakers, described.conversations
-        )
-        if not self.brief:
-            self._social[key] = social
-        return social
-
-    @cached_property
-    def accommodation(self) -> pd.DataFrame:
-        """The summary of ``measure_accommodation`` for each subject and τ."""
-        lowest, *higher = self.settings.taus
-        tables, summaries = [], {}
-        for subject in self.progress(self.subjects, "Accommodation", len(self.subjects)):
-            if (twin := self.twin(subject)) == subject:
-                summaries[twin] = {lowest: self.result(subject).summary}
-                for tau in higher if "taus" in subject.varied else ():
-                    summaries[twin][tau] = self.measure(self.marked_turns(subject, tau)).summary
-            tables += [self._about(subject, summary, tau) for tau, summary in summaries[twin].items()]
-        return pd.concat(tables, ignore_index=True)
-
-    @cached_property
-    def verdict(self) -> pd.DataFrame:
-        """For each subject, the finding, the one test that it rests on, and what became of the rival explanations."""
-        rows = []
-        for subject in self.progress(self.subjects, "Rival explanations", len(self.subjects)):
-            key = self._fingerprint(subject)
-            if key not in self._evidence:
-                result = self.result(subject)
-                evidence = result.core_evidence if self._finding_only else result.evidence
-                self._evidence[key] = evidence.drop(["language", "feature"], errors="ignore")
-            row = self._about(
-                subject, pd.DataFrame([self._evidence[key].to_dict()], dtype=object), self.settings.taus[0]
-            )
-            rows += row.to_dict("records")
-        return judge(pd.DataFrame(rows))
-
-    def _about(self, subject: Subject, table: pd.DataFrame, tau: float) -> pd.DataFrame:
-        """The table with its labels, and with the reason if the subject is in no conversation."""
-        if not table["triggers"].any() and not subject.is_analysed(self.conversations, self.settings).any():
-            table = table.assign(reason=subject.why_absent(self.conversations, self.settings))
-        return subject.labelled(table, tau)
-
-    @property
-    def reading(self) -> list[str]:
-        """The verdict in plain words, a paragraph for each subject."""
-        return in_words(self.verdict)
-
-    @cached_property
-    def rivals(self) -> pd.DataFrame:
-        """The rival explanations of each effect that was found, in words."""
-        rows = zip(self.subjects, self.verdict.iterrows(), strict=True)
-        return stacked([subject.labelled(rivals_in_words(row)) for subject, (_, row) in rows])
-
-    @cached_property
-    def sensitivity(self) -> pd.DataFrame:
-        """The verdict under other settings. It takes as long as a dozen verdicts, so ``tables`` leaves it out."""
-        return sensitivity(self)
-
-    @cached_property
-    def conversations(self) -> pd.DataFrame:
-        """Each conversation that has turns: its speakers, turns, language shares, and what is marked in it."""
-        languages = [subject.id for subject in self.subjects if isinstance(subject, Language)]
-        return overview.conversations(
-            self.turns,
-            self.corpus.transcripts.conversations,
-            languages if self.key == "language" else None,
-            self.settings.threshold,
-        )
-
-    @cached_property
-    def excluded(self) -> pd.DataFrame:
-        """The conversations and speakers that were left out, and why."""
-        return overview.exclusions(
-            self.corpus.excluded,
-            self.conversations,
-        )
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        """How much was read, and how much of it is in turns."""
-        return overview.counts(self.corpus)
-
-    @property
-    def brief(self) -> bool:
-        """Whether the longest tables are cut down, as they are above a million turns. ``omissions`` says how."""
-        return len(self.turns) > DETAIL_LIMIT
-
-    @cached_property
-    def detailed_subjects(self) -> list[Subject]:
-        """The subjects whose latency and speakers are analysed: those with any triggers."""
-        triggers = self.accommodation.groupby(self.key)["triggers"].max()
-        return [subject for subject in self.subjects if triggers[subject.id]]
-
-    def for_each_subject(self, description: str, tables_of: Callable[[Subject], Tables]) -> Tables:
-        """The tables that ``tables_of`` makes for the detailed subjects, labelled and one under another."""
-        pieces, made = defaultdict(list), {}
-        for subject in self.progress(self.detailed_subjects, description, len(self.detailed_subjects)):
-            if (twin := self.twin(subject)) not in made:
-                made[twin] = tables_of(subject)
-            for name, table in made[twin].items():
-                pieces[name].append(subject.labelled(table))
-        return {name: stacked(tables) for name, tables in pieces.items()}
-
-    @cached_property
     def results(self) -> dict[str, Results]:
         """What each analysis found, by its name."""
-        found = {}
-        for analysis in ANALYSES:
-            release_memory()
-            found[analysis.name] = analysis.run(self)
-        return found
+        return {one.name: found for one, found in zip(self.analyses, self.results_of(*self.analyses), strict=True)}
 
     @property
     def tables(self) -> Tables:
@@ -281,17 +94,94 @@ class Study:
         return {name: table for found in self.results.values() for name, table in found.quoted.items()}
 
     @property
+    def verdict(self) -> pd.DataFrame:
+        """For each subject, the finding, the one test that it rests on, and what became of the rival explanations."""
+        return self.results_of(verdict.ANALYSIS)[0].tables["verdict"]
+
+    @property
+    def rivals(self) -> pd.DataFrame:
+        """The rival explanations of each effect that was found, in words."""
+        return self.results_of(verdict.ANALYSIS)[0].tables["rivals"]
+
+    @property
+    def reading(self) -> list[str]:
+        """The verdict in plain words, a paragraph for each subject."""
+        return in_words(self.verdict)
+
+    @property
+    def accommodation(self) -> pd.DataFrame:
+        """The summary of ``measure_accommodation`` for each subject and τ."""
+        return self.results_of(accommodation.ANALYSIS)[0].tables["accommodation"]
+
+    @property
+    def sensitivity(self) -> pd.DataFrame:
+        """The verdict under other settings. It takes as long as a dozen verdicts, so ``tables`` leaves it out."""
+        return self.results_of(sensitivity_analysis(self))[0].tables["sensitivity"]
+
+    @property
+    def name(self) -> str:
+        """The name of the one file that was read, or of the folder that holds them all; otherwise empty."""
+        paths = [Path(file["path"]).parts for file in self.inputs]
+        shared = list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False)))
+        return shortened(Path(shared[-1][0]).name.strip("."), 60) if shared else ""
+
+    def subject(self, subject: Subject | str) -> Subject:
+        """The subject with this id, such as ``"spa"``."""
+        for known in self.subjects:
+            if subject in (known, known.id):
+                return known
+        raise AnalysisError(f"the study is about {', '.join(one.id for one in self.subjects)}, not {subject!r}.")
+
+    def marked_turns(self, subject: Subject | str, tau: float | None = None) -> pd.DataFrame:
+        """The turns that are analysed for a subject, with ``marked``. By default τ is the lowest."""
+        return replace(self.data, subjects=[self.subject(subject)]).marked_turns(tau)
+
+    def result(self, subject: Subject | str) -> AccommodationResult:
+        """The accommodation to a subject at the lowest τ, with its ``speakers`` and ``dyads``."""
+        return self.data.accommodation(self.marked_turns(subject))
+
+    def social(self, subject: Subject | str) -> SocialResult:
+        """Who accommodates to whom."""
+        return compare_speakers(self.result(subject), **self.data.attributes)
+
+    @cached_property
+    def fingerprints(self) -> dict[Subject, bytes]:
+        """Each subject's ``fingerprint``."""
+        return {subject: subject.fingerprint(self.turns, self.settings) for subject in self.subjects}
+
+    def twin(self, subject: Subject) -> Subject:
+        """The first subject with the same turns: ``overall`` is Spanish, if that is the second language throughout."""
+        return next(one for one in self.subjects if self.fingerprints[one] == self.fingerprints[subject])
+
+    @property
+    def detailed_subjects(self) -> list[Subject]:
+        """The subjects that have episodes and a network: those with any triggers, if speakers are analysed."""
+        return list(self.results["speakers"].extras) if "speakers" in self.results else []
+
+    @cached_property
+    def conversations(self) -> pd.DataFrame:
+        """Each conversation that has turns: its speakers, turns, language shares, and what is marked in it."""
+        return overview.study_conversations(self.data)
+
+    @cached_property
+    def excluded(self) -> pd.DataFrame:
+        """The conversations and speakers that were left out, and why."""
+        return overview.exclusions(self.corpus.excluded, self.conversations)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How much was read, and how much of it is in turns."""
+        return overview.counts(self.corpus)
+
+    @property
     def omissions(self) -> list[str]:
         """What this study leaves out because of the corpus's size."""
-        said = []
-        if not self.corpus.has_text:
-            said.append("The corpus is too large to keep its text: there are no episodes, switches or seconds.")
-        if self.brief:
+        said = [omission for found in self.results.values() for omission in found.omissions]
+        sampled = [name for found in self.results.values() for name in found.sampled]
+        if not self.corpus.whole and any(task.needs_words for one in self.analyses for task in one.tasks):
             said.append(
-                f"With over {DETAIL_LIMIT:,} turns, there is no survival.csv, and dyads.csv has only the next turn "
-                "(n = 1). It, the network and the tables of asymmetry and convergence leave out the pairs that have "
-                "too few turns for an estimate. Latency and the speakers' odds ratios rest on every opening, though "
-                "what their controls count for may be fitted to a large sample."
+                f"The corpus is too large to keep every word. A random {len(self.corpus.sample):,} of its "
+                f"{len(self.data.conversations):,} conversations were taken for: {', '.join(sampled) or 'no table'}."
             )
         return said
 

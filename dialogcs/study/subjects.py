@@ -1,5 +1,6 @@
 """What a study asks about: the choice of language overall, that of one language, or another feature of turns."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
@@ -14,6 +15,9 @@ from dialogcs.turns.schema import languages_of
 from dialogcs.wording import shortened
 
 __all__ = ["Language", "OtherFeature", "Overall", "Subject", "subjects_of"]
+
+# The columns that decide which turns are marked.
+_DEFINING = "^(conversation|turn_number|words(_[a-z]{3})?|eligible|marked)$"
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,19 @@ class Subject(ABC):
         """The reason to give if no conversation is analysed."""
         return "no conversation is left to analyse"
 
-    def labelled(self, table: pd.DataFrame, tau: float | None = None) -> pd.DataFrame:
-        """The table, after columns that say that it is about this subject."""
-        labels = {self.key: self.id, "tau": tau} if tau is not None and "taus" in self.varied else {self.key: self.id}
-        return pd.concat([pd.DataFrame(labels, index=table.index), table], axis=1).reset_index(drop=True)
+    def fingerprint(self, turns: pd.DataFrame, settings: Settings) -> bytes:
+        """What is the same for two subjects, or under two settings, exactly if they mark the same turns."""
+        marked = self.marked_turns(turns.filter(regex=_DEFINING), settings, settings.taus[0])
+        rows = pd.util.hash_pandas_object(marked.drop(columns="share", errors="ignore"), index=False)
+        return hashlib.sha256(rows.to_numpy().tobytes()).digest()
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table, after a column that says that it is about this subject."""
+        return pd.concat([pd.DataFrame({self.key: self.id}, table.index), table], axis=1).reset_index(drop=True)
+
+    def with_tau(self, table: pd.DataFrame, tau: float) -> pd.DataFrame:
+        """The table, after a column ``tau`` if that bears on this subject."""
+        return table.assign(tau=tau)[["tau", *table]] if "taus" in self.varied else table
 
 
 class Language(Subject):

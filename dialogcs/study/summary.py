@@ -1,22 +1,21 @@
-"""What a study keeps of a corpus. A part's summary is small, and those of many parts merge into one."""
+"""What a study keeps of a corpus. The summaries of many parts merge into one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import coded, concatenate, stacked
-from dialogcs.lid.completing import count_without_tags
 from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
-from dialogcs.study.analysis import Analysis, CorpusPart
-from dialogcs.study.packing import Kept, packed
+from dialogcs.study.analysis import Analysis
 from dialogcs.study.settings import Settings
-from dialogcs.study.slimming import slimmed
+from dialogcs.study.size import compact, drawn
 from dialogcs.turns.features import feature_values
 from dialogcs.turns.schema import languages_of
-from dialogcs.turns.segmentation import segment, with_content
+from dialogcs.turns.segmentation import segment, with_attributes, with_content
 
 __all__ = ["CorpusSummary", "count_tokens"]
 
@@ -26,73 +25,68 @@ class CorpusSummary:
     """A corpus, cut into turns and counted.
 
     Attributes:
-        turns: As ``make_turns`` gives them, with ``marked`` if the feature is not a language. Without the text,
-            as ``slimmed`` leaves them.
+        turns: As ``make_turns`` gives them, with ``marked`` if the feature is not a language. The speakers'
+            attributes are added when the parts are merged.
         excluded: As in ``Segmentation``.
         tokens: From ``count_tokens``.
         utterances: How many were read.
-        without_tags: How many words have no tag at all, not even one that says that their language is unknown.
-        transcripts: With the text, everything; without it, only speakers, conversations and notes.
-        has_text: Whether the text is kept.
-        kept: By an analysis's name, what its ``keep`` made of each part.
+        transcripts: All the speakers, conversations and notes; and the utterances and words of the ``sample``.
+        whole: Whether all the words are kept. There is then no sample, and nothing in ``kept``.
+        sample: The conversations whose words are kept.
+        kept: What the ``keep`` of each task made of each part, by the analysis's name and the task's place in it.
     """
 
     turns: pd.DataFrame
     excluded: pd.DataFrame
     tokens: pd.DataFrame
     utterances: int
-    without_tags: int
     transcripts: Transcripts
-    has_text: bool
-    kept: Kept
+    whole: bool = True
+    sample: list[str] = field(default_factory=list)
+    kept: dict[tuple[str, int], list[Any]] = field(default_factory=dict)
 
     @classmethod
     def of(
-        cls,
-        transcripts: Transcripts,
-        settings: Settings,
-        keep_text: bool = True,
-        analyses: Sequence[Analysis] = (),
-        corpus_size: int = 0,
+        cls, transcripts: Transcripts, settings: Settings, share: float = 1, analyses: Sequence[Analysis] = ()
     ) -> "CorpusSummary":
-        """Summarise one part, for these ``analyses``."""
+        """Summarise one part for these ``analyses``, and keep the words of this ``share`` of its conversations."""
         rows = transcripts.token_rows()
         found = segment(transcripts, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only, rows=rows)
         turns = _with_features(with_content(found, transcripts, rows), transcripts, settings)
-        part = CorpusPart(transcripts, found, turns, settings, keep_text, corpus_size)
-        values = {analysis.name: analysis.keep(part) for analysis in analyses if analysis.keep}
-        kept = Kept({name: [value if keep_text else packed(value)] for name, value in values.items()})
-        tokens, size = count_tokens(transcripts.tokens), len(transcripts.utterances)
-        without_tags = count_without_tags(transcripts.tokens)
-        if not keep_text:
-            turns = slimmed(turns, settings)
-            empty = {"tokens": transcripts.tokens[:0].copy(), "utterances": transcripts.utterances[:0].copy()}
-            transcripts = replace(transcripts, **empty)
-        return cls(turns, found.excluded, tokens, size, without_tags, transcripts, keep_text, kept)
+        summary = cls(turns, found.excluded, count_tokens(transcripts.tokens), len(transcripts.utterances), transcripts)
+        if share == 1:
+            return summary
+        kept = {
+            (analysis.name, place): [task.keep(transcripts, settings)]
+            for analysis in analyses
+            for place, task in enumerate(analysis.tasks)
+            if task.keep
+        }
+        sample = drawn(transcripts.conversations["conversation"], share, settings.seed)
+        some = transcripts.select(sample)
+        transcripts = replace(transcripts, tokens=some.tokens, utterances=some.utterances)
+        return replace(summary, turns=compact(turns), transcripts=transcripts, whole=False, sample=sample, kept=kept)
 
     @classmethod
     def merge(cls, parts: Sequence["CorpusSummary"]) -> "CorpusSummary":
         """The summary of all the parts, one after another."""
         if len(parts) == 1:
-            return parts[0]
+            return replace(parts[0], turns=with_attributes(parts[0].turns, parts[0].transcripts.speakers))
         names = (next(iter(part.transcripts.conversations["source"]), "") for part in parts)
+        transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
         tokens = pd.concat([part.tokens for part in parts])
         languages = sorted({code for part in parts for code in languages_of(part.turns).index})
+        turns = stacked([_with_languages(part.turns, languages) for part in parts])
         return cls(
-            stacked([_with_languages(part.turns, languages) for part in parts]),
+            with_attributes(turns, transcripts.speakers),
             stacked([part.excluded for part in parts]),
             tokens.groupby(["kind", "language", "automatic"], dropna=False, as_index=False).sum(),
             sum(part.utterances for part in parts),
-            sum(part.without_tags for part in parts),
-            concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)]),
-            parts[0].has_text,
-            Kept.merge([part.kept for part in parts]),
+            transcripts,
+            parts[0].whole,
+            [name for part in parts for name in part.sample],
+            {key: [value for part in parts for value in part.kept[key]] for key in parts[0].kept},
         )
-
-    def dyads(self) -> "CorpusSummary":
-        """The same, with the turns of two-person conversations only."""
-        speakers = self.turns.groupby("conversation", observed=True)["speaker"].transform("nunique")
-        return replace(self, turns=self.turns[speakers == 2].reset_index(drop=True))
 
 
 def count_tokens(tokens: pd.DataFrame) -> pd.DataFrame:
@@ -122,4 +116,4 @@ def _with_languages(turns: pd.DataFrame, languages: Sequence[str]) -> pd.DataFra
     names = [f"words_{code}" for code in languages]
     others = [name for name in turns if name not in names]
     after_words = others.index("words") + 1
-    return turns.reindex(columns=others[:after_words] + names + others[after_words:], fill_value=np.int32(0))
+    return turns.reindex(columns=others[:after_words] + names + others[after_words:], fill_value=0)

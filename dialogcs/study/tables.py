@@ -5,9 +5,10 @@ from dataclasses import replace
 from dialogcs.accommodation.tables import VERDICT
 from dialogcs.schema import Column, Schema
 from dialogcs.study.analyses import ANALYSES
+from dialogcs.study.analysis import Analysis
 from dialogcs.study.sensitivity import COLUMNS
 
-__all__ = ["SCHEMAS", "SUBJECT_COLUMNS"]
+__all__ = ["SCHEMAS", "SUBJECT_COLUMNS", "with_subject"]
 
 SUBJECT_COLUMNS = (
     Column("language", "string", "The language that the row is about, as its ISO 639-3 code; or `overall`", "figure"),
@@ -30,9 +31,14 @@ _SENSITIVITY = Schema(
     ),
 )
 
-SCHEMAS = {
-    schema.name: replace(schema, columns=SUBJECT_COLUMNS + schema.columns) if analysis.per_subject else schema
-    for analysis in ANALYSES
-    for schema in analysis.schemas
-} | {"sensitivity": _SENSITIVITY}
+
+def with_subject(schema: Schema, analysis: Analysis) -> Schema:
+    """One of an analysis's schemas, with the columns that name the subject if it has any task for each."""
+    per_subject = any(task.per_subject for task in analysis.tasks)
+    return replace(schema, columns=SUBJECT_COLUMNS + schema.columns) if per_subject else schema
+
+
+SCHEMAS = {schema.name: with_subject(schema, analysis) for analysis in ANALYSES for schema in analysis.schemas} | {
+    "sensitivity": _SENSITIVITY
+}
 """By the table's name."""

@@ -16,7 +16,7 @@ from dialogcs.turns.schema import join_runs, merge_rows
 from dialogcs.turns.threads import cut_threads
 from dialogcs.turns.words import VOCALISATIONS, language_words
 
-__all__ = ["Exclusion", "Segmentation", "make_turns", "segment", "tagged_words", "with_content"]
+__all__ = ["Exclusion", "Segmentation", "make_turns", "segment", "tagged_words", "with_attributes", "with_content"]
 
 
 class Exclusion(StrEnum):
@@ -75,9 +75,14 @@ def make_turns(
     transcripts = Transcripts.of(transcripts)
     rows = transcripts.token_rows()
     found = segment(transcripts, vocalisations=vocalisations, dyads_only=dyads_only, rows=rows)
-    turns = with_content(found, transcripts, rows)
-    attributes = transcripts.speakers.drop_duplicates("speaker").set_index("speaker").add_prefix("speaker_")
-    return turns.join(attributes.drop(columns=["speaker_name", *turns], errors="ignore"), on="speaker")
+    return with_attributes(with_content(found, transcripts, rows), transcripts.speakers)
+
+
+def with_attributes(turns: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
+    """The turns with their speakers' attributes, as ``speaker_role`` and so on."""
+    attributes = speakers.drop_duplicates("speaker").set_index("speaker").add_prefix("speaker_")
+    attributes = attributes.drop(columns=["speaker_name", *turns], errors="ignore")
+    return pd.concat([turns, attributes.reindex(turns["speaker"]).set_axis(turns.index)], axis=1, copy=False)
 
 
 def with_content(found: Segmentation, transcripts: Transcripts, rows: np.ndarray) -> pd.DataFrame:

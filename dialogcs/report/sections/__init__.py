@@ -9,14 +9,20 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-from dialogcs.study.analyses import ANALYSES
+from dialogcs.study import Study
 
 __all__ = ["section_modules"]
 
 
-def section_modules() -> dict[str, ModuleType]:
-    """The sections by name, in the page's order."""
-    names = ["answer", "rivals", "languages", *(analysis.name for analysis in ANALYSES if analysis.name != "corpus")]
-    names.insert(names.index("speakers") + 1, "groups")
+def section_modules(study: Study) -> dict[str, ModuleType]:
+    """The sections of the study's analyses by name, in the page's order."""
+    names = [
+        "answer",
+        "rivals",
+        "languages",
+        *(analysis.name for analysis in study.analyses if analysis.name != "corpus"),
+    ]
+    if "speakers" in names:
+        names.insert(names.index("speakers") + 1, "groups")
     names += ["choices", "corpus", "methods"]
     return {name: import_module(f"{__name__}.{name}") for name in names if find_spec(f"{__name__}.{name}")}

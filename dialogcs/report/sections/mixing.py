@@ -67,7 +67,7 @@ def _kinds(types: pd.DataFrame) -> Iterator[Block]:
 
 
 def _notes(report: Report, topics: list[Topic]) -> Iterator[Block]:
-    notes = report.study.results["mixing"].result.notes
+    notes = report.study.results["mixing"].extras["notes"]
     yield from (Text(as_flags(note.text).replace("C_c", "Cc"), "aside") for note in notes if note.topic in topics)
 
 

@@ -1,13 +1,13 @@
-"""How much speakers follow each other, and the verdict on it."""
+"""How much speakers follow each other, under each baseline and at each τ."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from dialogcs.accommodation.tables import ACCOMMODATION, VERDICT
+from dialogcs.accommodation.tables import ACCOMMODATION
 from dialogcs.schema import Column, Schema
-from dialogcs.study.analysis import Analysis, Results
+from dialogcs.study.analysis import Analysis, Data, Results, Task
+from dialogcs.study.overview import with_absences
 
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
@@ -25,32 +25,31 @@ _ANY_WORD = Schema(
         *(column for column in ACCOMMODATION.columns if column.name in _FIGURES),
     ),
 )
-_RIVALS = Schema(
-    "rivals",
-    "a rival explanation of an effect that was found, in words; `verdict` has the figures",
-    (
-        Column("rival", "string", "The explanation", "figure"),
-        Column("status", "string", "`ruled out`, `can account for it` or `cannot be told`", "figure"),
-        Column("words", "string", "What its test shows", "figure"),
-    ),
-)
 
 
-def run(study: "Study") -> Results:
-    tables = {"verdict": study.verdict, "rivals": study.rivals, "accommodation": study.accommodation}
-    if any_word := list(_any_word(study)):
-        tables["any_word"] = pd.concat(any_word, ignore_index=True)
-    return Results(tables)
+def run(data: Data) -> Results:
+    subject, taus = data.subject, data.settings.taus
+    summaries = [
+        subject.with_tau(data.accommodation(data.marked_turns(tau)).summary, tau)
+        for tau in (taus if "taus" in subject.varied else taus[:1])
+    ]
+    return Results({"accommodation": pd.concat(summaries, ignore_index=True)})
 
 
-def _any_word(study: "Study") -> Iterator[pd.DataFrame]:
+def any_word(data: Data) -> Results:
     """The paper's Table 2: pooled Acm and Acm* for any use of each subject, over all conversations."""
-    for subject in study.subjects:
-        if (turns := subject.any_use(study.turns)) is not None:
-            result = study.measure(turns, max_n=1, baselines="analytic")
+    tables = []
+    for subject in data.subjects:
+        if (turns := subject.any_use(data.turns)) is not None:
+            result = data.accommodation(turns, max_n=1, baselines="analytic")
             pooled, own = dict(result.pooled, test="Fisher's exact"), dict(result.summary.iloc[0])
             rows = [pooled | {"measure": "Acm"}, own | {"measure": "Acm*"}]
-            yield subject.labelled(pd.DataFrame(rows, columns=["measure", *_FIGURES]))
+            tables.append(subject.labelled(pd.DataFrame(rows, columns=["measure", *_FIGURES])))
+    return Results({"any_word": pd.concat(tables, ignore_index=True)} if tables else {})
 
 
-ANALYSIS = Analysis("accommodation", (VERDICT, _RIVALS, ACCOMMODATION, _ANY_WORD), run, per_subject=True)
+def finish(found: Results, study: "Study") -> None:
+    found.tables["accommodation"] = with_absences(found.tables["accommodation"], study.data, study.conversations)
+
+
+ANALYSIS = Analysis("accommodation", (ACCOMMODATION, _ANY_WORD), [Task(run, per_subject=True), Task(any_word)], finish)

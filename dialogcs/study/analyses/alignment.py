@@ -1,15 +1,10 @@
 """Whether answers take up their prompts' words, syntax and length, and any numbers that the settings name."""
 
-from typing import TYPE_CHECKING
-
 from corpora_adapters.interface import stacked
 from dialogcs.alignment.features import BUILT_IN
 from dialogcs.alignment.result import measure_features
 from dialogcs.alignment.tables import SCHEMAS
-from dialogcs.study.analysis import Analysis, Results
-
-if TYPE_CHECKING:
-    from dialogcs.study.study import Study
+from dialogcs.study.analysis import Analysis, Data, Results, Task
 
 __all__ = ["ANALYSIS"]
 
@@ -20,21 +15,12 @@ _TITLE = (
 )
 
 
-def run(study: "Study") -> Results:
-    settings, described = study.settings, study.corpus.transcripts
-    results = measure_features(
-        study.turns,
-        dict.fromkeys([*(BUILT_IN if study.corpus.has_text else ["length"]), *settings.align]),
-        responder=settings.responder,
-        prompter=settings.prompter,
-        speakers=described.speakers,
-        conversations=described.conversations,
-        seed=settings.seed,
-    )
-    each = [result.tables() for result in results]
+def run(data: Data) -> Results:
+    features = dict.fromkeys([*BUILT_IN, *data.settings.align])
+    each = [result.tables() for result in measure_features(data.turns, features, **data.attributes, **data.direction)]
     tables = {schema.name: stacked([one[schema.name] for one in each if len(one[schema.name])]) for schema in SCHEMAS}
-    asked = tables["alignment"][tables["alignment"]["aligned"].isin(settings.align)]
+    asked = tables["alignment"][tables["alignment"]["aligned"].isin(data.settings.align)]
     return Results(tables, printed={_TITLE: asked[_PRINTED]} if len(asked) else {})
 
 
-ANALYSIS = Analysis("alignment", SCHEMAS, run)
+ANALYSIS = Analysis("alignment", SCHEMAS, [Task(run, needs_words=True)], settings=["align"])

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from dialogcs.schema import Column, Schema
 from dialogcs.study.analysis import Analysis, Results
-from dialogcs.study.untagged import tags_in_brief
+from dialogcs.wording import percent
 
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
@@ -60,10 +62,24 @@ _SCHEMAS = (
 )
 
 
-def run(study: "Study") -> Results:
-    tables = {"conversations": study.conversations, "excluded": study.excluded}
-    tables |= {"words": study.corpus.tokens, "notes": study.corpus.transcripts.notes}
-    return Results(tables, notes=[] if study.settings.feature_name else tags_in_brief(study.corpus.tokens))
+def finish(found: Results, study: "Study") -> None:
+    found.tables = {"conversations": study.conversations, "excluded": study.excluded}
+    found.tables |= {"words": study.corpus.tokens, "notes": study.corpus.transcripts.notes}
+    found.notes = [] if study.settings.feature_name else _about_tags(study.corpus.tokens)
 
 
-ANALYSIS = Analysis("corpus", _SCHEMAS, run)
+def _about_tags(tokens: pd.DataFrame) -> list[str]:
+    """A sentence each on the words that a tagger gave a language, and on those that have none."""
+    words = tokens[tokens["kind"] != "other"]
+    automatic = words.loc[words["automatic"].astype(bool), "tokens"].sum() / max(words["tokens"].sum(), 1)
+    untagged = words.loc[words["kind"] == "untagged", "tokens"].sum()
+    said = []
+    if automatic:
+        which = "The words" if automatic == 1 else f"{percent(automatic)} of the words had no language tag, and"
+        said.append(f"{which} were tagged automatically. Check a sample of the tags before you publish.")
+    if untagged:
+        said.append(f"{untagged:,} word(s) have no known language, and count for none.")
+    return said
+
+
+ANALYSIS = Analysis("corpus", _SCHEMAS, [], finish)

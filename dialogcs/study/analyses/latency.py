@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from dialogcs.latency import LatencyResult
 from dialogcs.latency.tables import SCHEMAS
 from dialogcs.social import corrected_together
-from dialogcs.study.analysis import Analysis, Results, Tables
-from dialogcs.study.subjects import Subject
+from dialogcs.study.analysis import Analysis, Data, Results, Task
 
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
@@ -16,24 +15,19 @@ __all__ = ["ANALYSIS"]
 _PRINTED = ["language", "feature", "term", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
-def run(study: "Study") -> Results:
-    settings, described = study.settings, study.corpus.transcripts
-
-    def tables_of(subject: Subject) -> Tables:
-        result = LatencyResult(
-            study.result(subject).openings,
-            formula=settings.formula,
-            speakers=described.speakers,
-            conversations=described.conversations,
-            censor="trigger" if settings.censor_at_trigger else "end",
-            seed=settings.seed,
-        )
-        return result.tables(full=settings.extra_models, brief=study.brief)
-
-    tables = corrected_together(study.for_each_subject("Latency", tables_of))
-    if not (tables and settings.formula):
-        return Results(tables)
-    return Results(tables, printed={"Latency (latency_effects.csv):": tables["latency_effects"].filter(_PRINTED)})
+def run(data: Data) -> Results:
+    settings, openings = data.settings, data.accommodation().openings
+    if not openings.trigger.any():
+        return Results()
+    censor = "trigger" if settings.censor_at_trigger else "end"
+    result = LatencyResult(openings, settings.formula, **data.attributes, censor=censor, seed=settings.seed)
+    return Results(result.tables(full=settings.extra_models))
 
 
-ANALYSIS = Analysis("latency", SCHEMAS, run, per_subject=True)
+def finish(found: Results, study: "Study") -> None:
+    found.tables = corrected_together(found.tables)
+    if found.tables and study.settings.formula:
+        found.printed["Latency (latency_effects.csv):"] = found.tables["latency_effects"].filter(_PRINTED)
+
+
+ANALYSIS = Analysis("latency", SCHEMAS, [Task(run, per_subject=True)], finish, ("formula", "censor_at_trigger"))

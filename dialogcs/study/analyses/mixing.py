@@ -1,27 +1,34 @@
 """How mixed the speech is: indices, types of switch and the matrix language."""
 
-from typing import TYPE_CHECKING
+import warnings
 
+from corpora_adapters import Transcripts
+from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing import MixingResult, MixingSummary
 from dialogcs.mixing.tables import SCHEMAS
-from dialogcs.study.analysis import Analysis, CorpusPart, Results
-
-if TYPE_CHECKING:
-    from dialogcs.study.study import Study
+from dialogcs.study.analysis import Analysis, Data, Results, Task
+from dialogcs.study.settings import Settings
+from dialogcs.turns.segmentation import segment
 
 __all__ = ["ANALYSIS"]
 
 
-def keep(part: CorpusPart) -> MixingSummary:
-    return MixingSummary.of(part.transcripts, turns=part.segmentation, quote=part.keep_text)
+def keep(part: Transcripts, settings: Settings) -> MixingSummary:
+    turns = segment(part, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only)
+    return MixingSummary.of(part, turns=turns)
 
 
-def run(study: "Study") -> Results:
-    summary = MixingSummary.merge(study.corpus.kept["mixing"])
-    result = MixingResult.of(
-        summary, model=study.settings.extra_models, seed=study.settings.seed, word_lists=study.word_lists
-    )
-    return Results(result.tables(), result.quoted(), result=result)
+def run(data: Data) -> Results:
+    summary, settings = MixingSummary.merge(data.kept), data.settings
+    result = MixingResult.of(summary, model=settings.extra_models, seed=settings.seed, word_lists=data.word_lists)
+    return Results(result.tables(), extras={"notes": result.notes})
 
 
-ANALYSIS = Analysis("mixing", SCHEMAS, run, keep)
+def quote(data: Data) -> Results:
+    """The lists of switches, mixed sentences and lone words."""
+    with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # The other task warns of the same.
+        summary = MixingSummary.of(data.transcripts, quote=True)
+    return Results(quoted=MixingResult.of(summary, model=False, word_lists=data.word_lists).quoted())
+
+
+ANALYSIS = Analysis("mixing", SCHEMAS, [Task(run, keep=keep), Task(quote, needs_words=True)])

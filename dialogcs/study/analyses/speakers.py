@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING
 
 from dialogcs.accommodation.tables import DYADS, SPEAKERS
-from dialogcs.social import corrected_together
+from dialogcs.social import compare_speakers, corrected_together
 from dialogcs.social.network import Network
 from dialogcs.social.tables import SCHEMAS
-from dialogcs.study.analysis import Analysis, Results, Tables
-from dialogcs.study.subjects import Subject
+from dialogcs.study.analysis import Analysis, Data, Results, Task
 
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
@@ -17,22 +16,21 @@ __all__ = ["ANALYSIS"]
 _PRINTED = ["language", "feature", "attribute", "level", "reference", "ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
-def run(study: "Study") -> Results:
-    """Its ``result`` is each subject's ``Network``."""
-    networks = {}
-
-    def tables_of(subject: Subject) -> Tables:
-        social = study.social(subject)
-        networks[study.twin(subject)] = Network(social.nodes, social.edges)
-        return social.tables(study.settings.compare)
-
-    tables = corrected_together(study.for_each_subject("Speakers", tables_of))
-    quoted, printed = {}, {}
-    if study.corpus.has_text:
-        quoted = study.for_each_subject("Episodes", lambda subject: {"episodes": study.social(subject).episodes})
-    if "groups" in tables:
-        printed = {"Groups: the ratio of their odds ratios (groups.csv):": tables["groups"].filter(_PRINTED)}
-    return Results(tables, quoted, printed, result={one: networks[study.twin(one)] for one in study.detailed_subjects})
+def run(data: Data) -> Results:
+    """Its ``extras`` have the subject's ``Network``."""
+    result = data.accommodation()
+    if not result.openings.trigger.any():
+        return Results()
+    social = compare_speakers(result, **data.attributes)
+    tables = social.tables(data.settings.compare)
+    return Results(tables, {"episodes": social.episodes}, extras={data.subject: Network(social.nodes, social.edges)})
 
 
-ANALYSIS = Analysis("speakers", (SPEAKERS, DYADS, *SCHEMAS), run, per_subject=True)
+def finish(found: Results, study: "Study") -> None:
+    found.tables = corrected_together(found.tables)
+    found.extras = {one: found.extras[study.twin(one)] for one in study.subjects if study.twin(one) in found.extras}
+    if "groups" in found.tables:
+        found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(_PRINTED)
+
+
+ANALYSIS = Analysis("speakers", (SPEAKERS, DYADS, *SCHEMAS), [Task(run, per_subject=True)], finish, ["compare"])

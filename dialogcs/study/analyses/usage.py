@@ -1,11 +1,16 @@
 """Who uses and mixes the languages more, and whether partners are alike in that."""
 
+import warnings
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from corpora_adapters import Transcripts
 from dialogcs.accommodation.verdict import Finding
-from dialogcs.study.analysis import Analysis, CorpusPart, Results
+from dialogcs.errors import DialogcsWarning
+from dialogcs.mixing import mixing_by_utterance
+from dialogcs.study.analysis import Analysis, Data, Results, Task
+from dialogcs.study.settings import Settings
 from dialogcs.usage.counts import count_usage, merge_counts
 from dialogcs.usage.reading import for_printing, read_proximity
 from dialogcs.usage.result import compare_counts
@@ -20,31 +25,31 @@ _PRINTED = ["outcome", "attribute", "level", "reference", "estimate", "ci_low", 
 _PROXIMITY = ["outcome", "within", "partners", "strangers", "p_holm", "reason"]
 
 
-def keep(part: CorpusPart) -> pd.DataFrame | None:
-    if part.utterance_mixing is None:
+def keep(part: Transcripts, settings: Settings) -> pd.DataFrame | None:
+    if part.tokens["language"].isna().all():
         return None
-    counts = count_usage(part.transcripts, part.utterance_mixing)
-    return counts[counts["conversation"].isin(part.turns["thread"])] if part.settings.dyads_only else counts
+    with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
+        return count_usage(part, mixing_by_utterance(part, vocalisations=settings.vocalisations))
 
 
-def run(study: "Study") -> Results:
-    settings, parts = study.settings, [counts for counts in study.corpus.kept["usage"] if counts is not None]
+def run(data: Data) -> Results:
+    parts = [counts for counts in data.kept if counts is not None]
     if not parts:
         return Results()
-    found = compare_counts(
-        merge_counts(parts),
-        study.turns,
-        study.corpus.transcripts,
-        settings.compare,
-        responder=settings.responder,
-        prompter=settings.prompter,
-        seed=settings.seed,
-    )
-    printed = _printed(for_printing(found.groups))
-    if (study.verdict["finding"] == Finding.CANNOT_TELL).any():  # Proximity is then the test that is left.
-        first = found.proximity[found.proximity["outcome"] == found.proximity["outcome"].iloc[0]]
-        printed[f"{read_proximity(first)} The mean gaps (proximity.csv):"] = first[_PROXIMITY]
-    return Results(found.tables(), printed=printed)
+    counts = merge_counts(parts)
+    if data.settings.dyads_only:
+        counts = counts[counts["conversation"].isin(data.turns["thread"])].reset_index(drop=True)
+    described = Transcripts(pd.DataFrame(), pd.DataFrame(), data.speakers, data.conversations)
+    found = compare_counts(counts, data.turns, described, data.settings.compare, **data.direction)
+    return Results(found.tables(), printed=_printed(for_printing(found.groups)))
+
+
+def finish(found: Results, study: "Study") -> None:
+    """Where the verdict cannot tell, proximity is the test that is left, so it is printed."""
+    if found.tables and (study.verdict["finding"] == Finding.CANNOT_TELL).any():
+        proximity = found.tables["proximity"]
+        first = proximity[proximity["outcome"] == proximity["outcome"].iloc[0]]
+        found.printed[f"{read_proximity(first)} The mean gaps (proximity.csv):"] = first[_PROXIMITY]
 
 
 def _printed(groups: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -58,4 +63,4 @@ def _printed(groups: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {f"{title}:": clearest[_PRINTED]}
 
 
-ANALYSIS = Analysis("usage", SCHEMAS, run, keep)
+ANALYSIS = Analysis("usage", SCHEMAS, [Task(run, keep=keep)], finish, ["compare"])

@@ -12,10 +12,9 @@ import pandas as pd
 import pytest
 
 from corpora_adapters import load_corpus, read
-from dialogcs import Accommodation, MarkedCode, Runner, Settings, run_study
+from dialogcs import Accommodation, MarkedCode, Runner, run_study
 from dialogcs.saving import files
 from dialogcs.simulate import simulate_transcripts
-from dialogcs.study import running
 from experiments.corpora import write_chat
 
 
@@ -71,16 +70,7 @@ def test_order_of_files_parts_and_jobs_change_no_table(cli, talks, tmp_path):
     assert [name for name in one if one[name] != two[name]] == []
 
 
-def test_a_large_corpus_keeps_counts_alone_and_says_so(talks, monkeypatch):
-    whole = run_study(talks, Settings(extra_models=False))
-    monkeypatch.setattr(running, "TEXT_LIMIT", 0)
-    large = run_study(talks, Settings(extra_models=False), runner=Runner(part_size=0.02))
-    assert (large.transcripts, large.quoted) == (None, {})
-    for name in ("accommodation", "mixing", "speakers", "latency_effects", "conversations"):
-        pd.testing.assert_frame_equal(large.tables[name], whole.tables[name])
-
-
-def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks):
+def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks, monkeypatch):
     distributed = pytest.importorskip("distributed")
     serial = run_study(talks)
     with distributed.LocalCluster(
@@ -96,9 +86,12 @@ def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks):
                 yield item
 
         spread = run_study(talks, runner=Runner(scheduler=cluster.scheduler_address, part_size=0, progress=kill_midway))
+        accommodation = spread.accommodation
     assert killed.is_set()
-    pd.testing.assert_frame_equal(spread.accommodation, serial.accommodation)
-    pd.testing.assert_frame_equal(spread.tables["mixing_speakers"], serial.tables["mixing_speakers"])
+    pd.testing.assert_frame_equal(accommodation, serial.accommodation)
+    monkeypatch.setattr("dialogcs.parts.CONNECTION_SECONDS", 0.1)
+    with pytest.warns(UserWarning, match="made on this machine"):
+        pd.testing.assert_frame_equal(spread.tables["mixing_speakers"], serial.tables["mixing_speakers"])
 
 
 def test_other_features(cli, talks, tmp_path):

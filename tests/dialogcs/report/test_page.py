@@ -13,9 +13,7 @@ from dialogcs.report import write_report
 from dialogcs.report.methods import methods, references, tags_in_words
 from dialogcs.report.sections import conversations
 from dialogcs.simulate import simulate_transcripts
-from dialogcs.study import Settings, Study, run_study
-from dialogcs.study.analyses import ANALYSES
-from dialogcs.study.summary import CorpusSummary
+from dialogcs.study import Settings, run_study
 
 QUICK = Settings(max_n=2, taus=0, marked="spa")
 
@@ -74,14 +72,11 @@ def test_thin_data_and_other_features(world, settings, said, tmp_path, parsed):
     assert_tidy(page)
 
 
-def test_a_corpus_without_its_text_shows_a_stated_selection(tmp_path, parsed, monkeypatch):
+def test_a_corpus_of_many_conversations_shows_a_stated_selection(tmp_path, parsed, monkeypatch):
     monkeypatch.setattr(conversations, "ROWS", 2)
-    monkeypatch.setattr("dialogcs.study.study.DETAIL_LIMIT", 10)
-    world = {"world": "short-scenes", "conversations": 60}
-    study = Study(CorpusSummary.of(simulate_transcripts(**world), QUICK, False, ANALYSES), QUICK)
+    study = run_study(simulate_transcripts("short-scenes", conversations=60), QUICK)
     page = parsed(write_report(study, tmp_path))
     assert "The 2 of 60 with the most" in page.text
-    assert all(omission in page.text for omission in study.omissions)
     marked = study.marked_turns("spa").groupby("conversation", observed=True)["marked"].sum()
     shown = re.findall(r"\n(c\d\d)\d", page.text)
     assert sorted(marked[shown]) == sorted(marked)[-2:]

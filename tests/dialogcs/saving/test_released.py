@@ -1,4 +1,4 @@
-"""``version-1`` is a results folder as the first release wrote it, from sixty turns of the invented example."""
+"""``version-1`` and ``version-2`` are results folders as 0.1.0 and 0.2.0 wrote them, from the invented example."""
 
 import json
 import shutil
@@ -33,3 +33,12 @@ def test_a_users_table_in_a_released_folder_is_told_from_ours(tmp_path):
     assert set(listed_outputs(folder)) == {path.name for path in folder.iterdir()} - {".dialogcs-outputs"}
     (folder / "speakers.csv").write_text('"speaker","language","age"\n"Ana","spa",30\n')
     assert "speakers.csv" not in listed_outputs(folder)
+
+
+def test_a_folder_of_the_second_release_is_replaced_whole_and_its_settings_still_run(tmp_path):
+    folder = shutil.copytree(RELEASED.with_name("version-2"), tmp_path / "results")
+    assert set(listed_outputs(folder)) == {path.name for path in folder.glob("[!.]*")}
+    settings = Settings(**json.loads((folder / "run.json").read_text())["settings"], only="accommodation")
+    study = run_study(simulate_transcripts(conversations=2, turns=30), settings)
+    written = save_study(study, folder, report=False, workbook=False)
+    assert {path.name for path in folder.glob("[!.]*")} == set(written) and "speakers.csv" not in written

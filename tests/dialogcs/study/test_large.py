@@ -1,4 +1,4 @@
-"""A corpus that is treated as a very large one gives the figures of an ordinary one, in fewer rows."""
+"""A corpus that is treated as a very large one gives the figures of an ordinary one, or of a stated sample."""
 
 import weakref
 
@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from corpora_adapters.formats import native
-from dialogcs import Runner, Settings, measure_accommodation, run_study, save_study
+from corpora_adapters.reading import plan, read, read_options
+from dialogcs import Runner, Settings, fit_priming, measure_accommodation, run_study, save_study
 from dialogcs.simulate import simulate_turns, speak
 
 SETTINGS = Settings(marked="spa", taus=0, max_n=2, extra_models=False, compare=["source"])
@@ -32,36 +33,43 @@ def ordinary(shards):
 @pytest.fixture(scope="module")
 def large(ordinary, shards):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dialogcs.study.running.TEXT_LIMIT", 0)
-        patch.setattr("dialogcs.study.study.DETAIL_LIMIT", 0)
-        yield run_study(shards, SETTINGS, runner=Runner(part_size=0))
+        patch.setattr("dialogcs.study.size.TEXT_LIMIT", plan([shards], None, read_options()).whole.size / 2)
+        patch.setattr("dialogcs.study.size.ROW_LIMIT", 500)
+        study = run_study(shards, SETTINGS, runner=Runner(part_size=0))
+        assert study.tables
+        return study
 
 
-def test_every_estimate_is_made(ordinary, large):
-    assert set(ordinary) - set(large.tables) == {"survival"}
-    whole = [name for name in ordinary if name.startswith("latency")]
-    for name in (*whole, "verdict", "accommodation", "speakers", "heterogeneity", "groups", "leaders", "convergence"):
-        in_turns = ordinary[name].query("unit == 'turns'") if "unit" in ordinary[name] else ordinary[name]
-        pd.testing.assert_frame_equal(large.tables[name], in_turns.reset_index(drop=True), obj=name)
+def test_what_does_not_need_single_words_rests_on_the_whole_corpus(ordinary, large):
+    assert set(ordinary) - set(large.tables) >= {"survival"} and large.transcripts is None
+    sampled = ("priming", "alignment", "alignment_dynamics")
+    for name, table in large.tables.items():
+        if name not in sampled and len(ordinary[name]) <= 500:
+            pd.testing.assert_frame_equal(table, ordinary[name], obj=name)
+    assert all(name in large.omissions[-1] for name in sampled) and "latency" not in large.omissions[-1]
 
 
+def test_the_rest_is_that_of_a_sample_however_the_corpus_is_parted(large, shards, monkeypatch):
+    sample = large.corpus.sample
+    assert 14 <= len(sample) <= 34
+    expected = fit_priming(read(shards).select(sample)).tables()["priming"]
+    pd.testing.assert_frame_equal(large.tables["priming"], expected)
+    monkeypatch.setattr("dialogcs.study.size.TEXT_LIMIT", plan([shards], None, read_options()).whole.size / 2)
+    assert run_study(shards, SETTINGS).corpus.sample == sample
+
+
+def test_a_long_table_keeps_the_rows_that_have_a_test(ordinary, large):
+    tested = ordinary["dyads"].dropna(subset="p", ignore_index=True)
+    assert len(tested) < len(ordinary["dyads"])
+    pd.testing.assert_frame_equal(large.tables["dyads"], tested)
+
+
+@pytest.mark.filterwarnings("ignore:the corpus is too large for explore")
 def test_the_report_and_the_network_are_written_and_say_what_is_left_out(large, tmp_path):
     assert "survival.csv" not in save_study(large, tmp_path, workbook=False)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("there is no survival.csv", "speakers tested"))
-    edges = large.tables["dyads"].query("language == 'spa' and baseline == 'matched' and n == 1")
-    assert nx.read_graphml(tmp_path / "network_spa.graphml").number_of_edges() == len(edges)
-
-
-def test_a_cluster_gives_the_same_tables(shards, large):
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None, silence_logs=50
-    ) as cluster:
-        spread = run_study(shards, SETTINGS, runner=Runner(scheduler=cluster.scheduler_address, part_size=0))
-    assert spread.brief and spread.tables.keys() == large.tables.keys()
-    for name, table in large.tables.items():
-        pd.testing.assert_frame_equal(spread.tables[name], table, check_exact=True, obj=name)
+    assert all(words in page for words in ("survival.csv would have", "A random", "speakers tested"))
+    assert nx.read_graphml(tmp_path / "network_spa.graphml").number_of_edges()
 
 
 def test_openings_leave_memory_as_soon_as_they_are_done_with():

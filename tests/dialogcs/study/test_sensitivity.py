@@ -129,11 +129,11 @@ def test_other_starting_points(corpus, own, setting, other):
     same(table[table["setting"] == setting], run_study(corpus, replace(QUICK, **other)).verdict)
 
 
-def test_without_the_text_only_the_vocalisations_cannot_be_varied(corpus):
+def test_with_a_sample_of_the_words_only_vocalisations_and_loans_cannot_be_varied(corpus):
     whole = sensitivity(run_study(corpus, QUICK))
-    counts = sensitivity(Study(CorpusSummary.of(corpus, QUICK, keep_text=False), QUICK))
-    lost = counts["choice"] == "vocalisations"
-    same(counts[~lost], whole[~lost])
+    counts = sensitivity(Study(CorpusSummary.of(corpus, QUICK, share=0.5), QUICK))
+    lost = counts["choice"].isin(["vocalisations", "loans"])
+    same(counts[~lost], whole[whole["choice"] != "vocalisations"])
     assert counts.loc[lost, "reason"].str.contains("too large").all()
     assert counts.loc[lost, "estimate"].isna().all() and not counts.loc[lost, "changed"].any()
 

@@ -66,11 +66,10 @@ def test_one_evenly_mixed_dyad_is_tested():
 
 
 @pytest.mark.parametrize("responder", [(), "role=pupil"])
-def test_a_corpus_without_its_text_gives_the_same_verdict(corpus, responder):
+def test_a_corpus_without_its_words_gives_the_same_verdict(corpus, responder):
     settings, names = replace(QUICK, responder=responder), list(corpus.conversations["conversation"])
-    parts = [CorpusSummary.of(corpus.select(some), settings, keep_text=False) for some in (names[:5], names[5:])]
+    parts = [CorpusSummary.of(corpus.select(some), settings, share=0) for some in (names[:5], names[5:])]
     slim = Study(CorpusSummary.merge(parts), settings)
-    assert "eng3/eng" not in " ".join(slim.turns["tagged"][200:800])
     whole = run_study(corpus, settings).verdict
     assert (whole["edges_estimate"] != whole["local_estimate"]).all()
     pd.testing.assert_frame_equal(slim.verdict, whole)

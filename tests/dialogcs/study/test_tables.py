@@ -2,10 +2,7 @@ import pandas as pd
 import pytest
 
 from dialogcs import Settings, run_study
-from dialogcs.schema import Column, Schema
 from dialogcs.simulate import simulate_transcripts
-from dialogcs.study import study as study_module
-from dialogcs.study.analysis import Analysis, Results
 from dialogcs.study.tables import SCHEMAS
 from experiments import table_docs
 
@@ -33,14 +30,3 @@ def test_every_column_that_is_written_is_declared(subject):
 
 def test_the_manuals_lists_of_columns_are_current():
     assert table_docs.PAGE.read_text(encoding="utf-8") == table_docs.page(), "run python -m experiments.table_docs"
-
-
-def test_an_analysis_in_the_list_gives_its_tables(monkeypatch):
-    def run(study):
-        return Results(study.for_each_subject("", lambda one: {"size": pd.DataFrame({"turns": [len(study.turns)]})}))
-
-    schema = Schema("size", "a subject", (Column("turns", "integer", "How many", "figure"),))
-    monkeypatch.setattr(study_module, "ANALYSES", [Analysis("size", (schema,), run, per_subject=True)])
-    study = run_study(simulate_transcripts(conversations=2, turns=40, base=-1), Settings(words="she"))
-    study.tables["size"] = None  # The caller's copy, not the study's.
-    assert study.tables["size"].to_dict("list") == {"feature": ["she"], "turns": [80]}

@@ -1,0 +1,97 @@
+"""Reading a corpus until its words' languages are settled.
+
+Only the whole corpus shows whether it is partly tagged, and which words are widespread loans. Each of these takes
+another reading.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from corpora_adapters import Transcripts, read
+from corpora_adapters.interface import Inputs, Plan, plan, read_options, stacked
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.completing import count_without_tags, tagging_for_the_rest
+from dialogcs.mixing.borrowing import Spread, WordLists, count_loans_as_host, lone_word_table, widespread
+from dialogcs.mixing.summary import MixingSummary
+from dialogcs.parts import Runner, Tagging, Worked
+
+__all__ = ["WIDESPREAD", "opened", "read_settled"]
+
+WIDESPREAD = (Spread.WIDESPREAD,)
+"""In place of a list of loans: the lone words of the corpus that many of its speakers use."""
+
+
+class _Counted(NamedTuple):
+    """The ``result`` of the work on a part, and its numbers of words: in all, without a tag, and by language."""
+
+    result: Any
+    words: int
+    without_tags: int
+    by_language: pd.Series
+
+
+def opened(corpus: Inputs | Transcripts | pd.DataFrame, format: str | None, **options: Any) -> Plan | Transcripts:
+    """Files as a plan to read them by; and a table or a ConvoKit corpus as ``Transcripts``."""
+    if isinstance(corpus, pd.DataFrame):
+        return read(corpus, format, **options)
+    if isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances"):
+        if options:
+            raise AnalysisError(f"`{next(iter(options))}=` is for reading files, and this corpus has been read.")
+        return Transcripts.of(corpus)
+    return plan([corpus] if isinstance(corpus, str | os.PathLike) else list(corpus), format, read_options(**options))
+
+
+def read_settled(
+    corpus: Plan | Transcripts,
+    work: Callable[[Transcripts], Any],
+    runner: Runner,
+    *,
+    tag: Tagging | None,
+    loans: Iterable[str],
+    leave_untagged: bool,
+    word_lists: WordLists,
+    summarise: Callable[[Transcripts], MixingSummary] = MixingSummary.of,
+) -> tuple[Worked, tuple[str, ...]]:
+    """What ``work`` makes of each part once it is tagged and its loans count as their host's; and those loans.
+
+    Args:
+        corpus: From ``opened``.
+        work: A function of one part.
+        runner, tag, loans, leave_untagged, word_lists: As in ``measure_mixing``.
+        summarise: Finds a part's lone words, if the loans are ``WIDESPREAD``.
+    """
+    loans = tuple(loans)
+    first_work = partial(_lone_uses, summarise) if loans == WIDESPREAD else partial(_with_loans, work, loans)
+    worked = runner.run(corpus, partial(_counted, first_work), tag)
+    if not tag and not leave_untagged and (tag := _tagging_needed(worked.results, word_lists)):
+        worked = runner.run(corpus, partial(_counted, first_work), tag)
+    results = [part.result for part in worked.results]
+    if loans != WIDESPREAD:
+        return worked._replace(results=results), loans
+    loans = widespread(lone_word_table(stacked(results), word_lists))
+    return runner.run(corpus, partial(_with_loans, work, loans), tag), loans
+
+
+def _lone_uses(summarise: Callable[[Transcripts], MixingSummary], part: Transcripts) -> pd.DataFrame:
+    return summarise(part).lone_uses
+
+
+def _with_loans(work: Callable[[Transcripts], Any], loans: tuple[str, ...], part: Transcripts) -> Any:
+    return work(count_loans_as_host(part, loans) if loans else part)
+
+
+def _counted(work: Callable[[Transcripts], Any], part: Transcripts) -> _Counted:
+    kind = part.tokens["kind"].to_numpy()
+    by_language = part.tokens["language"][kind == "word"].value_counts()
+    return _Counted(work(part), int((kind != "other").sum()), count_without_tags(part.tokens), by_language)
+
+
+def _tagging_needed(parts: list[_Counted], word_lists: WordLists) -> Tagging | None:
+    """What tags the rest of a partly tagged corpus in its own languages; ``None`` if there is no such rest."""
+    by_language = pd.concat([part.by_language for part in parts]).groupby(level=0).sum()
+    words, without_tags = sum(part.words for part in parts), sum(part.without_tags for part in parts)
+    return tagging_for_the_rest(by_language, without_tags / max(words, 1), word_lists)
