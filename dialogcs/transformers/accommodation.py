@@ -1,16 +1,24 @@
 """Accommodation and ReciprocalRank."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.interface import collector_paused, plain
+from corpora_adapters.interface import plain
 from dialogcs.accommodation import BASELINES, AccommodationResult, analytic, measure_accommodation
-from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows, attribute_table, remembered
-from dialogcs.transformers.marked_code import corpus_turns
+from dialogcs.transformers.base import (
+    AnalysisTransformer,
+    Selector,
+    annotate,
+    annotate_rows,
+    attribute_tables,
+    remembered,
+)
+from dialogcs.transformers.marked_code import corpus_turns, stored_turns
 from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 from dialogcs.turns.openings import Openings, outcomes
@@ -20,29 +28,30 @@ __all__ = ["Accommodation", "ReciprocalRank"]
 _BY_SPEAKER = ["observed", "expected", "estimate", "ci_low", "ci_high", "p", "q", "shrunken", "triggers"]
 
 
-class _Measure(TableTransformer):
+@dataclass(repr=False, eq=False)
+class _Measure(AnalysisTransformer):
     measure: ClassVar[str]
-    feature: Feature
-    baselines: Sequence[str]
-    seed: int
-    responder: Who
-    prompter: Who
-    needs_dialogue = True
+    feature: Feature = "marked"
+    _: KW_ONLY
+    baselines: Sequence[str] = BASELINES
+    seed: int = 0
+    responder: Who = None
+    prompter: Who = None
 
     def result(self, corpus: Corpus, selector: Selector = None) -> AccommodationResult:
         """What ``measure_accommodation`` gives for the corpus, with ``.verdict``, ``.speakers`` and ``.dyads``."""
-        turns, feature = corpus_turns(corpus, self.feature, selector)
-        return measure_accommodation(
-            turns,
-            feature,
-            getattr(self, "max_n", 1),
-            baselines=self.baselines,
-            seed=self.seed,
-            responder=self.responder,
-            prompter=self.prompter,
-            speakers=attribute_table(corpus, "speaker"),
-            conversations=attribute_table(corpus, "conversation") if self.responder or self.prompter else None,
-        )
+        return self._measure(corpus, *corpus_turns(corpus, self.feature, selector))
+
+    def _measure(self, corpus: Corpus, turns: pd.DataFrame, feature: Feature) -> AccommodationResult:
+        options = {"max_n": 1} | self.options(without=["feature"])
+        return measure_accommodation(turns, feature, **attribute_tables(corpus), **options)
+
+    def _quick_result(self, corpus: Corpus, selector: Selector) -> AccommodationResult:
+        """The same figures from the stored turns, unless a parameter may name another column."""
+        naming = self.options(without=["feature", "max_n", "baselines", "seed"])
+        if any(naming.values()) or (turns := stored_turns(corpus, self.feature, selector)) is None:
+            return self.result(corpus, selector)
+        return self._measure(corpus, turns, "marked")
 
     def verdict(self, corpus: Corpus, selector: Selector = None) -> pd.Series:
         """The finding and its rival explanations. ``result(corpus).reading`` has them in words."""
@@ -50,25 +59,19 @@ class _Measure(TableTransformer):
 
     def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
         """This measure's rows of the summary."""
-        return self._own(self.result(corpus, selector).summary)
+        return self._own(self._quick_result(corpus, selector).summary)
 
     def _own(self, table: pd.DataFrame) -> pd.DataFrame:
         return table[table["measure"] == self.measure].reset_index(drop=True)
 
-    @collector_paused()
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
-        result, field = self.result(corpus, selector), self.output_field
+        result, field = self._quick_result(corpus, selector), self.output_field
         corpus.meta[field] = plain(self._own(result.summary))
 
         triggers, column = result.openings[result.openings.trigger], 0 if self.measure == "acm" else 1
         sequence, outcome = triggers.sequence, outcomes(triggers.latency, 1)[:, column]
         answers = sequence.turns["utterance"].to_numpy()[triggers.prompt + 1]
-        annotate(
-            corpus,
-            "utterance",
-            answers.tolist(),
-            {field: plain(outcome.astype(bool if column == 0 else float))},
-        )
+        annotate(corpus, "utterance", answers.tolist(), {field: plain(outcome.astype(float if column else bool))})
 
         expected = analytic.chance(analytic.base_rates(triggers), 1)[triggers.responder, column]
         rows = pd.DataFrame({"observed": outcome, "expected": expected, "estimate": outcome - expected})
@@ -78,10 +81,8 @@ class _Measure(TableTransformer):
         annotate_rows(corpus, "conversation", field, sequence.thread.names[threads.index.to_numpy(int)], threads)
 
         # Both measures come from the same fits, which are the slowest part.
-        inputs, next_turn = (
-            (self.seed, _content(result.openings)),
-            AccommodationResult(result.openings, 1, seed=self.seed),
-        )
+        inputs = self.options(without=["feature", "max_n", "baselines"]), _content(result.openings)
+        next_turn = AccommodationResult(result.openings, 1, seed=self.seed)
         speakers = self._own(remembered(corpus, "speakers", inputs, lambda: next_turn.speakers))
         found: dict[str, dict[str, object]] = {}
         for speaker, baseline, row in zip(
@@ -106,6 +107,7 @@ def _content(openings: Openings) -> list[object]:
     return [turns.speaker.names.tolist(), *(np.asarray(one).tobytes() for one in (*columns, openings.prompt))]
 
 
+@dataclass(repr=False, eq=False)
 class Accommodation(_Measure):
     """Acm*_n: whether a trigger is answered in kind within n turns, against each baseline.
 
@@ -126,28 +128,14 @@ class Accommodation(_Measure):
         'no evidence'
     """
 
+    max_n: int = 8
+    _: KW_ONLY
+    output_field: str = "accommodation"
+
     measure = "acm"
 
-    def __init__(
-        self,
-        feature: Feature = "marked",
-        max_n: int = 8,
-        *,
-        baselines: Sequence[str] = BASELINES,
-        seed: int = 0,
-        responder: Who = None,
-        prompter: Who = None,
-        output_field: str = "accommodation",
-    ) -> None:
-        self.feature = feature
-        self.max_n = max_n
-        self.baselines = baselines
-        self.seed = seed
-        self.responder = responder
-        self.prompter = prompter
-        self.output_field = output_field
 
-
+@dataclass(repr=False, eq=False)
 class ReciprocalRank(_Measure):
     """The mean reciprocal rank of the first answer in kind, against each baseline.
 
@@ -163,21 +151,7 @@ class ReciprocalRank(_Measure):
         ['analytic', 'matched', 'local']
     """
 
-    measure = "mrr"
+    _: KW_ONLY
+    output_field: str = "reciprocal_rank"
 
-    def __init__(
-        self,
-        feature: Feature = "marked",
-        *,
-        baselines: Sequence[str] = BASELINES,
-        seed: int = 0,
-        responder: Who = None,
-        prompter: Who = None,
-        output_field: str = "reciprocal_rank",
-    ) -> None:
-        self.feature = feature
-        self.baselines = baselines
-        self.seed = seed
-        self.responder = responder
-        self.prompter = prompter
-        self.output_field = output_field
+    measure = "mrr"

@@ -1,17 +1,14 @@
 """Alignment: ``measure_alignment`` on a ConvoKit corpus."""
 
-from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 
-import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.interface import collector_paused, plain
 from dialogcs.alignment import AlignmentResult, measure_alignment
 from dialogcs.alignment.baselines import BASELINES
 from dialogcs.alignment.features import AlignmentFeature
 from dialogcs.mixing import MIXING_COVARIATES, add_mixing
-from dialogcs.transformers.base import Selector, TableTransformer, annotate_rows
+from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector, annotate_rows
 from dialogcs.turns.direction import Who
 from dialogcs.turns.segmentation import make_turns
 
@@ -19,7 +16,7 @@ __all__ = ["Alignment"]
 
 
 @dataclass(repr=False, eq=False)
-class Alignment(TableTransformer):
+class Alignment(ReadsTags, AnalysisTransformer):
     """Whether an answer is more like its prompt than like the partner's other turns.
 
     It writes, under ``output_field``: on the corpus, the rows of the summary; on the first utterance of each answer,
@@ -44,37 +41,20 @@ class Alignment(TableTransformer):
     responder: Who = None
     prompter: Who = None
     seed: int = 0
-    tag_field: str | None = None
-    token_field: str | None = None
-    tags: Mapping[str, str] | None = None
     output_field: str = "alignment"
-
-    needs_dialogue = True
 
     def result(self, corpus: Corpus, selector: Selector = None) -> AlignmentResult:
         """What ``measure_alignment`` gives for the corpus, with its ``.dynamics`` and ``.table``."""
-        transcripts = self._transcripts(corpus, selector)
+        transcripts = self.transcripts(corpus, selector)
         turns = make_turns(transcripts)
         if self.feature in MIXING_COVARIATES and self.feature not in turns:
             turns = add_mixing(turns, transcripts)
-        return measure_alignment(
-            turns,
-            self.feature,
-            responder=self.responder,
-            prompter=self.prompter,
-            speakers=transcripts.speakers,
-            conversations=transcripts.conversations,
-            seed=self.seed,
-        )
+        described = {"speakers": transcripts.speakers, "conversations": transcripts.conversations}
+        return measure_alignment(turns, **described, **self.options())
 
-    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
-        """A row for each baseline."""
-        return self.result(corpus, selector).summary
-
-    @collector_paused()
-    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
-        result, field = self.result(corpus, selector), self.output_field
-        corpus.meta[field] = plain(result.summary)
+    def write(self, corpus: Corpus, result: AlignmentResult) -> None:
+        super().write(corpus, result)
+        field = self.output_field
         table = result.table.assign(lead=result.table["similarity"] - result.table["matched"])
         annotate_rows(corpus, "utterance", field, table["utterance"], table[["similarity", *BASELINES]])
         for kind, key in (("speaker", "responder"), ("conversation", "thread")):
@@ -82,4 +62,3 @@ class Alignment(TableTransformer):
                 answers=("similarity", "size"), similarity=("similarity", "mean"), lead=("lead", "mean")
             )
             annotate_rows(corpus, kind, field, means.index, means)
-        return corpus

@@ -1,7 +1,9 @@
 """What the transformers share: ConvoKit's and scikit-learn's contracts, and the way to and from tables."""
 
 import warnings
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -13,8 +15,18 @@ from sklearn.base import BaseEstimator
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import plain, read_meta, write_meta
 from dialogcs.errors import DialogcsWarning
+from dialogcs.result import Result
 
-__all__ = ["Selector", "TableTransformer", "annotate", "annotate_rows", "attribute_table", "remembered"]
+__all__ = [
+    "AnalysisTransformer",
+    "ReadsTags",
+    "Selector",
+    "TableTransformer",
+    "annotate",
+    "annotate_rows",
+    "attribute_tables",
+    "remembered",
+]
 
 T = TypeVar("T")
 _REMEMBERED: WeakKeyDictionary[Corpus, dict[str, tuple[object, Any]]] = WeakKeyDictionary()
@@ -24,11 +36,7 @@ Selector = Callable[[Utterance], bool] | None
 
 
 class TableTransformer(Transformer, BaseEstimator):
-    """A transformer that learns nothing in ``fit``. Its ``__init__`` only stores parameters, so that it clones.
-
-    One that reads language tags has the parameters ``tag_field``, ``token_field`` and ``tags`` of
-    ``Transcripts.from_corpus``.
-    """
+    """A transformer that learns nothing in ``fit``. Each is a dataclass of its parameters, so that it clones."""
 
     output_field: str
     needs_dialogue: ClassVar[bool] = False
@@ -57,13 +65,57 @@ class TableTransformer(Transformer, BaseEstimator):
             utterance.meta[name] = value
         return utterance
 
-    def _transcripts(self, corpus: Corpus, selector: Selector, fields: Collection[str] | None = None) -> Transcripts:
-        options = {name: getattr(self, name, None) for name in ("tag_field", "token_field", "tags")}
-        return Transcripts.from_corpus(corpus, selector=selector, fields=fields, **options)
+    def options(self, *, without: Collection[str] = ()) -> dict[str, Any]:
+        """The parameters that are arguments of the transformer's function too, under the same names."""
+        own = ("output_field", *ReadsTags.__annotations__, *without)
+        return {name: value for name, value in self.get_params(deep=False).items() if name not in own}
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class ReadsTags:
+    """The parameters of ``Transcripts.from_corpus`` that say where the tags are."""
+
+    tag_field: str | None = None
+    token_field: str | None = None
+    tags: Mapping[str, str] | None = None
+
+    def transcripts(self, corpus: Corpus, selector: Selector, fields: Collection[str] | None = None) -> Transcripts:
+        """The selected utterances, with all their metadata or with these ``fields``."""
+        return Transcripts.from_corpus(corpus, self.tag_field, self.token_field, self.tags, selector, fields)
+
+
+class AnalysisTransformer(TableTransformer):
+    """The transformer of a function that returns a ``Result``. A subclass has its parameters and ``result``."""
+
+    needs_dialogue = True
+
+    @abstractmethod
+    def result(self, corpus: Corpus, selector: Selector = None) -> Result:
+        """What the function gives for the corpus."""
+
+    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
+        """The result's main table."""
+        return _main_table(self.result(corpus, selector))
+
+    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
+        self.write(corpus, self.result(corpus, selector))
+        return corpus
+
+    def write(self, corpus: Corpus, result: Any) -> None:
+        """Write the rows of the main table on the corpus. A subclass may write on its utterances and speakers too."""
+        summary = _main_table(result)
+        corpus.meta[self.output_field] = plain(summary.reset_index(drop=not any(summary.index.names)))
+
+
+def _main_table(result: Any) -> pd.DataFrame:
+    return result.summary if isinstance(result, Result) else result.effects
 
 
 def remembered(corpus: Corpus, name: str, inputs: object, make: Callable[[], T]) -> T:
-    """What ``make`` gives. The steps of a pipeline share it, for as long as the ``inputs`` stay equal."""
+    """What ``make`` gives. The steps of a pipeline share it, for as long as the ``inputs`` stay equal.
+
+    Each of its two uses saves a fifth of the time of MarkedCode, Accommodation and ReciprocalRank.
+    """
     own = _REMEMBERED.setdefault(corpus, {})
     if name not in own or own[name][0] != inputs:
         own[name] = (inputs, make())
@@ -77,7 +129,8 @@ def annotate(corpus: Corpus, kind: str, ids: Sequence[str], fields: Mapping[str,
     """
     everyone = list(getattr(corpus, f"{kind}s"))
     if list(ids) != everyone:
-        fields = {name: list(map(dict(zip(ids, values, strict=True)).get, everyone)) for name, values in fields.items()}
+        by_id = {name: dict(zip(ids, values, strict=True)) for name, values in fields.items()}
+        fields = {name: [values.get(one) for one in everyone] for name, values in by_id.items()}
     write_meta(corpus, kind, everyone, fields)
     return fields
 
@@ -87,7 +140,12 @@ def annotate_rows(corpus: Corpus, kind: str, field: str, ids: pd.Series | np.nda
     annotate(corpus, kind, ids.tolist(), {field: plain(table)})
 
 
-def attribute_table(corpus: Corpus, kind: str) -> pd.DataFrame:
+def attribute_tables(corpus: Corpus) -> dict[str, Any]:
+    """The arguments ``speakers`` and ``conversations`` of the functions of turns."""
+    return {f"{kind}s": _attribute_table(corpus, kind) for kind in ("speaker", "conversation")}
+
+
+def _attribute_table(corpus: Corpus, kind: str) -> pd.DataFrame:
     """The speakers or conversations, with those of their metadata that are single values."""
     ids = list(getattr(corpus, f"{kind}s"))
     rows = [

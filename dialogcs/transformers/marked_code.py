@@ -1,7 +1,7 @@
 """MarkedCode, and the turns that it leaves on a corpus for the transformers after it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ from corpora_adapters.interface import (
     Speech,
     as_table,
     bare_speech,
-    collector_paused,
     corpus_document,
     plain,
     read_meta,
@@ -24,7 +23,7 @@ from corpora_adapters.interface import (
     selected_ids,
 )
 from dialogcs.errors import AnalysisError
-from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows, remembered
+from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer, annotate, annotate_rows, remembered
 from dialogcs.turns.features import (
     MIN_WORDS,
     THRESHOLD,
@@ -36,7 +35,7 @@ from dialogcs.turns.features import (
 from dialogcs.turns.segmentation import Segmentation, make_turns, segment, tagged_words
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["MarkedCode", "corpus_turns"]
+__all__ = ["MarkedCode", "corpus_turns", "stored_turns"]
 
 _READ = ("withheld", "start", "end")
 
@@ -72,13 +71,15 @@ class _Written(NamedTuple):
     marks: list[bool | None]
 
 
-class MarkedCode(TableTransformer):
+@dataclass(repr=False, eq=False)
+class MarkedCode(ReadsTags, TableTransformer):
     """Mark the turns that have F_<L,τ>, in the conversations where the language L is marked.
 
     It writes, under ``output_field``: on each utterance, whether its turn has the feature (``None`` if it is not
     analysed); on each speaker, their ``turns`` and ``base_rate``; and on each conversation, the ``language``, its
     ``share`` and whether it is ``marked``. The first utterance of each analysed turn also gets the turn's row of
     the turn table, under ``output_field + "_turn"``. To correct a mark, change it on any utterance of the turn.
+    The corpus gets, under the same name, how the turns were made.
 
     Args:
         language: A code or name; or ``"overall"``, for the second most used language of each conversation.
@@ -97,32 +98,16 @@ class MarkedCode(TableTransformer):
         40
     """
 
-    needs_dialogue = True
+    language: str | None = None
+    tau: float = 0.0
+    _: KW_ONLY
+    threshold: float = THRESHOLD
+    min_words: int = MIN_WORDS
+    vocalisations: Collection[str] = VOCALISATIONS
+    dyads_only: bool = False
+    output_field: str = "marked"
 
-    def __init__(
-        self,
-        language: str | None = None,
-        tau: float = 0.0,
-        *,
-        threshold: float = THRESHOLD,
-        min_words: int = MIN_WORDS,
-        vocalisations: Collection[str] = VOCALISATIONS,
-        dyads_only: bool = False,
-        tag_field: str | None = None,
-        token_field: str | None = None,
-        tags: Mapping[str, str] | None = None,
-        output_field: str = "marked",
-    ) -> None:
-        self.language = language
-        self.tau = tau
-        self.threshold = threshold
-        self.min_words = min_words
-        self.vocalisations = vocalisations
-        self.dyads_only = dyads_only
-        self.tag_field = tag_field
-        self.token_field = token_field
-        self.tags = tags
-        self.output_field = output_field
+    needs_dialogue = True
 
     def _speech(self, corpus: Corpus, selector: Selector) -> tuple[Speech, np.ndarray]:
         options = ReadOptions(tag_field=self.tag_field, token_field=self.token_field)
@@ -136,7 +121,6 @@ class MarkedCode(TableTransformer):
         turns["analysed"] = marked_in(turns, language, self.threshold)
         return found, turns
 
-    @collector_paused()
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         speech, rows = self._speech(corpus, selector)
         found, turns = self._mark(speech, rows)
@@ -162,9 +146,11 @@ class MarkedCode(TableTransformer):
         annotate_rows(corpus, "speaker", field, speakers.index, speakers)
         conversations = _by_conversation(turns)
         annotate_rows(corpus, "conversation", field, conversations.pop("conversation"), conversations)
+        deselected = set(corpus.utterances) - set(ids) if selector else ()
+        making = {name: getattr(self, name) for name in (*ReadsTags.__annotations__, "vocalisations")}
+        corpus.meta[f"{field}_turn"] = plain(making | {"deselected": deselected})
         return corpus
 
-    @collector_paused()
     def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
         """A row for each conversation: the ``language``, its ``share``, whether it is ``marked``, and the turns."""
         return _by_conversation(self._mark(*self._speech(corpus, selector))[1])
@@ -194,27 +180,46 @@ def _by_conversation(turns: pd.DataFrame) -> pd.DataFrame:
 
 
 def corpus_turns(corpus: Corpus, feature: Feature, selector: Selector = None) -> tuple[pd.DataFrame, Feature]:
-    """A corpus's turn table, and the feature to pass with it.
+    """A corpus's table of ``make_turns``, and the feature to pass with it.
 
     A field that ``MarkedCode`` wrote gives the turns that it analysed. Any other field, word list, pattern or
     function is a feature of all turns; a turn has a field if any of its utterances has.
     """
+    stored = stored_turns(corpus, feature, selector)
+    if stored is None:
+        return make_turns(Transcripts.from_corpus(corpus, selector=selector)), feature
+    making = corpus.meta.get(f"{feature}_turn") or {}  # Older corpora lack it.
+    deselected = set(making.get("deselected", ()))
+    reader = ReadsTags(**{name: making.get(name) for name in ReadsTags.__annotations__})
+    transcripts = reader.transcripts(corpus, (lambda one: one.id not in deselected) if deselected else None)
+    turns = make_turns(transcripts, vocalisations=making.get("vocalisations", VOCALISATIONS))
+    turns = turns.set_index("utterance").reindex(stored["utterance"]).reset_index()
+    if "tagged" in stored:  # MarkedCode stores the words of the marked turns alone.
+        stored["tagged"] = stored["tagged"].mask(stored["tagged"] == "", turns["tagged"].fillna(""))
+    return turns.assign(**{str(name): column for name, column in stored.items()}), "marked"
+
+
+def stored_turns(corpus: Corpus, feature: Feature, selector: Selector = None) -> pd.DataFrame | None:
+    """The columns that ``MarkedCode`` stored under this field; ``None`` if the feature is another.
+
+    They are enough for a test that names no other column, and are read in a tenth of the time of ``corpus_turns``.
+    """
     if not isinstance(feature, str):
-        return make_turns(Transcripts.from_corpus(corpus, selector=selector, fields=_READ)), feature
+        return None
     # The metadata are asked, not ConvoKit's index of them, which is empty after reconnect_to_db.
     ids, field = selected_ids(corpus, None), f"{feature}_turn"
     metas = read_meta(corpus, "utterance", ids)
     if any(field in meta for meta in metas):
         written = _Written([meta.get(field) for meta in metas], [meta.get(feature) for meta in metas])
-        turns = remembered(corpus, field, written, lambda: _stored_turns(written, ids, corpus))
+        turns = remembered(corpus, field, written, lambda: _with_corrections(written, ids, corpus))
         if selector is not None:
             turns = turns[turns["utterance"].isin(selected_ids(corpus, selector))].reset_index(drop=True)
-        return turns.copy(deep=False), "marked"
+        return turns.copy(deep=False)
     if not any(feature in meta for meta in metas):
         known = ", ".join(dict.fromkeys(name for meta in metas for name in meta))
         way = "Run MarkedCode first." if feature == "marked" else f"The fields are: {known}."
         raise AnalysisError(f"no utterance has the metadata {feature!r}. {way}")
-    return make_turns(Transcripts.from_corpus(corpus, selector=selector, fields=(*_READ, feature))), feature
+    return None
 
 
 def _typed(turns: pd.DataFrame) -> pd.DataFrame:
@@ -222,7 +227,7 @@ def _typed(turns: pd.DataFrame) -> pd.DataFrame:
     return turns.astype(types, copy=False).rename(columns={"number": "turn_number"}, copy=False)
 
 
-def _stored_turns(written: _Written, ids: list[str], corpus: Corpus) -> pd.DataFrame:
+def _with_corrections(written: _Written, ids: list[str], corpus: Corpus) -> pd.DataFrame:
     """The turns that ``MarkedCode`` left, with the user's corrections."""
     stored = sorted(filter(None, written.turns), key=itemgetter("number"))
     marked = {one for one, mark in zip(ids, written.marks, strict=True) if mark}

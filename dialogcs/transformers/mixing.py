@@ -1,12 +1,12 @@
 """MixingMetrics and MatrixLanguage: the measures of mixing on a ConvoKit corpus."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 
 import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.interface import collector_paused, plain
+from corpora_adapters.interface import plain
 from dialogcs.mixing import Weights, matrix_agreement, matrix_clauses, matrix_languages, mixing_metrics
 from dialogcs.mixing.arrays import key_codes, named
 from dialogcs.mixing.counts import count_words
@@ -14,7 +14,7 @@ from dialogcs.mixing.features import mixing_by_turn
 from dialogcs.mixing.metrics import measure_words
 from dialogcs.mixing.units import turns_of
 from dialogcs.mixing.words import Words
-from dialogcs.transformers.base import Selector, TableTransformer, annotate, annotate_rows
+from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer, annotate, annotate_rows
 from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["MatrixLanguage", "MixingMetrics"]
@@ -25,7 +25,7 @@ _OF_UTTERANCE += ["burstiness", "memory", "language_entropy", "span_entropy"]
 
 
 @dataclass(repr=False, eq=False)
-class MixingMetrics(TableTransformer):
+class MixingMetrics(ReadsTags, TableTransformer):
     """Measure how mixed each utterance, speaker and conversation is, and the corpus.
 
     Each gets a dictionary of indices under ``output_field``, with ``None`` for what is undefined. For the
@@ -52,19 +52,16 @@ class MixingMetrics(TableTransformer):
     w_s: float = 5 / 6
     ambiguous: bool = False
     vocalisations: Collection[str] = ()
-    tag_field: str | None = None
-    token_field: str | None = None
-    tags: Mapping[str, str] | None = None
     output_field: str = "mixing"
 
-    @collector_paused()
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         field, weights = self.output_field, Weights.given(self.w_m, self.w_p, self.w_s)
-        transcripts = self._transcripts(corpus, selector, _READ)
+        transcripts = self.transcripts(corpus, selector, _READ)
         words = Words(transcripts, self.ambiguous, self.vocalisations).require_tags()
         # Most utterances have the same indices as many others.
         codes, distinct = key_codes(measure_words(words, "utterance", weights)[_OF_UTTERANCE])
-        fields = {field: list(map(dict, map(plain(distinct).__getitem__, codes.tolist())))}
+        rows = plain(distinct)
+        fields = {field: [dict(rows[code]) for code in codes.tolist()]}
         turns = turns_of(words)
         measures = mixing_by_turn(Words(transcripts, vocalisations=self.vocalisations or VOCALISATIONS), turns)
         for name, column in measures.drop(columns="eligible").items():
@@ -80,12 +77,11 @@ class MixingMetrics(TableTransformer):
 
     def summarize(self, corpus: Corpus, selector: Selector = None, by: str | None = None) -> pd.DataFrame:
         """The table of ``mixing_metrics``."""
-        options = {name: getattr(self, name) for name in ("w_m", "w_p", "w_s", "ambiguous", "vocalisations")}
-        return mixing_metrics(self._transcripts(corpus, selector, _READ), by or self.by, **options)
+        return mixing_metrics(self.transcripts(corpus, selector, _READ), by or self.by, **self.options(without=["by"]))
 
 
 @dataclass(repr=False, eq=False)
-class MatrixLanguage(TableTransformer):
+class MatrixLanguage(ReadsTags, TableTransformer):
     """Find each utterance's matrix language by its words, its verbs and its function words.
 
     Under ``output_field``, an utterance with a language word gets ``by_words``, ``by_verbs``,
@@ -108,16 +104,12 @@ class MatrixLanguage(TableTransformer):
     by: str = "corpus"
     _: KW_ONLY
     vocalisations: Collection[str] = ()
-    tag_field: str | None = None
-    token_field: str | None = None
-    tags: Mapping[str, str] | None = None
     output_field: str = "matrix_language"
 
     def _sentences(self, corpus: Corpus, selector: Selector, mixed_only: bool) -> pd.DataFrame:
-        transcripts = self._transcripts(corpus, selector, _READ)
+        transcripts = self.transcripts(corpus, selector, _READ)
         return matrix_languages(transcripts, mixed_only=mixed_only, vocalisations=self.vocalisations)
 
-    @collector_paused()
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         field, sentences = self.output_field, self._sentences(corpus, selector, False)
         spoken = sentences[sentences["by_words"].notna()]
@@ -132,7 +124,7 @@ class MatrixLanguage(TableTransformer):
     def summarize(self, corpus: Corpus, selector: Selector = None, by: str | None = None) -> pd.DataFrame:
         """The table of ``matrix_agreement``, or that of ``matrix_languages`` or ``matrix_clauses``."""
         if (by or self.by) == "clause":
-            transcripts = self._transcripts(corpus, selector, _READ)
+            transcripts = self.transcripts(corpus, selector, _READ)
             return matrix_clauses(transcripts, vocalisations=self.vocalisations)
         sentences, by = self._sentences(corpus, selector, True), by or self.by
         return sentences if by == "utterance" else matrix_agreement(sentences, by)

@@ -1,15 +1,13 @@
 """Priming: ``fit_priming`` on a ConvoKit corpus."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 
-import pandas as pd
 from convokit import Corpus
 
-from corpora_adapters.interface import collector_paused, plain
 from dialogcs.priming import PrimingResult, fit_priming
 from dialogcs.priming.tables import UTTERANCES
-from dialogcs.transformers.base import Selector, TableTransformer, annotate_rows
+from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector, annotate_rows
 from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS
 
@@ -17,7 +15,7 @@ __all__ = ["Priming"]
 
 
 @dataclass(repr=False, eq=False)
-class Priming(TableTransformer):
+class Priming(ReadsTags, AnalysisTransformer):
     """Whether a mixed utterance makes the next ones likelier to be mixed.
 
     It writes, under ``output_field``: on the corpus, the rows of the effects; and on each utterance that has words,
@@ -42,26 +40,13 @@ class Priming(TableTransformer):
     prompter: Who = None
     vocalisations: Collection[str] = VOCALISATIONS
     seed: int = 0
-    tag_field: str | None = None
-    token_field: str | None = None
-    tags: Mapping[str, str] | None = None
     output_field: str = "priming"
-
-    needs_dialogue = True
 
     def result(self, corpus: Corpus, selector: Selector = None) -> PrimingResult:
         """What ``fit_priming`` gives for the corpus, with its ``.table``."""
-        options = {name: getattr(self, name) for name in ("cognates", "responder", "prompter", "vocalisations", "seed")}
-        return fit_priming(self._transcripts(corpus, selector), self.formula, **options)
+        return fit_priming(self.transcripts(corpus, selector), **self.options())
 
-    def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
-        """The odds ratios, indexed by term."""
-        return self.result(corpus, selector).effects
-
-    @collector_paused()
-    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
-        result = self.result(corpus, selector)
-        corpus.meta[self.output_field] = plain(result.effects.reset_index())
+    def write(self, corpus: Corpus, result: PrimingResult) -> None:
+        super().write(corpus, result)
         figures = [column.name for column in UTTERANCES.columns if column.holds == "figure"]
         annotate_rows(corpus, "utterance", self.output_field, result.table["utterance"], result.table[figures])
-        return corpus

@@ -1,23 +1,25 @@
 """LanguageTagger."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from os import PathLike
 
 import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import collector_paused, write_tokens
+from corpora_adapters.interface import write_tokens
 from dialogcs.errors import AnalysisError
 from dialogcs.lid import Tagger, read_names, read_overrides, tag_counts, tag_transcripts
 from dialogcs.lid.corrections import Overrides
 from dialogcs.lid.tagger import Files
-from dialogcs.transformers.base import Selector, TableTransformer
+from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer
 
 __all__ = ["LanguageTagger"]
 
 
-class LanguageTagger(TableTransformer):
+@dataclass(repr=False, eq=False)
+class LanguageTagger(ReadsTags, TableTransformer):
     """Give each untagged word a language, so that the other transformers can follow.
 
     It writes lists of one length on each utterance: ``tokens``, ``token_language``, ``token_kind``,
@@ -40,32 +42,15 @@ class LanguageTagger(TableTransformer):
         ['spa', 'spa', 'eng']
     """
 
-    def __init__(
-        self,
-        languages: Sequence[str] | str | None = None,
-        *,
-        word_lists: Files | None = None,
-        samples: Files | None = None,
-        check: bool = True,
-        tagger: Tagger | str | PathLike[str] | None = None,
-        names: Sequence[str] | str | PathLike[str] = (),
-        overrides: Overrides | str | PathLike[str] | None = None,
-        retag: bool = False,
-        tag_field: str | None = None,
-        token_field: str | None = None,
-        tags: Mapping[str, str] | None = None,
-    ) -> None:
-        self.languages = languages
-        self.word_lists = word_lists
-        self.samples = samples
-        self.check = check
-        self.tagger = tagger
-        self.names = names
-        self.overrides = overrides
-        self.retag = retag
-        self.tag_field = tag_field
-        self.token_field = token_field
-        self.tags = tags
+    languages: Sequence[str] | str | None = None
+    _: KW_ONLY
+    word_lists: Files | None = None
+    samples: Files | None = None
+    check: bool = True
+    tagger: Tagger | str | PathLike[str] | None = None
+    names: Sequence[str] | str | PathLike[str] = ()
+    overrides: Overrides | str | PathLike[str] | None = None
+    retag: bool = False
 
     def _tagger(self) -> Tagger:
         if self.tagger is None and self.languages is not None:
@@ -79,14 +64,13 @@ class LanguageTagger(TableTransformer):
     def _tagged(self, corpus: Corpus, selector: Selector) -> Transcripts:
         tagger, names, overrides = self._tagger(), self.names, self.overrides
         return tag_transcripts(
-            self._transcripts(corpus, selector, ("token_confidence", "token_automatic")),
+            self.transcripts(corpus, selector, ("token_confidence", "token_automatic")),
             tagger,
             names=read_names(names) if isinstance(names, str | PathLike) else names,
             overrides=read_overrides(overrides) if isinstance(overrides, str | PathLike) else overrides,
             retag=self.retag,
         )
 
-    @collector_paused()
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         write_tokens(corpus, self._tagged(corpus, selector))
         return corpus

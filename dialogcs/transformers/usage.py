@@ -1,13 +1,13 @@
 """Usage: ``compare_usage`` on a ConvoKit corpus."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import pandas as pd
 from convokit import Corpus
 
 from corpora_adapters.interface import plain
-from dialogcs.transformers.base import Selector, TableTransformer
+from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector
 from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage import UsageResult, compare_usage
@@ -16,7 +16,7 @@ __all__ = ["Usage"]
 
 
 @dataclass(repr=False, eq=False)
-class Usage(TableTransformer):
+class Usage(ReadsTags, AnalysisTransformer):
     """Who uses and mixes the languages more, and whether partners are alike in that.
 
     It writes on the corpus, under ``output_field``, the rows of the ``groups`` and of ``proximity``. For each
@@ -39,24 +39,16 @@ class Usage(TableTransformer):
     prompter: Who = None
     vocalisations: Collection[str] = VOCALISATIONS
     seed: int = 0
-    tag_field: str | None = None
-    token_field: str | None = None
-    tags: Mapping[str, str] | None = None
     output_field: str = "usage"
-
-    needs_dialogue = True
 
     def result(self, corpus: Corpus, selector: Selector = None) -> UsageResult:
         """What ``compare_usage`` gives for the corpus."""
-        options = {name: getattr(self, name) for name in ("responder", "prompter", "vocalisations", "seed")}
-        return compare_usage(self._transcripts(corpus, selector), self.by, **options)
+        return compare_usage(self.transcripts(corpus, selector), **self.options())
 
     def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
         """The groups' differences; or, without ``by``, the partners' proximity."""
         result = self.result(corpus, selector)
         return result.groups if self.by else result.proximity
 
-    def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
-        result = self.result(corpus, selector)
+    def write(self, corpus: Corpus, result: UsageResult) -> None:
         corpus.meta[self.output_field] = {"groups": plain(result.groups), "proximity": plain(result.proximity)}
-        return corpus

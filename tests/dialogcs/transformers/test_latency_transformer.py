@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
+from corpora_adapters import Transcripts
 from dialogcs import AccommodationLatency, AnalysisError, MarkedCode, fit_latency, make_turns, marked_code
 from dialogcs.simulate import simulate_transcripts
 
@@ -48,3 +49,22 @@ def test_a_selector_limits_the_analysis(corpus):
 def test_it_says_what_must_come_first(transcripts):
     with pytest.raises(AnalysisError, match="Run MarkedCode first"):
         AccommodationLatency().summarize(transcripts.to_corpus())
+
+
+@pytest.mark.parametrize("feature", ["marked", ["she"]])
+def test_a_column_of_the_utterances_is_a_covariate_as_in_the_function(feature):
+    transcripts = simulate_transcripts(conversations=9, turns=80, base=-1, effect=1)
+    transcripts.utterances["chars"] = transcripts.utterances["text"].str.len()
+
+    def chosen(utterance):
+        return not utterance.id.endswith("7")
+
+    corpus = transcripts.to_corpus()
+    turns = make_turns(corpus)
+    if feature == "marked":
+        MarkedCode("spa").transform(corpus, chosen)
+        turns = marked_code(make_turns(Transcripts.from_corpus(corpus, selector=chosen)), "spa")
+    formula = "chars + utterances"
+    found = AccommodationLatency(feature, formula).summarize(corpus)
+    assert found["hazard_ratio"].count() == 3
+    pd.testing.assert_frame_equal(found, fit_latency(turns, feature, formula).effects)
