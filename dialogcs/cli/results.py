@@ -96,6 +96,6 @@ def show_notes(notes: "pd.DataFrame", rows: int | None) -> None:
         say(f"  Note, {topic} ({alike['times'].sum():,}):")
         shown = alike if rows is None else alike.head(rows)
         for source, line, message in zip(shown["source"], shown["line"].fillna(0), shown["message"], strict=True):
-            say(f"    {source}{f', line {line}' * bool(line)}: {as_flags(message)}")
+            say(f"    {source}{f', line {line}' if line else ''}: {as_flags(message)}")
         if len(shown) < len(alike):
             say(f"    ... and {len(alike) - len(shown):,} more notes like these")

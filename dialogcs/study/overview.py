@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from dialogcs.stats.grouping import combine
 from dialogcs.study.analysis import Data
 from dialogcs.study.subjects import Language
 from dialogcs.turns.features import is_marked
@@ -38,22 +37,14 @@ def conversations(
     turns: pd.DataFrame, described: pd.DataFrame, languages: Sequence[str] | None, threshold: float
 ) -> pd.DataFrame:
     """A row for each conversation or chain in ``turns``. ``marked`` lists which of ``languages`` are marked in it."""
-    conversation, names = pd.factorize(turns["conversation"])
-    first = np.unique(conversation, return_index=True)[1]
-    speakers = np.unique(combine(conversation, pd.factorize(turns["speaker"])[0]), return_index=True)[1]
-    words = np.bincount(conversation, turns["words"])
-    table = pd.DataFrame(
-        {
-            "conversation": np.asarray(names),
-            "source": described.set_index("conversation")["source"].reindex(turns["thread"].iloc[first]).to_numpy(),
-            "speakers": np.bincount(conversation[speakers]),
-            "turns": np.bincount(conversation),
-            "words": words.astype(int),
-        }
-    )
+    groups = turns.groupby("conversation", sort=False)
+    table = groups.agg(source=("thread", "first"), speakers=("speaker", "nunique"), turns=("words", "size"))
+    table["source"] = table["source"].map(described.set_index("conversation")["source"])
+    table["words"] = groups["words"].sum()
     for code in dict.fromkeys([*languages_of(turns).index, *(languages or ())]):  # Loans can leave one no word.
-        own = np.bincount(conversation, turns[f"words_{code}"]) if f"words_{code}" in turns else 0
-        table[f"share_{code}"] = own / np.where(words > 0, words, np.nan)
+        own = groups[f"words_{code}"].sum() if f"words_{code}" in turns else 0
+        table[f"share_{code}"] = own / table["words"].where(table["words"] > 0)
+    table = table.reset_index()
     if languages is None or not len(languages_of(turns)):
         return table
     shares = table.filter(like="share_").fillna(0).to_numpy()
