@@ -136,7 +136,8 @@ class _Parcel:
         buffers: list[pickle.PickleBuffer] = []
         outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
         self.key = uuid4().hex
-        self.pieces = [np.frombuffer(piece, np.uint8) for piece in (outline, *(buffer.raw() for buffer in buffers))]
+        views = [memoryview(outline), *(buffer.raw() for buffer in buffers)]
+        self.pieces: list[Any] = [np.frombuffer(view, np.uint8) for view in views]
 
     def opened(self) -> Any:
         """The value. A worker unpacks it once for all its jobs."""

@@ -59,9 +59,8 @@ def run_study(
     if misplaced := [field.name for field in fields(Settings) if field.name in options]:
         raise AnalysisError(f"{misplaced[0]} is a setting of the study: give Settings({misplaced[0]}=...).")
     analyses = chosen_analyses(settings)
-    if isinstance(corpus, Iterator):
-        corpus = list(corpus)
-    source = opened(corpus, format, **options)
+    given: Any = list(corpus) if isinstance(corpus, Iterator) else corpus
+    source = opened(given, format, **options)
     share = share_kept(source.whole.size) if isinstance(source, Plan) else 1
     worked, _ = read_settled(
         source,
@@ -75,7 +74,7 @@ def run_study(
     summary = CorpusSummary.merge(worked.results)
     summary.transcripts.notes = worked.notes
     if isinstance(source, Plan) and "corpus" in settings.compare:
-        _name_corpora(summary.transcripts.conversations, [corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+        _name_corpora(summary.transcripts.conversations, [given] if isinstance(given, str | os.PathLike) else given)
     study = Study(summary, settings, worked.inputs, runner, word_lists)
     study.files += [*(source.files if isinstance(source, Plan) else ()), *map(Path, (word_lists or {}).values())]
     return study

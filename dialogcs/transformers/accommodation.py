@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ class _Measure(AnalysisTransformer):
         return self._measure(corpus, *corpus_turns(corpus, self.feature, selector))
 
     def _measure(self, corpus: Corpus, turns: pd.DataFrame, feature: Feature) -> AccommodationResult:
-        options = {"max_n": 1} | self.options(without=["feature"])
+        options: dict[str, Any] = {"max_n": 1} | self.options(without=["feature"])
         return measure_accommodation(turns, feature, **attribute_tables(corpus), **options)
 
     def _quick_result(self, corpus: Corpus, selector: Selector) -> AccommodationResult:

@@ -19,9 +19,9 @@ def run(data: Data) -> Results:
         transcripts = transcripts.select(data.turns["thread"].unique())
     if transcripts.tokens["language"].isna().all():
         return Results()
-    words = {"cognates": settings.cognates, "vocalisations": settings.vocalisations}
+    options = data.direction | {"cognates": settings.cognates, "vocalisations": settings.vocalisations}
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
-        tables = fit_priming(transcripts, settings.priming_formula, **words, **data.direction).tables()
+        tables = fit_priming(transcripts, settings.priming_formula, **options).tables()
     quoted = {"priming_utterances": tables.pop("priming_utterances")}
     title = f"Priming of switches (priming.csv). {CAUTION}"
     return Results(tables, quoted, {title: tables["priming"][_PRINTED]} if settings.priming_formula else {})
