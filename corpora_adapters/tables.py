@@ -35,11 +35,8 @@ def places_in_runs(starts: np.ndarray) -> np.ndarray:
 
 
 def coded(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each value's position among the distinct ones, or -1 if it is missing; and those, in the order first seen.
-
-    Words repeat. Told so, pandas starts with a small hash table, and takes half the time.
-    """
-    return pd.factorize(values, size_hint=len(values) // 16 + 1)
+    """Each value's position among the distinct ones, or -1 if it is missing; and those, in the order first seen."""
+    return pd.factorize(values)
 
 
 def as_table(columns: Mapping[str, Any]) -> pd.DataFrame:

@@ -25,10 +25,6 @@ class Coded:
     def __len__(self) -> int:
         return len(self.codes)
 
-    @property
-    def nbytes(self) -> int:
-        return self.codes.nbytes + self.values.nbytes
-
     def decoded(self) -> np.ndarray:
         return self.values.take(self.codes)
 

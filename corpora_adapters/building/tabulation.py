@@ -1,13 +1,13 @@
 """Documents, joined into one set of tables. What every format needs is done here, once."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from corpora_adapters.building.columns import GrowingColumns, as_array
+from corpora_adapters.building.columns import as_array, joined_columns
 from corpora_adapters.building.document import Columns, Document
 from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.language.tags import Meaning, meaning_in_file
@@ -52,39 +52,36 @@ class Tabulation:
 
     def __init__(self) -> None:
         self.sources: list[str] = []
-        self._tokens, self._utterances = GrowingColumns(), GrowingColumns()
-        self._speakers, self._conversations = GrowingColumns(), GrowingColumns()
-        self._about = GrowingColumns()  # What is needed of each utterance until the tables are made.
+        self._tables: dict[str, list[Columns]] = defaultdict(list)
         self._shared: list[str] = []
         self._notes: list[tuple[str, Note]] = []
 
     def add(self, source: str, document: Document) -> None:
-        """Copy the document's rows, with the tokens in the order of their utterances."""
+        """Take the document's rows, with the tokens in the order of their utterances."""
         assert document.tokens is not None
         size, tokens = len(document.utterances["text"]), dict(document.tokens)
         row = as_array(tokens.pop("row")).astype(np.int64, copy=False)
         if (row[1:] < row[:-1]).any():
             order = np.argsort(row, kind="stable")
             tokens = {name: as_array(column)[order] for name, column in tokens.items()}
-        self._tokens.add(tokens)
-        self._utterances.add(document.utterances)
+        # What else is needed of each utterance until the tables are made.
         about = {
             "file": np.full(size, len(self.sources), dtype=np.int32),
             "tokens": np.bincount(row, minlength=size).astype(np.int32),
             "chained": np.full(size, "reply_to" not in document.utterances),
             "place": np.full(size, np.nan) if document.places is None else document.places.astype(float),
         }
-        self._about.add(about)
-        for table, rows in ((self._speakers, document.speakers), (self._conversations, document.conversations)):
-            if rows is not None:
-                table.add(rows)
+        own = {"tokens": tokens, "utterances": document.utterances, "about": about}
+        for name, table in (own | {"speakers": document.speakers, "conversations": document.conversations}).items():
+            if table is not None:
+                self._tables[name].append(dict(table.items()))
         self.sources.append(source)
         self._shared += document.shared
         self._notes += [(source, note) for note in document.notes]
 
     def tables(self) -> Tables:
         """The tables, one conversation after another. This empties the tabulation."""
-        tokens, utterances, about = self._tokens.take(), self._utterances.take(), self._about.take()
+        tokens, utterances, about = map(self._take, ("tokens", "utterances", "about"))
         codes, names = coded(utterances["conversation"])
         shared = pd.Index(names).isin(self._shared)
         if (order := _spoken_order(codes, about.pop("place"), shared)) is not None:
@@ -99,16 +96,17 @@ class Tabulation:
         _link(utterances, codes, about["chained"], source)
         _settle_types(utterances)
 
-        speakers = with_sexes_alike(_described("speaker", pd.unique(utterances["speaker"]), self._speakers))
+        speakers = with_sexes_alike(_described("speaker", pd.unique(utterances["speaker"]), self._take("speakers")))
         speakers["name"] = speakers["name"].where(speakers["name"].notna(), speakers["speaker"])
-        conversations = _described("conversation", names, self._conversations)
-        conversations["source"] = conversations["source"].where(
-            conversations["source"].notna(), source[run_starts(codes)]
-        )
-        del source, codes
+        conversations = _described("conversation", names, self._take("conversations"))
+        given = conversations["source"]
+        conversations["source"] = given.where(given.notna(), source[run_starts(codes)])
         tokens |= {name: np.repeat(utterances[name], about["tokens"]) for name in ("conversation", "utterance")}
         notes = note_table(self._notes)
         return Tables(_frame(tokens, "tokens"), _frame(utterances, "utterances"), speakers, conversations, notes)
+
+    def _take(self, table: str) -> _Arrays:
+        return joined_columns(self._tables.pop(table, []))
 
 
 def completed(source: str, document: Document, options: ReadOptions) -> Document:
@@ -137,12 +135,9 @@ def _typed(column: np.ndarray) -> np.ndarray | pd.api.extensions.ExtensionArray:
     if kind in ("floating", "mixed-integer-float"):
         return column.astype(float)
     if kind == "boolean":
-        flags = pa.array(column, pa.bool_(), from_pandas=True)  # In a fifth of the time that pandas takes.
-        return (
-            flags.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get).array
-            if flags.null_count
-            else column.astype(bool)
-        )
+        missing = pd.isna(column)
+        flags = np.where(missing, False, column).astype(bool)
+        return pd.arrays.BooleanArray(flags, missing) if missing.any() else flags
     if kind == "integer":
         values = pd.array(column)
         return values if values.isna().any() else values.to_numpy()
@@ -243,9 +238,9 @@ def _link(utterances: _Arrays, codes: np.ndarray, chained: np.ndarray, source: n
     utterances |= {"utterance": ids, "reply_to": reply_to}
 
 
-def _described(key: str, ids: np.ndarray, rows: GrowingColumns) -> pd.DataFrame:
+def _described(key: str, ids: np.ndarray, rows: _Arrays) -> pd.DataFrame:
     """A row for each id, with the first value that any document gives for each attribute."""
-    table = _frame({key: ids[:0]} | rows.take(), f"{key}s")
+    table = _frame({key: ids[:0]} | rows, f"{key}s")
     if not table[key].is_unique:
         table = table.groupby(key, sort=False, as_index=False).first()
     return table.set_index(key).reindex(pd.Index(ids, name=key, dtype=object)).reset_index()

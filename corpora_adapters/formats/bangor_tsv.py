@@ -1,7 +1,6 @@
 """Bangor's word tables: a word a row, with its ``surface``, ``langid`` and ``auto`` gloss."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.languages import unknown_tag
 from corpora_adapters.formats.chat.words import WORD, parse_item
-from corpora_adapters.language.parts_of_speech import aut_gloss, bangor_pos
+from corpora_adapters.language.parts_of_speech import aut_gloss
 from corpora_adapters.language.tags import meaning_in_file
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import read_sheet
@@ -41,14 +40,9 @@ def read(source: Source, options: ReadOptions) -> Document:
 
     kept = rows.drop(columns=["utterance_id", "surface", "speaker", "langid", "filename"], errors="ignore")
     tokens = {name: column.to_numpy() for name, column in kept.items() if (column != "").any()}
-    tokens |= {
-        "row": row,
-        "text": surface,
-        "tag": rows["langid"].to_numpy(),
-        **_languages(rows, options, notes),
-    }
+    tokens |= {"row": row, "text": surface, "tag": rows["langid"].to_numpy()} | _languages(rows, options, notes)
     if "auto" in rows:
-        tokens["pos"] = np.array(list(map(bangor_pos, rows["auto"])), dtype=object)
+        tokens["pos"] = np.array([aut_gloss(gloss).tag for gloss in rows["auto"]], dtype=object)
         tokens["finite"] = np.array([aut_gloss(gloss).finite for gloss in rows["auto"]], dtype=object)
 
     spoken = np.bincount(row, tokens["kind"] != "other") > 0
@@ -82,15 +76,15 @@ def _rows(source: Source, options: ReadOptions, notes: list[Note]) -> pd.DataFra
 
 def _languages(rows: pd.DataFrame, options: ReadOptions, notes: list[Note]) -> dict[str, np.ndarray]:
     codes, tags = pd.factorize(rows["langid"])
-    meanings, uses = [], Counter(codes.tolist())
+    meanings, uses = [], np.bincount(codes)
     for at, tag in enumerate(tags):
         meaning = meaning_in_file(tag, options.tags)
         if meaning is None:
-            meaning, note = unknown_tag(tag, int(rows.index[np.argmax(codes == at)]), uses[at])
+            meaning, note = unknown_tag(tag, int(rows.index[np.argmax(codes == at)]), int(uses[at]))
             notes.append(note)
         meanings.append(meaning)
     language, kind = np.array(meanings, dtype=object)[codes].T
     codes, forms = pd.factorize(rows["surface"])
-    unspoken = np.array([parse_item(form)[0] != WORD for form in forms], dtype=bool)[codes]
+    unspoken = np.array([parse_item(form).role != WORD for form in forms], dtype=bool)[codes]
     language[unspoken], kind[unspoken] = None, "other"
     return {"language": language, "kind": kind}

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats import table
+from corpora_adapters.formats.talk import UNKNOWN, noted
 from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
@@ -101,7 +103,7 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
     for separator in _SEPARATORS:
         rows = [cells for _, line in filled if any(cells := _cells(line, separator))]
         titled = len(rows) > 1 and " " in rows[0][0] and not any(rows[0][1:])
-        skip, rows = titled * (filled[0][0] + 1), rows[titled:]
+        skip, rows = (filled[0][0] + 1, rows[1:]) if titled else (0, rows)
         wide = [row for row in rows if len(row) > 1]
         if len(wide) < max(0.9 * len(rows), 1) - sure:
             continue
@@ -109,7 +111,7 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
         even = [row for row in wide if len(row) == width]
         if not even or len(even) < 0.9 * len(wide):
             continue
-        text = int(width > 2 and all(row[0].isdigit() for row in even))
+        text = 1 if width > 2 and all(row[0].isdigit() for row in even) else 0  # The first column may number them.
         if not sure and sum(" " in row[text] or row[text][1:].endswith(":") for row in even) > 0.2 * len(even):
             continue
         for tag in range(text + 1, width):
@@ -188,43 +190,26 @@ def _conllu(lines: Sequence[str], source: Source) -> Iterator[_Sentence]:
         yield sentence
 
 
-def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> Iterator[_Sentence]:
+def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> list[_Sentence]:
+    """The sentences. Where a column numbers them, an empty row does not end one."""
     places = [layout.columns.get(role, -1) for role in ("text", "tag", "pos", "sentence")]
-    padding = [""] * (max(places) + 2)
-    parsed: dict[str, tuple[tuple[str, str, str], str]] = {}
-    wordless = []
-    current = None
-    for sentence, block in _blocks(lines, layout.skip, layout.separator):
-        for number, line in enumerate(block, sentence.line):
-            if line not in parsed:
-                cells = _cells(line, layout.separator) + padding
-                parsed[line] = (cells[places[0]], cells[places[1]], cells[places[2]]), cells[places[3]]
-            token, name = parsed[line]
+    padding, in_order = [""] * (max(places) + 2), itemgetter(*places)
+    parsed = {line: in_order(_cells(line, layout.separator) + padding) for line in set(lines)}
+    sentences, wordless, current = [], [], None
+    for opened, block in _blocks(lines, layout.skip, layout.separator):
+        if current is None or opened.comments:
+            sentences.append(opened)
+        for number, line in enumerate(block, opened.line):
+            text, tag, pos, name = parsed[line]
             if name and name != current:
-                if sentence.tokens:
-                    yield sentence
-                sentence, current = _Sentence(number, {"sentence": name}), name
-            elif current is not None and not sentence.comments:
-                sentence.comments["continues"] = ""
-            if token[0]:
-                sentence.tokens.append(token)
+                sentences.append(_Sentence(number, {"sentence": name}))
+                current = name
+            if text:
+                sentences[-1].tokens.append((text, tag, pos))
             else:
                 wordless.append(number)
-        yield sentence
-    if wordless:
-        notes.append(Note("empty word", "a line with no word was left out.", wordless[0], len(wordless)))
-
-
-def _rejoined(sentences: Sequence[_Sentence]) -> Iterator[_Sentence]:
-    """Where a column numbers the sentences, an empty row does not end one."""
-    whole = sentences[0]
-    for sentence in sentences[1:]:
-        if "continues" in sentence.comments:
-            whole.tokens += sentence.tokens
-        else:
-            yield whole
-            whole = sentence
-    yield whole
+    notes += noted("empty word", "a line with no word was left out.", wordless)
+    return sentences
 
 
 def _at_punctuation(blocks: Sequence[_Sentence]) -> list[_Sentence]:
@@ -244,9 +229,7 @@ def _unmarked(blocks: Sequence[_Sentence], header: bool) -> bool:
     """Whether nothing marks the sentences: there are no empty lines, or only stray ones."""
     if any(block.comments for block in blocks):
         return False
-    if len(blocks) == 1:
-        return True
-    if sum(len(block.tokens) for block in blocks) > _LONGEST_MEAN_SENTENCE * len(blocks):
+    if len(blocks) == 1 or sum(len(block.tokens) for block in blocks) > _LONGEST_MEAN_SENTENCE * len(blocks):
         return True
     if not header or any(_CLOSING.fullmatch(block.tokens[-1][0]) for block in blocks[:-1]):
         return False
@@ -257,7 +240,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     """The sentences of a file of tagged words. A ``# speaker =`` comment names a sentence's speaker."""
     lines, notes = source.lines(options.encoding), list[Note]()
     if source.suffix == ".conllu" or _CONLLU_ROW.search("\n".join(lines[:400])):
-        found, layout = _conllu(lines, source), None
+        found, layout = list(_conllu(lines, source)), None
     elif layout := _layout(lines, options, sure=True):
         found = _columns(lines, layout, notes)
         if any(line.strip() and not _is_comment(line) for line in lines[: layout.skip - layout.header]):
@@ -267,13 +250,11 @@ def read(source: Source, options: ReadOptions) -> Document:
     sentences = [sentence for sentence in found if sentence.tokens]
     if not sentences:
         raise InputError("there are no words in it.", source)
-    sentences = list(_rejoined(sentences))
     if layout and _unmarked(sentences, layout.header):
         sentences = _at_punctuation(sentences)
         if len(sentences) > 1:
-            notes.append(
-                Note("sentences guessed", "empty lines do not mark the sentences, so they end at . ! ? and the like.")
-            )
+            message = "empty lines do not mark the sentences, so they end at . ! ? and the like."
+            notes.append(Note("sentences guessed", message))
     return _document(sentences, source, notes)
 
 
@@ -284,7 +265,7 @@ def _document(sentences: Sequence[_Sentence], source: Source, notes: list[Note])
         if "newdoc" in said or "newdoc id" in said:
             conversation = source.qualify(said.get("newdoc id") or f"{source.label}-{sentence.line}")
         conversations.append(conversation)
-        speakers.append(said.get("speaker") or said.get("speaker_id") or "unknown")
+        speakers.append(said.get("speaker") or said.get("speaker_id") or UNKNOWN)
     text, tag, pos = zip(*chain.from_iterable(sentence.tokens for sentence in sentences), strict=True)
     utterances = {
         "conversation": conversations,
@@ -298,7 +279,7 @@ def _document(sentences: Sequence[_Sentence], source: Source, notes: list[Note])
         "row": np.repeat(np.arange(len(sentences)), [len(sentence.tokens) for sentence in sentences]),
         "text": text,
         "tag": [value or None for value in tag],
-        "pos": list(map({value: _UD.get(value.upper()) for value in set(pos)}.get, pos)),
+        "pos": [_UD.get(value.upper()) for value in pos],
     }
     names = list(dict.fromkeys(speakers))
     return Document(utterances, tokens, {"speaker": list(map(source.qualify, names)), "name": names}, notes=notes)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError, Note
+from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.files.xml import parse_xml
 from corpora_adapters.formats.talk import noted
@@ -43,19 +43,13 @@ def read(source: Source, options: ReadOptions) -> Document:
             if start is None or end is None:
                 lost.append(lines[event])
                 continue
-            runs_on = (
-                spaced
-                and following.get("start") == event.get("end")
-                and not (text[-1:].isspace() or more[:1].isspace())
-            )
-            tier.annotations.append(
-                Annotation(" ".join(text.split()), lines[event], start, end, (start, 0), runs_on=runs_on)
-            )
+            touching = following.get("start") == event.get("end")
+            runs_on = spaced and touching and not (text[-1:].isspace() or more[:1].isspace())
+            value = " ".join(text.split())
+            tier.annotations.append(Annotation(value, lines[event], start, end, (start, 0), runs_on=runs_on))
         tier.annotations.sort(key=lambda annotation: annotation.place)
         tiers.append(tier)
-    notes: list[Note] = noted(
-        "broken annotation", "an event at a point that is not on the timeline was left out.", lost
-    )
+    notes = noted("broken annotation", "an event at a point that is not on the timeline was left out.", lost)
     return tiers_document(tiers, source, options, notes, people=people, timed=timed)
 
 
@@ -84,9 +78,7 @@ def _timeline(root: Element, source: Source, lines: dict[Element, int]) -> tuple
             raise InputError(f"the time {point.get('time')!r} is not a number.", source, lines[point]) from error
     timed = bool(known) and 2 * (max(known) - min(known) + 1) > len(points)
     order = np.arange(len(points))
-    seconds_of = order.astype(float)
-    if timed:  # Before the first time and after the last, points a millisecond apart keep their order.
-        seconds_of = (
-            np.interp(order, list(known), list(known.values())) + (order - order.clip(min(known), max(known))) / 1000
-        )
+    # Before the first time and after the last, points a millisecond apart keep their order.
+    outside = (order - order.clip(min(known), max(known))) / 1000 if timed else 0
+    seconds_of = np.interp(order, list(known), list(known.values())) + outside if timed else order.astype(float)
     return dict(zip((point.get("id") for point in points), seconds_of.tolist(), strict=True)), timed

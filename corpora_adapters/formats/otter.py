@@ -47,11 +47,8 @@ def is_transcript(lines: Sequence[str]) -> bool:
     """Whether headings come again and again above other text, more often than ``Name:`` does."""
     filled = list(filter(None, _with_headings(lines[:400])))
     headings = sum(bool(_heading(line)) for line in filled)
-    return (
-        max(2, len(filled) / 12, sum(bool(find_label(line)) for line in filled) - headings)
-        <= headings
-        < 0.7 * len(filled)
-    )
+    colons = sum(bool(find_label(line)) for line in filled) - headings
+    return max(2, len(filled) / 12, colons) <= headings < 0.7 * len(filled)
 
 
 def read(source: Source, options: ReadOptions) -> Document:
@@ -64,9 +61,8 @@ def lines_document(lines: Sequence[str], source: Source, options: ReadOptions, n
     left_out = []
     for number, line in enumerate(_with_headings(lines), 1):
         if heading := _heading(line):
-            turns.append(
-                (number, UNKNOWN if heading["name"] == "Unknown Speaker" else heading["name"], heading["clock"], [])
-            )
+            name = UNKNOWN if heading["name"] == "Unknown Speaker" else heading["name"]
+            turns.append((number, name, heading["clock"], []))
         elif turns and _TIME_ALONE.fullmatch(line):
             turns.append((number, turns[-1][1], line, []))
         elif line and turns and not _FOOTER.fullmatch(line):

@@ -15,6 +15,7 @@ __all__ = ["Conversation", "Said", "Word", "conversations", "one_line", "unique"
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_RECORDING = 7 * 86_400
+_WRITTEN = ["speaker", "withheld", "text", "translation", "gloss"]
 
 
 class Word(NamedTuple):
@@ -69,34 +70,23 @@ def conversations(transcripts: Transcripts) -> Iterator[Conversation]:
     labels = tokens["language"].where(tokens["language"].notna(), tokens["kind"])
     words = list(map(Word, tokens["text"], labels, tokens["kind"], tokens["tag"]))
     bounds = np.searchsorted(transcripts.token_rows(), np.arange(len(table) + 1)).tolist()
-    optional = table.reindex(columns=["speaker", "text", "withheld", "translation", "gloss"]).to_numpy(
-        object, na_value=None
-    )
+    rows = table.reindex(columns=_WRITTEN).to_numpy(object, na_value=None)
     automatic = tokens.reindex(columns=["automatic"])["automatic"].eq(True).fillna(False).to_numpy(bool)
     speakers = transcripts.speakers.set_index("speaker").to_dict("index")
     media = transcripts.conversations.set_index("conversation").reindex(columns=["media"])["media"].to_dict()
     ids, times = table["conversation"].to_numpy(), table[["start", "end"]].to_numpy(float)
     taken: dict[str, int] = {}
     for first, last in pairwise([*np.flatnonzero(run_starts(ids)).tolist(), len(table)]):
-        said = [
-            Said(
-                speaker,
-                one_line(text),
-                words[bounds[row] : bounds[row + 1]],
-                *own,
-                withheld is True,
-                one_line(translation),
-                one_line(gloss),
-            )
-            for row, (speaker, text, withheld, translation, gloss), own in zip(
-                range(first, last), optional[first:last], _milliseconds(times[first:last]), strict=True
-            )
-        ]
+        said = []
+        for row, (start, end) in enumerate(_milliseconds(times[first:last]), first):
+            speaker, withheld, *texts = rows[row]
+            text, translation, gloss = map(one_line, texts)
+            own_words = words[bounds[row] : bounds[row + 1]]
+            said.append(Said(speaker, text, own_words, start, end, withheld is True, translation, gloss))
         stem = unique(re.sub(r"[^\w.-]+", "_", ids[first])[:60].strip("._-") or "conversation", taken)
         own_speakers = {one.speaker: speakers[one.speaker] for one in said}
-        yield Conversation(
-            stem, said, own_speakers, one_line(media[ids[first]]), automatic[bounds[first] : bounds[last]].any()
-        )
+        tagged = automatic[bounds[first] : bounds[last]].any()
+        yield Conversation(stem, said, own_speakers, one_line(media[ids[first]]), tagged)
 
 
 def _milliseconds(times: np.ndarray) -> list[tuple[int | None, int | None]]:

@@ -16,6 +16,7 @@ _TIER_COUNT = re.compile(r"<exists>\D{1,20}(\d{1,9})")
 _SIZE = re.compile(r'"(?:Interval|Text)Tier"\s*\n.*\n.*\n.*\n\D{0,40}(\d{1,9})')
 _LABEL = re.compile(r'"(?:[^"]++|"")*+"')
 _EXPONENT = re.compile(r"(?<=[ \n])\d(?:\.\d{1,30})?e-\d\d?(?= *\n)")  # Praat writes 1e-05, which praatio cannot read.
+_SAVE = 'In Praat, choose "Save as text file".'
 _BEFORE_ZERO = re.compile(r"\n *(?:xmin = )?-0*\.?0*[1-9][\d.]* *\n")
 
 
@@ -28,18 +29,13 @@ def read(source: Source, options: ReadOptions) -> Document:
     from praatio.utilities import errors, textgrid_io
 
     if source.data(12) == b"ooBinaryFile":
-        raise InputError('it is binary. In Praat, choose "Save as text file".', source)
+        raise InputError(f"it is binary. {_SAVE}", source)
     text = source.text(options.encoding) + "\n"
     if not _HEADER.match(text):
-        raise InputError(
-            'not a TextGrid, which starts with File type = "ooTextFile". In Praat, choose "Save as text file".',
-            source,
-            1,
-        )
+        raise InputError(f'not a TextGrid, which starts with File type = "ooTextFile". {_SAVE}', source, 1)
     if negative := _BEFORE_ZERO.search(text):
-        raise InputError(
-            'a time is below zero. In Praat, choose "Shift times to zero".', source, text.count("\n", 0, negative.end())
-        )
+        line = text.count("\n", 0, negative.end())
+        raise InputError('a time is below zero. In Praat, choose "Shift times to zero".', source, line)
     if re.search(r"e-\d", text):
         text = _EXPONENT.sub(lambda time: f"{float(time[0]):.9f}", text)
     damaged = "the TextGrid is damaged or cut short{}. Save it again from Praat."
@@ -56,11 +52,8 @@ def read(source: Source, options: ReadOptions) -> Document:
             cause = f": the tier {tier['name']!r} has {len(tier['entries'])} intervals, not {size[1]}"
             raise InputError(damaged.format(cause), source, text.count("\n", 0, size.end()) + 1)
     points = [tier["name"] for tier in grid if tier["class"] != "IntervalTier" and tier["entries"]]
-    notes = (
-        [Note("other tiers", f"point tiers are not read: {', '.join(points[:30])}.", times=len(points))]
-        if points
-        else []
-    )
+    message = f"point tiers are not read: {', '.join(points[:30])}."
+    notes = [Note("other tiers", message, times=len(points))] if points else []
     return tiers_document(tiers, source, options, notes)
 
 

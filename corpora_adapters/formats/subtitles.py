@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from corpora_adapters.options import ReadOptions
 __all__ = ["read", "recognises"]
 
 _TIME = r"(?:\d{1,2}:)?\d\d?:\d\d[.,]\d{2,3}"
-_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?!\d)")
+_TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?!\d)")
 _LIKE_A_TIMING = re.compile(r"\s*[\d:.,]{1,15}\s*--?>|\s*\d\d:\d\d(:\d\d)?[.,]\d{1,3}\s*-*$")
 _NO_CUE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
@@ -53,39 +54,30 @@ def read(source: Source, options: ReadOptions) -> Document:
 
 
 def _cues(source: Source, options: ReadOptions) -> list[_Cue]:
-    """The cues in order of time.
-
-    pysubs2 takes all that lies between two timings for text, and any line with two times for a timing. So it is
-    given only cues, and must find as many as there are timings.
-    """
-    import pysubs2
-
-    lines, kept, places, in_cue = source.lines(options.encoding), [], [], False
-    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
-        if "-->" in line and (timing := _TIMING.match(line)):
-            kept.append(timing[0].replace(",", ".").replace(" ", "").replace("-->", " --> "))
-            places.append(number)
+    """The cues that have text, in order of time."""
+    lines, cues, in_cue = source.lines(options.encoding), list[_Cue](), False
+    for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
+        opens_block = not lines[number - 2].strip()
+        if timing := _TIMING.match(line):
+            cues.append(_Cue(number, _seconds(timing[1]), _seconds(timing[2]), []))
             in_cue = True
         elif _LIKE_A_TIMING.match(line):
             raise InputError("a cue's times are written as in '00:01:02.500 --> 00:01:04.000'.", source, number)
-        elif "-->" in following and line.strip() and (line.strip().isdigit() or not lines[number - 2].strip()):
+        elif "-->" in following and (line.strip().isdigit() or opens_block):
             continue  # The next cue's number or name.
-        elif _NO_CUE.match(line) and not lines[number - 2].strip():
+        elif _NO_CUE.match(line) and opens_block:
             in_cue = False
-        elif in_cue and line.strip():
-            kept.append(_STYLING.sub("", _WORD_TIME.sub("", line)).replace(":", "&#58;") + "&#32;")
-    events = pysubs2.SSAFile.from_string("\n".join(kept), "vtt", keep_html_tags=True)
-    if not places or len(events) != len(places):
+        elif in_cue:
+            text = html.unescape(_STYLING.sub("", _WORD_TIME.sub("", line)))
+            cues[-1].lines.extend(part.strip() for part in text.split("\\N") if part.strip())
+    if not cues:
         raise InputError("its cues cannot be read. Each starts as in '00:01:02.500 --> 00:01:04.000'.", source)
-    cues = [
-        _Cue(place, event.start / 1000, event.end / 1000, _lines(event.text))
-        for place, event in zip(places, events, strict=True)
-    ]
     return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)
 
 
-def _lines(text: str) -> list[str]:
-    return [line for raw in html.unescape(text).split("\\N") if (line := raw.strip())]
+def _seconds(time: str) -> float:
+    *_, hours, minutes, seconds, fraction = "0", *re.split("[:.,]", time)
+    return (1000 * (3600 * int(hours) + 60 * int(minutes) + int(seconds)) + int(fraction.ljust(3, "0"))) / 1000
 
 
 def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:

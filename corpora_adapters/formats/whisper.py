@@ -63,11 +63,9 @@ def _plain(value: object) -> str:
 
 def _times(segment: dict[str, Any], source: Source) -> list[float]:
     offsets = segment.get("offsets")
-    times, unit = (
-        ([offsets.get("from"), offsets.get("to")], 1000)
-        if isinstance(offsets, dict)
-        else ([segment.get("start"), segment.get("end")], 1)
-    )
+    times, unit = [segment.get("start"), segment.get("end")], 1
+    if isinstance(offsets, dict):  # whisper.cpp's are in milliseconds.
+        times, unit = [offsets.get("from"), offsets.get("to")], 1000
     try:
         seconds = [nan if time is None else float(time) / unit for time in times]
     except (TypeError, ValueError, OverflowError) as error:

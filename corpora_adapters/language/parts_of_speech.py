@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-__all__ = ["NO_GLOSS", "UD_TAGS", "Gloss", "align_tier", "aut_gloss", "bangor_pos", "gls_gloss", "mor_gloss"]
+__all__ = ["NO_GLOSS", "UD_TAGS", "Gloss", "aut_gloss", "gls_gloss", "mor_gloss"]
 
 _UD_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 UD_TAGS = frozenset(_UD_TAGS.split())
@@ -62,9 +62,7 @@ _MOR = {tag.lower(): tag for tag in UD_TAGS} | _by_code(
         "VERB": "v ger vcond vfut vger vimp vinf vpart vpas vpres vpret vsub",
     }
 )
-_MOR_NON_WORD = re.compile(r"[^|]*$|0|(cm|beg|end|bq|eq|bq2|eq2|punct)\||unk\|(xxx?|yyy?|www)$")
 _PARTICIPLE = re.compile(r"[-&:](PROG|PRESP|PASTP|PERF|ING|PP|P(RES|AST)_?PART)")
-_GLOSS_TAIL = re.compile(r"[123]+[SP]+$|PRES\b|[A-Z]+\[PRON")
 _AUT_FINITE = re.compile(r"[.+][AS]*V[. ][^+]*\b(PRES|PAST|IMPERF|FUT|COND|SUBJ|IMPER)\b")
 _GLS_TENSES = frozenset(
     ["PRES", "PAST", "NONPAST", "PST", "PRS", "IMP", "IMPERF", "FUT", "COND", "CONDIT", "IMPER", "SUBJ"]
@@ -118,11 +116,6 @@ def aut_gloss(gloss: str) -> Gloss:
     return Gloss(lemma, tag, finite.pop() if len(finite) == 1 and gloss != "unk" else None)
 
 
-def bangor_pos(gloss: str) -> str | None:
-    """The UD tag for one gloss of the Bangor Autoglosser; ``None`` for no gloss."""
-    return aut_gloss(gloss).tag
-
-
 @lru_cache(maxsize=1 << 16)
 def gls_gloss(gloss: str) -> Gloss:
     """One word of an interlinear gloss. Only its codes tell its class, so ``boat`` has no tag.
@@ -168,71 +161,3 @@ def _mor_finite(part: str) -> bool | None:
     if tag not in ("VERB", "AUX", "X") or _MOR_NOT_FINITE.search(part) or _PARTICIPLE.search(part):
         return False
     return True if tag != "X" and _MOR_FINITE.search(part) else None
-
-
-def _aut_items(tier: str) -> list[str]:
-    """The glosses of an ``%aut`` tier. Some hold spaces, and a word without one leaves an empty place."""
-    items: list[str] = []
-    lemma_goes_on = False
-    for piece in tier.replace("\n", " ").replace(" \t", " ").replace("\t", " ").split(" "):
-        if items and piece and (lemma_goes_on or _GLOSS_TAIL.match(piece)):
-            items[-1] += " " + piece
-        else:
-            items.append(piece)
-        lemma_goes_on = "." not in piece and items[-1] not in ("", "name", "unk") and "." not in items[-1]
-    return items
-
-
-def _shifted(glosses: list[Gloss], words: list[str]) -> bool:
-    """Whether some glosses spell out a word near their own, as when one is lost and another gained."""
-    spoken = [word.lower() for word in words]
-    strays = [at for at, gloss in enumerate(glosses) if gloss.lemma != spoken[at]]
-    if len(strays) < 2:
-        return False
-    unclaimed = {at: spoken[at] for at in strays}
-    lemmas = {glosses[at].lemma for at in strays} - {"name"}
-    if lemmas.isdisjoint(unclaimed.values()):
-        return False
-    for step in (-1, 1, -2, 2):
-        hits = {at for at in strays if unclaimed.get(at + step) == glosses[at].lemma != "name"}
-        # One short word proves nothing: Spanish "a una" is rightly glossed "to a".
-        if any(len(glosses[at].lemma) > 2 or at + 1 in hits for at in hits):
-            return True
-    return False
-
-
-def align_tier(name: str, tier: str, words: list[str], entries: list[int]) -> list[Gloss] | None:
-    """A gloss for each word, or ``None`` if the tier does not line up with the words.
-
-    Args:
-        name: ``"aut"``, which glosses every word once, or ``"mor"``.
-        tier: The tier's text. Its spaces matter.
-        words: The utterance's spoken words, without punctuation, ``xxx`` or ``&``-forms.
-        entries: How many entries each has in ``%mor``: none if it is retraced, two for ``wanna [: want to]``.
-
-    Example:
-        >>> [gloss.tag for gloss in align_tier("mor", "pro|I v|want inf|to .", ["I", "I", "wanna"], [0, 1, 2])]
-        [None, 'PRON', 'VERB']
-    """
-    if name == "mor":
-        return _align_mor(tier, words, entries)
-    items = _aut_items(tier)
-    if len(items) != len(words):
-        items = [item for item in items if item]
-    glosses = list(map(aut_gloss, items))
-    return None if len(glosses) != len(words) or _shifted(glosses, words) else glosses
-
-
-def _align_mor(tier: str, words: list[str], entries: list[int]) -> list[Gloss] | None:
-    glosses = [mor_gloss(item) for item in tier.split() if not _MOR_NON_WORD.match(item)]
-    glossed = [word for word, count in zip(words, entries, strict=True) for _ in range(count)]
-    if len(glosses) != len(glossed) or _shifted(glosses, glossed):
-        return None
-    aligned, first = [], 0
-    for count in entries:
-        gloss = glosses[first] if count else NO_GLOSS
-        if count > 1 and any(part.finite for part in glosses[first : first + count]):
-            gloss = gloss._replace(finite=True)
-        aligned.append(gloss)
-        first += count
-    return aligned

@@ -19,7 +19,7 @@ class SplitTexts(NamedTuple):
     forms: np.ndarray
 
 
-def split_texts(texts: np.ndarray | pa.Array) -> SplitTexts:
+def split_texts(texts: list[str] | np.ndarray) -> SplitTexts:
     """Split each text at its spaces. A missing text has no words.
 
     >>> split_texts(np.array(["la casa", None, " la"]))

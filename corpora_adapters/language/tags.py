@@ -99,18 +99,9 @@ def language_code(text: str) -> str:
 @cache
 def language_name(code: str) -> str:
     """The English name of a language, or the code itself if it has none."""
-    from langcodes.data_dicts import LANGUAGE_ALPHA3
-    from language_data.util import data_filename
+    import langcodes
 
-    if not _iso(code):
-        return code
-    # The registry has the names too, and is far quicker to open than the table behind ``display_name``.
-    registry = Path(data_filename("language-subtag-registry.txt")).read_text(encoding="utf-8")
-    subtags = [*(short for short, long in LANGUAGE_ALPHA3.items() if long == code), code]
-    found = (
-        re.search(rf"Type: language\nSubtag: {re.escape(tag)}\nDescription: ([^(\n]+)", registry) for tag in subtags
-    )
-    return next((name[1].strip() for name in found if name), code)
+    return langcodes.get(code, normalize=code != "hbs").language_name() if _iso(code) else code
 
 
 def interpret(tag: str, meanings: Mapping[str, str] | None = None) -> Meaning | None:

@@ -6,9 +6,7 @@ since the language may change after it. Each Han character is a word, and so is 
 hashtag, which its writer made of words.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count
 
 import numpy as np
 import regex
@@ -50,6 +48,7 @@ _QUOTED = regex.compile(r"^[ \t]{0,3}(?:>|&gt;)++(?![:;=_.-]|[^<>\n]{1,300}<(?![
 _PUNCTUATION = regex.compile(r"[\p{P}`´]+")
 # Whether each code point is white space to ``str.split``. None above U+3000 is.
 _SPACE = np.array([chr(point).isspace() for point in range(0x3002)])
+_PIECE = [("text", object), ("start", np.int32), ("length", np.int32), ("word", np.int8)]
 
 
 def is_word(token: str) -> bool:
@@ -64,11 +63,11 @@ def is_punctuation(token: str) -> bool:
     return _PUNCTUATION.fullmatch(token) is not None
 
 
-def _cut(chunk: str) -> list[tuple[str, int, bool]]:
-    """The text, place and wordhood of each token in a stretch without spaces."""
+def _cut(chunk: str) -> list[tuple[str, int, int, bool]]:
+    """Each token in a stretch without spaces, as a ``_PIECE``."""
     if chunk.isascii() and chunk.isalpha():
-        return [(chunk, 0, is_word(chunk))]
-    return [(found[0], found.start(), found.lastgroup == "word") for found in _TOKEN.finditer(chunk)]
+        return [(chunk, 0, len(chunk), is_word(chunk))]
+    return [(found[0], found.start(), len(found[0]), found.lastgroup == "word") for found in _TOKEN.finditer(chunk)]
 
 
 def _quoted(texts: Sequence[str], text_starts: np.ndarray, places: np.ndarray, notes: list[Note] | None) -> np.ndarray:
@@ -81,13 +80,8 @@ def _quoted(texts: Sequence[str], text_starts: np.ndarray, places: np.ndarray, n
         for edge in line.span()
     ]
     if edges and notes is not None:
-        notes.append(
-            Note(
-                "quoted line",
-                "a line that starts with > quotes someone, and is not counted as words.",
-                times=len(edges) // 2,
-            )
-        )
+        message = "a line that starts with > quotes someone, and is not counted as words."
+        notes.append(Note("quoted line", message, times=len(edges) // 2))
     return np.searchsorted(edges, places, side="right") % 2 == 1
 
 
@@ -102,28 +96,21 @@ def tokenise_all(texts: Sequence[str], notes: list[Note] | None = None) -> dict[
     points = np.frombuffer(f" {joined}".encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
     space = _SPACE.take(points, mode="clip")
     chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(numbers.__getitem__, joined.split()), dtype=np.intp)
+    numbers: dict[str, int] = {}
+    chunks = np.array([numbers.setdefault(chunk, len(numbers)) for chunk in joined.split()], dtype=int)
 
-    cuts = list(map(_cut, numbers))
-    sizes = np.fromiter(map(len, cuts), dtype=np.intp, count=len(cuts))
-    pieces = np.array(list(chain.from_iterable(cuts)), dtype=[("text", "O"), ("start", "i8"), ("word", "i1")])
-    counts = sizes[codes]
-    piece = np.arange(counts.sum()) + np.repeat(np.cumsum(sizes)[codes] - np.cumsum(counts), counts)
+    cuts = [_cut(chunk) for chunk in numbers]
+    pieces = np.array([piece for cut in cuts for piece in cut], dtype=_PIECE)
+    sizes = np.array([len(cut) for cut in cuts], dtype=int)
+    counts = sizes[chunks]  # Each chunk of the text stands for all the pieces of its distinct form.
+    piece = np.arange(counts.sum()) + np.repeat(np.cumsum(sizes)[chunks] - np.cumsum(counts), counts)
 
-    spans = np.fromiter(map(len, texts), dtype=np.intp, count=len(texts)) + 1
-    text_starts = np.cumsum(spans) - spans
-    row = np.searchsorted(text_starts, chunk_starts, side="right") - 1
-    start = np.repeat(chunk_starts - text_starts[row], counts) + pieces["start"][piece]
-    length = np.fromiter(map(len, pieces["text"]), dtype=np.intp, count=len(pieces))
-    kind = np.array(["other", "untagged"], dtype=object)[pieces["word"]]
-    row, kind = np.repeat(row, counts), kind[piece]
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    row = np.repeat(np.searchsorted(text_starts, chunk_starts, side="right") - 1, counts)
+    place = np.repeat(chunk_starts, counts) + pieces["start"][piece]
+    kind = np.array(["other", "untagged"], dtype=object)[pieces["word"][piece]]
     if ">" in joined or "&gt;" in joined:
-        kind[_quoted(texts, text_starts, text_starts[row] + start, notes)] = "other"
-    return {
-        "row": row,
-        "text": pieces["text"][piece],
-        "kind": kind,
-        "char_start": start.astype(np.int32),
-        "char_end": (start + length[piece]).astype(np.int32),
-    }
+        kind[_quoted(texts, text_starts, place, notes)] = "other"
+    start = (place - text_starts[row]).astype(np.int32)
+    end = start + pieces["length"][piece]
+    return {"row": row, "text": pieces["text"][piece], "kind": kind, "char_start": start, "char_end": end}

@@ -29,25 +29,25 @@ def tagged_by_utterance(
     none = np.full(len(tokens["row"]), None)
     marked, language, kind = pd.notna(tokens.get("tag", none)), tokens.pop("language", none), tokens.pop("kind", none)
     word = kind != "other"
+    row = tokens["row"]
     codes, found = pd.factorize(tags)
     of_words = [_of_words(tag, found, meanings) for tag in found]
-    single = np.bincount(tokens["row"], word, len(tags)) <= 1
-    several = np.array([*(tag is None for tag in of_words), False])[codes]
+    # Each list ends with the value for a missing tag, whose code is -1.
     tag = np.array([*(tag or None for tag in of_words), None], dtype=object)[codes]
-    mixed = single & np.array([*(_kind(tag, meanings) in _NO_ONE_LANGUAGE for tag in found), False])[codes]
-    tag[mixed] = tags[mixed]
+    several = np.array([*(tag is None for tag in of_words), False])[codes]
+    mixed = np.array([*(_kind(tag, meanings) in _NO_ONE_LANGUAGE for tag in found), False])[codes]
+    mixed_word = mixed & (np.bincount(row, word, len(tags)) <= 1)
+    tag[mixed_word], several[mixed_word] = tags[mixed_word], False
     # Where such an utterance has no marks, the language for unmarked words would contradict its tag.
-    unsettled = several & ~mixed & (np.bincount(tokens["row"], marked & word, len(tags)) == 0)
-    language = np.where(unsettled[tokens["row"]], none, language)
-    if count := len(np.unique(tokens["row"][(several & ~mixed)[tokens["row"]] & word & pd.isna(language)])):
+    unsettled = several & (np.bincount(row, marked & word, len(tags)) == 0)
+    language = np.where(unsettled[row], none, language)
+    if count := len(np.unique(row[several[row] & word & pd.isna(language)])):
         message = "an utterance tagged as having several languages does not say which word has which."
         notes.append(Note("untagged words", f"{message} Give `languages=` to have them tagged.", times=count))
-    of_row = tag[tokens["row"]]
     # A word's own mark comes first, then its row's tag, and last the language that the user gave to unmarked words.
     own = np.where(pd.notna(language), language, kind)
-    return tokens | {
-        "tag": np.select([~word, marked, pd.notna(of_row)], [np.array("other", object), own, of_row], language)
-    }
+    choices = [np.array("other", object), own, tag[row]]
+    return tokens | {"tag": np.select([~word, marked, pd.notna(tag)[row]], choices, language)}
 
 
 def _kind(tag: str, meanings: Mapping[str, str]) -> str | None:

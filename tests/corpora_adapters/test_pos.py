@@ -3,14 +3,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora_adapters import read
-from corpora_adapters.language.parts_of_speech import UD_TAGS, align_tier, aut_gloss, bangor_pos, gls_gloss, mor_gloss
+from corpora_adapters.language.parts_of_speech import UD_TAGS, aut_gloss, gls_gloss, mor_gloss
 
 
-def aligned(name, tier, text):
-    """The words' tags. A word that ends in * is retraced."""
-    words = text.split()
-    glosses = align_tier(name, tier, [word.rstrip("*") for word in words], [int(word[-1] != "*") for word in words])
-    return glosses and [gloss.tag for gloss in glosses]
+@pytest.fixture
+def aligned(tmp_path):
+    def tags(name, tier, text):
+        """The words' tags, or ``None`` if the tier does not fit. A word that ends in * is retraced."""
+        lines = f"@Begin\n*ANA:\t{text.replace('*', ' [/]')} .\n%{name}:\t{tier}\n@End\n"
+        (tmp_path / "talk.cha").write_text(lines, encoding="utf-8")
+        found = read(tmp_path / "talk.cha")
+        return None if "misaligned gloss tier" in set(found.notes["topic"]) else found.tokens["pos"].tolist()
+
+    return tags
 
 
 @pytest.mark.parametrize(
@@ -40,7 +45,7 @@ def aligned(name, tier, text):
     ],
 )
 def test_bangor_glosses(gloss, tag):
-    assert bangor_pos(gloss) == tag
+    assert aut_gloss(gloss).tag == tag
 
 
 @pytest.mark.parametrize(
@@ -67,7 +72,7 @@ def test_mor_items(item, tag):
     assert mor_gloss(item).tag == tag
 
 
-def test_aut_glosses_with_spaces_and_empty_places():
+def test_aut_glosses_with_spaces_and_empty_places(aligned):
     tier = " ha.IM+V 3S PRES.[or].has.V.3S.PRES with me.PREP+PRON.MF.1S  give.V+ME[PRON.1S] LO[PRON.M.3S] unk"
     found = aligned("aut", tier, "Ana's has conmigo lonchear dámelo zumba")
     assert found == [None, "VERB", "ADP", None, "VERB", "X"]
@@ -75,7 +80,7 @@ def test_aut_glosses_with_spaces_and_empty_places():
     assert aligned("aut", "we.PRON  we.PRON\n\tsing.V ", "we* we sing") == ["PRON", "PRON", "VERB"]
 
 
-def test_mor_skips_retraced_words_punctuation_and_omissions():
+def test_mor_skips_retraced_words_punctuation_and_omissions(aligned):
     tier = "co|well cm|cm pro|we 0aux|be v|sing-PRESP ."
     assert aligned("mor", tier, "well I* we singing") == ["INTJ", None, "PRON", "VERB"]
 
@@ -90,24 +95,20 @@ def test_mor_skips_retraced_words_punctuation_and_omissions():
         ("aut", "I.PRON go.V to.PREP", "oh I go"),
     ],
 )
-def test_a_tier_that_does_not_line_up_gives_no_tags(name, tier, text):
+def test_a_tier_that_does_not_line_up_gives_no_tags(aligned, name, tier, text):
     assert aligned(name, tier, text) is None
 
 
-def test_a_translation_that_spells_its_neighbour_is_no_shift():
+def test_a_translation_that_spells_its_neighbour_is_no_shift(aligned):
     assert aligned("aut", "go.V to.PREP a.DET party.N", "voy a una fiesta") == ["VERB", "ADP", "DET", "NOUN"]
 
 
-@given(st.sampled_from(["aut", "mor"]), st.text("ab VN.|+~$#[]\t\n0", max_size=20), st.lists(st.integers(0, 2)))
-def test_any_tier_gives_a_ud_tag_for_each_word_or_nothing(name, tier, entries):
-    glosses = align_tier(name, tier, ["a"] * len(entries), entries)
-    assert glosses is None or (len(glosses) == len(entries) and {gloss.tag for gloss in glosses} <= UD_TAGS | {None})
-
-
-@given(tier=st.text("ab VN.|+~$#[]\t0", max_size=20), words=st.integers(1, 6))
-def test_any_gls_tier_gives_a_ud_tag_for_each_word_or_nothing(tmp_path_factory, tier, words):
+@given(
+    name=st.sampled_from(["aut", "mor", "gls"]), tier=st.text("ab VN.|+~$#[]\t0", max_size=20), words=st.integers(1, 6)
+)
+def test_any_gloss_tier_gives_a_ud_tag_for_each_word_or_nothing(tmp_path_factory, name, tier, words):
     path = tmp_path_factory.mktemp("gls") / "talk.cha"
-    path.write_text(f"@Begin\n@Languages:\tcym\n*ANA:\t{'a ' * words}.\n%gls:\tbe.3S.PRES {tier}\n@End\n")
+    path.write_text(f"@Begin\n@Languages:\tcym\n*ANA:\t{'a ' * words}.\n%{name}:\tv|be.3S.PRES {tier}\n@End\n")
     tags = read(path).tokens["pos"]
     assert len(tags) == words and set(tags.dropna()) <= UD_TAGS
 

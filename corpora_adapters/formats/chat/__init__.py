@@ -5,9 +5,9 @@ files is two people.
 """
 
 import re
+from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import Note
@@ -39,7 +39,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     episode, conversations = headers.episodes(tiers.line, source.label)
     if not len(codes):
         notes.append(Note("empty file", "it has no utterances."))
-    utterances = {
+    utterances: dict[str, Any] = {
         "conversation": np.array(conversations["conversation"], dtype=object)[episode],
         "speaker": np.array(speakers["speaker"], dtype=object)[codes],
         "text": tiers.text,
@@ -48,9 +48,9 @@ def read(source: Source, options: ReadOptions) -> Document:
         "line": tiers.line,
         "withheld": words.withheld,
     }
-    for column, names in {"translation": ["translation"], "gloss": ["gls", "aut"]}.items():
-        if found := [tiers.dependent[name] for name in names if name in tiers.dependent]:
-            texts = pc.utf8_trim_whitespace(pc.coalesce(*found))
-            utterances[column] = texts.to_numpy(zero_copy_only=False, writable=True)
-            utterances[column][pc.binary_length(texts).to_numpy(zero_copy_only=False) == 0] = None
+    for name, column in {"eng": "translation", "aut": "gloss", "gls": "gloss"}.items():
+        for row, text in tiers.dependent.get(name, {}).items():
+            if column not in utterances:
+                utterances[column] = [None] * len(codes)
+            utterances[column][row] = text.strip() or None
     return Document(utterances, tokens, speakers, conversations, notes)

@@ -7,6 +7,7 @@ import numpy as np
 
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.chat.tiers import Tiers
+from corpora_adapters.tables import coded
 
 __all__ = ["Headers"]
 
@@ -40,7 +41,7 @@ class Headers:
     def speakers(self, tiers: Tiers, label: str, notes: list[Note]) -> tuple[np.ndarray, dict[str, list[Any]]]:
         """The columns of a speaker table, and each utterance's row in it."""
         declared = self._declared()
-        spelt, spellings = tiers.speaker.codes, tiers.speaker.values
+        spelt, spellings = coded(tiers.speaker)
         people: dict[str, dict[str, Any]] = {}
         for at, code in enumerate(spellings):
             if code.upper() not in declared and declared:

@@ -41,11 +41,12 @@ class Languages:
     def of(self, words: Words, lines: np.ndarray, notes: list[Note]) -> dict[str, Coded]:
         """The token columns ``tag``, ``language`` and ``kind``."""
         default = self._default(words, notes)
-        precode, precodes = coded(words.precode)
-        codes, pairs = coded(words.marker * len(precodes) + precode[words.row])
+        markers = words.marker.values  # Each pair of a marker and a precode is looked at once.
+        codes, pairs = coded(words.marker.codes * len(markers) + words.precode.codes[words.row])
         table = np.empty((len(pairs), 3), dtype=object)
         for at, pair in enumerate(pairs):
-            tag = self._tag(words.markers[pair // len(precodes)], precodes[pair % len(precodes)] or default)
+            marker, precode = divmod(pair, len(markers))
+            tag = self._tag(markers[marker], markers[precode] or default)
             meaning = Meaning(None, "untagged") if tag is None else self._meaning(tag)
             if meaning is None:
                 rows = words.row[codes == at]
@@ -57,7 +58,7 @@ class Languages:
 
     def _default(self, words: Words, notes: list[Note]) -> str | None:
         """The first language; but a file that declares several and marks no word does not say which has which."""
-        if len(self._declared) > 1 and not any(words.markers) and not any(words.precode):
+        if len(self._declared) > 1 and not words.marker.codes.any() and not words.precode.codes.any():
             if len(words.row) and not self._unmarked:
                 message = (
                     f"it declares {' and '.join(self._declared[:5])} but marks no word, so its words are untagged."

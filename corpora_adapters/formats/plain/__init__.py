@@ -144,7 +144,7 @@ def _turns(lines: Sequence[str], options: ReadOptions, found: dict[str, list[int
             found["name without a colon"].append(number)
             speaking = True
         elif _BREAK.match(line):
-            part, speaking = part + speaking, False
+            part, speaking = part + 1 if speaking else part, False
         elif not speaking or (not role and (heading or not line or (_ASIDE.fullmatch(line) and not overlapping))):
             found["not speech"].append(number)
         elif not role and (own_number or not turns[-1].spoken[-1].text):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
@@ -67,11 +67,8 @@ def _bracketed(text: str, speech: list[Line], notes: list[Note]) -> list[tuple[i
     if opened:
         message = "a bracket in a speech is never closed; the rest of its sentence was taken for a direction."
         notes.append(speech[0].note("unclosed bracket", message))
-    starts = {}
-    if opened:
-        position = 0
-        for at, line in enumerate(speech):
-            starts[position], position = at, position + len(line.text) + 1
+    line_starts = accumulate((len(line.text) + 1 for line in speech), initial=0)
+    starts = {start: at for at, start in enumerate(line_starts)}
     end = 0
     for start in opened:
         if start < end:

@@ -63,19 +63,16 @@ class Margins:
         self._margin = commonest(sample.speech.left for sample in samples)
         self._samples = [s for s in samples if not centred(s.cue, s.speech) or abs(s.speech.left - self._margin) < 0.5]
         self._places = [sample.at for sample in self._samples]
-        self._margins: dict[tuple[int, int], float] = {}
         self.inset = self._inset()
 
     def margin_at(self, at: int) -> float:
         """The margin of the speeches near this line, on its page if that has any. Margins may change."""
-        middle, sheet = key = bisect(self._places, at), self._sheets[at]
-        if key not in self._margins:
-            order = (middle - 1, middle, middle - 2, middle + 1, middle - 3, middle + 2)
-            near = [self._samples[n] for n in order if 0 <= n < len(self._samples)]
-            here = [sample for sample in near if self._sheets[sample.at] == sheet]
-            usual = [s for s in here if abs(s.cue.left - s.speech.left - self.step) <= 4] or here or near
-            self._margins[key] = median_low([sample.speech.left for sample in usual[:3]] or [self._margin])
-        return self._margins[key]
+        middle, sheet = bisect(self._places, at), self._sheets[at]
+        order = (middle - 1, middle, middle - 2, middle + 1, middle - 3, middle + 2)
+        near = [self._samples[n] for n in order if 0 <= n < len(self._samples)]
+        here = [sample for sample in near if self._sheets[sample.at] == sheet]
+        usual = [s for s in here if abs(s.cue.left - s.speech.left - self.step) <= 4] or here or near
+        return median_low([sample.speech.left for sample in usual[:3]] or [self._margin])
 
     def is_set_in(self, at: int) -> bool:
         """Whether the line is nearer the speeches' margin than the action's."""

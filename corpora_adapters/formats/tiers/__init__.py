@@ -84,11 +84,8 @@ def tiers_document(
 
 def _notes(speech: list[Tier], others: list[Tier], said: list[Utterance], options: ReadOptions) -> list[Note]:
     listed = ", ".join(tier.name for tier in others[:30])
-    notes = (
-        [Note("other tiers", f"not read as speech: {listed}. To choose the tiers, give `tiers=`.", times=len(others))]
-        if others
-        else []
-    )
+    message = f"not read as speech: {listed}. To choose the tiers, give `tiers=`."
+    notes = [Note("other tiers", message, times=len(others))] if others else []
     empty = [one.line for tier in speech for one in tier.annotations if not one.value or is_silence(one)]
     notes += noted("empty annotation", "an annotation with no text, or only a pause, was left out.", empty)
     joined = [one.parts[0].line for one in said if len(one.parts) > 1]

@@ -115,13 +115,11 @@ def _without_copies(tiers: list[Tier]) -> list[Tier]:
     for tier in sorted(tiers, key=doubt):
         own = {(annotation.start, annotation.end) for annotation in tier.filled}
         if (rival := spoken.setdefault(speakers[tier], tier)) is not tier:
-            copy = 2 * sum(bool(one and one.value) for one in covering(tier.filled, rival.annotations)) > len(
-                tier.filled
-            )
+            alongside = sum(bool(one and one.value) for one in covering(tier.filled, rival.annotations))
+            copy = 2 * alongside > len(tier.filled)
         else:
-            foreign = (
-                not tier.participant and bool(kinds) and tier.kind not in kinds and not names.says(names.SPEECH, tier)
-            )
+            odd_type = not tier.participant and bool(kinds) and tier.kind not in kinds
+            foreign = odd_type and not names.says(names.SPEECH, tier)
             copy = foreign or len(own & spans[tier.participant]) > 0.8 * len(own)
         if not copy:
             kept.add(tier)

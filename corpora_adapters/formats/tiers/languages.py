@@ -55,15 +55,15 @@ def _word_tier(speech: Tier, languages: Tier, tiers: list[Tier]) -> Tier | None:
     return next(filter(_is_timed, spelt_out), None) if _is_timed(languages) else None
 
 
-def _tags(holder: Tier, languages: Tier) -> dict[Annotation, list[str] | None]:
-    """The tags of each annotation of ``holder``; ``None`` where they cover only a part of it."""
-    if not (_is_timed(languages) and _is_timed(holder)):
-        own = under(languages, holder)
+def _tags(tagged_tier: Tier, languages: Tier) -> dict[Annotation, list[str] | None]:
+    """The tags of each annotation of ``tagged_tier``; ``None`` where they cover only a part of it."""
+    if not (_is_timed(languages) and _is_timed(tagged_tier)):
+        own = under(languages, tagged_tier)
         partial = languages.constraint == "Included_In"
-        return {one: None if partial and own[one] else [tag.value for tag in own[one]] for one in holder.filled}
+        return {one: None if partial and own[one] else [tag.value for tag in own[one]] for one in tagged_tier.filled}
     tags: dict[Annotation, list[str] | None] = {}
     ends = [tag.end for tag in languages.filled]
-    for one in holder.filled:
+    for one in tagged_tier.filled:
         shares: dict[str, float] = defaultdict(float)
         at = bisect_right(ends, one.start)
         while at < len(ends) and (tag := languages.filled[at]).start < one.end:
@@ -73,7 +73,8 @@ def _tags(holder: Tier, languages: Tier) -> dict[Annotation, list[str] | None]:
                 shares[tag.value] += overlap / (one.end - one.start)
             at += 1
         most = [tag for tag, share in shares.items() if share >= (_MOST if " " in one.value else 0.5)]
-        tags[one] = most[:1] if most and (len(shares) == 1 or " " not in one.value) else None if shares else []
+        whole = not shares or (most and (len(shares) == 1 or " " not in one.value))
+        tags[one] = most[:1] if whole else None
     return tags
 
 

@@ -81,13 +81,13 @@ def covering(inner: list[Annotation], outer: list[Annotation]) -> list[Annotatio
     return found
 
 
-def under(tier: Tier, holder: Tier) -> dict[Annotation | None, list[Annotation]]:
-    """The tier's annotations, by the annotation of ``holder`` that each belongs to: by descent, or else by time."""
-    shared = next((one for one in tier.lineage() if one in holder.lineage()), None)
+def under(tier: Tier, outer: Tier) -> dict[Annotation | None, list[Annotation]]:
+    """The tier's annotations, by the annotation of ``outer`` that each belongs to: by descent, or else by time."""
+    shared = next((one for one in tier.lineage() if one in outer.lineage()), None)
     if shared is None:
-        owners = covering(tier.filled, holder.annotations)
+        owners = covering(tier.filled, outer.annotations)
     else:
-        standing = {_ancestor(one, holder, shared): one for one in holder.annotations}
+        standing = {_ancestor(one, outer, shared): one for one in outer.annotations}
         owners = [standing.get(_ancestor(one, tier, shared)) for one in tier.filled]
     groups = defaultdict(list)
     for one, owner in zip(tier.filled, owners, strict=True):

@@ -64,8 +64,8 @@ def renderings(others: list[Tier], speech: list[Tier], said: list[Utterance]) ->
         if (role := _role(tier)) is None:
             continue
         rows: dict[Annotation, tuple[float, int]] = {}  # Where speakers overlap, the one that starts nearest.
-        for holder in _holders(tier, speech):
-            for part, own in under(tier, holder).items():
+        for spoken in _rendered(tier, speech):
+            for part, own in under(tier, spoken).items():
                 for one in own if part in row_of else ():
                     rival = abs(said[row_of[part]].parts[0].place[0] - one.place[0]), row_of[part]
                     rows[one] = min(rival, rows.get(one, rival))
@@ -91,7 +91,7 @@ def _role(tier: Tier) -> str | None:
     return "translation" if in_it and any(" " in value for value in tier.values) else None
 
 
-def _holders(tier: Tier, speech: list[Tier]) -> list[Tier]:
+def _rendered(tier: Tier, speech: list[Tier]) -> list[Tier]:
     """The speech tiers that it may render: that of its family, or else its speaker's, or else any."""
     family = [one for one in speech if one.lineage()[-1] is tier.lineage()[-1]]
     return family or [one for one in speech if names.owner(one) == names.owner(tier) != ""] or speech

@@ -22,8 +22,10 @@ Block = str | list[str]
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 # What holds text that is read. python-docx's own ``Paragraph.text`` leaves out tracked insertions and these fields.
-_HOLDERS = {_W + name for name in ("tbl", "hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent", "fldSimple")}
-_HOLDERS |= {_W + name for name in ("customXml", "bdo", "dir")}
+_CONTAINERS = {
+    _W + name for name in ("tbl", "hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent", "fldSimple")
+}
+_CONTAINERS |= {_W + name for name in ("customXml", "bdo", "dir")}
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _BAD_CONTENT = (KeyError, ValueError, SyntaxError, AttributeError, TypeError)
 
@@ -56,7 +58,7 @@ class WordText:
                 yield from self._lines(element)
             elif element.tag == f"{_W}tr":
                 yield [self._cell(cell) for cell in element.iterfind(f"{_W}tc")]
-            elif element.tag in _HOLDERS:
+            elif element.tag in _CONTAINERS:
                 yield from self._blocks(element)
 
     def _cell(self, cell: Any) -> str:
@@ -65,7 +67,7 @@ class WordText:
     def _runs(self, element: Any) -> Iterator[tuple[list[str], str]]:
         """Each run's styles and text."""
         for child in element:
-            if child.tag in _HOLDERS:
+            if child.tag in _CONTAINERS:
                 yield from self._runs(child)
             elif child.tag == f"{_W}r":
                 parts = ((part.text or "") if part.tag == f"{_W}t" else _CHARACTERS.get(part.tag, "") for part in child)

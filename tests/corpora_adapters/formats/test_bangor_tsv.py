@@ -32,6 +32,15 @@ def test_a_word_table(tmp_path, text):
     assert found.notes.empty
 
 
+def test_a_change_of_speaker_starts_an_utterance_even_under_one_number(tmp_path):
+    (tmp_path / "a.tsv").write_text(ROWS.replace("4\t2\t", "4\t1\t").replace("5\t3\t", "5\t1\t"))
+    assert read(tmp_path).utterances[["speaker", "text"]].to_numpy().tolist() == [
+        ["a:ANA", 'na "house .'],
+        ["a:BEN", "www"],
+        ["a:ANA", "ok"],
+    ]
+
+
 def test_a_row_without_a_speaker_is_named(tmp_path):
     (tmp_path / "a.tsv").write_text(ROWS.replace("BEN", ""))
     with pytest.raises(InputError, match=r"line 5: .*no speaker"):

@@ -94,6 +94,11 @@ def test_speakers_times_and_replies(chat):
     ]
 
 
+def test_speech_is_withheld_only_if_www_stands_for_all_of_it(chat):
+    found = chat("*ANA:\tI saw www today .\n*BEN:\twww www .\n*ANA:\txxx .\n*BEN:\t&=laughs www .")
+    assert found.utterances["withheld"].tolist() == [False, True, False, True]
+
+
 def test_older_editions(chat):
     head = "@Begin\n@Languages:\tcy , en\n@Comment:\tMarkers: @1 = Welsh, @2 = English, @0 = Undetermined, @21 = both\n"
     found = chat(
