@@ -7,7 +7,6 @@ from .bridge import write_tokens as write_tokens
 from .bridge.extracting import selected_ids as selected_ids
 from .building.assembly import assemble as assemble
 from .building.collector import collector_paused as collector_paused
-from .building.columns import GrowingColumns as GrowingColumns
 from .building.document import Document as Document
 from .building.joining import concatenate as concatenate
 from .building.joining import stacked as stacked

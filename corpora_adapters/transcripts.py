@@ -65,11 +65,8 @@ class Transcripts(Tables):
             ['Ben']
         """
         wanted = list(conversations)
-        tables = {
-            name: table[table["conversation"].isin(wanted)].reset_index(drop=True)
-            for name in ("tokens", "utterances", "conversations")
-            for table in [getattr(self, name)]
-        }
+        tables = {name: getattr(self, name) for name in ("tokens", "utterances", "conversations")}
+        tables = {name: rows[rows["conversation"].isin(wanted)].reset_index(drop=True) for name, rows in tables.items()}
         present = self.speakers["speaker"].isin(tables["utterances"]["speaker"])
         return replace(self, speakers=self.speakers[present].reset_index(drop=True), **tables)
 

@@ -281,5 +281,4 @@ def _document(sentences: Sequence[_Sentence], source: Source, notes: list[Note])
         "tag": [value or None for value in tag],
         "pos": [_UD.get(value.upper()) for value in pos],
     }
-    names = list(dict.fromkeys(speakers))
-    return Document(utterances, tokens, {"speaker": list(map(source.qualify, names)), "name": names}, notes=notes)
+    return Document(utterances, tokens, {"speaker": utterances["speaker"], "name": speakers}, notes=notes)

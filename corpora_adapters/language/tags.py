@@ -100,8 +100,12 @@ def language_code(text: str) -> str:
 def language_name(code: str) -> str:
     """The English name of a language, or the code itself if it has none."""
     import langcodes
+    from language_data.names import code_to_names
 
-    return langcodes.get(code, normalize=code != "hbs").language_name() if _iso(code) else code
+    if not _iso(code):
+        return code
+    subtag = "sh" if code == "hbs" else langcodes.standardize_tag(code)
+    return str(code_to_names(subtag).get("en", code)).partition(" (")[0]
 
 
 def interpret(tag: str, meanings: Mapping[str, str] | None = None) -> Meaning | None:

@@ -47,9 +47,8 @@ def _document(conversation: Conversation, languages: list[str]) -> Element:
         SubElement(header, "PROPERTY", NAME=UNTIMED).text = "true"
     order = SubElement(root, "TIME_ORDER")
     slots: dict[tuple[int, int], str] = {}
-    for time, row, side in sorted(
-        (time, row, side) for row, span in enumerate(_spans(conversation.said)) for side, time in enumerate(span)
-    ):
+    edges = [(time, row, side) for row, span in enumerate(_spans(conversation.said)) for side, time in enumerate(span)]
+    for time, row, side in sorted(edges):
         slots[row, side] = f"ts{len(slots) + 1}"
         SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slots[row, side], TIME_VALUE=str(time))
 
@@ -75,9 +74,9 @@ def _spans(said: list[Said]) -> list[list[int]]:
             length = _UNTIMED_LENGTH if not spans or spans[-1][1] - spans[-1][0] == _UNTIMED_LENGTH else 1
             start = spans[-1][1] if spans else 0
             following = said[at + 1].start if at + 1 < len(said) else None
-            span = (
-                [start, start + length] if following is None else [max(0, min(start, following - 1)), max(following, 1)]
-            )
+            span = [start, start + length]
+            if following is not None:
+                span = [max(0, min(start, following - 1)), max(following, 1)]
         else:
             span = [one.start, one.end]
         if (before := latest.get(one.speaker)) and span[0] < before[1]:

@@ -93,9 +93,7 @@ def _without_hidden(text: str) -> str:
         if end < 0:
             unclosed.add(opener[0])
             continue
-        kept += [
-            text[position : opener.start()],
-            _GONE + f"\n{_GONE}" * text.count("\n", opener.start(), end),
-        ]
+        line_ends = text.count("\n", opener.start(), end)
+        kept += [text[position : opener.start()], _GONE + f"\n{_GONE}" * line_ends]
         position = end + 2
     return "".join([*kept, text[position:]])

@@ -57,10 +57,7 @@ def pdf_rows(source: Source, notes: list[Note]) -> list[Row]:
             message = "not a PDF that can be opened; it may be damaged or cut short. Save or fetch it again."
         raise InputError(message, source) from error
     if not any(pages) or len(pictures) > len(pages) / 2:
-        raise InputError(
-            "the PDF has no text, as when its pages are scanned. Run OCR on it first.",
-            source,
-        )
+        raise InputError("the PDF has no text, as when its pages are scanned. Run OCR on it first.", source)
     if pictures:
         message = f"pictures with no text were not read, the first on page {pictures[0]}."
         notes.append(Note("scanned page", message, times=len(pictures)))

@@ -4,11 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from corpora_adapters.errors import Note
-from corpora_adapters.formats.screenplay.asides import (
-    mark_translations,
-    mark_unbracketed_directions,
-    strip_brackets,
-)
+from corpora_adapters.formats.screenplay.asides import mark_translations, mark_unbracketed_directions, strip_brackets
 from corpora_adapters.formats.screenplay.cues import Cue, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, Role
 

@@ -20,7 +20,7 @@ def text_rows(lines: list[str]) -> list[Row]:
     rows, space = [], 1
     for number, line in enumerate(lines, 1):
         for turns, part in enumerate(line.translate(_UNSEEN).split("\f")):
-            page = page and page + bool(turns)
+            page = page + 1 if page and turns else page
             if "\t" in part:  # A tab parts cells even where it is one column wide.
                 part = re.sub(r"(?<=\S)\t", " \t", part).expandtabs()
             if cells := [Cell(*cell.span(), cell[0]) for cell in _CELL.finditer(part)]:

@@ -118,7 +118,7 @@ def test_text_in_other_languages_is_refused_or_left_untagged():
         (
             "ell,eng",
             "kalimera ti kaneis simera see you later den ksero tipota file",
-            "script of Modern Greek.*samples=",
+            "script of Greek.*samples=",
         ),
     ],
 )
@@ -129,7 +129,7 @@ def test_a_language_typed_in_another_script_is_refused(languages, text, message)
 
 def test_a_language_typed_in_both_scripts_gets_a_warning():
     text = "καλημέρα σας τι κάνετε σήμερα kalimera kaneis simera see you later ksero tipota"
-    with pytest.warns(DialogcsWarning, match="5 of the 8 words that are not in the script of Modern Greek"):
+    with pytest.warns(DialogcsWarning, match="5 of the 8 words that are not in the script of Greek"):
         Tagger.for_languages("ell,eng").tag([text.split()])
 
 
@@ -171,7 +171,7 @@ def test_mixed_words_by_affixes_that_only_the_lists_show():
 
 
 def test_a_language_that_only_does_not_occur_gets_a_warning():
-    with pytest.warns(DialogcsWarning, match="no word is in the script of Modern Greek, and 0 of 30"):
+    with pytest.warns(DialogcsWarning, match="no word is in the script of Greek, and 0 of 30"):
         assert Tagger.for_languages("ell,fra").tag([FRENCH.split()] * 2) == [["fra"] * 15] * 2
 
 
