@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpora_adapters.files.sources import PathLike
 from corpora_adapters.files.writing import write_table, write_workbook
-from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters.transcripts import COLUMNS, Transcripts
 
 __all__ = ["CHECKSUM", "flat_table", "shards", "text_checksums", "write_convokit", "write_tables"]
 
@@ -27,26 +27,15 @@ def text_checksums(texts: Iterable[str]) -> np.ndarray:
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
     """Whole conversations, about that many utterances at a time. The first shard has the notes."""
-    conversation = transcripts.utterances["conversation"].to_numpy()
-    starts = np.flatnonzero(run_starts(conversation))
-    cuts = np.append(starts[run_starts(starts // utterances)], len(conversation))
-    if len(cuts) <= 2:
-        yield transcripts
-        return
-    token_cuts = np.searchsorted(transcripts.token_rows(), cuts)
-    conversation_cuts = pd.Index(transcripts.conversations["conversation"]).get_indexer(conversation[cuts[1:-1]])
-    conversation_cuts = [0, *conversation_cuts, len(transcripts.conversations)]
-    speakers = pd.Index(transcripts.speakers["speaker"])
-    for at in range(len(cuts) - 1):
-        own = transcripts.utterances[cuts[at] : cuts[at + 1]]
-        tables = (
-            transcripts.tokens[token_cuts[at] : token_cuts[at + 1]],
-            own,
-            transcripts.speakers.iloc[np.sort(speakers.get_indexer(own["speaker"].unique()))],
-            transcripts.conversations[conversation_cuts[at] : conversation_cuts[at + 1]],
-            transcripts.notes[: 0 if at else None],
-        )
-        yield Transcripts(*(table.reset_index(drop=True) for table in tables))
+    sizes = transcripts.utterances.groupby("conversation", sort=False).size()
+    shard = (sizes.cumsum() - sizes) // utterances
+    tables = (transcripts.tokens, transcripts.utterances, transcripts.conversations)
+    rows = [table.groupby(table["conversation"].map(shard)).indices for table in tables]
+    for number in shard.unique():
+        tokens, said, conversations = (table.iloc[own.get(number, [])] for table, own in zip(tables, rows, strict=True))
+        speakers = transcripts.speakers[transcripts.speakers["speaker"].isin(said["speaker"])]
+        notes = transcripts.notes if number == 0 else transcripts.notes[:0]
+        yield Transcripts(*(table.reset_index(drop=True) for table in (tokens, said, speakers, conversations, notes)))
 
 
 def write_tables(transcripts: Transcripts, path: PathLike) -> None:

@@ -11,6 +11,7 @@ from corpora_adapters.building.document import Document
 from corpora_adapters.building.joining import concatenate, with_notes
 from corpora_adapters.building.tabulation import Tabulation, completed
 from corpora_adapters.errors import InputError, Note
+from corpora_adapters.files.parquet import opened
 from corpora_adapters.files.sources import PathLike, Source, find_sources, relabelled
 from corpora_adapters.formats import FORMATS, detect, reader, without_companions
 from corpora_adapters.options import ReadOptions
@@ -188,9 +189,8 @@ class Plan:
         """The notes on ignored and skipped files and on the speaker table, once every part has been read."""
         notes = [note for one in reads for note in one.skipped]
         if len(notes) == len(self.whole.sources):
-            raise InputError(
-                f"no file could be read. This one: {notes[-1][1].message}", notes[-1][0], notes[-1][1].line
-            )
+            source, last = notes[-1]
+            raise InputError(f"no file could be read. This one: {last.message}", source, last.line)
         if self.whole.speakers is not None:
             notes += self.whole.speakers.check(one.matches for one in reads if one.matches is not None)
         return self.notes + notes
@@ -209,8 +209,6 @@ class Plan:
 def _text_size(source: Source) -> int:
     if source.suffix != ".parquet":
         return source.size * _EXPANSION.get(source.suffix, 1)
-    from corpora_adapters.files.parquet import opened
-
     with opened(source) as file:  # Repeated values take almost no room, so count them.
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         columns = [group.column(at) for group in groups for at in range(group.num_columns)]

@@ -40,7 +40,7 @@ def to_corpus(transcripts: Tables) -> "Corpus":
     with redirect_stdout(io.StringIO()):  # ConvoKit prints its configuration on first use.
         corpus = Corpus(utterances=utterances, backend="mem")
 
-    fixed = ["conversation", "utterance", "speaker", "text", "reply_to", *["timestamp"] * bool(own_times)]
+    fixed = ["conversation", "utterance", "speaker", "text", "reply_to", *(["timestamp"] if own_times else [])]
     write_meta(corpus, "utterance", ids, _fields(table.drop(columns=fixed)))
     for kind, rows in (("speaker", transcripts.speakers), ("conversation", transcripts.conversations)):
         rows = rows[rows[kind].isin(table[kind])]

@@ -1,10 +1,9 @@
 """A ConvoKit corpus in memory, as a document."""
 
 from collections.abc import Callable, Collection
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from corpora_adapters.bridge.records import Records, to_document
+from corpora_adapters.bridge.records import Record, Records, to_document
 from corpora_adapters.bridge.store import read_fields, read_meta
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
@@ -33,12 +32,12 @@ def corpus_document(
 ) -> Document:
     """The selected utterances. The arguments are those of ``Transcripts.from_corpus``."""
     ids = selected_ids(corpus, selector)
-    rows = read_fields(corpus, ids)
-    names = ("conversation_id", "speaker_id", "text", "reply_to", "timestamp")
-    columns = [list(map(itemgetter(name), rows)) for name in names]
-    described = [
+    utterances = [
+        Record(id, row["conversation_id"], row["speaker_id"], row["text"], row["reply_to"], row["timestamp"], meta)
+        for id, row, meta in zip(ids, read_fields(corpus, ids), read_meta(corpus, "utterance", ids), strict=True)
+    ]
+    speakers, conversations = (
         dict(zip(known, read_meta(corpus, kind, known), strict=True))
         for kind, known in (("speaker", corpus.get_speaker_ids()), ("conversation", corpus.get_conversation_ids()))
-    ]
-    records = Records._make([ids, *columns, read_meta(corpus, "utterance", ids), *described, corpus.meta.to_dict()])
-    return to_document(records, options, IN_MEMORY, fields)
+    )
+    return to_document(Records(utterances, speakers, conversations, corpus.meta.to_dict()), options, IN_MEMORY, fields)

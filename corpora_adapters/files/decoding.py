@@ -2,6 +2,9 @@
 
 import re
 
+import chardet
+import pyarrow.compute as pc
+
 from corpora_adapters.errors import Note
 
 __all__ = ["decoded", "lost_letters"]
@@ -14,9 +17,7 @@ _FAVOURED: dict[str | None, float] = {"Windows-1252": 1.02}
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _ACCENTED_WORD = re.compile(r"\S{0,20}[^\x00-\x7f]\S{0,20}")
 # How UTF-8 looks after it was opened as Western text and saved: Ã± for ñ, or on a Mac √±.
-# Each begins with one fixed letter, which is found thirty times as fast as any of several.
-_GARBLED = {first: re.compile(first + "[\x80-\xbf€‚„…‘’“”–—™œžŸ]") for first in "ÂÃÄÅÐÑØÙàâ"}
-_GARBLED |= {"√": re.compile("√[^\x00-\x7f]"), "‚": re.compile("‚Ä")}
+_GARBLED = "[ÂÃÄÅÐÑØÙàâ][\x80-\xbf€‚„…‘’“”–—™œžŸ]|√[^\x00-\x7f]|‚Ä"
 # As in ma?ana, but not in the address page?id=1.
 _LOST_LETTER = re.compile(r"\?(?<=[a-z]\?)(?=[a-z]{1,8}\b(?!=))")
 
@@ -28,8 +29,6 @@ def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
         LookupError: If the encoding has no such name.
         UnicodeError: If the bytes are not in it, or are no text at all.
     """
-    import chardet
-
     if encoding:
         return data.decode(encoding)
     sample, era = data.translate(_AS_SPACES), chardet.EncodingEra.MODERN_WEB
@@ -50,9 +49,7 @@ def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
 
 def lost_letters(text: str) -> list[int]:
     """Where an earlier program put its replacement sign for a letter; in ASCII, also a question mark within a word."""
-    if text.isascii():
-        return [found.start() for found in _LOST_LETTER.finditer(text)]
-    return [found.start() for found in re.finditer("\ufffd", text)] if "\ufffd" in text else []
+    return [found.start() for found in re.finditer(_LOST_LETTER if text.isascii() else "\ufffd", text)]
 
 
 def _despite_stray_bytes(data: bytes, notes: list[Note]) -> str | None:
@@ -68,17 +65,13 @@ def _despite_stray_bytes(data: bytes, notes: list[Note]) -> str | None:
     return _STRAY_BYTE.sub(lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"), text)
 
 
-def _is_garbled(text: str) -> bool:
-    return not text.isascii() and any(first in text and sign.search(text) for first, sign in _GARBLED.items())
-
-
 def _ungarbled(text: str, notes: list[Note]) -> str:
-    if not _is_garbled(text):
+    if not pc.match_substring_regex(text, _GARBLED).as_py():
         return text
     from ftfy import fix_encoding
 
     lines = text.split("\n")
-    mended = [fix_encoding(line) if _is_garbled(line) else line for line in lines]
+    mended = [fix_encoding(line) if re.search(_GARBLED, line) else line for line in lines]
     if changed := [at for at, line in enumerate(lines) if line != mended[at]]:
         message = "letters that another program had garbled, as in Ã± for ñ, were mended."
         notes.append(Note("encoding", message, changed[0] + 1, len(changed)))

@@ -61,16 +61,13 @@ def read_parquet(source: Source, dictionaries: bool = False) -> pa.Table:
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """A column in one piece."""
-    if not isinstance(column, pa.ChunkedArray):
-        return column
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
 def distinct(column: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each value's position among the distinct values (-1 if it is missing), and those values."""
     encoded = whole(column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column))
-    indices = encoded.indices
-    return (indices.cast(pa.int32()).fill_null(-1) if indices.null_count else indices).to_numpy(), encoded.dictionary
+    return encoded.indices.cast(pa.int32()).fill_null(-1).to_numpy(), encoded.dictionary
 
 
 def objects(column: pa.Array | pa.ChunkedArray, missing: object = None) -> np.ndarray:

@@ -15,9 +15,9 @@ from unicodedata import normalize
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.decoding import decoded, lost_letters
-from corpora_adapters.files.outputs import OUTPUT_LIST, listed_outputs
+from corpora_adapters.files.outputs import listed_outputs
 
-__all__ = ["OUTPUT_LIST", "PathLike", "Source", "find_sources", "listed_outputs", "relabelled"]
+__all__ = ["PathLike", "Source", "find_sources", "relabelled"]
 
 PathLike = str | os.PathLike[str]
 
@@ -133,14 +133,10 @@ class Source:
     def lines(self, encoding: str | None = None) -> list[str]:
         """The lines of the text. Line ``n`` of the file is item ``n - 1``."""
         lines = self.text(encoding).split("\n")
-        if self.size > limits.MAX_LINE_CHARACTERS:
-            longest = max(lines, key=len)
-            if len(longest) > limits.MAX_LINE_CHARACTERS:
-                raise InputError(
-                    f"longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters for one line.",
-                    self,
-                    lines.index(longest) + 1,
-                )
+        longest = max(lines, key=len)
+        if len(longest) > limits.MAX_LINE_CHARACTERS:
+            message = f"longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters for one line."
+            raise InputError(message, self, lines.index(longest) + 1)
         return lines
 
     def head(self, encoding: str | None = None) -> str:
@@ -148,7 +144,8 @@ class Source:
         data = self.data(2**16)
         if len(data) == 2**16:  # Cut between characters, in UTF-16 too.
             end = data.rfind(b"\n") + 1 or data.rfind(b" ") + 1
-            data = data[: end + end % 2 * data.startswith(b"\xff\xfe")]
+            half_a_character = end % 2 and data.startswith(b"\xff\xfe")
+            data = data[: end + 1 if half_a_character else end]
         try:
             return self._decode(data, encoding, [])
         except InputError:
@@ -166,8 +163,7 @@ class Source:
             raise InputError(f"not valid {error.encoding}. Name its `encoding=`.", self, line) from error
         except UnicodeError as error:
             raise InputError(_NOT_TEXT, self) from error
-        text = text.removeprefix("\ufeff")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
@@ -199,10 +195,9 @@ def _walk(path: Path, named: bool) -> Iterator[Source]:
         results: set[Path] = set()
         for folder, folders, names in os.walk(path):
             folders[:] = [name for name in folders if not _hidden(name)]
-            if OUTPUT_LIST in names:
-                results.update(Path(folder, name) for name in listed_outputs(Path(folder)))
+            results.update(Path(folder, name) for name in listed_outputs(Path(folder)))
             for name in names:
-                if not _hidden(name) and not (results and Path(folder, name) in results):
+                if not _hidden(name) and Path(folder, name) not in results:
                     yield from _walk(Path(folder, name), named=False)
     elif path.suffix.lower() == ".zip":
         yield from _members(path)

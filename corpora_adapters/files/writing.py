@@ -9,22 +9,13 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import xlsxwriter
 from pyarrow import csv
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import PathLike
 
-__all__ = [
-    "XLSX_CELL",
-    "XLSX_ROWS",
-    "move_in",
-    "refuse_inputs",
-    "replacing",
-    "scratch_folder",
-    "staged",
-    "write_table",
-    "write_workbook",
-]
+__all__ = ["XLSX_CELL", "move_in", "refuse_inputs", "replacing", "staged", "write_table", "write_workbook"]
 
 XLSX_ROWS = 1_048_575
 XLSX_CELL = 32_767
@@ -123,8 +114,6 @@ def _guarded(column: pd.Series) -> pa.Array:
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
     """Write each table as a sheet of one xlsx file. Text is never taken for a formula, a link or a number."""
-    import xlsxwriter
-
     settings = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
     with replacing(path) as scratch:
         book = xlsxwriter.Workbook(scratch, settings | {"constant_memory": True, "tmpdir": str(scratch.parent)})

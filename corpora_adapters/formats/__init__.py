@@ -54,12 +54,9 @@ def reader(format: str) -> ModuleType:
 
 def without_companions(sources: list[Source]) -> list[Source]:
     """Less the files that belong to another: the rest of a ConvoKit dump or a set of tables, a chat's attachments."""
-    if any(source.name.startswith("utterances.") for source in sources):
-        sources = reader("table").without_companions(reader("convokit").without_companions(sources))
-    if any(source.suffix == ".txt" for source in sources):
-        sources = reader("whatsapp").without_attachments(sources)
-    if any(source.name == "message_2.json" for source in sources):
-        sources = reader("messenger").without_later_parts(sources)
+    for format in ("convokit", "table", "whatsapp", "messenger"):
+        if any(source.suffix in FORMATS[format][1] for source in sources):
+            sources = reader(format).without_companions(sources)
     return sources
 
 

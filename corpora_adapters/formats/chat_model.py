@@ -96,9 +96,8 @@ def _logs(values: list[Any], source: Source) -> Iterator[tuple[_Record, list[_Re
         elif isinstance(value.get("mapping"), dict):
             yield value, _shown_branch(value)
         elif _speaker(value):
-            loose[str(next((value[key] for key in _ID_KEYS if key in value and key not in ("id", "uuid")), ""))].append(
-                value
-            )
+            ids = (value[key] for key in _ID_KEYS if key in value and key not in ("id", "uuid"))
+            loose[str(next(ids, ""))].append(value)
         else:
             inner = list(_logs([part for part in value.values() if isinstance(part, list | dict)], source))
             yield from ((value | about, messages) for about, messages in inner)
@@ -130,8 +129,8 @@ def _plain(value: object) -> str:
 
 
 def _speaker(message: _Record) -> str:
-    holder = message["author"] if isinstance(message.get("author"), dict) else message
-    return next((folded(holder[key]).rstrip(".:") for key in _ROLE_KEYS if isinstance(holder.get(key), str)), "")
+    named = message["author"] if isinstance(message.get("author"), dict) else message
+    return next((folded(named[key]).rstrip(".:") for key in _ROLE_KEYS if isinstance(named.get(key), str)), "")
 
 
 def _text(value: Any) -> str:
@@ -169,10 +168,7 @@ def _attributes(about: _Record) -> _Record:
 
 
 def _without_code(texts: tuple[str, ...], notes: list[Note]) -> list[str]:
-    masked = [
-        _UNSAID.sub(lambda found: " " * len(found[0]), text) if any(sign in text for sign in "`<$\\") else text
-        for text in texts
-    ]
+    masked = [_UNSAID.sub(lambda found: " " * len(found[0]), text) for text in texts]
     if changed := sum(old != new for old, new in zip(texts, masked, strict=True)):
         notes.append(Note("code", "code, formulas and a model's reasoning are not counted as words.", times=changed))
     return masked

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from corpora_adapters.bridge.records import Records, to_document
+from corpora_adapters.bridge.records import Record, Records, to_document
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
@@ -21,22 +21,17 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 def without_companions(sources: list[Source]) -> list[Source]:
     """The sources, less the files that belong to an ``utterances.jsonl`` beside them."""
-    corpora = {
-        source.folder for source in sources if source.name == "utterances.jsonl" and source.sibling("index.json")
-    }
-    if not corpora:
-        return sources
+    corpora = {source.folder for source in sources if recognises(source, ReadOptions())}
     return [source for source in sources if not (_COMPANION.fullmatch(source.name) and source.folder in corpora)]
 
 
 def read(source: Source, options: ReadOptions) -> Document:
     numbered = [(number, line) for number, line in enumerate(source.lines(options.encoding), 1) if line.strip()]
     rows = [_utterance(_object(line, source, number), source, number) for number, line in numbered]
-    columns: list[Any] = [list(column) for column in zip(*rows, strict=True)] or [[]] * 7
     speakers = _described(source, "speakers.json") or _described(source, "users.json")
     described = source.sibling("corpus.json")
     corpus = _object(described.text(), described) if described else {}
-    records = Records._make([*columns, speakers, _described(source, "conversations.json"), corpus])
+    records = Records(rows, speakers, _described(source, "conversations.json"), corpus)
     document = to_document(records, options, str(source))
     if any("<##bin" in line for _, line in numbered):
         document.notes.append(Note("pickled metadata", "metadata stored as pickles is not loaded."))
@@ -53,14 +48,14 @@ def _object(text: str, source: Source, line: int | None = None) -> dict[str, Any
     return value
 
 
-def _utterance(row: dict[str, Any], source: Source, line: int) -> tuple[Any, ...]:
+def _utterance(row: dict[str, Any], source: Source, line: int) -> Record:
     """Older corpora say ``root``, ``user`` and ``reply_to``."""
     id, speaker, meta = row.get("id"), row.get("speaker", row.get("user")), row.get("meta") or {}
     if id is None or speaker is None or not isinstance(meta, dict):
         raise InputError("an utterance needs an id, a speaker, and an object as meta.", source, line)
     links = row.get("conversation_id", row.get("root")), row.get("reply-to", row.get("reply_to"))
     conversation, reply = (None if link in (None, "") else str(link) for link in links)
-    return str(id), conversation, str(speaker), str(row.get("text") or ""), reply, row.get("timestamp"), meta
+    return Record(str(id), conversation, str(speaker), str(row.get("text") or ""), reply, row.get("timestamp"), meta)
 
 
 def _described(source: Source, name: str) -> dict[str, dict[str, Any]]:

@@ -13,7 +13,7 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.talk import UNKNOWN, chat_document, noted
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises", "without_later_parts"]
+__all__ = ["read", "recognises", "without_companions"]
 
 # What Meta writes as a message's content. Most follow the sender's name, or "You".
 _AFTER_NAME = (
@@ -46,7 +46,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     return listed and (('"sender_name"' in head and '"timestamp' in head) or '"senderName"' in head)
 
 
-def without_later_parts(sources: list[Source]) -> list[Source]:
+def without_companions(sources: list[Source]) -> list[Source]:
     """Less ``message_2.json`` and so on, which are read with the ``message_1.json`` beside them."""
     firsts = [source for source in sources if source.name == "message_1.json" and recognises(source, ReadOptions())]
     later = {(first.folder, part.name) for first in firsts for part in _later_parts(first)}

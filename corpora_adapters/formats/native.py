@@ -51,26 +51,17 @@ def write_parquet(transcripts: Transcripts, path: PathLike) -> None:
         raise InputError("the tokens do not follow the utterances. Drop or reorder both tables alike.", path)
     offsets = np.searchsorted(rows, np.arange(len(transcripts.utterances) + 1))
     about: dict[str, Any] = {"version": VERSION, "utterances": len(offsets) - 1, "tokens": len(rows), "types": {}}
-    columns = {}
+    stored: dict[str, dict[str, pa.Array]] = {table: {} for table in COLUMNS}
     for table in COLUMNS:
         types: dict[str, _Type] = about["types"].setdefault(table, {})
         for name, column in getattr(transcripts, table).items():
             if table == "tokens" and name in _SHARED:
                 types[name] = {}
-                continue
-            types[name], values = _stored(column, path)
-            if table in _SMALL:
-                columns[table, name] = values
-            elif table == "tokens":
-                columns["", _TOKENS + name] = pa.LargeListArray.from_arrays(offsets, values)
             else:
-                columns["", name] = values
-    parts = {
-        part: pa.table({name: values for (own, name), values in columns.items() if own == part})
-        for part in ("", *_SMALL)
-    }
-    metadata = {_KEY: json.dumps(about)} | {f"dialogcs:{part}": _packed(parts[part]) for part in _SMALL}
-    main = parts[""]
+                types[name], stored[table][name] = _stored(column, path)
+    lists = {_TOKENS + name: pa.LargeListArray.from_arrays(offsets, own) for name, own in stored["tokens"].items()}
+    metadata = {_KEY: json.dumps(about)} | {f"dialogcs:{table}": _packed(pa.table(stored[table])) for table in _SMALL}
+    main = pa.table(lists | stored["utterances"])
     with (
         replacing(path) as scratch,
         pq.ParquetWriter(scratch, main.schema, compression="zstd", store_schema=False) as file,
@@ -80,11 +71,17 @@ def write_parquet(transcripts: Transcripts, path: PathLike) -> None:
 
 
 def read(source: Source, options: ReadOptions) -> Transcripts:
-    about = _about(source)
-    main = read_parquet(source, dictionaries=True)
+    with opened(source) as file:
+        metadata = file.metadata.metadata or {}
+    if _KEY not in metadata:
+        raise InputError("this Parquet file was not written by dialogcs. Read it with `format='table'`.", source)
     try:
-        with opened(source) as file:
-            parts = {part: _unpacked(file.metadata.metadata[f"dialogcs:{part}".encode()]) for part in _SMALL}
+        about = json.loads(metadata[_KEY])
+        if about["version"] != VERSION:
+            message = f"written in version {about['version']} of the dialogcs format, and this dialogcs reads version"
+            raise InputError(f"{message} {VERSION}. Upgrade dialogcs.", source)
+        main = read_parquet(source, dictionaries=True)
+        parts = {part: _unpacked(metadata[f"dialogcs:{part}".encode()]) for part in _SMALL}
         tables = {
             table: {name: _restored(part[name], kind) for name, kind in about["types"][table].items()}
             for table, part in (parts | {"utterances": main}).items()
@@ -101,29 +98,9 @@ def read(source: Source, options: ReadOptions) -> Transcripts:
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError, RecursionError, OSError, pa.ArrowException) as error:
-        raise InputError(
-            f"this dialogcs file is damaged ({str(error)[:200]}). Convert the original again.", source
-        ) from error
+        message = f"this dialogcs file is damaged ({str(error)[:200]}). Convert the original again."
+        raise InputError(message, source) from error
     return transcripts
-
-
-def _about(source: Source) -> dict[str, Any]:
-    with opened(source) as file:
-        text = (file.metadata.metadata or {}).get(_KEY)
-    if text is None:
-        raise InputError("this Parquet file was not written by dialogcs. Read it with `format='table'`.", source)
-    try:
-        about = json.loads(text)
-        version = about["version"]
-        if version == VERSION:
-            return about | {name: int(about[name]) for name in ("utterances", "tokens")}
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise InputError("this dialogcs file is damaged. Convert the original again.", source) from error
-    raise InputError(
-        f"written in version {version} of the dialogcs format, and this dialogcs reads version {VERSION}. "
-        "Upgrade dialogcs.",
-        source,
-    )
 
 
 def _check(transcripts: Transcripts, main: pa.Table) -> None:
@@ -167,9 +144,8 @@ def _stored(column: pd.Series, path: PathLike) -> tuple[_Type, pa.Array]:
             if len(gaps) < 2:
                 return {"dtype": "text", "nan": gaps == {False}}, stored
         tuples = any(isinstance(value, tuple) for value in values)
-        return {"dtype": "json", "tuples": tuples}, pa.array(
-            [json.dumps(value, default=_plain) for value in values], pa.string()
-        )
+        texts = [json.dumps(value, default=_plain) for value in values]
+        return {"dtype": "json", "tuples": tuples}, pa.array(texts, pa.string())
     except (TypeError, ValueError) as error:
         raise InputError(f"the column {column.name!r} cannot be stored ({error}). Make it text.", path) from error
 

@@ -86,8 +86,8 @@ def _refuse_rearranged(outlines: Sequence[Outline], copies: list[Copy]) -> None:
     file = np.repeat(largest_first, sizes[largest_first])
     said = pd.DataFrame({"file": file, "checksum": np.concatenate([checksums[at] for at in largest_first])})
     said = said[said["checksum"].duplicated(keep=False)]
-    said = said.assign(holder=said.groupby("checksum")["file"].transform("first"))
-    pairs = said[said["file"] != said["holder"]].groupby(["file", "holder"]).size().reset_index(name="shared")
+    said = said.assign(longest=said.groupby("checksum")["file"].transform("first"))
+    pairs = said[said["file"] != said["longest"]].groupby(["file", "longest"]).size().reset_index(name="shared")
     pairs = pairs[pairs["shared"] >= np.maximum(_FEWEST_UTTERANCES, _REARRANGED_SHARE * sizes[pairs["file"]])]
     for one, other, _ in pairs.to_numpy():
         raise InputError(
@@ -142,8 +142,8 @@ def _excerpts(table: pd.DataFrame, outlines: Sequence[Outline], wanted: pd.Serie
     passages = pd.DataFrame({"copy": conversation[shared], "place": place[shared], "checksum": checksum[shared]})
     passages = passages.drop_duplicates(["copy", "checksum"], keep=False)  # A refrain says nothing.
     longest_first = passages.iloc[np.argsort(-table["words"].to_numpy()[passages["copy"]], kind="stable")]
-    holder = longest_first.groupby("checksum")[["copy", "place"]].transform("first")
-    passages = passages.assign(whole=holder["copy"], there=holder["place"])
+    longest = longest_first.groupby("checksum")[["copy", "place"]].transform("first")
+    passages = passages.assign(whole=longest["copy"], there=longest["place"])
     file = table["file"].to_numpy()
     passages = passages[file[passages["copy"]] != file[passages["whole"]]]
     passages["rising"] = ~(passages.groupby(["copy", "whole"])["there"].diff() < 0)

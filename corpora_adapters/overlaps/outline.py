@@ -2,16 +2,16 @@
 
 import re
 import zlib
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.document import Coded, Document
+from corpora_adapters.building.columns import as_array
+from corpora_adapters.building.document import Document
 from corpora_adapters.files.sources import Source
 from corpora_adapters.speakers.names import folded
-from corpora_adapters.tables import Tables, coded, run_starts
+from corpora_adapters.tables import Tables, places_in_runs, run_starts
 
 __all__ = ["WORDS_FOR_A_PASSAGE", "Outline", "Piece", "outline"]
 
@@ -72,72 +72,52 @@ class Outline(NamedTuple):
 
 def outline(source: Source, content: Document | Tables) -> Outline:
     """The outline of finished tables, or of a document whose tokens are complete."""
-    tokens = content.tokens
-    assert tokens is not None
+    assert content.tokens is not None
+    tokens = {name: as_array(content.tokens[name]) for name in ("text", "language", "pos") if name in content.tokens}
     if isinstance(content, Tables):
         row, topics = content.token_rows(), set(content.notes["topic"])
     else:
-        row, topics = np.asarray(tokens["row"], dtype=int), {note.topic for note in content.notes}
+        row, topics = np.asarray(content.tokens["row"], dtype=int), {note.topic for note in content.notes}
     numbers, ids = pd.factorize(np.asarray(content.utterances["conversation"], dtype=object))
-    texts = _as_coded(tokens["text"])
-    word = _checksums(texts)
+    word = _checksums(tokens["text"])
     spoken = np.flatnonzero(word)
     spoken = spoken[np.lexsort((row[spoken], numbers[row[spoken]]))]
     conversation, word = numbers[row[spoken]], word[spoken]
-    language = _checksums(_as_coded(tokens["language"]))[spoken] if "language" in tokens else np.zeros_like(word)
-    if _distinct(texts) < _FEW_WORDS:  # Invented data, whose words only carry the tags.
+    language = _checksums(tokens["language"])[spoken] if "language" in tokens else np.zeros_like(word)
+    if len(pd.unique(word)) < _FEW_WORDS:  # Invented data, whose words only carry the tags.
         word = word + language
-    sizes = np.bincount(conversation, minlength=len(ids))
-    first = np.cumsum(sizes) - sizes
-    place = np.arange(len(word)) - first[conversation]
-
-    mixed_place, has_words = place.astype(np.uint64) * _MIXER, sizes > 0
-
-    def in_order(values: np.ndarray) -> np.ndarray:
-        sums = np.zeros(len(ids), dtype=np.uint64)
-        sums[has_words] = np.add.reduceat(pd.util.hash_array(values + mixed_place), first[has_words])
-        return sums
-
+    place = places_in_runs(run_starts(conversation))
     speakers = () if content.speakers is None else content.speakers
     return Outline(
         str(source),
         source.suffix,
         source.size,
         ids,
-        sizes,
-        in_order(word),
-        in_order(language),
+        np.bincount(conversation, minlength=len(ids)),
+        _in_order(word, place, conversation, len(ids)),
+        _in_order(language, place, conversation, len(ids)),
         _passages(word, conversation, place),
         _utterances(word, conversation, row[spoken]),
         corrected=bool(topics & {"corrected tag", "edited text"}),
         tagged=bool(2 * np.count_nonzero(language) > len(language)),
-        automatic="automatic" in tokens,
-        detail=(len(list(speakers)), "pos" in tokens and _distinct(_as_coded(tokens["pos"])) > 0),
+        automatic="automatic" in content.tokens,
+        detail=(len(list(speakers)), "pos" in tokens and bool(pd.notna(tokens["pos"]).any())),
         pieces=_pieces(content) if isinstance(content, Document) and content.names_in_file else [],
     )
 
 
-def _checksums(texts: Coded) -> np.ndarray:
+def _checksums(texts: np.ndarray) -> np.ndarray:
     """A number for each text's letters, 0 if it has none."""
-    return np.fromiter(map(_checksum, texts.values.tolist()), np.int64).astype(np.uint64).take(texts.codes)
+    codes, found = pd.factorize(texts)
+    letters = (text.casefold() if text.isalpha() else _NOT_LETTERS.sub("", folded(text)) for text in found)
+    return np.array([*map(zlib.crc32, map(str.encode, letters)), 0], dtype=np.uint64)[codes]
 
 
-def _as_coded(column: object) -> Coded:
-    if isinstance(column, Coded):
-        return column
-    codes, found = coded(np.asarray(column, dtype=object))
-    return Coded(codes + 1, np.append(np.array(None), found))
-
-
-def _distinct(column: Coded) -> int:
-    """How many different values occur, other than ``None``."""
-    occurs = np.bincount(column.codes, minlength=len(column.values)) > 0
-    return len(set(column.values[occurs].tolist()) - {None})
-
-
-@lru_cache(maxsize=2**17)
-def _checksum(text: str | None) -> int:
-    return 0 if text is None else zlib.crc32(_NOT_LETTERS.sub("", folded(text)).encode(errors="replace"))
+def _in_order(values: np.ndarray, place: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
+    """A checksum for each group, of its values and their places in it."""
+    sums = np.zeros(groups, dtype=np.uint64)
+    np.add.at(sums, group, pd.util.hash_array(values + place.astype(np.uint64) * _MIXER))
+    return sums
 
 
 def _passages(
@@ -153,12 +133,11 @@ def _passages(
 
 
 def _utterances(word: np.ndarray, conversation: np.ndarray, row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    starts = np.flatnonzero(run_starts(row))
-    sizes = np.diff(starts, append=len(row))
-    place = (np.arange(len(row)) - np.repeat(starts, sizes)).astype(np.uint64)
-    checksum = np.add.reduceat(pd.util.hash_array(word + place * _MIXER), starts)
-    long = sizes >= _LONG_UTTERANCE
-    return conversation[starts[long]].astype(np.int32), checksum[long]
+    starts = run_starts(row)
+    utterance = np.cumsum(starts) - 1
+    checksum = _in_order(word, places_in_runs(starts), utterance, starts.sum())
+    long = np.bincount(utterance) >= _LONG_UTTERANCE
+    return conversation[starts][long].astype(np.int32), checksum[long]
 
 
 def _pieces(document: Document) -> list[Piece]:

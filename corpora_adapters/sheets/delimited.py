@@ -5,6 +5,7 @@ Arrow parses the lines that are well formed. The others are mended first, one by
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
@@ -33,32 +34,27 @@ class Header(NamedTuple):
     score: int
 
 
-class _Cutter:
-    """Cuts text into cells. A quote opens a quoted cell only if another closes it at a cell's end."""
+def _cut(text: str, separator: str, at: int = 0, most: int | None = None) -> list[str]:
+    """The cells, or the first ``most``, of the record that starts at ``at``.
 
-    def __init__(self, separator: str) -> None:
-        self.separator = separator
-        mark = re.escape(separator)
-        self.cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
-
-    def cut(self, text: str, at: int = 0, most: int | None = None) -> tuple[list[str], int]:
-        """The cells, or the first ``most``, of the record that starts at ``at``; and the line ends within them."""
-        cells, breaks = [], 0
-        for match in islice(self.cell.finditer(text, at), most):
-            quoted, bare, end = match.groups()
-            cells.append(bare if quoted is None else quoted.replace('""', '"'))
-            breaks += cells[-1].count("\n")
-            if end != self.separator:
-                break
-        return cells, breaks
+    A quote opens a quoted cell only if another closes it at a cell's end.
+    """
+    cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *+|([^{separator}\n]*+))([{separator}\n]|\Z)')
+    cells = []
+    for match in islice(cell.finditer(text, at), most):
+        quoted, bare, end = match.groups()
+        cells.append(bare if quoted is None else quoted.replace('""', '"'))
+        if end != separator:
+            break
+    return cells
 
 
 def find_header(lines: Sequence[str], keys: Collection[str]) -> Header | None:
     """The header among the first lines, with the separator that gives most of the wanted names, or most cells."""
     filled = ((position, line) for position, line in enumerate(lines) if line.strip(_SEPARATORS + ' "'))
-    cutters, found = [_Cutter(separator) for separator in _SEPARATORS], []
+    found = []
     for position, line in islice(filled, HEADER_ROWS):
-        cuts = [(cutter.separator, cutter.cut(line[:20_000])[0]) for cutter in cutters]
+        cuts = [(separator, _cut(line[:20_000], separator)) for separator in _SEPARATORS]
         readings = (Header(position, separator, cells, header_score(cells, keys)) for separator, cells in cuts)
         found.append(max(readings, key=lambda header: (header.score, len(header.cells))))
     return found[header_row([header.cells for header in found], keys)] if found else None
@@ -75,20 +71,21 @@ def read_delimited(
     header = find_header(lines, keys)
     if header is None:
         raise InputError("the file is empty.", source)
-    cells = _Cutter(header.separator).cut(lines[header.position])[0]
+    cells = _cut(lines[header.position], header.separator)
     if len(cells) > limits.MAX_COLUMNS:
         raise InputError(f"more columns than the limit of {limits.MAX_COLUMNS:,}.", source, header.position + 1)
-    names, first = column_names(cells), header.position + 2
+    names = column_names(cells)
     above = sum(bool(line.strip(_SEPARATORS + ' "')) for line in lines[: header.position])
     notes = [Note("title rows", "rows above the header were left out.", 1, above)] if above else []
-    mender = _Mender(source, lines[header.position + 1 :], first, header.separator, cells, prose)
+    mender = _Mender(source, lines, header._replace(cells=cells), prose)
     body, numbers = mender.mended()
     types = dict.fromkeys(names, pa.string())
     if not body:
         return pa.schema(types).empty_table(), numbers, notes
+    data = body.encode(errors="replace")
     table = pyarrow.csv.read_csv(
-        pa.BufferReader(body.encode(errors="replace")),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**24, 8 * mender.longest)),
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=min(len(data) + 1, 2**30)),
         pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=types),
     )
@@ -106,12 +103,9 @@ def _refuse_cut_text(table: pa.Table, numbers: np.ndarray, prose: Collection[str
             usual = pc.is_in(rest, table[following].unique())  # Then it is that column's, typed after a space.
             cut = cut[np.asarray(pc.match_substring_regex(rest, r"\pL")) & ~np.asarray(usual)]
             if len(cut) and not pc.all(spaced).as_py():
-                raise InputError(
-                    f"{table[following][int(cut[0])].as_py().strip()[:40]!r} stands under {following!r}. If it belongs "
-                    f"to {name!r}, put that in double quotes; if not, remove the space before it.",
-                    source,
-                    int(numbers[cut[0]]),
-                )
+                shown = table[following][int(cut[0])].as_py().strip()[:40]
+                advice = f"If it belongs to {name!r}, put that in double quotes; if not, remove the space before it."
+                raise InputError(f"{shown!r} stands under {following!r}. {advice}", source, int(numbers[cut[0]]))
 
 
 def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -124,26 +118,19 @@ def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
 class _Mender:
     """Rewrites the lines under a header as strict CSV of the header's width."""
 
-    def __init__(
-        self,
-        source: Source,
-        lines: list[str],
-        first: int,
-        separator: str,
-        header: list[str],
-        prose: Collection[str],
-    ) -> None:
-        self.source, self.lines, self.first, self.separator = source, lines, first, separator
-        self.width = len(header)
-        self.last = header[-1].strip()
+    def __init__(self, source: Source, lines: list[str], header: Header, prose: Collection[str]) -> None:
+        self.source, self.separator = source, header.separator
+        self.lines, self.first = lines[header.position + 1 :], header.position + 2
+        self.width, self.last = len(header.cells), header.cells[-1].strip()
         self.spills = header_key(self.last) in prose or self.width == 1
-        self.padded = self.width > 1 and header[1].startswith(" ")
-        self.cutter = _Cutter(separator)
-        self.longest = 0
+        self.padded = self.width > 1 and header.cells[1].startswith(" ")
         self.strays: list[int] = []
         self.spilt: list[int] = []
-        self.text = ""
-        self.offsets: list[int] = []
+
+    @cached_property
+    def _whole(self) -> tuple[str, list[int]]:
+        """The lines as one text, and where each starts in it."""
+        return "\n".join(self.lines), [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def mended(self) -> tuple[str, np.ndarray]:
         """The text, and the line on which each of its records began."""
@@ -153,7 +140,6 @@ class _Mender:
                 cells, breaks = self._record(position)
                 keep[position + 1 : position + 1 + breaks] = False
                 records[position] = self.separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
-                self.longest = max(self.longest, len(records[position]))
             else:
                 keep[position] = False
         kept = np.flatnonzero(keep)
@@ -177,12 +163,11 @@ class _Mender:
 
     def _record(self, position: int) -> tuple[list[str], int]:
         line = self.lines[position]
-        cells, bare = self.cutter.cut(line)[0], line.split(self.separator)
+        cells, bare = _cut(line, self.separator), line.split(self.separator)
         if any(cell.lstrip().startswith('"') for cell in cells):
-            if not self.text:
-                self.text = "\n".join(self.lines)
-                self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
-            whole, breaks = self.cutter.cut(self.text, self.offsets[position], self.width + 20)
+            text, starts = self._whole
+            whole = _cut(text, self.separator, starts[position], self.width + 20)
+            breaks = sum(cell.count("\n") for cell in whole)
             if breaks and not any(whole[self.width :]) and not self._are_rows(position, breaks):
                 return self._fitted(whole, position), breaks
             if line.count('"') % 2:

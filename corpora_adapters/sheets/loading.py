@@ -105,7 +105,5 @@ def _tidied(sheet: Sheet) -> Sheet:
         filled |= present
         if name != f"column {number}" or present.any():
             columns[name] = column
-    table = pa.table(columns)
-    if not filled.all() and columns:
-        table = table.filter(filled)
+    table = pa.table({name: column.filter(filled) for name, column in columns.items()})
     return Sheet(table, sheet.lines[filled], sheet.name, sheet.notes)

@@ -1,13 +1,12 @@
 """Times and dates in their usual spellings, as seconds."""
 
 import re
-import unicodedata
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from dateutil import parser
 
 from corpora_adapters.errors import Note
 from corpora_adapters.files.parquet import distinct
@@ -30,7 +29,7 @@ _CLOCK = (
     rf"(?P<early>{HALF_DAY})? ?(?P<h>\d{{1,4}})(?:[:.]| ?h ?)(?P<m>\d\d?)(?:[:.](?P<s>\d\d?))?"
     rf"(?P<fraction>[.,]\d+)? ?(?P<late>{HALF_DAY})? ?(?:z|utc|gmt)?(?:(?P<zone>[+-]\d\d):?(?P<past>\d\d)?)?"
 )
-_DATED = rf"^{_DATE}(?:[t, ]+(?:(?:at|à|um|klo|kl\.) )?{_CLOCK})?$"
+_DATED = rf"^{_DATE}(?:[t,، ]+(?:(?:at|à|um|klo|kl\.) )?{_CLOCK})?$"
 _UNDATED = r"^(?P<h>\d{1,4}):(?P<m>\d\d?)(?::(?P<s>\d\d?))?(?P<fraction>[.,]\d+)? ?" + f"(?P<late>{HALF_DAY})?$"
 _ORDERS = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}  # Which field is the year, the month and the day.
 _MONTH_NAME = re.compile(r"(?=.*\b\d{4}\b).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
@@ -101,26 +100,16 @@ def _numbers(column: pa.Array) -> np.ndarray:
 def _plain(texts: pa.Array) -> pa.Array:
     """In lower case, with ASCII digits and single plain spaces, and months by number."""
     texts = pc.utf8_lower(texts.cast(pa.string()))
-    if pc.any(pc.match_substring_regex(texts, r"[^\P{Nd}0-9]|\x{60c}")).as_py():
-        texts = pa.array([text.translate(_ascii_digits()) for text in texts.to_pylist()], pa.string())
+    if pc.any(pc.match_substring_regex(texts, r"[^\P{Nd}0-9]")).as_py():
+        texts = pa.array([re.sub(r"\d", lambda digit: str(int(digit[0])), text) for text in texts.to_pylist()])
     texts = pc.replace_substring_regex(texts, r"\p{Cf}", "")
-    texts = pc.utf8_trim_whitespace(
-        pc.replace_substring_regex(texts, r"[\s\p{Z}]{2,}|[\t\x{a0}\x{2000}-\x{202f}\x{3000}]", " ")
-    )
+    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, r"[\s\p{Z}]+", " "))
     if pc.any(pc.match_substring_regex(texts, r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")).as_py():
         texts = pa.array(map(_month_by_number, texts.to_pylist()), pa.string())
     return texts
 
 
-@cache
-def _ascii_digits() -> dict[int, str]:
-    digits = {point: unicodedata.decimal(chr(point), -1) for point in range(0x600, 0x10000)}
-    return {point: str(digit) for point, digit in digits.items() if digit >= 0} | {ord("،"): ","}
-
-
 def _month_by_number(text: str) -> str:
-    from dateutil import parser
-
     try:
         named = len(text) < 60 and _MONTH_NAME.match(text) and len(re.findall(r"\d+", text)) > 1
         return parser.parse(text.upper(), tzinfos=lambda name, offset: offset).isoformat(" ") if named else text
@@ -171,4 +160,5 @@ def _days(fields: dict[str, np.ndarray], order: str) -> np.ndarray:
     year = year + np.select([year < 70, year < 100], [2000, 1900], 0)
     months = (year - 1970) * 12 + month - 1
     first, following = (np.asarray(months + step, "M8[M]").astype("M8[D]").astype(np.int64) for step in (0, 1))
-    return np.where((month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first), first + day - 1, np.nan)
+    exists = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+    return np.where(exists, first + day - 1, np.nan)

@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from python_calamine import CalamineError, CalamineWorkbook
+
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
@@ -23,8 +25,6 @@ _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,2
 
 def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[str, list[list[Any]]]]:
     """The name and rows of each sheet, or of the one named. Row ``n`` of a sheet is item ``n - 1``."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     data = source.data()
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora_adapters.files.parquet import whole
-from corpora_adapters.formats.table.grid import Grid, is_text, strings
+from corpora_adapters.formats.table.grid import Grid, strings
 from corpora_adapters.sheets.cells import typed
 from corpora_adapters.sheets.headers import column_names, header_key
 from corpora_adapters.speakers.names import one_spelling
@@ -27,12 +27,10 @@ def extra_columns(grid: Grid) -> dict[str, np.ndarray]:
         column, key = grid.table[name], header_key(name)
         if pa.types.is_nested(column.type):
             values = np.fromiter(column.to_pylist(), dtype=object, count=len(column))
-        elif is_text(column) or not (
-            pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or column.type == pa.bool_()
-        ):
-            values = typed(strings(column), name, grid.notes)
-        else:
+        elif pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or column.type == pa.bool_():
             values = whole(column).to_numpy(zero_copy_only=False)
+        else:
+            values = typed(strings(column), name, grid.notes)
         own = name == "withheld" and pd.api.types.infer_dtype(values) == "boolean"
         reserved = not own and (name in _RESERVED or (name == "tag" and "kind" not in grid))
         names.append(f"source_{name}" if reserved else key if key in _OF_SPEAKERS else name)

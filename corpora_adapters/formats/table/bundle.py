@@ -9,13 +9,12 @@ from corpora_adapters.exporting import CHECKSUM
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.table.attributes import extra_columns
 from corpora_adapters.formats.table.edits import with_edits
-from corpora_adapters.formats.table.grid import Grid, strings
+from corpora_adapters.formats.table.grid import Grid, optional, strings
 from corpora_adapters.formats.table.loading import source_sheets
 from corpora_adapters.formats.table.ordering import as_numbers
 from corpora_adapters.formats.table.own import in_written_order, note_missing_words
 from corpora_adapters.formats.table.selection import wanted_rows
 from corpora_adapters.formats.table.threads import replies, threads
-from corpora_adapters.formats.table.tokens import optional
 from corpora_adapters.formats.table.words import word_columns, word_order
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import Sheet
@@ -36,7 +35,7 @@ def _beside(source: Source, table: str) -> Source | None:
 def without_companions(sources: list[Source]) -> list[Source]:
     """Less the tables that are read along with an ``utterances.csv`` among them."""
     folders = {source.folder for source in sources if source.name in ("utterances.csv", "utterances.tsv")}
-    return [source for source in sources if not (folders and source.folder in folders and _is_companion(source))]
+    return [source for source in sources if not (source.folder in folders and _is_companion(source))]
 
 
 def _is_companion(source: Source) -> bool:

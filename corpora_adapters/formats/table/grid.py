@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora_adapters.errors import InputError, Note
-from corpora_adapters.files.parquet import distinct, objects, whole
+from corpora_adapters.files.parquet import objects, whole
 from corpora_adapters.files.sources import Source
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.speakers.names import one_spelling
 
-__all__ = ["Grid", "as_text", "is_list", "is_text", "strings"]
+__all__ = ["Grid", "as_text", "is_list", "is_text", "optional", "strings"]
 
 
 def is_list(column: pa.Array | pa.ChunkedArray) -> bool:
@@ -46,11 +46,14 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def strings(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """``as_text`` as an object array, working on each distinct value once."""
-    if not is_text(column) or column.type == pa.null():
-        return objects(as_text(column))
-    codes, values = distinct(column)
-    return np.append(as_text(values).to_numpy(zero_copy_only=False), np.array([""], dtype=object))[codes]
+    """``as_text`` as an object array."""
+    return objects(as_text(column))
+
+
+def optional(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """As ``strings``, with ``None`` for the empty ones."""
+    text = as_text(column)
+    return objects(pc.if_else(pc.equal(text, ""), None, text))
 
 
 @dataclass
@@ -107,16 +110,16 @@ class Grid:
         values = strings(self.table[name])
         empty = values == ""
         self.note("empty cell", f"an empty {name!r} was read as the one above it.", empty)
-        return values[np.maximum.accumulate(np.where(empty, 0, np.arange(len(values))))] if empty.any() else values
+        last_filled = np.maximum.accumulate(np.where(empty, 0, np.arange(len(values))))
+        return values[last_filled]
 
     def names(self, role: str) -> np.ndarray:
         """The speakers or the conversations, filled down and each in one spelling."""
         values, changes = one_spelling(self.filled_down(self.roles[role]))
         if changes:
             listed = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
-            self.notes.append(
-                Note("spelling", f"names that are nearly alike were read as one: {listed}.", times=len(changes))
-            )
+            message = f"names that are nearly alike were read as one: {listed}."
+            self.notes.append(Note("spelling", message, times=len(changes)))
         return values
 
     def error(self, message: str, row: int | np.integer | None = None) -> InputError:

@@ -2,10 +2,7 @@
 
 import json
 import re
-from itertools import count
 from typing import Any
-
-import numpy as np
 
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError
@@ -16,17 +13,17 @@ __all__ = ["LINE", "json_values"]
 LINE = "\0line"
 """The key under which an object holds the line on which it opens."""
 
-_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_NO_STRUCTURE = re.compile(r'(?:"(?:[^"\\\n]++|\\.)*+"?|[^"\[\]{}\n]++)++')
 _SPACE = re.compile(r"\s*")
 
 
 def json_values(source: Source, encoding: str | None) -> list[Any]:
     """Every value at the top level of the file: one for JSON, and one a line for JSON Lines."""
     text = source.text(encoding)
-    lines, closed = _object_lines(text, source), count()
+    lines = iter(_object_lines(text, source))
 
     def placed(record: dict[str, Any]) -> dict[str, Any]:
-        record[LINE] = lines[next(closed)]
+        record[LINE] = next(lines)
         return record
 
     decoder, values, at = json.JSONDecoder(object_hook=placed), [], 0
@@ -45,16 +42,16 @@ def json_values(source: Source, encoding: str | None) -> list[Any]:
 
 def _object_lines(text: str, source: Source) -> list[int]:
     """The line on which each object opens, in the order in which they close. Also checks the nesting."""
-    marks = np.frombuffer(re.sub(r"[^\[\]{}\n]+", "", _STRING.sub("", text)).encode(), dtype=np.uint8)
-    line = np.cumsum(marks == ord("\n")) + 1
-    depth = np.cumsum(np.isin(marks, list(b"[{")).astype(np.int64) - np.isin(marks, list(b"]}")))
-    if (depth > limits.MAX_XML_DEPTH).any():
-        message = f"the JSON is nested deeper than the limit of {limits.MAX_XML_DEPTH} levels."
-        raise InputError(message, source, int(line[np.argmax(depth > limits.MAX_XML_DEPTH)]))
-    opens, closes = np.flatnonzero(marks == ord("{")), np.flatnonzero(marks == ord("}"))
-    if len(opens) != len(closes):  # The parser will say what is wrong.
-        return line[closes].tolist()
-    lines = np.empty(len(closes), dtype=np.int64)
-    # At one depth, the nth object to open is the nth to close.
-    lines[np.argsort(depth[closes], kind="stable")] = line[opens][np.argsort(depth[opens], kind="stable")]
-    return lines.tolist()
+    line, opened, lines = 1, [], []
+    for mark in _NO_STRUCTURE.sub("", text):
+        if mark == "\n":
+            line += 1
+        elif mark in "[{":
+            opened.append(line)
+        elif opened:  # If not, the parser will say what is wrong.
+            first = opened.pop()
+            if mark == "}":
+                lines.append(first)
+        if len(opened) > limits.MAX_XML_DEPTH:
+            raise InputError(f"the JSON is nested deeper than the limit of {len(opened) - 1} levels.", source, line)
+    return lines

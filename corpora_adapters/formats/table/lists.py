@@ -32,10 +32,8 @@ class Items(NamedTuple):
 
 def written_out(column: pa.ChunkedArray | pa.Array) -> bool:
     """Whether every cell that is not empty is a list of strings as Python or JSON prints it."""
-    for part in (column.slice(0, 100), column):
-        if not pc.all(pc.match_substring_regex(as_text(part), _WRITTEN_OUT), min_count=0).as_py():
-            return False
-    return True
+    parts = (as_text(part) for part in (column[:100], column))  # The first cells nearly always settle it.
+    return all(pc.all(pc.match_substring_regex(part, _WRITTEN_OUT), min_count=0).as_py() for part in parts)
 
 
 def items(column: pa.ChunkedArray | pa.Array, tags: bool = False) -> Items:

@@ -46,18 +46,15 @@ def _flat(table: pa.Table, place: object, options: ReadOptions) -> Sheet:
     while any(pa.types.is_struct(column.type) for column in table.columns):
         table = table.flatten()
     table = table.rename_columns(column_names([name.removeprefix("meta.") for name in table.column_names]))
-    unusable = [
-        name for name in table.column_names if name.startswith("__index_level_") or not _usable(table[name].type)
-    ]
-    notes = [Note("column left out", f"{name!r} holds no text.") for name in unusable if name[:2] != "__"]
+    table = table.drop_columns([name for name in table.column_names if name.startswith("__index_level_")])
+    unusable = [name for name in table.column_names if not _usable(table[name].type)]
+    notes = [Note("column left out", f"{name!r} holds no text.") for name in unusable]
     table = table.drop_columns(unusable)
     lists = [name for name in table.column_names if is_list(table[name])]
     speakers = [options.columns.get("speaker"), *candidates("speaker", table.column_names)[:1]]
     spoken = [*candidates("text", lists), *candidates("tokens", lists)]
-    nested = any(name in speakers for name in lists) or any(
-        pa.types.is_struct(table[name].type.value_type) for name in spoken
-    )
-    if not nested:
+    has_records = any(pa.types.is_struct(table[name].type.value_type) for name in spoken)
+    if not has_records and not any(name in speakers for name in lists):
         return Sheet(table, np.arange(1, len(table) + 1), notes=notes)
     sheet = lay_out([record | {LINE: line} for line, record in enumerate(table.to_pylist(), 1)], place, options)
     return Sheet(sheet.table, sheet.lines, notes=notes)

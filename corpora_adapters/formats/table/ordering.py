@@ -86,7 +86,7 @@ def _times(grid: Grid, role: str, conversation: np.ndarray) -> Times | None:
             return _scaled(values, name)
         grid.note("time unit", f"{name!r} was read as a spreadsheet's days. If it is seconds, call it {role}_s.")
         dated = bool(np.nanmax(values) > 1)
-        return Times(((values - _DAYS_TO_1970 * dated) * _DAY).round(3), dated, [])
+        return Times(((values - _DAYS_TO_1970 if dated else values) * _DAY).round(3), dated, [])
     text = as_text(column)
     given = ~np.asarray(pc.is_in(pc.utf8_lower(text), pa.array(NO_VALUE, text.type)))
     of_day = "date" in grid or header_key(name) in ("time", "timestamp", "hora", "zeit")
@@ -133,14 +133,13 @@ def _are_days(values: np.ndarray, name: str, conversation: np.ndarray) -> bool:
     dates = 20_000 < np.median(values[known]) < 80_000
     if not dates and values[known].max() > 1:
         return False
-    order = np.lexsort((values, conversation))
-    steps = np.diff(values[order])[~run_starts(conversation[order])[1:]]
+    steps = _steps(values, conversation, np.lexsort((values, conversation)))
     steps = steps[steps > 0]
     too_quick = len(steps) > 0 and np.median(steps) < (0.2 if dates else 0.02)
     return bool(too_quick or (dates and header_key(name) in _CALENDAR))
 
 
-def _scaled(values: np.ndarray, name: str) -> Times | None:
+def _scaled(values: np.ndarray, name: str) -> Times:
     """Numbers as seconds: the header may say milliseconds, and dates show their unit by their size."""
     known = values[~np.isnan(values)]
     middle = np.median(known) if len(known) else 0
@@ -153,13 +152,7 @@ def _scaled(values: np.ndarray, name: str) -> Times | None:
 
 def sorted_rows(conversation: np.ndarray, *keys: np.ndarray) -> np.ndarray:
     """Rows by conversation and then by the keys. A row without a key stays after the row before it."""
-    filled = [
-        pd.Series(key).groupby(conversation).ffill().fillna(-np.inf).to_numpy() if np.isnan(key).any() else key
-        for key in keys
-    ]
-    steps = np.diff(conversation)
-    if (steps >= 0).all() and all(((key[1:] >= key[:-1]) | (steps > 0)).all() for key in filled):
-        return np.arange(len(conversation))
+    filled = [pd.Series(key).groupby(conversation).ffill().fillna(-np.inf) for key in keys]
     return np.lexsort((*filled[::-1], conversation))
 
 
@@ -182,9 +175,8 @@ def spoken_order(
         shared = ~run_starts(conversation[order], values[order]) & (np.abs(np.diff(order, prepend=0)) > 1)
         if told == "usual" and (shared & run_starts(speaker[order])).any():
             if start is None and not np.array_equal(order, kept):
-                grid.note(
-                    "order column ignored", f"the numbers in {grid.roles['order']!r} start again within a conversation."
-                )
+                message = f"the numbers in {grid.roles['order']!r} start again within a conversation."
+                grid.note("order column ignored", message)
         else:
             if told == "usual" and not run_starts(conversation[order], values[order]).all():
                 _refuse_restart(grid, kept, conversation, speaker, values, f"numbers in {grid.roles['order']!r}")
@@ -203,8 +195,7 @@ def spoken_order(
         if told:
             _refuse_sorted(grid, kept, conversation, speaker)
         return kept, None
-    first = next(iter(keys.values()))[kept]
-    steps = np.diff(first)[~run_starts(conversation[kept])[1:]]
+    steps = _steps(next(iter(keys.values())), conversation, kept)
     if (steps < 0).any() and not (steps > 0).any():  # Newest first, also among rows of the same minute.
         keys["the rows"] = -np.arange(len(grid), dtype=float)
     order = sorted_rows(conversation, *keys.values())
@@ -215,10 +206,14 @@ def spoken_order(
     return order, next(iter(keys.values()))
 
 
+def _steps(values: np.ndarray, conversation: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """By how much the values change from row to row within conversations, with the rows in that order."""
+    return np.diff(values[order])[~run_starts(conversation[order])[1:]]
+
+
 def _counts(numbers: np.ndarray, conversation: np.ndarray) -> bool:
     """Whether the numbers count 1, 2, 3 when sorted. A filter may have left some holes."""
-    order = sorted_rows(conversation, numbers)
-    steps = np.diff(numbers[order])[~run_starts(conversation[order])[1:]]
+    steps = _steps(numbers, conversation, sorted_rows(conversation, numbers))
     return bool(len(steps) and steps.min() > 0 and 2 * (steps == 1).sum() > len(steps))
 
 
@@ -254,7 +249,7 @@ def _refuse_sorted(grid: Grid, kept: np.ndarray, conversation: np.ndarray, speak
         raise grid.error(f"the rows are sorted by their text, so who answers whom is lost. {advice}")
     lengths = pc.count_substring(as_text(grid["text"]), " "), pc.utf8_length(as_text(grid["text"]))
     for length in lengths:
-        steps = np.diff(np.asarray(length)[kept])[within]
+        steps = _steps(np.asarray(length), conversation, kept)
         if np.count_nonzero(steps) >= _MANY_ROWS / 2 and ((steps >= 0).all() or (steps <= 0).all()):
             raise grid.error(f"the rows are sorted by their length, so who answers whom is lost. {advice}")
     if "tags" in grid and _in_blocks(strings(grid["tags"])[kept], conversation[kept], speaker[kept]):
@@ -262,9 +257,9 @@ def _refuse_sorted(grid: Grid, kept: np.ndarray, conversation: np.ndarray, speak
     scattered = np.bincount(conversation[run_starts(conversation)]) > 1
     if scattered.sum() > max(len(scattered) / 2, 1):
         raise grid.error(f"the conversations' rows are mixed, as in a table that was sorted or shuffled. {advice}")
-    seats = pd.DataFrame({"conversation": conversation, "speaker": speaker}).value_counts()
+    spoken = pd.DataFrame({"conversation": conversation, "speaker": speaker}).value_counts()
     runs = run_starts(conversation[kept], speaker[kept]).sum()
-    if runs == len(seats) > conversation.max() + 1 and seats.median() >= _MANY_ROWS / 2:
+    if runs == len(spoken) > conversation.max() + 1 and spoken.median() >= _MANY_ROWS / 2:
         grid.note("sorted by speaker", "each speaker's rows are together, so hardly any is an answer to another.")
 
 

@@ -45,10 +45,7 @@ def in_written_order(grid: Grid) -> Grid:
         numbers = id_numbers(strings(grid.table["utterance"]))
     else:
         return grid
-    if numbers is None:
-        return grid
-    order = sorted_rows(conversation, numbers)
-    return grid.take(order) if (np.diff(order) < 0).any() else grid
+    return grid if numbers is None else grid.take(sorted_rows(conversation, numbers))
 
 
 def refuse_missing_utterances(grid: Grid, conversation: np.ndarray) -> None:

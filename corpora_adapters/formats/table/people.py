@@ -47,16 +47,16 @@ def _no_names(name: np.ndarray, conversation: np.ndarray, alone: bool) -> list[s
     parts = list(filter(_PART.fullmatch, labels))
     if not numbered and not parts:
         return []
-    seats = pd.DataFrame({"conversation": conversation, "name": name}).drop_duplicates()
-    count = seats["conversation"].nunique()
+    present = pd.DataFrame({"conversation": conversation, "name": name}).drop_duplicates()
+    count = present["conversation"].nunique()
     if alone and count == 1:
         return []
     if numbered:  # People numbered across the corpus are P1 and P2 in one conversation, and P1 and P7 in another.
-        seats["number"] = seats["name"].map({label: _number(label) for label in labels})
-        numbers = seats.groupby("conversation")["number"]
-        from_the_start = numbers.max() - min(seats["number"].min(), 1) < numbers.size().clip(lower=2)
+        present["number"] = present["name"].map({label: _number(label) for label in labels})
+        numbers = present.groupby("conversation")["number"]
+        from_the_start = numbers.max() - min(present["number"].min(), 1) < numbers.size().clip(lower=2)
         return list(labels) if from_the_start.mean() >= 0.8 else []
-    uses = seats["name"].value_counts()
+    uses = present["name"].value_counts()
     return [label for label in parts if 2 * uses[label] > count]
 
 

@@ -136,7 +136,7 @@ def _check_tags(grid: Grid) -> None:
 
 
 def _any(grid: Grid, name: str) -> bool:
-    return len(grid.sample(name)) > 0 or bool(pc.any(pc.not_equal(as_text(grid.table[name]), "")).as_py())
+    return bool(pc.any(pc.not_equal(as_text(grid.table[name]), "")).as_py())
 
 
 def _numeric(grid: Grid, name: str) -> bool:
@@ -154,7 +154,7 @@ def _spaced(grid: Grid, name: str) -> bool:
 def _repeats(grid: Grid, role: str) -> bool:
     """Whether a value often stays the same from one row to the next."""
     values = strings(grid[role].slice(0, 2000)) if role in grid else np.array([])
-    return 4 * (~run_starts(values) | (values == "")).sum() > len(values) if len(values) else False
+    return bool(4 * (~run_starts(values) | (values == "")).sum() > len(values))
 
 
 def _find_words(grid: Grid) -> None:
@@ -175,10 +175,8 @@ def _find_words(grid: Grid) -> None:
 
 def _groups_rows(grid: Grid, name: str) -> bool:
     """A column such as ``file`` may instead give each utterance's own sound file."""
-    values = grid.sample(name)
-    return len(values) > 0 and (
-        len(values) < 3 or not values.is_unique or pc.count_distinct(as_text(grid.table[name])).as_py() < len(grid)
-    )
+    values = strings(grid.table[name])
+    return values.any() and (len(values) < 3 or len(set(values)) < len(values))
 
 
 def _parts_talk(grid: Grid, name: str, settings: list[str]) -> bool:

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from corpora_adapters.formats.table.grid import Grid, is_list, strings
+from corpora_adapters.formats.table.grid import Grid, as_text, strings
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.sheets.cells import MISSING
 from corpora_adapters.sheets.headers import header_key
@@ -32,10 +33,7 @@ def wanted_rows(grid: Grid) -> Grid:
 def without_repeated_headers(grid: Grid) -> Grid:
     """Files that were joined end to end have their header more than once."""
     names = grid.table.column_names[:3]
-    again = np.full(len(grid), len(names) > 1)
-    for name in names:
-        if again.any():
-            again &= False if is_list(grid.table[name]) else strings(grid.table[name]) == name
+    again = np.all([np.asarray(pc.equal(as_text(grid.table[name]), name)) for name in names], axis=0) & (len(names) > 1)
     grid.note("repeated header", "a row that repeats the header was left out.", again)
     return grid.take(~again) if again.any() else grid
 
@@ -75,23 +73,8 @@ def spoken_rows(grid: Grid) -> Grid:
 
 
 def refuse_doubled(grid: Grid, conversation: np.ndarray, texts: np.ndarray) -> None:
-    """Refuse a conversation whose second half repeats its first, or that has a stretch of rows twice."""
-    rows, sizes = np.argsort(conversation, kind="stable"), np.bincount(conversation)
-    starts, halves = np.cumsum(sizes) - sizes, sizes // 2
-    likely = (sizes % 2 == 0) & (halves >= _FEWEST_DOUBLED) & (texts[rows[starts]] == texts[rows[starts + halves]])
-    for start, half in zip(starts[likely], halves[likely], strict=True):
-        first, second = texts[rows[start : start + 2 * half]].reshape(2, -1)
-        if 2 * len(set(first)) > half and len(set(first)) >= _FEWEST_DOUBLED and (first == second).all():
-            raise grid.error(
-                f"from here, a conversation's {half:,} rows come again, and would count twice. Remove them, or give "
-                "`keep_copies=True` if they were said twice.",
-                rows[start + half],
-            )
-    _refuse_doubled_stretch(grid, rows, conversation, texts)
-
-
-def _refuse_doubled_stretch(grid: Grid, rows: np.ndarray, conversation: np.ndarray, texts: np.ndarray) -> None:
     """Rows that were pasted in again, or doubled by a merge, each stand at the same distance from their twins."""
+    rows = np.argsort(conversation, kind="stable")
     cells = {role: strings(grid[role]) for role in ("speaker", "start", "order") if role in grid}
     table = pd.DataFrame({"conversation": conversation, "text": texts} | cells).iloc[rows].reset_index(drop=True)
     table = table[table.duplicated(keep=False)]

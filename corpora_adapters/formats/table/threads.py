@@ -61,9 +61,9 @@ def _only_quotes(grid: Grid, conversation: np.ndarray) -> bool:
         return False
     if header_key(grid.roles["reply_to"]) == "replytomessageid":  # Telegram's.
         return True
-    unanswering = _no_parent(strings(grid["reply_to"])).sum() - (conversation.max() + 1)
+    without_parent = _no_parent(strings(grid["reply_to"])).sum() - (conversation.max() + 1)
     few_people = "speaker" in grid and 2 * len(set(strings(grid["speaker"]))) <= len(grid)
-    return bool(2 * unanswering > len(grid) - (conversation.max() + 1) and few_people)
+    return bool(2 * without_parent > len(grid) - (conversation.max() + 1) and few_people)
 
 
 def _no_parent(answered: np.ndarray) -> np.ndarray:

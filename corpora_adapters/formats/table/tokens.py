@@ -6,14 +6,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora_adapters.files.parquet import distinct, whole
-from corpora_adapters.formats.table.grid import Grid, is_list, is_text, strings
+from corpora_adapters.formats.table.grid import Grid, is_list, is_text, optional, strings
 from corpora_adapters.formats.table.lists import Items, items, written_out
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.language.speech import spoken_tokens
+from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.language.utterance_tags import tagged_by_utterance
 
-__all__ = ["for_whole_utterances", "optional", "parts_of_speech", "row_tokens"]
+__all__ = ["for_whole_utterances", "parts_of_speech", "row_tokens"]
 
 _Tokens = dict[str, np.ndarray]
 _EDGES = r"^[¿¡\"“„«…]*(\pL.*?)[.,;:!?…\"”“»।]*$"
@@ -53,14 +54,6 @@ def row_tokens(grid: Grid, texts: np.ndarray) -> _Tokens:
     return tokens
 
 
-def optional(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """A column's strings, with ``None`` for the empty ones."""
-    codes, values = distinct(
-        column if is_text(column) and column.type != pa.null() else pa.array(strings(column), pa.string())
-    )
-    return np.array([*(value or None for value in strings(values)), None], dtype=object)[codes]
-
-
 def parts_of_speech(tags: np.ndarray) -> _Tokens:
     """``pos`` if the tags are mostly those of Universal Dependencies, and ``xpos`` for any that are not."""
     codes, found = pd.factorize(tags)
@@ -88,8 +81,6 @@ def _cut_to_fit(texts: np.ndarray, words: Items, wanted: np.ndarray) -> _Tokens:
     odd = np.flatnonzero(words.sizes != wanted)
     if not len(odd):
         return {"row": row, "text": text}
-    from corpora_adapters.language.tokeniser import tokenise_all
-
     cut = tokenise_all(list(texts[odd]))
     at, word = odd[cut["row"]], cut["kind"] != "other"
     by_token = (np.bincount(at, minlength=len(texts)) == wanted) | (wanted == 0)
@@ -105,14 +96,12 @@ def _aligned(grid: Grid, role: str, found: Items, sizes: np.ndarray) -> np.ndarr
     """A value for each token; ``None`` in the rows whose cell is empty."""
     wrong = np.flatnonzero((found.sizes != sizes) & (found.sizes > 0))
     if len(wrong):
-        more = f" ({len(wrong) - 1:,} more rows are like it)" * (len(wrong) > 1)
+        more = f" ({len(wrong) - 1:,} more rows are like it)" if len(wrong) > 1 else ""
         raise grid.error(
             f"{found.sizes[wrong[0]]} tags in {grid.roles[role]!r} for {sizes[wrong[0]]} words{more}. "
             f"Give one for each word, or none; or read the table without them: {naming(**{role: ''})}",
             wrong[0],
         )
-    if found.sizes.sum() == sizes.sum():
-        return optional(found.values)
     values = np.full(sizes.sum(), None)
     values[np.repeat(found.sizes > 0, sizes)] = optional(found.values)
     return values

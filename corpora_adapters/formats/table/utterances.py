@@ -66,9 +66,8 @@ def table_document(grid: Grid) -> Document:
     utterances |= extras
     speakers = described(grid, "speaker", speaker, ({} if name is speaker else {"speaker_name": name}) | extras)
     conversations = described(grid, "conversation", conversation, extras)
-    if (np.diff(order) < 0).any():
-        utterances = {name: column[order] for name, column in utterances.items()}
-        tokens = tokens | {"row": np.argsort(order)[tokens["row"]]}
+    utterances = {name: column[order] for name, column in utterances.items()}
+    tokens["row"] = np.argsort(order)[tokens["row"]]
     document = Document(utterances, tokens, speakers, conversations, grid.notes, languages)
     if "conversation" in grid:
         document.names_in_file = dict(zip(names, written, strict=True))

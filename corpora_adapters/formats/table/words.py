@@ -7,11 +7,12 @@ import pyarrow.compute as pc
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.formats.table.attributes import constant_within, extra_columns
-from corpora_adapters.formats.table.grid import Grid, as_text, strings
+from corpora_adapters.formats.table.grid import Grid, as_text, optional, strings
+from corpora_adapters.formats.table.lists import Items
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.formats.table.ordering import as_numbers, id_numbers, sorted_rows
 from corpora_adapters.formats.table.own import note_missing_words
-from corpora_adapters.formats.table.tokens import optional, parts_of_speech
+from corpora_adapters.formats.table.tokens import parts_of_speech
 from corpora_adapters.language.tags import KINDS, interpret, language_code
 from corpora_adapters.sheets.cells import MISSING
 from corpora_adapters.transcripts import run_starts
@@ -52,10 +53,7 @@ def gather_words(grid: Grid) -> tuple[Grid, dict[str, np.ndarray]]:
     rows = grid.take(first)
     columns = {grid.roles[role]: pa.array(values[first], pa.large_string()) for role, values in keys.items()}
     if "text" not in grid:
-        rows.roles["text"] = grid.roles["word"]
-        columns[grid.roles["word"]] = as_text(
-            pa.LargeListArray.from_arrays(np.append(first, len(grid)), as_text(grid["word"]))
-        )
+        columns[grid.roles["word"]] = as_text(Items(as_text(grid["word"]), np.bincount(row)).lists())
     for role in ("start", "end", "date", "order", "reply_to"):
         if role in grid:  # From the first row that has one, and the end from the last.
             filled = pd.Series(np.flatnonzero(grid.filled(role)))

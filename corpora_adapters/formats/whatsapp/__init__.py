@@ -1,7 +1,6 @@
 """WhatsApp exports from Android and iPhone, in any locale's dates and clock."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from corpora_adapters.formats.whatsapp.notices import ATTACHMENT, is_sender, own
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.times import HALF_DAY, parse_times
 
-__all__ = ["read", "recognises", "without_attachments"]
+__all__ = ["read", "recognises", "without_companions"]
 
 _GAP = r"(?:[^\S\n]|[\u200e\u200f\u202a-\u202e\ufeff]){0,4}+"
 _HALF = "(?:" + HALF_DAY.replace(" ?", " ").replace(" ", _GAP) + ")?"
@@ -51,13 +50,12 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     return _style(source.head(options.encoding)) is not None
 
 
-def without_attachments(sources: list[Source]) -> list[Source]:
+def without_companions(sources: list[Source]) -> list[Source]:
     """Less the pictures and documents that were exported along with a chat."""
-    crowded = Counter(source.folder for source in sources)
     attached = {
         (chat.folder, found[found.lastindex or 0].strip())
         for chat in sources
-        if re.fullmatch(r"(?i)(_chat|.*whatsapp.*)\.txt", chat.name) and crowded[chat.folder] > 1
+        if re.fullmatch(r"(?i)(_chat|.*whatsapp.*)\.txt", chat.name)
         for found in ATTACHMENT.finditer(chat.data().decode(errors="replace").replace("\r", ""))
     }
     return [source for source in sources if source.named or (source.folder, source.name) not in attached]
@@ -106,16 +104,14 @@ def _pasted(seconds: np.ndarray, names: np.ndarray) -> np.ndarray:
 
 def _messages(bodies: list[str], *, iphone: bool) -> tuple[np.ndarray, np.ndarray]:
     """Each message's sender and words. Both are ``""`` for a system notice."""
-    senders: dict[str, str] = {}
-    names, texts = [], []
     top = bodies[:1000]
-    sender = _SENDER if 2 * sum(map(bool, map(_SENDER.match, top))) > sum(":" in body for body in top) else _BARE_SENDER
-    for body in bodies:
-        name = ""
-        if found := sender.match(body):
-            if found[1] not in senders:
-                senders[found[1]] = " ".join(_AROUND_NAME.sub("", found[1]).split()) if is_sender(found[1]) else ""
-            name = senders[found[1]]
-        names.append(name)
-        texts.append(own_words(body[found.end() :].rstrip(), iphone=iphone) if found and name else "")
-    return np.array(names, dtype=object), np.array(texts, dtype=object)
+    spaced = sum(bool(_SENDER.match(body)) for body in top)
+    sender = _SENDER if 2 * spaced > sum(":" in body for body in top) else _BARE_SENDER
+    matches = list(map(sender.match, bodies))
+    labels = {found[1] for found in matches if found}
+    senders = {label: " ".join(_AROUND_NAME.sub("", label).split()) for label in labels if is_sender(label)}
+    names, texts = np.full((2, len(bodies)), "", dtype=object)
+    for at, found in enumerate(matches):
+        if found and senders.get(found[1]):
+            names[at], texts[at] = senders[found[1]], own_words(bodies[at][found.end() :].rstrip(), iphone=iphone)
+    return names, texts
