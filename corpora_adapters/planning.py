@@ -175,15 +175,15 @@ class Plan:
         notes = [(name, _copy_note(repr(own[0].conversation), own, len(own))) for name, own in copies.items()]
         dropped = {(name, copy.conversation) for name, own in copies.items() for copy in own}
         tables = [] if options.local_conversations else outlines
-        splits = find_splits(tables, dropped, always=options.local_conversations is False)
-        if not copies and not splits.joined:
-            self.notes += [note for note in splits.notes if note not in self.notes]
+        joined, split_notes = find_splits(tables, dropped, always=options.local_conversations is False)
+        if not copies and not joined:
+            self.notes += [note for note in split_notes if note not in self.notes]
             return None
         sources = []
         for source, format in self.whole.sources:
             own = frozenset(copy.conversation for copy in copies.get(str(source), ()))
-            sources.append((replace(source, joined=splits.joined.get(str(source), {}), copies=own), format))
-        return Plan(replace(self.whole, sources=sources, compare=False), self.notes + notes + splits.notes, self.files)
+            sources.append((replace(source, joined=joined.get(str(source), {}), copies=own), format))
+        return Plan(replace(self.whole, sources=sources, compare=False), self.notes + notes + split_notes, self.files)
 
     def closing_notes(self, reads: Sequence[PartRead]) -> Notes:
         """The notes on ignored and skipped files and on the speaker table, once every part has been read."""
@@ -199,7 +199,6 @@ class Plan:
         """The whole corpus, with each conversation once."""
         found = self.whole.read()
         if revised := self.revised([found]):
-            del found
             return revised.read()
         notes = self.closing_notes([found])
         assert found.transcripts is not None

@@ -10,17 +10,10 @@ import numpy as np
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.overlaps.outline import Outline, Piece
 
-__all__ = ["Splits", "find_splits"]
+__all__ = ["find_splits"]
 
 # A name that only counts a table's conversations, so that every table may have it.
 _NUMBER = re.compile(r"(?i)(c|conv\w*?|d|dial\w*?|s|scene|session|chat)?[\W_]*\d{1,5}([:._-]\d{1,3})*|[a-z]")
-
-
-class Splits(NamedTuple):
-    """For each table, the id that each of its shared conversations gets; and notes, each with its table."""
-
-    joined: dict[str, dict[str, str]]
-    notes: list[tuple[str, Note]]
 
 
 class _Placed(NamedTuple):
@@ -33,10 +26,12 @@ class _Placed(NamedTuple):
     alone: bool
 
 
-def find_splits(outlines: Sequence[Outline], left_out: Collection[tuple[str, str]], always: bool) -> Splits:
-    """The conversations of one name that are one. ``left_out`` are copies, by file and id.
+def find_splits(
+    outlines: Sequence[Outline], left_out: Collection[tuple[str, str]], always: bool
+) -> tuple[dict[str, dict[str, str]], list[tuple[str, Note]]]:
+    """For each table, the id that each of its shared conversations gets; and notes, each with its table.
 
-    With ``always``, the name is enough.
+    ``left_out`` are copies, by file and id. With ``always``, having one name is enough to be one conversation.
     """
     by_name = defaultdict(list)
     for file in outlines:
@@ -63,7 +58,7 @@ def find_splits(outlines: Sequence[Outline], left_out: Collection[tuple[str, str
                 noted[one.source, first.source, answer].append(name)
             first = first if answer else one
     notes = [(source, _note(names, other, answer)) for (source, other, answer), names in noted.items()]
-    return Splits(dict(joined), notes)
+    return dict(joined), notes
 
 
 def _refuse_reversed(first: _Placed, later: _Placed) -> None:

@@ -76,7 +76,8 @@ def parse_times(texts: pa.Array, date_order: str | None = None, *, minutes_first
         for order in ([date_order] if date_order else _likely_orders(dated))
     }
     faults = {order: (np.isnan(seconds).sum(), (np.diff(seconds) < 0).sum()) for order, seconds in readings.items()}
-    ranked = sorted(readings, key=lambda order: (*faults[order], _span(readings[order])))
+    spans = {order: np.fmax.reduce(seconds) - np.fmin.reduce(seconds) for order, seconds in readings.items()}
+    ranked = sorted(readings, key=lambda order: (*faults[order], spans[order]))
     best, notes = ranked[0], []
     rivals = [
         order
@@ -86,11 +87,6 @@ def parse_times(texts: pa.Array, date_order: str | None = None, *, minutes_first
     if rivals and faults[rivals[0]] == faults[best]:
         notes.append(Note("date order", f"the dates were read as {best}. If they are not, give `date_order=`."))
     return Times(readings[best], True, notes, readings[rivals[0]] if rivals else None)
-
-
-def _span(seconds: np.ndarray) -> float:
-    known = seconds[~np.isnan(seconds)]
-    return float(np.ptp(known)) if len(known) else 0.0
 
 
 def _numbers(column: pa.Array) -> np.ndarray:

@@ -93,10 +93,8 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
         notes += [
             Note(n.topic, n.message, None if pd.isna(n.line) else int(n.line), int(n.times)) for n in old.itertuples()
         ]
-    speakers, conversations = (
-        _columns(grids[name], source) if name in grids else None for name in ("speakers", "conversations")
-    )
-    return Document(utterances, tokens, speakers, conversations, notes)
+    described = {name: _columns(grids[name], source) for name in ("speakers", "conversations") if name in grids}
+    return Document(utterances, tokens, described.get("speakers"), described.get("conversations"), notes)
 
 
 def _in_spoken_order(words: Grid) -> Grid:
