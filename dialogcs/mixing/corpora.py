@@ -8,14 +8,14 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from corpora_adapters import Transcripts, read
-from corpora_adapters.interface import Inputs, language_code, plan, read_options, stacked
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import Inputs, language_code, stacked
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.lid.completing import tagging_for_the_rest
-from dialogcs.mixing.borrowing import Spread, WordLists, count_loans_as_host, lone_word_table, widespread
+from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.comparison import check_resampling
 from dialogcs.mixing.indices import Weights
 from dialogcs.mixing.reading import MixingNote, Topic
+from dialogcs.mixing.rereading import opened, read_settled
 from dialogcs.mixing.result import MixingResult
 from dialogcs.mixing.stretches import Phrases
 from dialogcs.mixing.summary import MixingSummary
@@ -25,7 +25,6 @@ from dialogcs.wording import count
 
 __all__ = ["measure_mixing"]
 
-_WIDESPREAD = (Spread.WIDESPREAD,)
 _Corpus: TypeAlias = Inputs | Transcripts | pd.DataFrame
 
 
@@ -82,33 +81,24 @@ def measure_mixing(
     unit, weights, runner = as_unit(by), Weights.given(w_m, w_p, w_s), runner or Runner()
     attributes, loans = [] if unit else names_in(by), (loans,) if isinstance(loans, str) else tuple(loans)
     check_resampling(resamples, seed)
-    counting = {"ambiguous": ambiguous, "vocalisations": vocalisations, "tag_phrases": tag_phrases, "quote": quote}
-    work = partial(MixingSummary.of, attributes=attributes, units=[unit] if unit else [], **counting)
-
-    def summarise(corpus: _Corpus, tag: Tagging | None, loans: Iterable[str]) -> tuple[MixingSummary, pd.DataFrame]:
-        counted = partial(_with_loans, work, loans)
-        if isinstance(corpus, pd.DataFrame):
-            corpus = read(corpus, format, **options)
-        if isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances"):
-            corpus = Transcripts.of(corpus)
-            return counted(tag(corpus) if tag else corpus), corpus.notes
-        parts, notes, _ = runner.run(plan(corpus, format, read_options(**options)), counted, tag)
-        return MixingSummary.merge(parts), notes
-
+    summarise = partial(MixingSummary.of, ambiguous=ambiguous, vocalisations=vocalisations, tag_phrases=tag_phrases)
+    work = partial(summarise, quote=quote, attributes=attributes, units=[unit] if unit else [])
     summaries, reader_notes, loan_notes = {}, [], []
     for name, corpus in (corpora if isinstance(corpora, Mapping) else {"the corpus": corpora}).items():
-        tagging, own_loans = tag, () if loans == _WIDESPREAD else loans
-        summary, notes = summarise(corpus, tagging, loans=own_loans)
-        # Only the whole corpus shows which its languages and its widespread words are, so each takes another reading.
-        untagged = summary.tags["without"] / max(summary.tags["without"] + summary.tags["tagged"], 1)
-        languages = summary.counts.languages
-        if not (tag or leave_untagged) and (tagging := tagging_for_the_rest(languages, untagged, word_lists)):
-            summary, notes = summarise(corpus, tagging, loans=own_loans)
-        if loans == _WIDESPREAD:
-            own_loans = widespread(lone_word_table(summary.lone_uses, word_lists))
-            summary, notes = summarise(corpus, tagging, loans=own_loans)
-        summaries[name] = summary
-        reader_notes.append(notes)
+        is_read = isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances")
+        corpus = Transcripts.of(corpus) if is_read else opened(corpus, format, **options)
+        worked, own_loans = read_settled(
+            corpus,
+            work,
+            runner,
+            tag=tag,
+            loans=loans,
+            leave_untagged=leave_untagged,
+            word_lists=word_lists,
+            summarise=summarise,
+        )
+        summaries[name] = MixingSummary.merge(worked.results)
+        reader_notes.append(worked.notes)
         if loans:
             text = f"{name}: a list of {count(len(own_loans), 'loan')} was counted for the language around them."
             loan_notes.append(MixingNote(Topic.LOANS, text))
@@ -122,7 +112,3 @@ def measure_mixing(
         summaries, attributes, weights=weights, resamples=resamples, seed=seed, word_lists=word_lists
     )
     return replace(result, notes=loan_notes + result.notes, reader_notes=stacked(reader_notes))
-
-
-def _with_loans(work: Any, loans: Iterable[str], part: Transcripts) -> MixingSummary:
-    return work(count_loans_as_host(part, loans))

@@ -9,7 +9,6 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import stacked
-from dialogcs.lid.completing import count_without_tags
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.borrowing import lone_uses
 from dialogcs.mixing.clauses import clause_table, quote_clauses
@@ -45,7 +44,7 @@ class MixingSummary:
         sentences: The mixed sentences that have parts of speech, for the logistic model.
         clauses: The number of each speaker's mixed clauses with each matrix language, by the finite verb.
         lone_uses: How often each speaker inserts each lone word in each conversation.
-        tags: The numbers of words that are ``tagged``, that are so by an ``automatic`` tagger, and ``without`` a tag.
+        tags: The numbers of words that are ``tagged``, and that are so by an ``automatic`` tagger.
         long_tables: The tables with a row for each switch or sentence, if they were asked for.
     """
 
@@ -144,4 +143,4 @@ class MixingSummary:
 def _count_tags(tokens: pd.DataFrame) -> Counter[str]:
     tagged = ~tokens["kind"].isin(["other", "untagged"])
     automatic = tokens["automatic"][tagged].eq(True).sum() if "automatic" in tokens else 0
-    return Counter(tagged=int(tagged.sum()), automatic=int(automatic), without=count_without_tags(tokens))
+    return Counter(tagged=int(tagged.sum()), automatic=int(automatic))
