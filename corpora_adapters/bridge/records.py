@@ -157,7 +157,7 @@ def _own_tokens(rows: list[Record], words_field: str, names: list[str], source: 
     sizes = [len(row.meta[words_field]) for row in rows]
     tokens = {"row": np.repeat(np.arange(len(rows)), sizes)}
     for name in dict.fromkeys([words_field, *names, "token_kind"]):
-        values = []
+        values: list[Any] = []
         for row, size in zip(rows, sizes, strict=True):
             own = row.meta.get(name) or [None] * size
             if len(own) != size:

@@ -176,7 +176,7 @@ def _find_words(grid: Grid) -> None:
 def _groups_rows(grid: Grid, name: str) -> bool:
     """A column such as ``file`` may instead give each utterance's own sound file."""
     values = strings(grid.table[name])
-    return values.any() and (len(values) < 3 or len(set(values)) < len(values))
+    return bool(values.any()) and (len(values) < 3 or len(set(values)) < len(values))
 
 
 def _parts_talk(grid: Grid, name: str, settings: list[str]) -> bool:
