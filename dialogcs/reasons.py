@@ -8,6 +8,14 @@ __all__ = ["Reason"]
 class Reason(StrEnum):
     """Those with braces are filled in with ``format``."""
 
+    # Any model
+    NOTHING_TO_COMPARE = "there is nothing to compare"
+    FEW_CONVERSATIONS = "no test: {least} conversations are needed"
+    FEW_ROWS = "no test: with so few conversations, {least} openings are needed"
+    FEW_CLUSTERS = "no test: the comparison rests on too few independent speakers or conversations"
+    FEW_WITH_ATTRIBUTE = "no test: an attribute needs at least {least} conversations and speakers"
+    TOO_WIDE = "no estimate: the data fit ratios on both sides of 1 that are more than {times:,} times each other"
+
     # Accommodation
     NO_CONVERSATIONS = "there are no conversations to analyse"
     NO_TRIGGER = "no prompt has the feature"

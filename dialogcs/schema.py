@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["Column", "Holds", "Merge", "Schema", "Type"]
 
@@ -45,3 +48,7 @@ class Schema:
     def column(self, name: str) -> Column | None:
         """The declaration of a column, or ``None`` for one of the user's own."""
         return next((column for column in self.columns if column.matches(name)), None)
+
+    def arranged(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """The declared columns that the table has, in their order."""
+        return table[[name for column in self.columns for name in table if column.matches(str(name))]]

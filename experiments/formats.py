@@ -17,7 +17,7 @@ import pysubs2
 from praatio import textgrid
 
 from corpora_adapters import read
-from corpora_adapters.formats.elan.writing import write as write_elan
+from corpora_adapters.formats.elan.writing import write_elan
 from experiments.markdown import show
 
 USUAL = 2000

@@ -4,6 +4,7 @@ It takes each speaker's turns for independent draws at one rate, in a conversati
 """
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from dialogcs.accommodation.estimates import Estimates, reason_where
@@ -12,7 +13,7 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, outcome_columns
 
-__all__ = ["acm_star", "base_rates", "by_unit", "chance", "mean_outcomes", "pooled_acm"]
+__all__ = ["acm_star", "base_rates", "by_unit", "chance", "expected_mrr", "mean_outcomes", "mrr", "pooled_acm"]
 
 # Triggers this many of the responder's turns apart, or more, count as independent evidence on the MRR.
 _MRR_WINDOW = 4
@@ -25,9 +26,20 @@ def base_rates(openings: Openings) -> np.ndarray:
 
 
 def chance(p: np.ndarray, max_n: int) -> np.ndarray:
-    """The expected outcomes at rate p: 1 - (1 - p)^n (equation 3), and -p·ln(p) / (1 - p) (equation 6)."""
+    """The expected outcomes at rate p: 1 - (1 - p)^n (equation 3), and then ``expected_mrr``."""
     within_n = 1 - (1 - p[:, None]) ** np.arange(1, max_n + 1)
-    return np.column_stack([within_n, np.divide(special.entr(p), 1 - p, out=np.ones(len(p)), where=p < 1)])
+    return np.column_stack([within_n, expected_mrr(p)])
+
+
+def expected_mrr(p: np.ndarray) -> np.ndarray:
+    """The MRR of a speaker whose turns have the feature at rate p, whatever came before (equation 6).
+
+    It is Σ (1 - p)^(k - 1) · p / k over all k, which comes to -p·ln(p) / (1 - p).
+
+    >>> expected_mrr(np.array([0, 0.5, 1])).round(3).tolist()
+    [0.0, 0.693, 1.0]
+    """
+    return np.divide(special.entr(p), 1 - p, out=np.ones(len(p)), where=p < 1)
 
 
 def mean_outcomes(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -38,15 +50,28 @@ def mean_outcomes(triggers: Openings, unit: np.ndarray, units: int, max_n: int) 
 
 
 def acm_star(openings: Openings, max_n: int) -> Estimates:
-    """Acm*_n (equation 4) and the MRR: observed minus expected, averaged over responders with a trigger.
+    """Acm*_n (equation 4) for each n: the share of triggers answered in kind within n turns, against 1 - (1 - p)^n."""
+    triggers = openings[openings.trigger]
+    within_n = triggers.latency[:, None] <= np.arange(1, max_n + 1)
+    return _over_responders(triggers, within_n, chance(base_rates(openings), max_n)[:, :max_n])
 
-    The test is the paired t-test over those responders: ``p`` is two-sided, and ``p_one_tailed`` the paper's.
+
+def mrr(openings: Openings) -> Estimates:
+    """The mean reciprocal rank (equation 5): 1 / k for an answer in kind in the k-th turn, against ``expected_mrr``."""
+    triggers = openings[openings.trigger]
+    reciprocal_rank = 1 / triggers.latency  # 0 if the answer never comes.
+    return _over_responders(triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings))[:, None])
+
+
+def _over_responders(triggers: Openings, outcomes: np.ndarray, expected: np.ndarray) -> Estimates:
+    """Each responder's mean outcome less what is ``expected`` of that speaker, averaged over those with a trigger.
+
+    The test is the paper's, the paired t-test over them: ``p`` is two-sided, and ``p_one_tailed`` as published.
     """
-    triggers, rates = openings[openings.trigger], base_rates(openings)
-    count, observed = mean_outcomes(triggers, triggers.responder, len(rates), max_n)
-    observed, expected = observed[count > 0], chance(rates[count > 0], max_n)
+    means = pd.DataFrame(outcomes).groupby(triggers.responder).mean()
+    observed, expected = means.to_numpy(float), expected[means.index]
     speakers = len(observed)
-    found = Estimates(triggers=len(triggers), conversations=len(openings.sequence.conversation.names))
+    found = Estimates(triggers=len(triggers), conversations=len(triggers.sequence.conversation.names))
     if not speakers:
         return found._replace(reason=Reason.NO_TRIGGER)
     estimate = (observed - expected).mean(axis=0)

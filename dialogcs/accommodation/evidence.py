@@ -31,7 +31,7 @@ def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
     openings, full = comparison.openings, comparison.full
     words = MarkedWords(full) if openings.sequence.by_language else None
     answers = np.column_stack([full.latency == 1, *([words.beyond_repeats()] if words else [])])
-    matched, local = (comparison.of(baseline, answers.__getitem__) for baseline in ("matched", "local"))
+    matched, local = (comparison.of(baseline, answers) for baseline in ("matched", "local"))
     tests = dict.fromkeys(("masked", "masked_local", "edges", "far_edges"), Estimates())
     tests["local"] = local.of_outcome(0)
     if words:
@@ -45,7 +45,6 @@ def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
     return {
         **{name: main.column(name) for name in ("observed", "expected", *_TEST, *_COUNTS)},
         **{f"{test}_{name}": found.column(name) for test, found in tests.items() for name in _TEST},
-        "corrected": main.estimate,
         "marked_language": _one_language(openings.sequence.turns),
         "has_words": words is not None,
         "topics_ruled_out": np.nan,
@@ -61,5 +60,4 @@ def _one_language(turns: pd.DataFrame) -> str | None:
 
 
 def _local_with(comparison: Comparison, triggers: np.ndarray, answers: np.ndarray) -> Estimates:
-    other_triggers = comparison.full.with_triggers(triggers)
-    return comparison.of("local", answers[:, None].__getitem__, other_triggers).of_outcome(0)
+    return comparison.of("local", answers[:, None], triggers).of_outcome(0)

@@ -1,4 +1,4 @@
-"""An allowance, in the test of one speaker or one side, for being followed in short conversations.
+"""The bias that the test of one speaker or one side allows for: that of being followed in short conversations.
 
 If a partner follows me and then keeps to that language, my marked turn raises the number of triggers in the rest
 of the conversation. Against the mean of a short conversation, I then seem to avoid their language. Over many
@@ -7,20 +7,17 @@ j from 1 to T, where z is the partners' own response, ρ their autocorrelation, 
 """
 
 import numpy as np
-from scipy import special
 
-from dialogcs.accommodation.estimates import Estimates
 from dialogcs.stats.grouping import group_means
-from dialogcs.stats.randomisation import ALPHA, Z
+from dialogcs.stats.randomisation import TIE
 from dialogcs.turns.openings import Openings
 
-__all__ = ["allowing_for", "feedback_weight", "largest_bias", "partners_response"]
+__all__ = ["feedback_weight", "largest_bias", "partners_response"]
 
 # A partner whose own marked turn multiplies the odds of their next by about 25.
 _RHO = 2 / 3
 # A smaller bias than this, in standard errors, moves the share of false findings by less than 0.2 points.
 _NEGLIGIBLE = 0.12
-_TIE = 1e-9
 
 
 def feedback_weight(openings: Openings) -> np.ndarray:
@@ -35,31 +32,12 @@ def partners_response(openings: Openings, stratum: np.ndarray, prompting: np.nda
     trigger, rate = openings.trigger - group_means(openings.trigger, stratum), group_means(answered, stratum)
     response = np.bincount(prompting + 1, trigger * answered, units + 1)[1:]
     variance = np.bincount(prompting + 1, trigger**2 * rate * (1 - rate), units + 1)[1:]
-    return response / np.sqrt(variance + _TIE)
+    return response / np.sqrt(variance + TIE)
 
 
 def largest_bias(openings: Openings, stratum: np.ndarray, unit: np.ndarray, response: np.ndarray) -> np.ndarray:
     """For each unit, the signed bias to allow for, in standard errors. ``unit`` answers in each opening."""
     weight, units = (openings.trigger - group_means(openings.trigger, stratum)) ** 2, len(response)
     total, weights = np.bincount(unit, weight * feedback_weight(openings), units), np.bincount(unit, weight, units)
-    bias = -response * total / (weights + _TIE)
-    return np.where(np.abs(bias) < _NEGLIGIBLE, 0, bias)[:, None]
-
-
-def allowing_for(bias: np.ndarray, found: Estimates) -> Estimates:
-    """Take the bias off the evidence for an estimate of the same sign, and lengthen the interval the other way.
-
-    The interval still excludes 0 exactly when the test rejects.
-    """
-    estimate = np.asarray(found.estimate)
-    evidence = -special.ndtri(found.p / 2) - np.abs(bias)
-    p = np.where(bias * estimate > 0, 2 * special.ndtr(-evidence.clip(0)), found.p)
-
-    def end_of_interval(end: np.ndarray | float, sign: int) -> np.ndarray:
-        further = estimate + (end - estimate) * (1 + np.abs(bias) / Z)
-        outwards = (sign * further).clip(max=np.fmax(sign * estimate, 1))
-        stops_short_of_zero = (p < ALPHA) & (sign * estimate < 0)
-        outwards = np.where(stops_short_of_zero, outwards.clip(max=-_TIE), outwards.clip(0))
-        return np.where(sign * bias < 0, sign * outwards, end)
-
-    return found._replace(p=p, ci_low=end_of_interval(found.ci_low, -1), ci_high=end_of_interval(found.ci_high, 1))
+    bias = -response * total / (weights + TIE)
+    return np.where(np.abs(bias) < _NEGLIGIBLE, 0, bias)

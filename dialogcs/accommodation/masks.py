@@ -67,14 +67,14 @@ class MarkedWords:
         size = answers.sum(axis=1)
         within_own = (masks * answers).sum(axis=1) == size
 
-        lenders = _evenly_spread(np.flatnonzero(full.trigger), pair)
-        others, lent = np.flatnonzero(~full.trigger & (size > 0)), masks[lenders].T.tocsr()
-        within_lent = np.zeros(len(full))
+        sampled = _evenly_spread(np.flatnonzero(full.trigger), pair)
+        others, their_masks = np.flatnonzero(~full.trigger & (size > 0)), masks[sampled].T.tocsr()
+        within_theirs = np.zeros(len(full))
         for batch in np.array_split(others, len(others) // _BATCH + 1):
-            shared = (answers[batch] @ lent).tocoo()
-            within_lent[batch] = np.bincount(shared.row, shared.data == size[batch][shared.row], len(batch))
-        within_lent /= np.bincount(pair[lenders], minlength=len(full))[pair].clip(1)
-        return (full.latency == 1) - (size > 0) * np.where(full.trigger, within_own, within_lent)
+            shared = (answers[batch] @ their_masks).tocoo()
+            within_theirs[batch] = np.bincount(shared.row, shared.data == size[batch][shared.row], len(batch))
+        within_theirs /= np.bincount(pair[sampled], minlength=len(full))[pair].clip(1)
+        return (full.latency == 1) - (size > 0) * np.where(full.trigger, within_own, within_theirs)
 
     def _of_prompts_and_answers(self) -> tuple[csr_array, csr_array]:
         """For each opening, a 1 for each marked word of its prompt; and of its answer. No two pairs share a column."""

@@ -4,7 +4,7 @@ The estimate is the trigger's least-squares coefficient for the outcome, over th
 full answer, with a fixed effect for each of the ``strata``, and the ``controls``.
 """
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,24 +12,18 @@ import numpy as np
 from dialogcs.accommodation import feedback
 from dialogcs.accommodation.estimates import Estimates, reason_where
 from dialogcs.reasons import Reason
-from dialogcs.stats.choice import Clusters, Method, choose_clusters, flips, shifts, sign_groups, stretches
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.randomisation import DRAWS, Test, Z
-from dialogcs.stats.strata import Columns, StratifiedFit, informative
+from dialogcs.stats.inference import clusters_for, estimate
+from dialogcs.stats.least_squares import LeastSquares, informative
 from dialogcs.turns.openings import Openings, everyones_openings, outcomes
 
-__all__ = ["CIRCLES", "Comparison", "by_side", "clusters", "compare", "controls", "measures", "own_history", "strata"]
+__all__ = ["Comparison", "by_side", "compare", "controls", "measures", "own_history", "strata"]
 
 POSITIONS = 8
 _DUMMIES = np.eye(POSITIONS + 1, POSITIONS)
 BLOCK = 5
-CIRCLES = "circles"
-UNIT_DRAWS = 1_999
-# Flips of fewer conversations cannot give the small p that one speaker among many needs.
-UNIT_CONVERSATIONS = 20
-
-Outcomes = Callable[[np.ndarray], np.ndarray]
-"""Gives the outcomes of the openings at some positions, with a column for each."""
+# An expected rate further than this outside 0 to 1 is extrapolated, as when only triggers are long.
+_STRAY = 0.1
 
 
 def strata(openings: Openings, baseline: str = "matched") -> np.ndarray:
@@ -83,10 +77,18 @@ def by_side(openings: Openings, columns: np.ndarray) -> np.ndarray:
     return sides.reshape(rows, 2 * count)
 
 
-def clusters(openings: Openings, useful: np.ndarray | None = None) -> Clusters | None:
-    """What a test may take for independent: circles of people who are linked by conversations, if there are enough
-    with a ``useful`` opening; else conversations; else nothing."""
-    return choose_clusters({CIRCLES: openings.circle, "conversations": openings.thread}, useful)
+@dataclass(frozen=True)
+class _Controls:
+    """All the controls, made for some rows at a time."""
+
+    openings: Openings
+    with_history: bool
+    two_sided: bool
+
+    def __getitem__(self, rows: np.ndarray) -> np.ndarray:
+        some = self.openings[rows]
+        columns = np.hstack([controls(some), own_history(some)]) if self.with_history else controls(some)
+        return by_side(some, columns) if self.two_sided else columns
 
 
 class Comparison:
@@ -97,108 +99,81 @@ class Comparison:
 
     def estimates(self, baseline: str, max_n: int) -> Estimates:
         """For an answer in kind within 1 to ``max_n`` full turns, and for its reciprocal rank."""
-        return self.of(baseline, lambda rows: outcomes(self.full.latency[rows], max_n))
+        return self.of(baseline, outcomes(self.full.latency, max_n))
 
-    def of(self, baseline: str, outcomes_of: Outcomes, full: Openings | None = None) -> Estimates:
-        """For any outcomes. ``full`` is the same openings with other triggers."""
-        full = self.full if full is None else full
-        stratum = strata(full, baseline)
-        found = compare(full, stratum, outcomes_of, self.seed)
+    def of(self, baseline: str, outcome: np.ndarray, trigger: np.ndarray | None = None) -> Estimates:
+        """For any outcomes of the full openings, with a column for each; and for other triggers than their own."""
+        stratum = strata(self.full, baseline)
+        found = compare(self.full, stratum, outcome, self.seed, trigger=trigger, bias=self.bias(stratum))
         if found.reason is Reason.NO_TRIGGER and self.openings.trigger.any():
             return found._replace(reason=Reason.NO_FULL_ANSWER)
-        if found.test is None or not self.partners_response:
-            return found
-        bias = feedback.largest_bias(full, stratum, np.zeros(len(full), int), np.array([self.partners_response]))
-        return feedback.allowing_for(bias[0], found)
+        return found
+
+    def bias(self, stratum: np.ndarray) -> float:
+        """The ``feedback`` to allow for, in standard errors, if only some speakers' answers are studied."""
+        if not self._partners_response.any():
+            return 0.0
+        return feedback.largest_bias(self.full, stratum, np.zeros(len(self.full), int), self._partners_response).item()
 
     @cached_property
-    def partners_response(self) -> float:
-        """If only some speakers' answers are studied, how strongly the others follow them."""
+    def _partners_response(self) -> np.ndarray:
         everyones = everyones_openings(self.openings)
         if len(everyones) == len(self.openings):
-            return 0.0
+            return np.zeros(1)
         others = everyones.full[~np.isin(everyones.full.prompt, self.full.prompt)]
         prompting = np.where(np.isin(others.prompter, self.full.responder), 0, -1)
-        return float(feedback.partners_response(others, strata(others), prompting, 1)[0])
+        return feedback.partners_response(others, strata(others), prompting, 1)
 
 
 def compare(
-    openings: Openings, stratum: np.ndarray, outcomes_of: Outcomes, seed: int = 0, one_unit: bool = False
+    openings: Openings,
+    stratum: np.ndarray,
+    outcome: np.ndarray,
+    seed: int = 0,
+    *,
+    trigger: np.ndarray | None = None,
+    one_of_many: bool = False,
+    bias: float = 0.0,
 ) -> Estimates:
-    """The effect of a trigger on each outcome, in full ``openings``: a corpus's, or ``one_unit``'s (a speaker's)."""
-    useful = informative(openings.trigger, stratum)
+    """The effect of a trigger on each column of ``outcome``, in the full ``openings`` of a corpus or of one speaker."""
+    trigger = openings.trigger if trigger is None else trigger
+    useful = informative(trigger, stratum)
     found = Estimates(
-        triggers=int(openings.trigger.sum()),
+        triggers=int(trigger.sum()),
         informative=int(useful.sum()),
         conversations=len(np.unique(openings.conversation[useful])),
     )
     if not found.triggers:
         return found._replace(reason=Reason.NO_TRIGGER)
-    observed = outcomes_of(np.flatnonzero(openings.trigger)).mean(axis=0)
+    observed = outcome[trigger].mean(axis=0)
     if not found.informative:
         return found._replace(observed=observed, reason=Reason.NO_COMPARISON)
 
-    if one_unit:
-        independent = choose_clusters({"conversations": openings.thread}, useful, least=UNIT_CONVERSATIONS)
-    else:
-        independent = clusters(openings, useful)
-    flipped = independent.codes if independent else None
-    if not (independent or one_unit):  # Shifts alone miss what the two directions and the strata of one dyad share.
-        flipped = stretches(useful, order=np.argsort(openings.conversation, kind="stable"))
-    fit = _fit(openings, stratum, outcomes_of, flipped, with_history=independent is None)
-    overfitted = ~(np.abs(fit.coefficient) <= 1 + 1e-9)  # No difference of two rates is beyond ±1.
-    # An expected rate far outside 0 to 1 is extrapolated, as when only triggers are long.
-    overfitted |= np.abs(observed - fit.coefficient - 0.5) > 0.6
-    if overfitted.all():
+    held_fixed = _Controls(
+        openings,
+        with_history=clusters_for(useful, openings.independence, one_of_many=one_of_many) is None,
+        two_sided=bool(np.ptp(openings.responder)),  # With one responder, no answer is another opening's prompt.
+    )
+    model = LeastSquares(outcome, trigger, stratum, held_fixed, bound=1)
+    effect = estimate(model, openings.independence, seed, one_of_many=one_of_many, bias_in_errors=bias)
+
+    expected = observed - effect.estimate
+    possible = (np.abs(effect.estimate) <= 1 + 1e-9) & (expected >= -_STRAY) & (expected <= 1 + _STRAY)
+    if not possible.any():
         return found._replace(observed=observed, reason=Reason.FEW_TURNS)
-
-    draws = UNIT_DRAWS if one_unit else DRAWS
-    if independent:
-        test = flips(fit, seed, draws=draws)
-    else:
-        test = _at_least_wilsons(shifts(fit, seed, draws=draws), fit.coefficient, observed, int(useful.sum()))
-        if flipped is not None:
-            test = test.together_with(flips(fit, seed))
-
-    estimate = np.where(overfitted, np.nan, fit.coefficient)
-    low, high, p, se = (np.where(overfitted | fit.constant, np.nan, values) for values in test)
-    reason = reason_where(fit.constant, Reason.SAME_OUTCOME)
-    reason[overfitted] = Reason.FEW_TURNS.value
+    constant = np.broadcast_to(effect.variance == 0, possible.shape)
+    tested = possible & ~constant
     return found._replace(
         observed=observed,
-        expected=observed - estimate,
-        estimate=estimate,
-        ci_low=low,
-        ci_high=high,
-        p=np.where(fit.constant, 1, p),
-        se=se,
-        information=fit.information,
-        variance=fit.variance,
-        test=Method.FLIPS if independent else Method.SHIFTS,
-        clusters=independent.name if independent else None,
-        reason=reason,
+        expected=np.where(possible, expected, np.nan),
+        estimate=np.where(possible, effect.estimate, np.nan),
+        ci_low=np.where(tested, effect.ci_low, np.nan),
+        ci_high=np.where(tested, effect.ci_high, np.nan),
+        p=np.select([constant, possible], [1, effect.p], np.nan),
+        se=np.where(tested, effect.se, np.nan),
+        information=effect.information,
+        variance=effect.variance,
+        test=effect.test,
+        clusters=effect.clusters,
+        reason=np.where(possible, reason_where(constant, Reason.SAME_OUTCOME), Reason.FEW_TURNS.value),
     )
-
-
-def _fit(
-    openings: Openings, stratum: np.ndarray, outcomes_of: Outcomes, flipped: np.ndarray | None, with_history: bool
-) -> StratifiedFit:
-    one_responder = not np.ptp(openings.responder)  # Then no answer is another opening's prompt.
-
-    def columns_of(rows: np.ndarray) -> Columns:
-        some = openings[rows]
-        own = np.hstack([controls(some), own_history(some)]) if with_history else controls(some)
-        return Columns(outcomes_of(rows), some.trigger, own if one_responder else by_side(some, own))
-
-    return StratifiedFit(columns_of, stratum, None if flipped is None else sign_groups(flipped))
-
-
-def _at_least_wilsons(test: Test, estimate: np.ndarray, observed: np.ndarray, triggers: int) -> Test:
-    """A shift test, with its interval no narrower than Wilson's for a rate ``observed`` over so many triggers.
-
-    Shifts measure the noise among all openings, and a few triggers with a higher rate are noisier than that.
-    """
-    prior = Z**2 / triggers
-    centre = estimate + (observed + prior / 2) / (1 + prior) - observed
-    margin = np.sqrt(prior * observed * (1 - observed) + prior**2 / 4) / (1 + prior)
-    return test.covering((centre - margin).clip(-1), (centre + margin).clip(max=1))

@@ -10,9 +10,9 @@ from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.tables import SPEAKERS
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
+from dialogcs.stats.least_squares import informative
 from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.shrinkage import shrunken
-from dialogcs.stats.strata import informative
 from dialogcs.turns.openings import Openings, everyones_openings, outcome_labels, outcomes
 
 __all__ = ["ResponderTables"]
@@ -33,7 +33,7 @@ class ResponderTables:
         self.full = openings.full
         self.everyones = everyones_openings(openings).full  # Even if only some speakers' answers are studied.
         self.stratum = matched.strata(self.full)
-        self._fits: dict[int, Estimates] = {}
+        self._fits: dict[tuple[int, float], Estimates] = {}
 
     def speakers(self) -> pd.DataFrame:
         responder, first_pair, partners = np.unique(self.pairs.responder, return_index=True, return_counts=True)
@@ -117,17 +117,19 @@ class ResponderTables:
         columns |= {"test": np.full((units, 1), None), "reason": reason[:, None].repeat(self.max_n + 1, axis=1)}
         by_unit, ends = np.argsort(unit, kind="stable"), np.cumsum(size)
         unit_by_unit = combine(unit, stratum)  # Each unit's strata get numbers that follow each other.
+        response = feedback.partners_response(self.everyones, matched.strata(self.everyones), prompting, units)
+        bias = feedback.largest_bias(openings, stratum, unit, response)
         for one in np.flatnonzero(pd.isna(reason)).tolist():
-            key, rows = int(identity[one]), by_unit[ends[one] - size[one] : ends[one]]
+            key, rows = (int(identity[one]), bias[one]), by_unit[ends[one] - size[one] : ends[one]]
             if key not in self._fits:
                 own, own_strata = openings[rows], unit_by_unit[rows] - unit_by_unit[rows].min()
                 scores = outcomes(own.latency, self.max_n)
-                self._fits[key] = matched.compare(own, own_strata, scores.__getitem__, self.seed + key, one_unit=True)
+                self._fits[key] = matched.compare(
+                    own, own_strata, scores, self.seed + key[0], one_of_many=True, bias=bias[one]
+                )
             for name, values in columns.items():
                 values[one] = self._fits[key].column(name)
-        found = Estimates(observed=observed, triggers=triggers[:, None], informative=useful[:, None], **columns)
-        response = feedback.partners_response(self.everyones, matched.strata(self.everyones), prompting, units)
-        return feedback.allowing_for(feedback.largest_bias(openings, stratum, unit, response), found)
+        return Estimates(observed=observed, triggers=triggers[:, None], informative=useful[:, None], **columns)
 
 
 def _count_terms(openings: Openings, stratum: np.ndarray, unit: np.ndarray, units: int) -> np.ndarray:

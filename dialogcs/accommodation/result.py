@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import analytic
+from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.evidence import deciding_evidence, gather_evidence
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.responders import ResponderTables
@@ -17,6 +16,7 @@ from dialogcs.accommodation.verdict import judge
 from dialogcs.accommodation.words import in_words, rivals_in_words
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
+from dialogcs.result import Result
 from dialogcs.turns.direction import Who, described
 from dialogcs.turns.features import OVERALL, Feature
 from dialogcs.turns.openings import Openings, find_openings, outcome_labels
@@ -28,11 +28,11 @@ MAX_N = 100
 _POOLED = ["observed", "expected", "estimate", "p", "triggers"]
 
 
-class AccommodationResult:
-    """Accommodation to one feature. Each table is computed when it is first asked for.
+class AccommodationResult(Result):
+    """Accommodation to one feature, and the ``verdict`` on it. Each table is computed when it is first asked for."""
 
-    An undefined figure is NaN, and the column ``reason`` says why.
-    """
+    shown = ("measure", "n", "baseline", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "reason")
+    figure = "plot_accommodation"
 
     def __init__(
         self,
@@ -54,22 +54,20 @@ class AccommodationResult:
         ``p_one_tailed`` is the paper's test. ``informative`` counts the ``triggers`` that have a comparable
         non-trigger; under ``matched`` and ``local``, ``conversations`` counts those with such a trigger.
         """
-        parts: list[dict[str, Any]] = []
+        labels, rows = pd.DataFrame(outcome_labels(self.max_n)).to_dict("records"), []
         for baseline in self.baselines:
-            if baseline == "analytic":
-                found = analytic.acm_star(self.openings, self.max_n)
-            else:
-                found = self._comparison.estimates(baseline, self.max_n)
-            if not len(self.openings):
-                found = found._replace(reason=Reason.NO_CONVERSATIONS)
-            corrected = np.nan if baseline == "analytic" else found.estimate
-            figures = {name: found.column(name) for name in found._fields}
-            parts.append(outcome_labels(self.max_n) | {"baseline": baseline} | figures | {"corrected": corrected})
-        columns = {
-            column.name: np.concatenate([np.broadcast_to(part[column.name], self.max_n + 1) for part in parts])
-            for column in ACCOMMODATION.columns
-        }
-        return pd.DataFrame(columns)
+            for label, found in zip(labels, self._estimates(baseline), strict=True):
+                if not len(self.openings):
+                    found = found._replace(reason=Reason.NO_CONVERSATIONS)
+                rows.append(label | {"baseline": baseline} | {name: found.column(name) for name in found._fields})
+        return pd.DataFrame(rows, columns=[column.name for column in ACCOMMODATION.columns])
+
+    def _estimates(self, baseline: str) -> list[Estimates]:
+        """Those of Acm at each n, and then those of the MRR."""
+        if baseline != "analytic":
+            return list(map(self._comparison.estimates(baseline, self.max_n).of_outcome, range(self.max_n + 1)))
+        acm, mrr = analytic.acm_star(self.openings, self.max_n), analytic.mrr(self.openings)
+        return [*map(acm.of_outcome, range(self.max_n)), mrr.of_outcome(0)]
 
     @cached_property
     def evidence(self) -> pd.Series:
@@ -130,14 +128,9 @@ class AccommodationResult:
         return ResponderTables(self.openings, self.max_n, self.seed)
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """``summary``, ``speakers`` and ``dyads``, by the names of their files."""
-        return {"accommodation": self.summary, "speakers": self.speakers, "dyads": self.dyads}
-
-    def __repr__(self) -> str:
-        return f"AccommodationResult\n{self.summary.iloc[:, :9].round(4).to_string(index=False)}"
-
-    def _repr_html_(self) -> str:
-        return str(self.summary.to_html(index=False, na_rep="", float_format="{:.4g}".format))
+        """The verdict, its ``rivals``, ``summary``, ``speakers`` and ``dyads``, by the names of their files."""
+        verdict = {"verdict": pd.DataFrame([self.verdict.to_dict()]), "rivals": self.rivals}
+        return verdict | {"accommodation": self.summary, "speakers": self.speakers, "dyads": self.dyads}
 
 
 def measure_accommodation(

@@ -20,7 +20,6 @@ _TEST = (
     Column("p", "number", "The two-sided p-value", "figure"),
 )
 _FIGURES = (_OBSERVED, _EXPECTED, _ESTIMATE, *_TEST)
-_CORRECTED = Column("corrected", "number", "For `matched` and `local`, the same as `estimate`", "figure")
 _TRIGGERS = (
     Column(
         "triggers", "integer", "Prompts that have the feature; for `matched` and `local`, with a full answer", "figure"
@@ -53,7 +52,6 @@ ACCOMMODATION = Schema(
         *_CELL,
         *_FIGURES,
         Column("p_one_tailed", "number", "The paper's own test, for `analytic`", "figure"),
-        _CORRECTED,
         *_TRIGGERS,
         _CONVERSATIONS,
         *_HOW,
@@ -104,7 +102,6 @@ VERDICT = Schema(
         _OBSERVED,
         _EXPECTED,
         _ESTIMATE,
-        _CORRECTED,
         *_TEST,
         Column("p_holm", "number", "p, corrected for the number of languages; `overall` needs no correction", "figure"),
         *_TRIGGERS,

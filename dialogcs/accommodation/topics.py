@@ -6,9 +6,10 @@ there is, partners would be nearly as alike three turns apart as one turn apart.
 
 import numpy as np
 
-from dialogcs.accommodation import matched
-from dialogcs.stats.choice import STRETCHES, stretches
-from dialogcs.stats.randomisation import ALPHA, flip_test
+from dialogcs.stats.independence import STRETCHES
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.means import Mean
+from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.sequence import TurnSequence
 
@@ -66,19 +67,8 @@ def _p_of_topics(
     excess = np.zeros(len(sequence.marked))
     excess[near.prompt] += kept[near.conversation] * near_products
     excess[far.prompt] -= (near_pairs / far_pairs.clip(1))[far.conversation] * far_products
-    used = near[long_enough[near.conversation]]
-    if not len(used):
-        return np.nan
     rows = np.flatnonzero(long_enough[sequence.conversation.codes])
-    if independent := matched.clusters(used):
-        cluster_of_conversation = np.zeros(conversations, dtype=int)
-        cluster_of_conversation[used.conversation] = independent.codes
-        cluster = cluster_of_conversation[sequence.conversation.codes[rows]]
-    elif len(rows) >= 2 * length * STRETCHES:  # Stretches of time are nearly independent if topics are shorter.
-        in_time = np.argsort(sequence.conversation.codes[rows], kind="stable")
-        cluster = stretches(np.ones(len(rows), bool), in_time)
-    else:
-        return np.nan
-    sums = np.bincount(cluster, excess[rows])
-    two_sided = flip_test(sums[:, None], np.ones(len(sums)), seed, bound=np.inf).p[0]
-    return float(two_sided / 2 if sums.sum() > 0 else 1 - two_sided / 2)
+    # Stretches of time are nearly independent if topics are shorter.
+    model = Mean(excess[rows], in_time=len(rows) >= 2 * length * STRETCHES)
+    effect = estimate(model, sequence.independence(rows), seed)
+    return effect.p / 2 if effect.estimate > 0 else 1 - effect.p / 2

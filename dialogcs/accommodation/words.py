@@ -7,10 +7,10 @@ import pandas as pd
 
 from corpora_adapters.interface import language_name
 from dialogcs.accommodation.masks import EDGE
-from dialogcs.accommodation.matched import CIRCLES
 from dialogcs.accommodation.sides import ONE_SPEAKER
 from dialogcs.accommodation.verdict import RIVALS, Finding, Status
-from dialogcs.stats.choice import MIN_CLUSTERS, Method
+from dialogcs.stats.independence import MIN_CLUSTERS, Level
+from dialogcs.stats.inference import Method
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import OVERALL
 from dialogcs.wording import count, number, p_equals, percent, points
@@ -154,7 +154,7 @@ def _scope(row: pd.Series) -> list[str]:
     if row["test"] == Method.SHIFTS:
         recordings = "this recording" if row["conversations"] == 1 else "these recordings"
         said.append(f"With fewer than {MIN_CLUSTERS} conversations, this speaks for {recordings} only.")
-    elif row["clusters"] != CIRCLES:
+    elif row["clusters"] != Level.CIRCLES:
         said.append("The same people recur in the conversations, so this speaks for these speakers only.")
     return said
 

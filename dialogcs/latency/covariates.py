@@ -8,6 +8,7 @@ import pandas as pd
 from dialogcs.accommodation import matched
 from dialogcs.errors import AnalysisError
 from dialogcs.stats.grouping import combine
+from dialogcs.stats.independence import Level
 from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.openings import Openings
 
@@ -54,21 +55,21 @@ class Covariates:
 
     def is_code(self, name: str) -> bool:
         """Whether the variable is an attribute of speakers or conversations whose numbers stand for groups."""
-        if name in self._own or not self.holders(name):
+        if name in self._own or not self.about(name):
             return False
         return self._attributes.is_code(*self._locate(name)[1:])
 
-    def holders(self, name: str) -> set[str]:
-        """Whose attribute the variable is, if anyone's: the ``responder``'s, ``prompter``'s or ``thread``'s."""
+    def about(self, name: str) -> set[Level]:
+        """Whose attribute the variable is, if anyone's: the responders' (people), the prompters' or the conversations'."""
         if name in ("trigger", "position", "length"):
             return set()
         whose, openings = self._locate(name)[0], self.openings
         if whose in _ROLES:
-            return {whose.value}
+            return {Level.PEOPLE if whose == Whose.RESPONDER else Level.PARTNERS}
         values = pd.factorize(self[name], use_na_sentinel=False)[0]
         if is_fixed(values, openings.conversation):
-            return {"thread"}
-        return {"prompter"} if is_fixed(values, combine(openings.conversation, openings.prompter)) else set()
+            return {Level.CONVERSATIONS}
+        return {Level.PARTNERS} if is_fixed(values, combine(openings.conversation, openings.prompter)) else set()
 
     def _locate(self, name: str) -> tuple[Whose, Whose, str]:
         """Whom a name describes, the table that has it, and its column there."""

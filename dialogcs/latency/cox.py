@@ -9,13 +9,16 @@ import pandas as pd
 from dialogcs.latency.controls import control_columns
 from dialogcs.latency.formula import Terms
 from dialogcs.latency.spells import Spells, require_answers
+from dialogcs.latency.tables import EFFECTS, PROPORTIONALITY
 from dialogcs.reasons import Reason
+from dialogcs.schema import Schema
 from dialogcs.stats.condensing import maximise_condensed
+from dialogcs.stats.inference import Effect, estimate
+from dialogcs.stats.least_squares import informative
 from dialogcs.stats.likelihoods import Columns, Cox, has_both
 from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.scores import Effect
+from dialogcs.stats.scores import Score
 from dialogcs.stats.solver import Fit, NotEstimable
-from dialogcs.stats.strata import informative
 
 __all__ = ["CoxDesign", "CoxRegression", "cox_design"]
 
@@ -52,10 +55,9 @@ def cox_design(spells: Spells, terms: Terms, unit: str = "turns") -> CoxDesign:
     return CoxDesign(x, duration[timed], spells.event[rows], spells.stratum[rows], rows, scale)
 
 
-def _by_term(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    table = pd.DataFrame(rows).set_index("term")
-    table.insert(list(table).index("p") + 1, "p_holm", holm(table["p"].to_numpy()))
-    return table
+def _by_term(rows: list[dict[str, Any]], schema: Schema) -> pd.DataFrame:
+    table = pd.DataFrame(rows)
+    return schema.arranged(table.assign(p_holm=holm(table["p"].to_numpy()))).set_index("term")
 
 
 class CoxRegression:
@@ -91,9 +93,10 @@ class CoxRegression:
             effect = self._effect(self.fit, term, name) if self.fit else Effect(reason=self.reason)
             row = {"term": name} | effect.as_ratio("hazard_ratio", self.scale[term])
             if self.fit and self._biased.any():
-                row["uncorrected"] = Effect(self.fit.coefficients[term]).as_ratio("ratio", self.scale[term])["ratio"]
-            rows.append(row | self.counts | {"test": effect.test, "clusters": effect.clusters, "reason": effect.reason})
-        return _by_term(rows)
+                with np.errstate(over="ignore"):
+                    row["uncorrected"] = np.exp(self.fit.coefficients[term] / self.scale[term])
+            rows.append(row | self.counts)
+        return _by_term(rows, EFFECTS)
 
     @cached_property
     def proportionality(self) -> pd.DataFrame:
@@ -101,18 +104,18 @@ class CoxRegression:
         rows = []
         for term, name in enumerate(self.terms.columns):
             effect = self._trend(self.fit, term, name) if self.fit else Effect(reason=self.reason)
-            row = {"term": name} | effect.as_ratio("change", self.scale[term])
-            rows.append(row | {"test": effect.test, "clusters": effect.clusters, "reason": effect.reason})
-        return _by_term(rows)
+            rows.append({"term": name} | effect.as_ratio("change", self.scale[term]))
+        return _by_term(rows, PROPORTIONALITY)
 
-    def _holders(self, name: str) -> list[np.ndarray]:
-        return [getattr(self.spells.openings, who)[self.rows] for who in sorted(self.terms.holders[name])]
+    def _tested(self, score: Score, name: str, bias_in_errors: float = 0.0) -> Effect:
+        independence, about = self.spells.openings.independence[self.rows], sorted(self.terms.about[name])
+        return estimate(score, independence, self.seed, about=about, bias_in_errors=bias_in_errors)
 
     def _effect(self, fit: Fit, term: int, name: str) -> Effect:
         bias = self._bias[term] if self._biased[term] else 0.0
         if np.isnan(bias):
             return Effect(reason=Reason.BIAS_UNKNOWN.format(term=name))
-        return self.spells.effect(fit, term, self.rows, self.seed, holders=self._holders(name), bias=bias)
+        return self._tested(Score(fit, term, less=bias), name, self.spells.bias if name == "trigger" else 0.0)
 
     def _trend(self, fit: Fit, term: int, name: str) -> Effect:
         if self._biased[term]:
@@ -128,7 +131,7 @@ class CoxRegression:
         state = model.at(predictor, doublings - mean)
         if state.by_stratum(column).sum() < 1e-7 * total:
             return Effect(reason=Reason.ONE_TIME)
-        return self.spells.effect(fit, term, self.rows, self.seed, holders=self._holders(name), state=state)
+        return self._tested(Score(fit, term, state=state), name)
 
     def _triggers_in_long_waits(self, model: Cox) -> int:
         """How many triggers outwait the median answer, in a stratum that then still has a comparison and an answer."""
@@ -163,9 +166,10 @@ class CoxRegression:
         fits = []
         for rotation in range(ROTATIONS):
             if fit := CoxRegression(self.spells.rotated(self.seed * ROTATIONS + rotation), self.terms, self.unit).fit:
-                fits.append((fit.coefficients, 1 / np.diag(fit.covariance)))
+                fits.append(fit)
         count = len(self.terms.columns)
         if 2 * len(fits) < ROTATIONS:
             return np.full(count, np.nan)
-        estimates, weights = np.array([[values[:count] for values in fit] for fit in fits]).transpose(1, 0, 2)
+        estimates = [fit.coefficients[:count] for fit in fits]
+        weights = [1 / np.diag(fit.covariance)[:count] for fit in fits]
         return np.average(estimates, axis=0, weights=weights)

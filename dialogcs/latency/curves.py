@@ -12,7 +12,7 @@ from scipy import special
 
 from dialogcs.latency.spells import Spells
 from dialogcs.reasons import Reason
-from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters
+from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.randomisation import ALPHA
 
@@ -92,7 +92,7 @@ def survival_curves(spells: Spells, unit: str = "turns", horizon: float | None =
 def _groups(spells: Spells, informative: np.ndarray) -> np.ndarray:
     """What the jackknife leaves out in turn: circles, threads or, with too few, long stretches of them."""
     openings = spells.openings
-    if clusters := choose_clusters(spells.clusters(), informative):
+    if clusters := openings.independence.clusters(informative):
         return clusters.codes
     stretch = max(_STRETCH, len(openings.sequence.marked) // (2 * MIN_CLUSTERS))
     order = np.argsort(np.argsort(openings.sequence.conversation.codes, kind="stable"))

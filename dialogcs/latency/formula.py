@@ -9,6 +9,7 @@ from dialogcs.errors import AnalysisError
 from dialogcs.latency.covariates import Covariates, is_fixed
 from dialogcs.reasons import Reason
 from dialogcs.stats.formula import MAX_COLUMNS, Formula
+from dialogcs.stats.independence import Level
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.attributes import as_groups, tidy
 
@@ -24,14 +25,14 @@ class Terms(NamedTuple):
     Attributes:
         columns: For each term, its value at each of the ``rows``.
         rows: The openings that have a value for every variable.
-        holders: For each term, whose attributes it has: see ``Covariates.holders``.
+        about: For each term, whose attributes it has: see ``Covariates.about``.
         variables: What the formula names.
         replaces: The controls for which a term stands in.
     """
 
     columns: dict[str, np.ndarray]
     rows: np.ndarray
-    holders: dict[str, set[str]]
+    about: dict[str, set[Level]]
     variables: tuple[str, ...] = ()
     replaces: frozenset[str] = frozenset()
 
@@ -78,7 +79,7 @@ def make_terms(formula: str | None, covariates: Covariates, stratum: np.ndarray)
         if used := used - {"trigger"}:
             name, column = _placed(name, values, trigger, stratum)
             terms.columns[name] = column
-            terms.holders[name] = set().union(*map(covariates.holders, used))
+            terms.about[name] = set().union(*map(covariates.about, used))
             for control, names in _CONTROLS.items():
                 if used <= names and column[~trigger].any():
                     terms = terms._replace(replaces=terms.replaces | {control})

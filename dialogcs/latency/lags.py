@@ -13,11 +13,12 @@ import pandas as pd
 
 from dialogcs.latency.controls import control_columns
 from dialogcs.latency.spells import Spells, require_answers
-from dialogcs.stats.condensing import maximise_condensed
+from dialogcs.latency.tables import LAGS
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.likelihoods import Columns, Logistic, has_both
+from dialogcs.stats.inference import Effect, estimate
+from dialogcs.stats.likelihoods import Columns, has_both
 from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.scores import Effect
+from dialogcs.stats.scores import logistic
 from dialogcs.stats.solver import NotEstimable
 
 __all__ = ["BASELINES", "MAX_LAG", "LagDesign", "lag_design", "lag_profile"]
@@ -57,8 +58,7 @@ def lag_design(spells: Spells, lag: int, baseline: str = "matched") -> LagDesign
 def lag_profile(spells: Spells, max_lag: int = MAX_LAG, seed: int = 0) -> pd.DataFrame:
     """The trigger's ``odds_ratio`` at each ``lag``, under ``matched`` and, free of slow drift, under ``local``."""
     lags = pd.DataFrame([_row(spells, lag, baseline, seed) for baseline in BASELINES for lag in range(1, max_lag + 1)])
-    lags.insert(list(lags).index("p") + 1, "p_holm", holm(lags["p"].to_numpy()))
-    return lags
+    return LAGS.arranged(lags.assign(p_holm=holm(lags["p"].to_numpy())))
 
 
 def _row(spells: Spells, lag: int, baseline: str, seed: int) -> dict[str, Any]:
@@ -67,9 +67,8 @@ def _row(spells: Spells, lag: int, baseline: str, seed: int) -> dict[str, Any]:
     counts = {"triggers": int(x[0][useful].sum()), "answers": int(event[useful].sum())}
     try:
         require_answers(**counts)
-        fit = maximise_condensed(Logistic, x, [event], stratum, ["trigger"])
-        effect = spells.effect(fit, 0, rows, seed)
+        model = logistic(event, {"trigger": x[0]}, stratum, controls=x[1:])["trigger"]
+        effect = estimate(model, spells.openings.independence[rows], seed, bias_in_errors=spells.bias)
     except NotEstimable as error:
         effect = Effect(reason=str(error))
-    row = {"baseline": baseline, "lag": lag} | effect.as_ratio("odds_ratio") | counts
-    return row | {"test": effect.test, "clusters": effect.clusters, "reason": effect.reason}
+    return {"baseline": baseline, "lag": lag} | effect.as_ratio("odds_ratio") | counts

@@ -18,25 +18,29 @@ from dialogcs.latency.curves import Curves, survival_curves
 from dialogcs.latency.distributions import CURVES, DISTRIBUTIONS, compare_distributions, intervals
 from dialogcs.latency.formula import Terms, make_terms
 from dialogcs.latency.lags import BASELINES, MAX_LAG, lag_design, lag_profile
-from dialogcs.latency.persistence import persistence
+from dialogcs.latency.persistence import persistence, persistence_in_words
 from dialogcs.latency.spells import CENSORS, UNITS, Spells
 from dialogcs.latency.table import survival_table
+from dialogcs.result import Result
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 from dialogcs.turns.openings import Openings, find_openings
+from dialogcs.wording import interval, number, p_equals
 
 __all__ = ["LatencyResult", "fit_latency"]
 
 _MOST_LAGS = 30
 
 
-class LatencyResult:
+class LatencyResult(Result):
     """How long an answer in kind takes. Each table is computed when it is first asked for.
 
-    An undefined figure is NaN, and the column ``reason`` says why. The arguments are ``fit_latency``'s.
+    The arguments are ``fit_latency``'s.
     """
 
+    shown = ("term", "hazard_ratio", "ci_low", "ci_high", "p", "reason")
+    figure = "plot_latency"
     spells: Spells
     unit: str
     horizon: float | None
@@ -65,7 +69,7 @@ class LatencyResult:
             raise AnalysisError(f"`horizon=` is a number of {unit} above 0, not {horizon!r}.")
         check_options(1, seed)
         self.unit, self.horizon, self.max_lag, self.seed = unit, horizon, int(max_lag), int(seed)
-        self.spells = Spells(openings.full, censor, Comparison(openings).partners_response)
+        self.spells = Spells(openings.full, censor, Comparison(openings))
         if unit == "seconds" and len(self.spells) and np.isnan(self.spells.seconds).all():
             raise AnalysisError('`unit="seconds"` needs times, in the turns\' columns start and end.')
         self._covariates: Covariates = Covariates(self.spells.openings, speakers, conversations)
@@ -87,6 +91,28 @@ class LatencyResult:
         of prompt, and ``dropped`` counts the openings that lack a covariate or a time.
         """
         return self._cox.effects
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The ``effects``."""
+        return self.effects
+
+    @property
+    def reading(self) -> str:
+        """The trigger's hazard ratio, and how long its pull lasts."""
+        row = self.effects.loc["trigger"]
+        if pd.isna(row["hazard_ratio"]):
+            return f"There is no hazard ratio: {row['reason']}."
+        limits = interval(number(row["ci_low"], 2), number(row["ci_high"], 2))
+        return (
+            f"After a trigger, answers in kind come at {number(row['hazard_ratio'], 2)} times the rate after a "
+            f"comparable prompt (95% interval {limits}; {p_equals(row['p'])}). {persistence_in_words(self.persistence)}"
+        )
+
+    @property
+    def plotted(self) -> pd.DataFrame:
+        """The ``curves``."""
+        return self.curves
 
     @property
     def proportionality(self) -> pd.DataFrame:
@@ -162,7 +188,6 @@ class LatencyResult:
         If these data cannot support the formula, the effects are the trigger's alone, with a row for the formula
         that has the ``reason``.
         """
-        curves, lags = self.curves, self.lags  # First, so that their fits and the Cox model are not held together.
         try:
             refusal = self._cox.reason if len(self._terms.columns) > 1 else None
         except NotEstimable as error:
@@ -176,20 +201,14 @@ class LatencyResult:
         tables = {
             "latency_effects": effects,
             "latency_proportionality": cox.proportionality.reset_index(),
-            "latency_curves": curves,
+            "latency_curves": self.curves,
             "latency_times": self.times,
-            "latency_lags": lags,
+            "latency_lags": self.lags,
             "latency_persistence": pd.DataFrame([self.persistence.to_dict()]),
         }
         if not brief:
             tables["survival"] = survival_table(self.spells, self._covariates, terms.variables)
         return tables | ({"latency_distributions": self.distributions} if full else {})
-
-    def __repr__(self) -> str:
-        return f"LatencyResult\n{self.effects.dropna(axis=1, how='all').round(4).to_string()}"
-
-    def _repr_html_(self) -> str:
-        return str(self.effects.to_html(na_rep="", float_format="{:.4g}".format))
 
 
 def _require(name: str, value: object, allowed: tuple[object, ...]) -> None:

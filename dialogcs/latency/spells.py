@@ -3,21 +3,18 @@
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.interface import run_starts
-from dialogcs.accommodation import feedback, matched
+from dialogcs.accommodation import matched
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.simulate.surrogates import rotated
-from dialogcs.stats.choice import choose_clusters
-from dialogcs.stats.grouping import combine
-from dialogcs.stats.scores import Effect, Exchanges, term_effect
-from dialogcs.stats.solver import Fit, NotEstimable
-from dialogcs.stats.strata import informative
+from dialogcs.stats.inference import clusters_for
+from dialogcs.stats.least_squares import informative
+from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.openings import Openings, openings_of
 
 __all__ = ["CENSORS", "MIN_ANSWERS", "UNITS", "Spells", "require_answers"]
@@ -30,23 +27,18 @@ MIN_ANSWERS = 5
 class Spells:
     """Arrays with an item for each of the ``openings``, which are ``Openings.full``.
 
-    ``followed`` is how strongly their responders are followed by those whose answers are not studied.
-
     Attributes:
         stratum: The ``matched`` baseline's.
         duration: The responder's full turns up to the answer, or up to the censoring.
-        leeway: The bias, in standard errors, that there may be if only one side's answers are studied.
+        bias: What the trigger's test allows for, in standard errors, if only one side's answers are studied.
         event: Whether the answer came before the conversation's end and, if ``censor`` is ``trigger``, before
             the responder's next full answer to a trigger.
     """
 
-    def __init__(self, openings: Openings, censor: str = "end", followed: float = 0.0) -> None:
+    def __init__(self, openings: Openings, censor: str = "end", comparison: matched.Comparison | None = None) -> None:
         self.openings, self.censor = openings, censor
         self.stratum = matched.strata(self.openings)
-        one_unit = np.zeros(len(openings), dtype=int)
-        self.leeway = (
-            feedback.largest_bias(openings, self.stratum, one_unit, np.array([followed])).item() if followed else 0.0
-        )
+        self.bias = comparison.bias(self.stratum) if comparison else 0.0
         watched = self.openings.after + 1
         if censor == "trigger":
             watched = np.minimum(watched, self._next_trigger - self._place)
@@ -103,27 +95,10 @@ class Spells:
         stop = np.where(cut_short, end[self.turn(self.duration) - 1], stop)
         return np.maximum(np.where(self.event, start[openings.last], stop) - end[openings.prompt], 0).round(6)
 
-    def clusters(self, rows: np.ndarray | slice = slice(None)) -> dict[str, np.ndarray]:
-        """The sets of these rows that may be taken for independent, for ``choose_clusters``."""
-        return {matched.CIRCLES: self.openings.circle[rows], "conversations": self.openings.thread[rows]}
-
     @cached_property
     def few(self) -> bool:
         """Whether too few conversations have an informative trigger for a test across them."""
-        return not choose_clusters(self.clusters(), informative(self.openings.trigger, self.stratum))
-
-    @cached_property
-    def _exchanges(self) -> Exchanges:
-        prompter, responder = self.openings.prompter, self.openings.responder
-        pair = combine(self.openings.conversation, np.minimum(prompter, responder), np.maximum(prompter, responder))
-        return Exchanges(pair.astype(np.int32), prompter < responder)
-
-    def effect(self, fit: Fit, term: int, rows: np.ndarray, seed: int, **options: Any) -> Effect:
-        """``term_effect`` for a fit to these ``rows``, the trigger being its first term."""
-        leeway = self.leeway if term == 0 and "state" not in options else 0.0
-        exchanges = Exchanges(*(values[rows] for values in self._exchanges))
-        effect = term_effect(fit, term, self.clusters(rows), seed, exchanges=exchanges, leeway=leeway, **options)
-        return effect.unless_too_wide()
+        return not clusters_for(informative(self.openings.trigger, self.stratum), self.openings.independence)
 
     def rotated(self, seed: int) -> "Spells":
         """The same prompts, with each responder's full turns shifted circularly, so that no prompt has any effect."""

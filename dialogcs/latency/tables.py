@@ -2,7 +2,7 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["SCHEMAS"]
+__all__ = ["EFFECTS", "LAGS", "PROPORTIONALITY", "SCHEMAS"]
 
 _TESTED = (
     Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
@@ -149,12 +149,15 @@ _SURVIVAL = (
     Column("share", "number", "The marked language's share of the prompt", "figure"),
 )
 
+EFFECTS = Schema("latency_effects", "a term of the Cox model", _EFFECTS)
+PROPORTIONALITY = Schema("latency_proportionality", "a term, and whether its ratio holds over time", _PROPORTIONALITY)
+LAGS = Schema("latency_lags", "a lag under a baseline", _LAGS)
 SCHEMAS = (
-    Schema("latency_effects", "a term of the Cox model", _EFFECTS),
-    Schema("latency_proportionality", "a term, with the test of whether its ratio holds over time", _PROPORTIONALITY),
+    EFFECTS,
+    PROPORTIONALITY,
     Schema("latency_curves", "a step of a Kaplan-Meier curve", _CURVES),
     Schema("latency_times", "a curve", _TIMES),
-    Schema("latency_lags", "a lag under a baseline", _LAGS),
+    LAGS,
     Schema("latency_persistence", "how long the pull lasts", _PERSISTENCE),
     Schema("survival", "an opening; any further columns are attributes of its speakers and conversation", _SURVIVAL),
     Schema("latency_distributions", "a distribution fitted to a curve", _DISTRIBUTIONS),

@@ -11,20 +11,20 @@ from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.priming.formulas import read_models
-from dialogcs.priming.model import Model, fit_model
+from dialogcs.priming.model import CAUTION, Model, fit_model
 from dialogcs.priming.tables import UTTERANCES
 from dialogcs.priming.utterances import describe_utterances
+from dialogcs.result import Result
 from dialogcs.turns.attributes import Attributes, Whose, as_groups, folded_name, tidy
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.segmentation import segment
 from dialogcs.turns.words import VOCALISATIONS
-from dialogcs.wording import with_reasons_below
 
 __all__ = ["PrimingResult", "fit_priming", "fit_table"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class PrimingResult:
+class PrimingResult(Result):
     """What ``fit_priming`` finds. ``dialogcs.priming.tables`` describes the columns.
 
     Attributes:
@@ -36,13 +36,21 @@ class PrimingResult:
     table: pd.DataFrame
     effects: pd.DataFrame
     lme4: str
+    shown = ("term", "odds_ratio", "ci_low", "ci_high", "p", "reason")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by the names of their files."""
         return {"priming": self.effects.reset_index(), "priming_utterances": self.table}
 
-    def __repr__(self) -> str:
-        return with_reasons_below(self.effects[["odds_ratio", "ci_low", "ci_high", "p", "reason"]].reset_index())
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The ``effects``."""
+        return self.effects
+
+    @property
+    def reading(self) -> str:
+        """What the odds ratios can show."""
+        return CAUTION
 
 
 def fit_priming(
@@ -109,8 +117,8 @@ def fit_table(
     chosen = is_by(responder, table, described.speakers, described.conversations)
     if prompter:
         prompts = table[is_by(prompter, table, described.speakers, described.conversations)]
-        seats = pd.MultiIndex.from_frame(prompts[["conversation", "speaker"]].drop_duplicates())
-        chosen &= pd.MultiIndex.from_frame(table[["conversation", "partner"]]).isin(seats)
+        prompters = pd.MultiIndex.from_frame(prompts[["conversation", "speaker"]].drop_duplicates())
+        chosen &= pd.MultiIndex.from_frame(table[["conversation", "partner"]]).isin(prompters)
     attributes = _attributes(table, known)
     table = table.assign(analysed=(table["analysed"] * chosen).astype(np.int8), **attributes)
 

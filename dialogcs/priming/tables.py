@@ -2,7 +2,7 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["SCHEMAS", "UTTERANCES"]
+__all__ = ["EFFECTS", "SCHEMAS", "UTTERANCES"]
 
 _EFFECTS = (
     Column("term", "string", "A term of the formula", "figure"),
@@ -15,6 +15,7 @@ _EFFECTS = (
     Column("events", "integer", "How many of them have the outcome", "figure"),
     Column("dropped", "integer", "Utterances that lack a value of the formula", "figure"),
     Column("test", "string", "The randomisation test that was used", "figure"),
+    Column("clusters", "string", "Whose signs were flipped: circles of people, or conversations", "figure"),
     Column("reason", "string", "Why a figure is missing", "figure"),
 )
 _UTTERANCES = (
@@ -84,4 +85,5 @@ _UTTERANCES = (
     Column("partner_language", "number", "The same for anyone else's last unmixed utterance", "figure"),
 )
 UTTERANCES = Schema("priming_utterances", "an utterance that has words", _UTTERANCES)
-SCHEMAS = (Schema("priming", "a term of a model of priming", _EFFECTS), UTTERANCES)
+EFFECTS = Schema("priming", "a term of a model of priming", _EFFECTS)
+SCHEMAS = (EFFECTS, UTTERANCES)

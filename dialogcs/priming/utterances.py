@@ -46,11 +46,11 @@ def describe_utterances(
     order, table = _sequence(transcripts.utterances, segmentation, words.counts["spoken"].to_numpy() > 0)
     mixing, counts = (frame.iloc[order].reset_index(drop=True) for frame in (mixing, words.counts))
     history = History(table.pop("stretch").to_numpy(), pd.factorize(table["speaker"], use_na_sentinel=False)[0])
-    seat = combine(pd.factorize(table["conversation"])[0], history.speaker)
+    participant = combine(pd.factorize(table["conversation"])[0], history.speaker)
 
     table["partner"] = _at(table["speaker"], history.partners_last(np.ones(len(table), dtype=bool)))
     table["new_turn"] = run_starts(history.stretch, history.speaker).astype(np.int8)
-    table["number"] = table.groupby(seat).cumcount().astype(np.int32) + 1
+    table["number"] = table.groupby(participant).cumcount().astype(np.int32) + 1
     table["said"], table["heard"] = (count.clip(max=WINDOW).astype(np.int8) for count in (history.said, history.heard))
     table["words"] = mixing["language_words"] + counts["mixed_words"]
     table["analysed"] = (table.pop("in_sequence") & mixing["measured"] & (table["words"] >= 2)).astype(np.int8)
@@ -62,7 +62,7 @@ def describe_utterances(
     primes, present = table[feature].to_numpy(bool), words.present[order]
     table = table.assign(
         **_last_prime(history, table, primes, present),
-        **_primes(history, primes, present, seat),
+        **_primes(history, primes, present, participant),
         **_frames(history, table, _main_language(table["thread"], mixing), primes),
     )
     own = transcripts.utterances.columns.difference([*table, *COLUMNS["utterances"], "line", "withheld"], sort=False)
@@ -146,7 +146,7 @@ def _last_prime(history: History, table: pd.DataFrame, primes: np.ndarray, prese
     }
 
 
-def _primes(history: History, primes: np.ndarray, present: csr_array, seat: np.ndarray) -> dict[str, np.ndarray]:
+def _primes(history: History, primes: np.ndarray, present: csr_array, participant: np.ndarray) -> dict[str, np.ndarray]:
     """The terms of the model of mixing."""
     own, partners = history.own_prime(primes), history.partners_prime(primes)
     return {
@@ -154,8 +154,8 @@ def _primes(history: History, primes: np.ndarray, present: csr_array, seat: np.n
         "partner_prime": partners.present,
         "own_decay": np.log2(own.distance),
         "partner_decay": np.log2(partners.distance),
-        "own_word_boost": word_boost(present, own.row, seat),
-        "word_boost": word_boost(present, partners.row, seat),
+        "own_word_boost": word_boost(present, own.row, participant),
+        "word_boost": word_boost(present, partners.row, participant),
     }
 
 

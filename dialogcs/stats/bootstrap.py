@@ -7,7 +7,7 @@ __all__ = ["units_differ"]
 _DRAWS = 1_999
 _GOLDEN = (1 + 5**0.5) / 2
 # Beyond this many, blocks share a multiplier.
-_PILES = 128
+_MULTIPLIERS = 128
 
 
 def units_differ(
@@ -23,14 +23,14 @@ def units_differ(
     Mammen's two skewed multipliers are tried as well, and the larger p counts.
     """
     rng = np.random.default_rng(seed)
-    piles = min(block.max() + 1, _PILES)
-    pile = rng.permutation(block.max() + 1)[block] % piles
+    groups = min(block.max() + 1, _MULTIPLIERS)
+    group = rng.permutation(block.max() + 1)[block] % groups
     information = np.bincount(unit, weight)
-    sums = np.bincount(unit * piles + pile, departure, len(information) * piles).reshape(-1, piles)
+    sums = np.bincount(unit * groups + group, departure, len(information) * groups).reshape(-1, groups)
     sums -= np.outer(information / information.sum(), sums.sum(axis=0))
     products = sums.T @ (sums / (information + information.mean())[:, None])
     np.fill_diagonal(products, 0)
-    draws = rng.random((_DRAWS, piles))
+    draws = rng.random((_DRAWS, groups))
     signs, mammen = np.where(draws < 0.5, -1.0, 1.0), np.where(draws < _GOLDEN / 5**0.5, 1 - _GOLDEN, _GOLDEN)
     as_large = max(((one @ products * one).sum(axis=1) >= products.sum() - 1e-9).sum() for one in (signs, mammen))
     return (1 + int(as_large)) / (1 + _DRAWS)

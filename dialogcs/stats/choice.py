@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dialogcs.stats import randomisation
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.randomisation import DRAWS, SIGNS, Test, flip_test, shift_test
-from dialogcs.stats.strata import StratifiedFit
+from dialogcs.stats.randomisation import Test
 
 __all__ = [
     "MIN_CLUSTERS",
@@ -17,9 +17,6 @@ __all__ = [
     "Clusters",
     "Method",
     "choose_clusters",
-    "flips",
-    "shifts",
-    "sign_groups",
     "stretches",
 ]
 
@@ -64,17 +61,9 @@ def stretches(informative: np.ndarray, order: np.ndarray, count: int = STRETCHES
     return stretch
 
 
-def sign_groups(cluster: np.ndarray) -> np.ndarray:
-    """The clusters that a fit needs for ``flips``: where there are very many, some share a sign."""
-    return (cluster % SIGNS).astype(np.uint8)
-
-
-def flips(fit: StratifiedFit, seed: int = 0, bound: float = 1.0, draws: int = DRAWS) -> Test:
-    """``flip_test`` of a fit that was given its ``sign_groups``."""
-    sums = fit.products()
-    return flip_test(sums.xy, sums.xx, seed, sums.xz, bound=bound, draws=draws)
-
-
-def shifts(fit: StratifiedFit, seed: int = 0, bound: float = 1.0, draws: int = DRAWS) -> Test:
-    """``shift_test`` of a fit."""
-    return shift_test(fit.residuals(), fit.outcomes, draws, seed, bound=bound)
+def flip_test(xy: np.ndarray, xx: np.ndarray, seed: int = 0, *, bound: float = 1.0) -> Test:
+    """TEMPORARY: this module goes when its last callers use ``inference.estimate``."""
+    test, value = randomisation.flip_test(randomisation.Sums(xy, xx), seed), xy.sum(axis=0) / xx.sum()
+    return test._replace(
+        ci_low=test.ci_low.clip(np.minimum(value, -bound)), ci_high=test.ci_high.clip(max=np.maximum(value, bound))
+    )

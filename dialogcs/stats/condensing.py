@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dialogcs.stats.likelihoods import Columns, Model
+from dialogcs.stats.likelihoods import Columns, Likelihood
 from dialogcs.stats.solver import Fit, NotEstimable, maximise
 
 __all__ = ["SAMPLE", "maximise_condensed"]
@@ -18,12 +18,9 @@ SAMPLE = 200_000
 
 
 def maximise_condensed(
-    model_of: Callable[..., Model], x: Columns, outcome: Columns, stratum: np.ndarray, terms: list[str]
+    model_of: Callable[..., Likelihood], x: Columns, outcome: Columns, stratum: np.ndarray, terms: list[str]
 ) -> Fit:
-    """``maximise(model_of(x, *outcome, stratum), terms)``, with the controls condensed if the rows are many.
-
-    They are then replaced in the list ``x`` itself, so that their memory is free for the fit.
-    """
+    """``maximise(model_of(x, *outcome, stratum), terms)``, with the controls condensed if the rows are many."""
     count = len(terms)
     if len(stratum) > 2 * SAMPLE and len(x) > 2 * count + 1:
         rows = _sample(stratum)
@@ -32,7 +29,7 @@ def maximise_condensed(
         except NotEstimable:  # A rare term needs all the rows.
             return maximise(model_of(x, *outcome, stratum), terms)
         mixtures = [pilot.coefficients, *pilot.covariance[:count] / np.diag(pilot.covariance)[:count, None]]
-        x[count:] = [_mixed(x[count:], weights[count:]) for weights in mixtures]
+        x = [*x[:count], *(_mixed(x[count:], weights[count:]) for weights in mixtures)]
     return maximise(model_of(x, *outcome, stratum), terms)
 
 

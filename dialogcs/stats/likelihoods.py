@@ -1,6 +1,6 @@
 """Two stratified likelihoods, on risk sets summed with NumPy: Cox's, and the logistic hazard's.
 
-A model holds the rows that can tell anything, stratum by stratum, with ``x`` as columns by rows. Given the
+A likelihood holds the rows that can tell anything, stratum by stratum, with ``x`` as columns by rows. Given the
 linear predictor it returns a ``State``.
 """
 
@@ -12,7 +12,7 @@ from scipy import special
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["Columns", "Cox", "Logistic", "Model", "State", "has_both"]
+__all__ = ["Columns", "Cox", "Likelihood", "Logistic", "State", "has_both"]
 
 Columns = list[np.ndarray]
 
@@ -37,11 +37,11 @@ def has_both(flag: np.ndarray, stratum: np.ndarray) -> np.ndarray:
     return ((np.bincount(stratum, flag) > 0) & (np.bincount(stratum, ~flag) > 0))[stratum]
 
 
-class Model:
+class Likelihood:
     """The chosen ``rows`` of a design, in their strata. Columns are centred within strata, which changes no fit."""
 
     def __init__(self, x: Columns, event: np.ndarray, stratum: np.ndarray, rows: np.ndarray) -> None:
-        self.rows, self.event = rows, event[rows]
+        self.rows, self.design_rows, self.event = rows, len(event), event[rows]
         self.starts = np.flatnonzero(run_starts(stratum[rows]))
         self.sizes = np.diff(self.starts, append=len(rows))
         self.x = np.empty((len(x), len(rows)))
@@ -61,7 +61,7 @@ class Model:
         raise NotImplementedError
 
 
-class Cox(Model):
+class Cox(Likelihood):
     """The partial likelihood with Efron's rule for ties, as in lifelines and in R's ``coxph``.
 
     Rows run from the longest duration to the shortest. A cell is the answers at one time in one stratum, so its
@@ -97,36 +97,43 @@ class Cox(Model):
         """With a ``weight`` for each of ``times``, residuals and information are those of columns times it."""
         predictor = predictor - self.spread(np.maximum.reduceat(predictor, self.starts))
         risk = np.exp(predictor)
-        at_risk, answered = self._risk_sums(risk)
-        inverse = 1 / np.maximum(self._each(at_risk) - self._fraction * self._each(answered), 1e-150)
+        risk_phi, tie_phi = self._risk_sums(risk)
+        # Efron: the l-th of d tied answers sees the risk set less the fraction l / d of the answers.
+        inverse = 1 / np.maximum(self._each(risk_phi) - self._fraction * self._each(tie_phi), 1e-150)
 
-        def by_cell(power: int, fraction: int) -> np.ndarray:
-            return np.add.reduceat(inverse**power * self._fraction**fraction, self._cells)
+        def by_cell(values: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(values, self._cells)
 
-        hazard, spared = by_cell(1, 0), by_cell(1, 1)
+        hazard, hazard_spared_to_ties = by_cell(inverse), by_cell(inverse * self._fraction)
 
         def expected(weight: np.ndarray | float) -> np.ndarray:
             steps = np.zeros(len(risk) + 1)
             steps[self._stop - 1] = weight * hazard
             later = np.cumsum(steps[::-1])[::-1]
             cumulative = later[:-1] - self.spread(later[self.starts + self.sizes])
-            cumulative[self.event] -= self._each(weight * spared)
+            cumulative[self.event] -= self._each(weight * hazard_spared_to_ties)
             return risk * cumulative
 
         residuals = -expected(weight)
         residuals[self.event] += self._each(np.broadcast_to(weight, len(hazard)))
         exposure = expected(weight**2)
-        a, b, c = by_cell(2, 0), by_cell(2, 1), by_cell(2, 2)
-        # Σ (S - f·D)² / denominator² = a·(S - D·b/a)² + (c - b²/a)·D², for risk-set sum S and answers' sum D.
+
+        # The information needs Σ inverse²·(risk_phi_x - fraction·tie_phi_x)² over a cell's answers. Like any sum of
+        # squares, that is the square at the mean fraction, plus the fractions' own squares around their mean.
+        precision = by_cell(inverse**2)
+        mean_fraction = by_cell(inverse**2 * self._fraction) / precision
+        fraction_squares = (by_cell(inverse**2 * self._fraction**2) - precision * mean_fraction**2).clip(0)
         tied = np.flatnonzero(self._ties > 1)
-        shift, one, other = b / a, weight * np.sqrt(a), (weight * np.sqrt((c - b * b / a).clip(0)))[tied]
+        scale_at_mean = weight * np.sqrt(precision)
+        scale_of_ties = (weight * np.sqrt(fraction_squares))[tied]
 
         def means(column: np.ndarray) -> np.ndarray:
-            everyone, answers = self._risk_sums(risk * column)
-            return np.concatenate([one * (everyone - shift * answers), other * answers[tied]])
+            risk_phi_x, tie_phi_x = self._risk_sums(risk * column)
+            at_mean = scale_at_mean * (risk_phi_x - mean_fraction * tie_phi_x)
+            return np.concatenate([at_mean, scale_of_ties * tie_phi_x[tied]])
 
         def information(x: np.ndarray) -> np.ndarray:
-            centres: np.ndarray = np.fromiter(map(means, x), np.dtype((float, (len(one) + len(tied),))), len(x))
+            centres = np.array([means(column) for column in x])
             return _gram(x, exposure) - centres @ centres.T
 
         def by_stratum(column: np.ndarray) -> np.ndarray:
@@ -136,7 +143,7 @@ class Cox(Model):
         return State(predictor[self.event].sum() + np.log(inverse).sum(), residuals, information, by_stratum)
 
 
-class Logistic(Model):
+class Logistic(Likelihood):
     """Logistic regression with an intercept for each stratum, corrected for small strata.
 
     Fitted intercepts inflate the coefficients of a stratum of n rows by about n / (n - 1), so its predictor is

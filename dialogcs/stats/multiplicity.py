@@ -1,6 +1,5 @@
 """Corrections for making many tests. A missing p-value is no test, and stays missing."""
 
-import gc
 from collections.abc import Callable
 
 import numpy as np
@@ -10,13 +9,15 @@ __all__ = ["false_discovery", "holm"]
 
 def holm(p: np.ndarray) -> np.ndarray:
     """Holm's adjusted p-values, which hold the chance of any false finding at the level."""
-    from statsmodels.stats.multitest import multipletests
+    return _adjusted(p, _step_down)
 
-    gc.freeze()  # statsmodels collects garbage on each call, which takes seconds beside a large corpus.
-    try:
-        return _adjusted(p, lambda known: multipletests(known, method="holm")[1])
-    finally:
-        gc.unfreeze()
+
+def _step_down(p: np.ndarray) -> np.ndarray:
+    """statsmodels has this too, but collects all garbage on each call, which takes seconds beside a large corpus."""
+    smallest_first, adjusted = np.argsort(p), np.empty(len(p))
+    tests_left = np.arange(len(p), 0, -1)
+    adjusted[smallest_first] = np.maximum.accumulate(p[smallest_first] * tests_left).clip(max=1)
+    return adjusted
 
 
 def false_discovery(p: np.ndarray) -> np.ndarray:

@@ -7,72 +7,83 @@ rearranges x in ways that leave its distribution as it is when there is no effec
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-__all__ = ["ALPHA", "DRAWS", "SIGNS", "Test", "Z", "flip_test", "shift_test"]
+__all__ = [
+    "ALPHA",
+    "DRAWS",
+    "FEWER_DRAWS",
+    "SIGNS",
+    "TIE",
+    "Series",
+    "Sums",
+    "Test",
+    "Z",
+    "flip_test",
+    "shift_test",
+    "t_test",
+]
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 DRAWS = 9_999
+FEWER_DRAWS = 1_999
 # Beyond these numbers, clusters share a sign and strata share a shift. The test stays exact and gets no slower.
 SIGNS = 128
 _SHIFTS = 24
 # A longer stratum is shifted in pieces of this length, so that the time stays linear.
 _LONGEST = 4096
-_TIE = 1e-9
+TIE = 1e-9
 
 
 class Test(NamedTuple):
-    """For each outcome, the 95% interval, the two-sided p-value, and the estimate's spread under the null."""
+    """For each outcome, the 95% interval, the two-sided p-value of the value tested, and the estimate's spread."""
 
     ci_low: np.ndarray
     ci_high: np.ndarray
     p: np.ndarray
     se: np.ndarray
 
-    def together_with(self, other: "Test") -> "Test":
-        """The test that rejects only where both do. It is valid if either is."""
-        low, high = np.minimum(self.ci_low, other.ci_low), np.maximum(self.ci_high, other.ci_high)
-        return Test(low, high, np.maximum(self.p, other.p), self.se)
 
-    def covering(self, low: np.ndarray, high: np.ndarray) -> "Test":
-        """The test with an interval that reaches ``low`` and ``high``, but stops short of 0 if the test rejects."""
-        low, high = np.minimum(self.ci_low, low), np.maximum(self.ci_high, high)
-        return self._replace(
-            ci_low=np.where(self.ci_low > 0, np.maximum(low, _TIE), low),
-            ci_high=np.where(self.ci_high < 0, np.minimum(high, -_TIE), high),
-        )
+class Sums(NamedTuple):
+    """For each cluster, the sum of x times each outcome y, times itself, and times each control z, if there are any.
+
+    The controls are an orthonormal basis. For a plain mean, ``xy`` has the clusters' totals and ``xx`` their sizes.
+    """
+
+    xy: np.ndarray
+    xx: np.ndarray
+    xz: np.ndarray | None = None
 
 
-def flip_test(
-    xy: np.ndarray,
-    xx: np.ndarray,
-    seed: int = 0,
-    xz: np.ndarray | None = None,
-    *,
-    bound: float = 1.0,
-    draws: int = DRAWS,
-) -> Test:
+class Series(NamedTuple):
+    """Series in time, one after another, and their ``sizes``. The ``columns`` are each y, then x, then each z."""
+
+    columns: np.ndarray
+    sizes: np.ndarray
+
+
+def t_test(estimate: np.ndarray, error: float, null: np.ndarray | float = 0.0, freedom: float = np.inf) -> Test:
+    """Student's test of the value ``null``; with no degrees of ``freedom`` given, the normal one."""
+    margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
+    p = 2 * special.stdtr(freedom, -np.abs(estimate - null) / error)
+    return Test(estimate - margin, estimate + margin, p, np.full(len(estimate), error))
+
+
+def flip_test(sums: Sums, seed: int = 0, null: np.ndarray | float = 0.0, draws: int = DRAWS) -> Test:
     """Flip the signs of independent clusters' sums: in every way, or in ``draws`` random ways if there are more.
 
-    Args:
-        xy: Σxy, with a row for each cluster and a column for each outcome.
-        xx: Σx² in each cluster. To test a plain mean, give the clusters' totals as ``xy`` and their sizes here.
-        xz: The clusters' sums of x times an orthonormal basis of the controls, if there are any.
-        bound: The largest size that the coefficient can have, where the interval stops.
-
-    >>> flip_test(np.full((8, 1), 0.5), np.ones(8)).p.tolist()
+    >>> flip_test(Sums(np.full((8, 1), 0.5), np.ones(8))).p.tolist()
     [0.0078125]
     """
-    sums = _folded(np.column_stack([xy, xx] if xz is None else [xy, xx, xz]), SIGNS)
-    return _test_of(sums.T @ _signs(len(sums), draws, seed), xy.shape[1], bound)
+    rows = _folded(np.column_stack([part for part in sums if part is not None]), SIGNS)
+    return _test_of(rows.T @ _signs(len(rows), draws, seed), sums.xy.shape[1], null)
 
 
-@lru_cache(maxsize=8)
 def _signs(clusters: int, draws: int, seed: int) -> np.ndarray:
     """+1 and -1, with a row for each cluster and a column for each draw."""
     if 2 ** (clusters - 1) <= draws:  # The binary digits of 0, 1, 2, ... are all the patterns.
@@ -84,27 +95,21 @@ def _signs(clusters: int, draws: int, seed: int) -> np.ndarray:
     return (1 - 2 * flipped.astype(np.int8)).astype(float)
 
 
-def shift_test(
-    residuals: Iterable[tuple[np.ndarray, np.ndarray]], outcomes: int, draws: int, seed: int = 0, *, bound: float = 1.0
-) -> Test:
-    """Shift the treatment circularly within each stratum, which keeps its runs and breaks its timing.
+def shift_test(series: Iterable[Series], outcomes: int, seed: int = 0, null: np.ndarray | float = 0.0) -> Test:
+    """Shift the treatment circularly within each series, which keeps its runs and breaks its timing.
 
-    Args:
-        residuals: As ``StratifiedFit.residuals`` gives them.
-        outcomes: How many of their columns are outcomes.
-        draws: How many random shifts to make, unless that would be enough for every one.
-        bound: As in ``flip_test``.
+    Every shift is tried, or ``FEWER_DRAWS`` random ones if there are more.
     """
     by_length = defaultdict(list)
-    for columns, sizes in residuals:
+    for columns, sizes in series:
         for strata in _strata_of_equal_length(columns, sizes):
             by_length[strata.shape[1]].append(_sums_at_every_shift(strata, treatment=outcomes))
     strata_sums = [sums for size in sorted(by_length) for sums in _folded(np.concatenate(by_length[size]), _SHIFTS)]
-    shifts = _shifts(np.array([len(sums) for sums in strata_sums]), draws, seed)
+    shifts = _shifts(np.array([len(sums) for sums in strata_sums]), FEWER_DRAWS, seed)
     total = strata_sums[0].take(shifts[0], axis=0)
     for sums, shift in zip(strata_sums[1:], shifts[1:], strict=True):
         total += sums.take(shift, axis=0)
-    return _test_of(total.T, outcomes, bound)
+    return _test_of(total.T, outcomes, null)
 
 
 def _strata_of_equal_length(columns: np.ndarray, sizes: np.ndarray) -> Iterator[np.ndarray]:
@@ -137,14 +142,14 @@ def _shifts(lengths: np.ndarray, draws: int, seed: int) -> np.ndarray:
 
 
 def _folded(rows: np.ndarray, most: int) -> np.ndarray:
-    """The rows, dealt into at most ``most`` piles and summed."""
+    """The rows, added up in at most ``most`` groups: row 0 with row ``most``, and so on."""
     if len(rows) <= most:
         return rows
     padded = np.concatenate([rows, np.zeros((-len(rows) % most, *rows.shape[1:]), rows.dtype)])
     return padded.reshape(-1, most, *rows.shape[1:]).sum(axis=0)
 
 
-def _test_of(draws: np.ndarray, outcomes: int, bound: float) -> Test:
+def _test_of(draws: np.ndarray, outcomes: int, null: np.ndarray | float) -> Test:
     """The test, from the rows Σxy (for each outcome), Σx² and Σxz (for each control) of every draw.
 
     A rearranged treatment lies partly along the controls, where the residual outcome has nothing. So it is
@@ -153,31 +158,29 @@ def _test_of(draws: np.ndarray, outcomes: int, bound: float) -> Test:
     """
     xy, xx, xz = draws[:outcomes], draws[outcomes], draws[outcomes + 1 :]
     share_left = 1 - np.einsum("ij,ij->j", xz, xz) / xx[0]
-    usable = share_left > _TIE
+    usable = share_left > TIE
     length = np.sqrt(share_left[usable])
-    return _inverted(np.compress(usable, xy, axis=1) / length, xx[usable] / length, bound)
+    return _inverted(np.compress(usable, xy, axis=1) / length, xx[usable] / length, null)
 
 
-def _inverted(xy: np.ndarray, xx: np.ndarray, bound: float) -> Test:
+def _inverted(xy: np.ndarray, xx: np.ndarray, null: np.ndarray | float) -> Test:
     """Test every possible coefficient b at once. The interval holds those that are not rejected.
 
     A draw supports b when its |xy - b·xx| is at least the data's, which is so for the b between two ratios.
-    b is rejected if fewer than 5% of draws support it, and p is the share that support 0.
+    b is rejected if fewer than 5% of draws support it, and p is the share that support ``null``.
     """
-    like_the_data = np.abs(xx) >= xx[0] * (1 - _TIE)  # These support every b.
+    like_the_data = np.abs(xx) >= xx[0] * (1 - TIE)  # These support every b.
     xx_of_draw = np.where(like_the_data, 0, xx)
     one, other = (xy[:, :1] - xy) / (xx[0] - xx_of_draw), (xy[:, :1] + xy) / (xx[0] + xx_of_draw)
-    low, high = np.minimum(one, other) - _TIE, np.maximum(one, other) + _TIE
+    spread = np.sqrt(np.einsum("ij,ij->i", xy, xy) / len(xx)) / xx[0]
+    rounding = TIE * spread[:, None]
+    low, high = np.minimum(one, other) - rounding, np.maximum(one, other) + rounding
     np.copyto(low, -np.inf, where=like_the_data)
     np.copyto(high, np.inf, where=like_the_data)
-    p = np.array([np.count_nonzero(supports) for supports in (low <= 0) & (high >= 0)]) / len(xx)
+    tested = np.reshape(null, (-1, 1))
+    p = np.array([np.count_nonzero(supports) for supports in (low <= tested) & (tested <= high)]) / len(xx)
 
-    needed, estimate = int(np.ceil(ALPHA * len(xx) - _TIE)), xy[:, 0] / xx[0]
+    needed = int(np.ceil(ALPHA * len(xx) - TIE))
     low.partition(needed - 1, axis=1)
     high.partition(-needed, axis=1)
-    return Test(
-        ci_low=np.maximum(low[:, needed - 1], np.minimum(estimate, -bound)),
-        ci_high=np.minimum(high[:, -needed], np.maximum(estimate, bound)),
-        p=p,
-        se=np.sqrt(np.einsum("ij,ij->i", xy, xy) / len(xx)) / xx[0],
-    )
+    return Test(low[:, needed - 1], high[:, -needed], p, spread)

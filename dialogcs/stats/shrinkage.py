@@ -7,11 +7,12 @@ __all__ = ["between_variance", "shrunken"]
 
 def between_variance(estimates: np.ndarray, variances: np.ndarray) -> float:
     """DerSimonian and Laird's estimate of the variance of the true values behind noisy estimates."""
+    from statsmodels.stats.meta_analysis import combine_effects
+
     if len(estimates) < 2:
         return 0.0
-    weights = 1 / variances
-    q = (weights * (estimates - np.average(estimates, weights=weights)) ** 2).sum()
-    return max(0.0, (q - (len(estimates) - 1)) / (weights.sum() - (weights**2).sum() / weights.sum()))
+    with np.errstate(all="ignore"):  # Its other figures are undefined where this one comes out below 0.
+        return max(0.0, float(combine_effects(estimates, variances, method_re="dl").tau2))
 
 
 def shrunken(estimates: np.ndarray, variances: np.ndarray) -> np.ndarray:

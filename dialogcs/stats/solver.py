@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialogcs.errors import AnalysisError
-from dialogcs.stats.likelihoods import Model, State
+from dialogcs.stats.likelihoods import Likelihood, State
 
 __all__ = ["Fit", "NotEstimable", "maximise"]
 
@@ -23,17 +23,18 @@ class NotEstimable(AnalysisError):
     """The request is sound, but these data cannot answer it.
 
     ``term`` is the place of the term at fault, if one is, and ``separated`` whether it predicts the outcome perfectly.
+    If only the test is impossible, there is still an ``estimate``.
     """
 
-    def __init__(self, reason: str, term: int | None = None, separated: bool = False) -> None:
+    def __init__(self, reason: str, term: int | None = None, separated: bool = False, estimate: float = np.nan) -> None:
         super().__init__(reason)
-        self.term, self.separated = term, separated
+        self.term, self.separated, self.estimate = term, separated, estimate
 
 
 class Fit(NamedTuple):
     """A maximum. The first columns of ``model.x`` are the ``terms``, and the rest are controls."""
 
-    model: Model
+    model: Likelihood
     terms: list[str]
     coefficients: np.ndarray
     covariance: np.ndarray
@@ -44,7 +45,7 @@ class Fit(NamedTuple):
         return self.covariance[term] / self.covariance[term, term] @ self.model.x
 
 
-def maximise(model: Model, terms: list[str]) -> Fit:
+def maximise(model: Likelihood, terms: list[str]) -> Fit:
     """Fit ``model``.
 
     Raises:
@@ -76,7 +77,6 @@ def maximise(model: Model, terms: list[str]) -> Fit:
         step *= min(1, _HUGE / stride)
         for _ in range(20):
             trial = coefficients + step
-            del state  # It holds a dozen numbers a row, so two are not held at once.
             state = model.at(trial @ x)
             if state.log_likelihood - ridge @ trial**2 / 2 >= height - 1e-9 * abs(height):
                 break

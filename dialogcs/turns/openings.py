@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dialogcs.stats.grouping import circles, combine
+from dialogcs.stats.grouping import combine
+from dialogcs.stats.independence import Independence
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.features import Feature
 from dialogcs.turns.sequence import TurnSequence, in_sequence
@@ -69,15 +70,13 @@ class Openings:
         return combine(self.thread, self.conversation, self.prompter, self.responder).astype(np.int32)
 
     @cached_property
-    def circle(self) -> np.ndarray:
-        """A code for each circle: the people whom a chain of these openings' conversations links."""
-        return circles(self.thread, self.prompter, self.responder).astype(np.int32)
+    def independence(self) -> Independence:
+        """Who is independent of whom. The responder is an opening's person, and the prompter their partner."""
+        return self.sequence.independence(self.prompt + 1, partners=self.prompt)
 
-    def with_triggers(self, trigger: np.ndarray) -> "Openings":
-        """The same openings with other triggers. What has been worked out about their people is kept."""
-        other = replace(self, trigger=trigger)
-        vars(other).update(pair=self.pair, circle=self.circle)
-        return other
+    @property
+    def circle(self) -> np.ndarray:  # TEMPORARY
+        return self.independence.circle
 
     @property
     def full(self) -> "Openings":

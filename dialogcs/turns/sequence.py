@@ -12,30 +12,15 @@ from dialogcs.stats.grouping import combine, group_means
 from dialogcs.stats.randomisation import Z
 from dialogcs.turns.features import Feature, feature_values
 from dialogcs.turns.order import removed_before
+from dialogcs.turns.people import People
 from dialogcs.turns.schema import merge_rows
 
-__all__ = ["Coded", "TurnSequence", "in_sequence"]
+__all__ = ["TurnSequence", "in_sequence"]
 
 LONG = 50
 
 
-class Coded:
-    """A column as ``codes`` that rank its ``names``, so that no result depends on the order of conversations.
-
-    ``first_seen`` ranks the names by their first row. The codes have 32 bits: ``combine`` them, do not multiply them.
-    """
-
-    def __init__(self, column: pd.Series) -> None:
-        codes, names = pd.factorize(column)
-        if (codes < 0).any():
-            raise AnalysisError(f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}.")
-        labels = list(map(str, names))
-        self.first_seen = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int32)
-        self.codes: np.ndarray = np.argsort(self.first_seen).astype(np.int32)[codes]
-        self.names: np.ndarray = np.asarray(names)[self.first_seen]
-
-
-class TurnSequence:
+class TurnSequence(People):
     """Turns, one conversation after another. Every array has an item for each row of ``turns``.
 
     ``by_language`` says that the feature is the choice of a language, and that the table has the words which show it.
@@ -43,8 +28,7 @@ class TurnSequence:
 
     def __init__(self, turns: pd.DataFrame, marked: np.ndarray, by_language: bool = False) -> None:
         self.turns, self.marked, self.by_language = turns, marked, by_language
-        self.conversation, self.speaker = Coded(turns["conversation"]), Coded(turns["speaker"])
-        self.thread = Coded(turns["thread"]) if "thread" in turns else self.conversation
+        super().__init__(turns)
         self.eligible = feature_values(turns, "eligible") if "eligible" in turns else np.ones(len(turns), bool)
         self.eligible = self.eligible | marked
         self.after_gap = feature_values(turns, "after_gap") if "after_gap" in turns else np.zeros(len(turns), bool)
@@ -128,11 +112,13 @@ def in_sequence(turns: pd.DataFrame, feature: Feature = "marked", merge: bool = 
         raise AnalysisError(f"the turns have no column {missing[0]!r}. Their columns are {', '.join(map(str, turns))}.")
     by_language = isinstance(feature, str) and feature == "marked" and {"tagged", "marked_language"} <= set(turns)
     given = TurnSequence(turns, feature_values(turns, feature), by_language)
-    rows = np.argsort(given.conversation.first_seen[given.conversation.codes], kind="stable")
+    rows = np.argsort(pd.factorize(given.conversation.codes)[0], kind="stable")
     rows = _without_monologues(given, rows)
     conversation, marked = given.conversation.codes[rows], given.marked[rows]
     removed = removed_before(turns, rows, conversation)
-    starts = run_starts(conversation, given.speaker.codes[rows]) | removed | given.after_gap[rows] | (not merge)
+    starts = run_starts(conversation, given.speaker.codes[rows]) | removed | given.after_gap[rows]
+    if not merge:
+        starts[:] = True
     if starts.all() and not removed.any() and np.array_equal(rows, np.arange(len(turns))):
         return given
     turns = turns.iloc[rows].assign(after_gap=given.after_gap[rows] | removed)
