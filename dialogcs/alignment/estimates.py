@@ -8,8 +8,8 @@ from scipy import special
 from dialogcs.alignment.baselines import StandIns
 from dialogcs.alignment.features import Measure
 from dialogcs.reasons import Reason
-from dialogcs.stats.choice import STRETCHES, choose_clusters, stretches
-from dialogcs.stats.randomisation import Z, flip_test
+from dialogcs.stats.choice import STRETCHES, choose_clusters, flip_test, stretches
+from dialogcs.stats.randomisation import Z
 from dialogcs.turns.openings import Openings
 
 __all__ = ["Lead", "lead_over", "mean_lead"]

@@ -60,7 +60,7 @@ class Covariates:
         return self._attributes.is_code(*self._locate(name)[1:])
 
     def about(self, name: str) -> set[Level]:
-        """Whose attribute the variable is, if anyone's: the responders' (people), the prompters' or the conversations'."""
+        """Whose attribute the variable is, if anyone's: a responder's, a prompter's or a conversation's."""
         if name in ("trigger", "position", "length"):
             return set()
         whose, openings = self._locate(name)[0], self.openings

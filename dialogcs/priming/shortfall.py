@@ -18,7 +18,7 @@ NEEDED = ("number", "said", "new_turn", "words")
 
 
 def with_shortfall(data: pd.DataFrame, event: np.ndarray, participant: np.ndarray) -> pd.DataFrame:
-    """The rows of a fit, with their own primes corrected. Each ``participant``'s rows stand together, in spoken order."""
+    """The rows of a fit, with their own primes corrected. Each ``participant``'s stand together, in order."""
     shortfall = {}
     if "own_prime" in data or "own_decay" in data:
         shortfall["own_prime"], shortfall["own_decay"] = _of_primes(data, event, participant)

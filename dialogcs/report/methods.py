@@ -12,10 +12,11 @@ import pandas as pd
 from corpora_adapters.interface import CORPORA, language_code, language_name
 from dialogcs import __version__
 from dialogcs.accommodation.masks import EDGE
-from dialogcs.accommodation.matched import BLOCK, CIRCLES
+from dialogcs.accommodation.matched import BLOCK
 from dialogcs.accommodation.verdict import Status
 from dialogcs.report.sections import section_modules
-from dialogcs.stats.choice import Method
+from dialogcs.stats.independence import Level
+from dialogcs.stats.inference import Method
 from dialogcs.stats.randomisation import DRAWS
 from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
@@ -188,7 +189,9 @@ def _test(row: pd.Series) -> str:
             "further controls for the responder's recent marks, since there were too few conversations for a test "
             "across them"
         )
-    units = "circles of speakers who were linked by conversations" if row["clusters"] == CIRCLES else "conversations"
+    units = (
+        "circles of speakers who were linked by conversations" if row["clusters"] == Level.CIRCLES else "conversations"
+    )
     return (
         f"flipping the signs of the contributions of {units}, in every possible way for up to {DRAWS.bit_length()} "
         f"and otherwise {DRAWS:,} times at random"

@@ -8,11 +8,11 @@ import pandas as pd
 
 from dialogcs.reasons import Reason
 from dialogcs.social.strangers import strangers
-from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters
+from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters, flip_test
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import false_discovery, holm
-from dialogcs.stats.randomisation import ALPHA, flip_test
+from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, everyones_openings
 from dialogcs.turns.sequence import TurnSequence
 from dialogcs.turns.vocabulary import in_batches

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import matched
-from dialogcs.stats.strata import informative
+from dialogcs.stats.least_squares import informative
 from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.openings import Openings
 

@@ -97,7 +97,7 @@ class _Solution:
     Attributes:
         coefficient: One for each outcome.
         information: Σx², the residual treatment's sum of squares.
-        variance: That of each residual outcome. If strata and controls explain one wholly, it and its coefficient are 0.
+        variance: That of each residual outcome. If strata and controls explain one, it and its coefficient are 0.
     """
 
     def __init__(self, model: LeastSquares, cluster: np.ndarray) -> None:

@@ -15,7 +15,7 @@ from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing import count_loans_as_host, lone_words
 from dialogcs.mixing.borrowing import widespread
 from dialogcs.mixing.rereading import WIDESPREAD
-from dialogcs.stats.choice import Method
+from dialogcs.stats.inference import Method
 from dialogcs.study.analyses import verdict
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.study.overview import study_conversations, with_absences
@@ -34,7 +34,7 @@ __all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "sensitivit
 AS_ANALYSED = "as analysed"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)
 COLUMNS = (
-    *("finding", "tau", "observed", "expected", "estimate", "corrected", "ci_low", "ci_high", "p", "p_holm"),
+    *("finding", "tau", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "p_holm"),
     *("triggers", "informative", "conversations", "test", "reason", "local_estimate", "local_p"),
     *("masked_local_estimate", "masked_local_p", "analytic_estimate", "analytic_p"),
 )

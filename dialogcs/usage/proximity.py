@@ -7,10 +7,9 @@ import pandas as pd
 
 from dialogcs.reasons import Reason
 from dialogcs.social.strangers import strangers
-from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters
+from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters, flip_test
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine, group_means
-from dialogcs.stats.randomisation import flip_test
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 from dialogcs.usage.groups import Participants
 

@@ -12,7 +12,7 @@ from dialogcs.report.plots.sensitivity import estimated, plot_sensitivity, sensi
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import in_points
-from dialogcs.stats.choice import MIN_CLUSTERS
+from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.study.sensitivity import AS_ANALYSED, EFFECTS, FEW_CONVERSATIONS
 from dialogcs.wording import count, listing, number, p_value, points
 

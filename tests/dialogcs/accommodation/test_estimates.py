@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dialogcs import AnalysisError, DialogcsWarning, make_turns, marked_code, measure_accommodation
-from dialogcs.accommodation import find_openings
+from dialogcs.accommodation import expected_mrr, find_openings, mrr
 from dialogcs.simulate import simulate_turns
 
 
@@ -83,6 +83,12 @@ def test_by_hand():
     assert cell(result.speakers.query("speaker == 'b'"), "analytic").estimate == pytest.approx(1 / 3 - 0.4)
 
 
+def test_the_mrr_has_a_function_of_its_own():
+    found = mrr(find_openings(talk("ABAbaBAbab")))
+    assert found.observed == pytest.approx([(0.5 + 1) / 2])
+    assert expected_mrr(np.array([0.2])) == pytest.approx([sum(0.8 ** (k - 1) * 0.2 / k for k in range(1, 200))])
+
+
 def test_the_mrr_baseline_at_rates_of_zero_and_one():
     speakers = measure_accommodation(talk("AbAbAbA")).speakers
     assert cell(speakers.query("speaker == 'b'"), "analytic", 0).expected == 0
@@ -129,7 +135,6 @@ def test_matched_and_local_equal_statsmodels(baseline, last, n):
     terms = f"y ~ trigger + C(stratum) + C(odd):({controls})"
     ours = cell(measure_accommodation(turns).summary, baseline, n)
     assert ours.estimate == pytest.approx(smf.ols(terms, rows).fit().params["trigger"], abs=1e-8)
-    assert ours.corrected == ours.estimate
     assert ours.observed == pytest.approx(rows.query("trigger == 1")["y"].mean())
     assert ours.informative == rows.groupby("stratum")["trigger"].agg(lambda x: x.sum() * (x.min() == 0)).sum()
 
@@ -139,7 +144,7 @@ def test_chunks_and_the_order_of_conversations_change_nothing(monkeypatch):
     whole = measure_accommodation(turns).summary
     interleaved = turns.iloc[np.lexsort((-turns["conversation"], turns.index % 90))]
     pd.testing.assert_frame_equal(measure_accommodation(interleaved).summary, whole)
-    monkeypatch.setattr("dialogcs.stats.strata._BATCH", 100)
+    monkeypatch.setattr("dialogcs.stats.least_squares._BATCH", 100)
     pd.testing.assert_frame_equal(measure_accommodation(turns).summary, whole)
 
 

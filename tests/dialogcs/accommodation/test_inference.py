@@ -13,7 +13,7 @@ from statsmodels.stats.multitest import multipletests
 from dialogcs import measure_accommodation
 from dialogcs.simulate import simulate_turns
 from dialogcs.stats.multiplicity import false_discovery, holm
-from dialogcs.stats.randomisation import flip_test, shift_test
+from dialogcs.stats.randomisation import Series, Sums, flip_test, shift_test
 
 
 def test_sign_flips_equal_enumeration_and_the_interval_inverts_them():
@@ -24,8 +24,9 @@ def test_sign_flips_equal_enumeration_and_the_interval_inverts_them():
         sums = xy - b * xx
         return np.mean([abs(sums @ signs) >= abs(sums.sum()) - 1e-12 for signs in product([1, -1], repeat=9)])
 
-    test = flip_test(xy[:, None], xx)
+    test = flip_test(Sums(xy[:, None], xx))
     assert test.p[0] == p(0)
+    assert flip_test(Sums(xy[:, None], xx), null=0.03).p[0] == p(0.03)
     for edge, outwards in ((test.ci_low[0], -1e-6), (test.ci_high[0], 1e-6)):
         assert p(edge + outwards) < 0.05 <= p(edge - outwards)
 
@@ -38,7 +39,7 @@ def test_flipped_triggers_are_residualised_again():
     flipped = [residual @ (x * np.array(signs)[cluster]) for signs in product([1, -1], repeat=8)]
     sizes = np.array([abs(one @ y) / np.linalg.norm(one) for one in flipped])
     sums = (x[:, None] * np.column_stack([y, x, controls])).reshape(8, 3, -1).sum(axis=1)
-    assert flip_test(sums[:, :1], sums[:, 1], xz=sums[:, 2:]).p[0] == np.mean(sizes >= sizes[0] - 1e-12)
+    assert flip_test(Sums(sums[:, :1], sums[:, 1], sums[:, 2:])).p[0] == np.mean(sizes >= sizes[0] - 1e-12)
 
 
 def test_shifts_equal_enumeration():
@@ -53,7 +54,7 @@ def test_shifts_equal_enumeration():
         return abs(moved @ y) / np.linalg.norm(moved)
 
     expected = np.mean([statistic(*shifts) >= statistic(0, 0) - 1e-12 for shifts in product(range(7), range(9))])
-    assert shift_test([(np.column_stack([y, x, control]), np.array([7, 9]))], 1, 999).p[0] == pytest.approx(expected)
+    assert shift_test([Series(np.column_stack([y, x, control]), np.array([7, 9]))], 1).p[0] == pytest.approx(expected)
 
 
 @given(st.integers(1, 12), st.integers(8, 80), st.integers(0, 999))

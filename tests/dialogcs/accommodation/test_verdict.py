@@ -10,6 +10,7 @@ from corpora_adapters import read
 from dialogcs import make_turns, marked_code, measure_accommodation
 from dialogcs.accommodation import find_openings
 from dialogcs.accommodation.masks import MarkedWords
+from dialogcs.accommodation.topics import topics_ruled_out
 from dialogcs.accommodation.verdict import Finding, judge
 from dialogcs.simulate import WORLDS, simulate_transcripts, simulate_turns
 
@@ -106,6 +107,13 @@ def test_what_leaks_through_local_is_no_accommodation():
 def test_topics_are_not_ruled_out_where_they_are_there():
     assert (verdicts("long-topics", 20, topic_length=10)["topics_ruled_out"] <= 10).sum() <= 2
     assert (verdicts("long-topics", 10, topic=0, effect=0.7)["topics_ruled_out"] <= 10).sum() >= 8
+
+
+def test_partners_who_are_more_alike_three_turns_apart_rule_out_no_topic():
+    """The test is one-sided: only a quick fall of the likeness counts."""
+    turns = simulate_turns(conversations=20, base=-1)
+    turns["marked"] = turns["marked"].where(turns.index % 2 == 0, turns["marked"].shift(3, fill_value=False))
+    assert np.isnan(topics_ruled_out(find_openings(turns)))
 
 
 def test_one_side_can_be_chosen_and_being_followed_is_no_divergence():

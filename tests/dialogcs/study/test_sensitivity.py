@@ -26,7 +26,6 @@ CHANGES = {
 }
 FIGURES = [
     "estimate",
-    "corrected",
     "ci_low",
     "ci_high",
     "p",

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from dialogcs.stats.clustered import Sandwich
+from dialogcs.stats.across import Sandwich
+from dialogcs.stats.independence import Independence
 
 
 def test_the_sandwich_is_the_jackknife_with_satterthwaites_freedom():
@@ -19,6 +20,8 @@ def test_in_one_circle_what_partners_share_is_added():
     rng, (own, partner) = np.random.default_rng(0), np.divmod(np.arange(900), 30)
     partners = rng.normal(size=30)
     y = partners[partner] + rng.normal(0, 0.1, 900)
-    spread = Sandwich(np.ones((900, 1)), y - y.mean()).by_circle(np.zeros(900, int), own, partner)
-    assert not spread.by_circle[0]
+    spread, by_circle = Sandwich(np.ones((900, 1)), y - y.mean()).clustered(
+        Independence.of(np.arange(900), own, partner)
+    )
+    assert not by_circle[0]
     assert spread.variance[0] == pytest.approx(partners.var(ddof=1) / 30, rel=0.1)
