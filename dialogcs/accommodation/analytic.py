@@ -57,7 +57,7 @@ def acm_star(openings: Openings, max_n: int) -> Estimates:
 
 
 def mrr(openings: Openings) -> Estimates:
-    """The mean reciprocal rank (equation 5): 1 / k for an answer in kind in the k-th turn, against ``expected_mrr``."""
+    """The mean reciprocal rank (section 5): 1 / k for an answer in kind in the k-th turn, against ``expected_mrr``."""
     triggers = openings[openings.trigger]
     reciprocal_rank = 1 / triggers.latency  # 0 if the answer never comes.
     return _over_responders(triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings))[:, None])
