@@ -27,7 +27,7 @@ class MarkedWords:
     def __init__(self, full: Openings) -> None:
         self.full, sequence = full, full.sequence
         rows, turns = np.flatnonzero(sequence.marked), len(sequence.marked)
-        words = split_texts(sequence.turns["tagged"].to_numpy()[rows])
+        words = split_texts(sequence.turns["tagged"].iloc[rows].to_numpy())
         row = rows[words.text]
         tags = np.array([form.rpartition("/")[2] if "/" in form else "" for form in words.forms], dtype=object)
         language, languages = pd.factorize(sequence.turns["marked_language"].iloc[rows], use_na_sentinel=False)

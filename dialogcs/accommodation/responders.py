@@ -44,14 +44,13 @@ class ResponderTables:
             identity=np.where(partners == 1, first_pair, len(self.pairs) + responder),
         )
 
-    def dyads(self, brief: bool = False) -> pd.DataFrame:
+    def dyads(self) -> pd.DataFrame:
         known = pd.MultiIndex.from_arrays([self.pairs.prompter, self.pairs.responder])
         return self._table(
             {"prompter": self.pairs.prompter, "responder": self.pairs.responder},
             unit=self.pair,
             prompting=known.get_indexer(pd.MultiIndex.from_arrays([self.everyones.responder, self.everyones.prompter])),
             identity=np.arange(len(self.pairs)),
-            brief=brief,
         )
 
     def _table(
@@ -60,7 +59,6 @@ class ResponderTables:
         unit: np.ndarray,
         prompting: np.ndarray,
         identity: np.ndarray,
-        brief: bool = False,
     ) -> pd.DataFrame:
         """A row for each unit, baseline and outcome.
 
@@ -69,7 +67,6 @@ class ResponderTables:
             unit: The unit that answers in each opening.
             prompting: The unit that gives the prompt of each of ``everyones`` openings, or -1 if it never answers.
             identity: A number for each unit, which a speaker with one partner shares with that pair.
-            brief: Whether to give only the first outcome, of the units that have a ``matched`` estimate of it.
         """
         openings, sequence, responder = self.openings, self.openings.sequence, list(people.values())[-1]
         one_in_each_conversation = np.unique(combine(unit, openings.conversation), return_index=True)[1]
@@ -92,8 +89,7 @@ class ResponderTables:
             for baseline, found in baselines.items()
         ]
         shape, names = (len(responder), self.max_n + 1), [*people, *(column.name for column in SPEAKERS.columns[1:])]
-        kept = np.s_[~np.isnan(np.asarray(baselines["matched"].estimate)[:, 0]), :1] if brief else np.s_[:, :]
-        columns = {name: np.stack([np.broadcast_to(one[name], shape)[kept] for one in parts], axis=1) for name in names}
+        columns = {name: np.stack([np.broadcast_to(one[name], shape) for one in parts], axis=1) for name in names}
         return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, copy=False)
 
     def _matched(self, unit: np.ndarray, prompting: np.ndarray, identity: np.ndarray) -> Estimates:

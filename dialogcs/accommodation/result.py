@@ -119,11 +119,6 @@ class AccommodationResult(Result):
         return self._responders.dyads()
 
     @cached_property
-    def brief_dyads(self) -> pd.DataFrame:
-        """The rows of ``dyads`` at n = 1, for the pairs that have an estimate under ``matched``."""
-        return ResponderTables(self.openings, 1, self.seed).dyads(brief=True)
-
-    @cached_property
     def _responders(self) -> ResponderTables:
         return ResponderTables(self.openings, self.max_n, self.seed)
 

@@ -182,8 +182,8 @@ class LatencyResult(Result):
         _require_fit(self.lags.set_index(["baseline", "lag"])["reason"][baseline, lag])
         return libraries.lag_glm(lag_design(self.spells, int(lag), baseline))
 
-    def tables(self, full: bool = False, brief: bool = False) -> dict[str, pd.DataFrame]:
-        """Every table, by the name of its file. ``full`` adds ``latency_distributions``; ``brief`` omits ``survival``.
+    def tables(self, full: bool = False) -> dict[str, pd.DataFrame]:
+        """Every table, by the name of its file. ``full`` adds ``latency_distributions``.
 
         If these data cannot support the formula, the effects are the trigger's alone, with a row for the formula
         that has the ``reason``.
@@ -205,9 +205,8 @@ class LatencyResult(Result):
             "latency_times": self.times,
             "latency_lags": self.lags,
             "latency_persistence": pd.DataFrame([self.persistence.to_dict()]),
+            "survival": survival_table(self.spells, self._covariates, terms.variables),
         }
-        if not brief:
-            tables["survival"] = survival_table(self.spells, self._covariates, terms.variables)
         return tables | ({"latency_distributions": self.distributions} if full else {})
 
 

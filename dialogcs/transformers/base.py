@@ -95,7 +95,7 @@ class AnalysisTransformer(TableTransformer):
 
     def summarize(self, corpus: Corpus, selector: Selector = None) -> pd.DataFrame:
         """The result's main table."""
-        return _main_table(self.result(corpus, selector))
+        return self.result(corpus, selector).summary
 
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         self.write(corpus, self.result(corpus, selector))
@@ -103,12 +103,8 @@ class AnalysisTransformer(TableTransformer):
 
     def write(self, corpus: Corpus, result: Any) -> None:
         """Write the rows of the main table on the corpus. A subclass may write on its utterances and speakers too."""
-        summary = _main_table(result)
+        summary = result.summary
         corpus.meta[self.output_field] = plain(summary.reset_index(drop=not any(summary.index.names)))
-
-
-def _main_table(result: Any) -> pd.DataFrame:
-    return result.summary if isinstance(result, Result) else result.effects
 
 
 def remembered(corpus: Corpus, name: str, inputs: object, make: Callable[[], T]) -> T:
