@@ -11,8 +11,10 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.matrix import NEEDS_POS, PREDICTORS, matrix_languages
-from dialogcs.stats.choice import choose_clusters, stretches
-from dialogcs.stats.clustered import Sandwich
+from dialogcs.stats.across import across_people
+from dialogcs.stats.independence import Independence
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.solver import NotEstimable
 
 __all__ = ["AgreementModel", "fit_agreement", "usable_sentences"]
 
@@ -20,6 +22,10 @@ FEWEST_OF_EACH = 10
 FEWEST_CONVERSATIONS = 10
 BLOCKS = 20
 _SCORES = ["f1", "macro_f1", "accuracy"]
+_NO_FIT = (
+    "the model has no finite fit: the indices do not vary enough, or they tell agreement from disagreement perfectly. "
+    "It needs more mixed sentences, and more varied ones."
+)
 
 Sentences: TypeAlias = Transcripts | pd.DataFrame
 
@@ -64,8 +70,10 @@ def usable_sentences(source: Sentences, name: str = "the corpus") -> pd.DataFram
 
 def _clusters(table: pd.DataFrame) -> np.ndarray:
     """Conversations, or where there are few, blocks of successive sentences."""
-    enough = choose_clusters({"conversations": pd.factorize(table["conversation"])[0]}, least=FEWEST_CONVERSATIONS)
-    return enough.codes if enough else stretches(np.ones(len(table), dtype=bool), np.arange(len(table)), BLOCKS)
+    conversation = pd.factorize(table["conversation"])[0]
+    return (
+        conversation if conversation.max() + 1 >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
+    )
 
 
 def _design(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -91,34 +99,16 @@ def _logit(agree: np.ndarray, design: np.ndarray, start: np.ndarray | None = Non
     return fit if fit.mle_retvals["converged"] else None
 
 
-def _jackknife_errors(fit: Any, cluster: np.ndarray) -> np.ndarray:
-    """Standard errors from leaving out each cluster in turn, by one Newton step from the fit.
-
-    The usual sandwich is too small when a few conversations hold most of the mixed sentences.
-    """
-    chance, clusters = fit.predict(), cluster.max() + 1
-    sandwich = Sandwich(fit.model.exog * np.sqrt(chance * (1 - chance))[:, None], fit.resid_pearson)
-    return np.sqrt((clusters - 1) / clusters * sandwich.by(cluster).variance)
-
-
-def _effects(fit: Any, design: pd.DataFrame, cluster: np.ndarray, degrees: int) -> pd.DataFrame:
-    from scipy.special import stdtr, stdtrit
-
-    # Clustered errors are themselves noisy, so they may widen an interval but never narrow it.
-    se = np.maximum(fit.bse, _jackknife_errors(fit, cluster))
-    margin = stdtrit(degrees, 0.975) * se
-    spread = design.std().where(design.columns.isin(PREDICTORS)).to_numpy()
+def _effects(agree: np.ndarray, design: pd.DataFrame, cluster: np.ndarray) -> pd.DataFrame:
+    terms = across_people(agree, {name: design[name].to_numpy() for name in design.columns[1:]}, logistic=True)
+    who = Independence.of(cluster, cluster)
+    found = pd.DataFrame([estimate(term, who) for term in terms.values()], design.columns.rename("term"))
+    spread = design.std().where(design.columns.isin(PREDICTORS))
+    logs = found[["estimate", "ci_low", "ci_high"]].assign(odds_ratio_per_sd=found["estimate"] * spread)
     with np.errstate(over="ignore"):
-        columns = {
-            "coefficient": fit.params,
-            "se": se,
-            "odds_ratio": np.exp(fit.params),
-            "ci_low": np.exp(fit.params - margin),
-            "ci_high": np.exp(fit.params + margin),
-            "p": 2 * stdtr(degrees, -np.abs(fit.params / se)),
-            "odds_ratio_per_sd": np.exp(fit.params * spread),
-        }
-    return pd.DataFrame(columns, index=design.columns.rename("term"))
+        effects = np.exp(logs).rename(columns={"estimate": "odds_ratio"})
+    effects.insert(3, "p", found["p"])
+    return found[["estimate", "se"]].rename(columns={"estimate": "coefficient"}).join(effects)
 
 
 def _held_out(fit: Any, fold: np.ndarray) -> np.ndarray | None:
@@ -175,10 +165,7 @@ def fit_agreement(corpora: Sentences | Mapping[str, Sentences], *, folds: int = 
     agree = np.concatenate([table["agree"].to_numpy(dtype=bool) for table in tables.values()])
     fit = _logit(agree.astype(float), design.to_numpy())
     if fit is None:
-        raise AnalysisError(
-            "the model has no finite fit: the indices do not vary enough, or they tell agreement from "
-            "disagreement perfectly. It needs more mixed sentences, and more varied ones."
-        )
+        raise AnalysisError(_NO_FIT)
     rng = np.random.default_rng(seed)
     clusters = [_clusters(table) for table in tables.values()]
     sizes = [int(own.max()) + 1 for own in clusters]
@@ -191,5 +178,8 @@ def fit_agreement(corpora: Sentences | Mapping[str, Sentences], *, folds: int = 
         "always agree": np.ones(len(agree), dtype=bool),
     }
     scores = pd.DataFrame({name: _score(agree, predicted) for name, predicted in predictions.items()}, _SCORES)
-    effects = _effects(fit, design, cluster, min(sizes) - 1)
+    try:
+        effects = _effects(agree, design, cluster)
+    except NotEstimable:
+        raise AnalysisError(_NO_FIT) from None
     return AgreementModel(effects, scores.T.rename_axis("prediction"), len(agree), sum(sizes), next(iter(tables)), fit)

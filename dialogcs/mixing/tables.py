@@ -119,7 +119,7 @@ _AGREEMENT = (
 _EFFECTS = _figures(
     "number",
     coefficient="On the log odds that the three methods agree",
-    se="Its standard error",
+    se="Its standard error, from leaving out each conversation",
     odds_ratio="For a rise of 1",
     ci_low="The lower limit of its 95% interval",
     ci_high="The upper limit",
