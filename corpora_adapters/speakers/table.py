@@ -31,7 +31,7 @@ class Matches(NamedTuple):
     unlisted: set[str]
 
 
-class _Seat(NamedTuple):
+class _Participant(NamedTuple):
     """A speaker in one conversation."""
 
     speaker: str
@@ -95,15 +95,17 @@ class SpeakerTable:
 
     def apply(self, transcripts: Transcripts) -> tuple[Transcripts, Matches]:
         """A corpus, or one part of it, with the table applied. Give every part's matches to ``check``."""
-        seat_of, seats = _seats(transcripts)
-        ids, rows, found = self._identified(seats)
+        participant_of, participants = _participants(transcripts)
+        ids, rows, found = self._identified(participants)
         rows_of: dict[str, set[int]] = defaultdict(set)
         for id, own in zip(ids, rows, strict=True):
             rows_of[id].update(own)
-        links = pd.DataFrame({"old": [seat.speaker for seat in seats], "new": ids}).drop_duplicates()
+        links = pd.DataFrame(
+            {"old": [participant.speaker for participant in participants], "new": ids}
+        ).drop_duplicates()
         speakers, notes = self._speakers(transcripts.speakers, links, rows_of)
         utterances = transcripts.utterances.copy(deep=False)
-        utterances["speaker"] = np.array(ids, dtype=object)[seat_of]
+        utterances["speaker"] = np.array(ids, dtype=object)[participant_of]
         applied = replace(transcripts, utterances=utterances, speakers=speakers)
         unlisted = {id for id, own in rows_of.items() if not own}
         return with_notes(applied, [(str(self), note) for note in notes]), Matches(found, unlisted)
@@ -123,7 +125,7 @@ class SpeakerTable:
             first = self.rows[0]
             raise InputError(
                 f"the speaker table matches nobody. Its first row is about {first.who!r}"
-                f"{f' in {first.file!r}' * bool(first.file)}, and the speakers are {_some(unlisted)}. "
+                f"{_in(first.file)}, and the speakers are {_some(unlisted)}. "
                 "Put such ids in its 'speaker' column, or give a 'file' and a code or name.",
                 self,
             )
@@ -135,7 +137,7 @@ class SpeakerTable:
                 raise InputError(message, self, self.rows[at].line)
         used = {at for at, _ in matched}
         notes = self.notes + [
-            Note("unmatched row", f"no speaker is {row.who!r}{f' in {row.file!r}' * bool(row.file)}.", row.line)
+            Note("unmatched row", f"no speaker is {row.who!r}{_in(row.file)}.", row.line)
             for at, row in enumerate(self.rows)
             if at not in used
         ]
@@ -143,37 +145,45 @@ class SpeakerTable:
             notes.append(Note("unlisted speaker", f"no row is about {_some(unlisted)}.", times=len(unlisted)))
         return [(str(self), note) for note in notes]
 
-    def _identified(self, seats: list[_Seat]) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
-        """Each seat's new id and its rows; and what each row matched."""
+    def _identified(
+        self, participants: list[_Participant]
+    ) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
+        """Each participant's new id and its rows; and what each row matched."""
         finder, found = _Finder(self.rows), set[tuple[int, str, str]]()
-        bearers = {folded(seat.prefix + name): seat for seat in seats for name in seat.names}
-        bearers |= {folded(seat.speaker): seat for seat in seats}
+        by_name = {
+            folded(participant.prefix + name): participant for participant in participants for name in participant.names
+        }
+        by_name |= {folded(participant.speaker): participant for participant in participants}
 
-        def rows_for(seat: _Seat) -> list[int]:
-            rows = finder.rows_for(seat)
-            found.update((at, seat.conversation if self.rows[at].file else "", seat.speaker) for at in rows)
+        def rows_for(participant: _Participant) -> list[int]:
+            rows = finder.rows_for(participant)
+            found.update(
+                (at, participant.conversation if self.rows[at].file else "", participant.speaker) for at in rows
+            )
             return rows
 
         ids, rows, linked = [], [], {}
-        for seat in seats:
-            own = rows_for(seat)
-            if name := self._only("rename", own, seat):
-                if folded(name).startswith(folded(seat.prefix)):  # Given as a whole id.
-                    name = name[len(seat.prefix) :]
-                bearer = bearers.get(folded(seat.prefix + name), _Seat(seat.prefix + name, [name], "", ""))
-                seat = seat._replace(speaker=bearer.speaker, names=bearer.names)
-                own = sorted({*own, *rows_for(seat)})
-            if person := self._only("person", own, seat):
-                linked[folded(seat.prefix + person)] = person
-            ids.append(person or seat.speaker)
+        for participant in participants:
+            own = rows_for(participant)
+            if name := self._only("rename", own, participant):
+                if folded(name).startswith(folded(participant.prefix)):  # Given as a whole id.
+                    name = name[len(participant.prefix) :]
+                namesake = by_name.get(
+                    folded(participant.prefix + name), _Participant(participant.prefix + name, [name], "", "")
+                )
+                participant = participant._replace(speaker=namesake.speaker, names=namesake.names)
+                own = sorted({*own, *rows_for(participant)})
+            if person := self._only("person", own, participant):
+                linked[folded(participant.prefix + person)] = person
+            ids.append(person or participant.speaker)
             rows.append(own)
         # With RAJVIR given to the person RAJVEER, the RAJVEER of the same file is that person too.
         return [linked.get(folded(id), id) for id in ids], rows, found
 
-    def _only(self, field: str, rows: list[int], seat: _Seat) -> str:
+    def _only(self, field: str, rows: list[int], participant: _Participant) -> str:
         values = {value: self.rows[at].line for at in rows if (value := getattr(self.rows[at], field))}
         if len(values) > 1:
-            message = f"{seat.speaker} is given more than one {field}: {_some(values)}. Keep one row."
+            message = f"{participant.speaker} is given more than one {field}: {_some(values)}. Keep one row."
             raise InputError(message, self, max(values.values()))
         return next(iter(values), "")
 
@@ -234,13 +244,13 @@ class _Finder:
             elif who:
                 self.files[who][file].append(at)
 
-    def rows_for(self, seat: _Seat) -> list[int]:
+    def rows_for(self, participant: _Participant) -> list[int]:
         """The rows that give the speaker's id; failing those, their code; failing those, their name."""
         # A file that is read alone does not put its label before its speakers' names.
-        labelled = f"{seat.source.rpartition('/')[2].rpartition('.')[0]}:{seat.speaker}"
-        for name in map(folded, [seat.speaker, labelled, *seat.names]):
+        labelled = f"{participant.source.rpartition('/')[2].rpartition('.')[0]}:{participant.speaker}"
+        for name in map(folded, [participant.speaker, labelled, *participant.names]):
             plain, patterns = self.files.get(name, {}), self.patterns.get(name, [])
-            files = seat.files() if patterns or len(plain) > ("" in plain) else set()
+            files = participant.files() if patterns or len(plain) > ("" in plain) else set()
             rows = [at for file in ("", *files) for at in plain.get(file, ())]
             rows += [at for pattern, at in patterns if any(fnmatchcase(file, pattern) for file in files)]
             if rows:
@@ -248,16 +258,20 @@ class _Finder:
         return []
 
 
-def _seats(transcripts: Transcripts) -> tuple[np.ndarray, list[_Seat]]:
-    """Each utterance's seat, and the seats."""
+def _participants(transcripts: Transcripts) -> tuple[np.ndarray, list[_Participant]]:
+    """Each utterance's participant, and the participants."""
     speaker, speakers = pd.factorize(transcripts.utterances["speaker"].to_numpy())
     conversation, conversations = pd.factorize(transcripts.utterances["conversation"].to_numpy())
-    seat_of, pairs = pd.factorize(conversation * len(speakers) + speaker)
+    participant_of, pairs = pd.factorize(conversation * len(speakers) + speaker)
     known = transcripts.speakers.set_index("speaker").reindex(index=speakers, columns=["code", "name"])
     names = [[name for name in pair if isinstance(name, str)] for pair in known.to_numpy().tolist()]
     sources = transcripts.conversations.set_index("conversation")["source"].reindex(conversations).tolist()
     places = (divmod(pair, len(speakers)) for pair in pairs.tolist())
-    return seat_of, [_Seat(speakers[s], names[s], conversations[c], str(sources[c])) for c, s in places]
+    return participant_of, [_Participant(speakers[s], names[s], conversations[c], str(sources[c])) for c, s in places]
+
+
+def _in(file: str) -> str:
+    return f" in {file!r}" if file else ""
 
 
 def _some(names: Iterable[str]) -> str:
