@@ -69,8 +69,7 @@ def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], 
 def _strangers_turns(openings: Openings, seed: int) -> StandIns:
     """As ALIGN weaves them in: a stranger's nth turn for the prompter's nth. One with fewer turns starts again."""
     sequence, participant = openings.sequence, openings.sequence.participant
-    present = pd.DataFrame({"person": sequence.speaker.codes, "thread": sequence.thread.codes})
-    found = strangers(openings.responder, openings.thread, _side(sequence)[openings.prompt], present, STRANGERS, seed)
+    found = strangers(openings.independence, _side(sequence)[openings.prompt], sequence.independence(), STRANGERS, seed)
     number = pd.Series(participant).groupby(participant).cumcount().to_numpy()[openings.prompt[found.row]]
     stranger = participant[openings.prompt[found.other]]
     lined_up, turns_of = np.argsort(participant, kind="stable"), np.bincount(participant)

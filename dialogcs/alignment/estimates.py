@@ -3,18 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from dialogcs.alignment.baselines import StandIns
 from dialogcs.alignment.features import Measure
 from dialogcs.reasons import Reason
-from dialogcs.stats.choice import STRETCHES, choose_clusters, flip_test, stretches
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.means import Mean
 from dialogcs.stats.randomisation import Z
 from dialogcs.turns.openings import Openings
 
 __all__ = ["Lead", "lead_over", "mean_lead"]
-
-MIN_OPENINGS = 2 * STRETCHES
 
 
 class Lead(NamedTuple):
@@ -44,25 +42,18 @@ def lead_over(stand_ins: StandIns, openings: Openings, measure: Measure, similar
 
 
 def mean_lead(baseline: str, lead: Lead, openings: Openings, seed: int) -> dict[str, object]:
-    """A row of the summary."""
-    row: dict[str, object] = {"baseline": baseline, "estimate": np.nan, "reason": None}
-    gain, weight, informative = np.nan_to_num(lead.size) * lead.weight, lead.weight, lead.weight > 0
-    if not informative.any():
-        return row | {"reason": (Reason.NO_STRANGERS if baseline == "surrogate" else Reason.NO_STAND_IN).value}
-    estimate, scale = gain.sum() / weight.sum(), np.abs(gain).sum() / weight.sum()
-    row["estimate"] = estimate
-    if not scale:
-        return row | {"reason": Reason.SAME_COMPARISONS.value}
-    if chosen := choose_clusters({"circles": openings.circle, "conversations": openings.thread}, informative):
-        name, cluster = chosen
-    elif informative.sum() < MIN_OPENINGS:
-        return row | {"reason": Reason.FEW_COMPARISONS.value}
-    else:
-        name, cluster = "stretches of time", stretches(informative, np.argsort(openings.thread, kind="stable"))
-    totals, sizes = np.bincount(cluster, gain / scale), np.bincount(cluster, weight)
-    test = flip_test(totals[sizes > 0, None], sizes[sizes > 0], seed, bound=np.inf)
-    low, high, p = test.ci_low[0] * scale, test.ci_high[0] * scale, test.p[0]
-    if error := lead.chance_error:
-        low, high = min(low, estimate - Z * error), max(high, estimate + 2 * Z * error)
-        p = max(p, 2 * special.ndtr(-abs(estimate) / (error if estimate > 0 else 2 * error)))
-    return row | {"ci_low": low, "ci_high": high, "p": p, "clusters": name}
+    """A row of the summary.
+
+    In little talk, a handful of shared bigrams can give all the clusters one sign, so the chance error is a floor.
+    Words that are repeated at a greater distance raise the stand-ins, and so lower the estimate in every conversation
+    alike, though nobody avoids the prompt's words. The test allows for that bias.
+    """
+    total = np.nan_to_num(lead.size) * lead.weight
+    if not lead.weight.any():
+        lacking = Reason.NO_STRANGERS if baseline == "surrogate" else Reason.NO_STAND_IN
+        return {"baseline": baseline, "estimate": np.nan, "reason": lacking.value}
+    if not total.any():
+        return {"baseline": baseline, "estimate": 0.0, "reason": Reason.SAME_COMPARISONS.value}
+    mean = Mean(total, lead.weight, least_error=lead.chance_error, in_time=True)
+    found = estimate(mean, openings.independence, seed, bias_in_errors=-Z if lead.chance_error else 0)
+    return found._asdict() | {"baseline": baseline, "clusters": found.clusters or (found.test and "stretches of time")}

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from dialogcs.reasons import Reason
 from dialogcs.social.fourfold import Fourfold, log_odds_ratio
 from dialogcs.stats.multiplicity import false_discovery
-from dialogcs.stats.randomisation import ALPHA, Z
+from dialogcs.stats.randomisation import ALPHA, t_test
 from dialogcs.turns.openings import Openings
 
 __all__ = ["asymmetry", "leaders"]
@@ -93,5 +92,5 @@ def _pull(tables: pd.DataFrame, group: np.ndarray, groups: int) -> Pull:
 
 def _wald(estimate: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:
     """The columns of Wald's test."""
-    margin, p = Z * np.sqrt(variance), 2 * special.ndtr(-np.abs(estimate) / np.sqrt(variance))
-    return {"ci_low": estimate - margin, "ci_high": estimate + margin, "p": p, "q": false_discovery(p)}
+    test = t_test(estimate, np.sqrt(variance))
+    return {"ci_low": test.ci_low, "ci_high": test.ci_high, "p": test.p, "q": false_discovery(test.p)}

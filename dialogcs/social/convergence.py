@@ -8,9 +8,12 @@ import pandas as pd
 
 from dialogcs.reasons import Reason
 from dialogcs.social.strangers import strangers
-from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters, flip_test
+from dialogcs.social.tables import CONVERGENCE
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine
+from dialogcs.stats.independence import MIN_CLUSTERS
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.means import Mean
 from dialogcs.stats.multiplicity import false_discovery, holm
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, everyones_openings
@@ -106,7 +109,7 @@ def convergence(openings: Openings, seed: int = 0, values: np.ndarray | None = N
     table.insert(4, "finding", _findings(table, table["q"]))
     shares = names[long].merge(pd.DataFrame({"window": range(1, WINDOWS + 1)}), how="cross")
     shares["first_share"], shares["second_share"] = series[0::2].ravel(), series[1::2].ravel()
-    return Convergence(judged(pd.DataFrame(summary, columns=_SUMMARY)), table, shares)
+    return Convergence(judged(pd.DataFrame(summary, columns=[column.name for column in CONVERGENCE])), table, shares)
 
 
 def judged(summary: pd.DataFrame) -> pd.DataFrame:
@@ -174,10 +177,9 @@ def _by_window(answers: pd.DataFrame) -> np.ndarray:
 def _swaps(dyads: Openings, seed: int) -> Comparisons:
     """Rows of ``_by_window`` that never were a dyad: a speaker's, and that of a stranger on the partner's side."""
     sequence = dyads.sequence
-    speaker, side = np.column_stack([dyads.prompter, dyads.responder]).ravel(), np.tile([0, 1], len(dyads))
-    present = pd.DataFrame({"person": sequence.speaker.codes, "thread": sequence.thread.codes})
-    found = strangers(speaker, dyads.thread.repeat(2), side, present, MOST_STRANGERS, seed)
-    partner = np.arange(len(speaker)).reshape(-1, 2)[:, ::-1].ravel()
+    turn, side = np.column_stack([dyads.prompt, dyads.prompt + 1]).ravel(), np.tile([0, 1], len(dyads))
+    found = strangers(sequence.independence(turn), side, sequence.independence(), MOST_STRANGERS, seed)
+    partner = np.arange(len(turn)).reshape(-1, 2)[:, ::-1].ravel()
     return found._replace(other=partner[found.other])
 
 
@@ -199,16 +201,12 @@ def _among_strangers(measure: str, series: np.ndarray, swaps: Comparisons) -> pd
     )
 
 
-_SUMMARY = "measure finding observed expected estimate ci_low ci_high p p_holm dyads reason".split()  # noqa: SIM905
-
-
 def _mean_over_dyads(figures: pd.DataFrame, dyads: Openings, seed: int) -> dict[str, object]:
     known = figures["estimate"].notna().to_numpy()
     figures, dyads = figures[known], dyads[known]
-    row = figures[["observed", "expected", "estimate"]].mean().to_dict() | {"dyads": len(dyads), "reason": None}
+    row = figures[["observed", "expected", "estimate"]].mean().to_dict() | {"dyads": len(dyads)}
     # Each speaker also serves as a stranger to others, so their own trend counts twice.
     excess = figures["estimate"] - (figures["expected"] - row["expected"])
-    if clusters := choose_clusters({"circles": dyads.circle, "conversations": dyads.thread}):
-        test = flip_test(np.bincount(clusters.codes, excess)[:, None], np.bincount(clusters.codes), seed)
-        return row | {"ci_low": test.ci_low[0], "ci_high": test.ci_high[0], "p": test.p[0]}
-    return row | {"reason": Reason.FEW_DYADS.format(least=MIN_CLUSTERS, turns=MIN_TURNS)}
+    found = estimate(Mean(excess.to_numpy()), dyads.independence, seed)
+    reason = found.reason and Reason.FEW_DYADS.format(least=MIN_CLUSTERS, turns=MIN_TURNS)
+    return row | {"ci_low": found.ci_low, "ci_high": found.ci_high, "p": found.p, "reason": reason}

@@ -4,32 +4,33 @@ Each stratum's fourfold table gives Mantel and Haenszel's R and S. A statsmodels
 has the log odds ratio as its linear predictor, so its coefficients are differences between log odds ratios.
 """
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from dialogcs.accommodation import AccommodationResult, find_openings
 from dialogcs.accommodation.feedback import feedback_weight
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.stats.clustered import Clustered, Sandwich
-from dialogcs.stats.grouping import circles, combine
+from dialogcs.stats.across import across_people
+from dialogcs.stats.inference import estimate
 from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.randomisation import ALPHA
-from dialogcs.stats.scores import Effect
-from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Whose, reference_level
-from dialogcs.turns.schema import without_text
+from dialogcs.stats.solver import NotEstimable
+from dialogcs.turns.attributes import MAX_LEVELS, PER_UNIT, Attribute, Whose, reference_level
 
 __all__ = ["Comparison", "compare_corpora", "compare_groups", "group_table"]
 
 MIN_SPEAKERS = 3
 # The default reference has at least this share of the evidence of the best-measured level.
 _WELL_MEASURED = 0.25
+_TIED = "{name} cannot be told apart from the controls, or one of them is constant. Drop it."
+_SEPARATED = (
+    "the model for {name} does not converge: some speakers' triggers tell their answers apart completely. "
+    "Use fewer groups or controls, or more data."
+)
 
 
 class Comparison(NamedTuple):
@@ -83,28 +84,21 @@ def compare_corpora(results: Mapping[str, AccommodationResult]) -> pd.DataFrame:
     """
     if len(results) < 2:
         raise AnalysisError("`results=` needs at least two corpora to compare, as {name: measure_accommodation(...)}.")
-    parts = []
-    for at, (name, result) in enumerate(results.items()):
-        sequence = result.openings.sequence
-        ids = {
-            key: getattr(sequence, key).codes * np.int64(len(results)) + at
-            for key in ("conversation", "thread", "speaker")
-        }
-        flags = {key: getattr(sequence, key) for key in ("marked", "eligible", "after_gap")}
-        flags["studied"] = np.isin(np.arange(len(sequence.marked)), result.openings.prompt)
-        parts.append(without_text(sequence.turns).assign(**ids, **flags, corpus=str(name)))
-    turns = pd.concat(parts, ignore_index=True)
-    if "words" in turns:  # A corpus without lengths has the same length throughout, which controls for nothing.
-        turns["words"] = turns["words"].fillna(0)
+    turns = pd.concat([_corpus_turns(str(name), result) for name, result in results.items()], ignore_index=True)
     openings = find_openings(turns, merge=False)
     fourfold = Fourfold(openings[turns["studied"].to_numpy()[openings.prompt]])
-    corpus = fourfold.openings.sequence.turns["corpus"].iloc[fourfold.openings.prompt].reset_index(drop=True)
-    reference = str(next(iter(results)))
-    return group_table(
-        compare_groups(
-            fourfold, Attribute("corpus", Whose.CONVERSATION, corpus.astype("category")), reference=reference
-        )
-    )
+    corpus = turns["corpus"].iloc[fourfold.openings.prompt].astype("category").reset_index(drop=True)
+    return group_table(compare_groups(fourfold, Attribute("corpus", Whose.CONVERSATION, corpus, turns["corpus"][0])))
+
+
+def _corpus_turns(name: str, result: AccommodationResult) -> pd.DataFrame:
+    """What a comparison needs of one corpus's turns, with ids that no other corpus has."""
+    sequence = result.openings.sequence
+    turns = pd.DataFrame({key: getattr(sequence, key) for key in ("marked", "eligible", "after_gap")})
+    for key in ("conversation", "thread", "speaker"):
+        turns[key] = pd.Series(getattr(sequence, key).codes).astype(str) + f" of {name}"
+    turns["words"] = 0 if sequence.words is None else sequence.words  # One length throughout controls for nothing.
+    return turns.assign(studied=turns.index.isin(result.openings.prompt), corpus=name)
 
 
 def compare_groups(
@@ -124,22 +118,18 @@ def compare_groups(
     if not len(tables):
         raise AnalysisError(f"no speaker whose {attribute.name} is known has both triggers and answers to compare.")
 
-    rows, design, tables = _design(attribute, controls, tables, role, attribute.reference or reference)
-    fitted = [at for at, row in enumerate(rows) if not row.reason]
-    if fitted:
-        coefficients, sandwich = _fit(design, tables, attribute.name)
-        variance, freedom, by_circle = _clustered(sandwich, tables, role)
-        allowance = _allowance(fourfold, tables, design, coefficients)
-        for term, at in enumerate(fitted, 1):
-            row = rows[at]._replace(clusters="circles" if by_circle[term] else "speakers, dyads and conversations")
-            rows[at] = _tested(row, coefficients[0], coefficients[term], variance[term], freedom[term], allowance[term])
+    rows, terms, tables = _terms(attribute, tables, role, attribute.reference or reference)
+    if terms:
+        held = [column for control in controls for column in _control_columns(control, tables)]
+        tested = _tested(fourfold, tables, terms, held, role, attribute.name)
+        rows = [row._replace(**tested.get(str(row.level), {})) for row in rows]
     return [row._replace(missing=missing) for row in rows]
 
 
-def _design(
-    attribute: Attribute, controls: Sequence[Attribute], tables: pd.DataFrame, role: str, reference: str | None
-) -> tuple[list[Comparison], np.ndarray, pd.DataFrame]:
-    """The rows to report, the design, and the tables that are left. A row with a reason has no column."""
+def _terms(
+    attribute: Attribute, tables: pd.DataFrame, role: str, reference: str | None
+) -> tuple[list[Comparison], dict[str, np.ndarray], pd.DataFrame]:
+    """The rows to report, a term for each that has no reason, and the tables that are left."""
     values, name = attribute.values.to_numpy()[tables["row"]], attribute.name
     if len(pd.unique(values)) < 2:
         only = f"{values[0]:g}" if values.dtype == float else values[0]
@@ -147,20 +137,20 @@ def _design(
     if values.dtype == float:
         centre = round(float(np.mean(values)), 2)
         sizes = {"speakers": tables[role].nunique(), "triggers": int(tables["triggers"].sum())}
-        rows = [Comparison(name, attribute.of.value, "per unit", f"{centre:g}", **sizes)]
-        columns = [values - centre]
-    else:
-        rows = _levels(attribute, tables.groupby(attribute.values.array[tables["row"]], observed=True), role, reference)
-        levels = [row.level for row in rows if not row.reason]
-        kept = pd.Series(values).isin([*levels, rows[0].reference]).to_numpy()
-        tables, columns = tables[kept], [values[kept] == level for level in levels]
-    for control in controls:
-        held = control.values.iloc[tables["row"]]
-        if held.dtype != float:
-            _count_levels(control.name, held.nunique())
-            held = pd.get_dummies(held.astype(object), drop_first=True, dtype=float)
-        columns += list(pd.DataFrame(held - held.mean()).to_numpy().T)
-    return rows, np.column_stack([np.ones(len(tables)), *columns]), tables
+        row = Comparison(name, attribute.of.value, PER_UNIT, f"{centre:g}", **sizes)
+        return [row], {PER_UNIT: values - centre}, tables
+    rows = _levels(attribute, tables.groupby(attribute.values.array[tables["row"]], observed=True), role, reference)
+    levels = [str(row.level) for row in rows if not row.reason]
+    kept = pd.Series(values).isin([*levels, rows[0].reference]).to_numpy()
+    return rows, {level: values[kept] == level for level in levels}, tables[kept]
+
+
+def _control_columns(control: Attribute, tables: pd.DataFrame) -> list[np.ndarray]:
+    values = control.values.iloc[tables["row"]]
+    if values.dtype != float:
+        _count_levels(control.name, values.nunique())
+        values = pd.get_dummies(values.astype(object), drop_first=True, dtype=float)
+    return list(pd.DataFrame(values - values.mean()).to_numpy().T)
 
 
 def _count_levels(name: str, count: int) -> None:
@@ -199,59 +189,31 @@ def _levels(attribute: Attribute, groups: Any, role: str, reference: str | None)
     ]
 
 
-def _allowance(fourfold: Fourfold, tables: pd.DataFrame, design: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-    """How much of each coefficient could come from the lengths of the groups' conversations alone.
-
-    Short conversations shrink a log odds ratio, so film scenes would otherwise differ from long talks for no reason.
-    """
-    root = np.sqrt((tables["R"] + tables["S"]).to_numpy())
-    shrinkage = feedback_weight(fourfold.openings[tables["row"].to_numpy()])
-    pull = np.abs(coefficients[0] + coefficients).clip(abs(coefficients[0]))
-    return pull * np.abs(np.linalg.lstsq(design * root[:, None], shrinkage * root)[0])
-
-
-def _fit(design: np.ndarray, tables: pd.DataFrame, name: str) -> tuple[np.ndarray, Sandwich]:
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
-    scale = np.abs(design).max(axis=0).clip(1e-12)
-    if np.linalg.matrix_rank(design / scale) < design.shape[1]:
-        raise AnalysisError(f"{name} cannot be told apart from the controls, or one of them is constant. Drop it.")
-    weight = (tables["R"] + tables["S"]).to_numpy()
-    share = tables["R"].to_numpy() / weight
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Separation is told from the fit itself.
-        fit = GLM(share, design / scale, Binomial(), var_weights=weight).fit(tol=1e-10)
-    variance = fit.mu * (1 - fit.mu)
-    if not fit.converged or variance.min() < 1e-7:
-        raise AnalysisError(
-            f"the model for {name} does not converge: some speakers' triggers tell their answers apart "
-            "completely. Use fewer groups or controls, or more data."
-        )
-    root = np.sqrt(weight * variance)
-    return fit.params / scale, Sandwich(design * root[:, None], weight * (share - fit.mu) / root)
-
-
-def _clustered(sandwich: Sandwich, tables: pd.DataFrame, role: str) -> Clustered:
-    thread, prompter, responder = (tables[name].to_numpy() for name in ("thread", "prompter", "responder"))
-    own, other = (prompter, responder) if role == "prompter" else (responder, prompter)
-    dyad = combine(np.minimum(own, other), np.maximum(own, other))
-    return sandwich.by_circle(circles(thread, prompter, responder), own, other, dyad, thread)
-
-
 def _tested(
-    row: Comparison, base: float, difference: float, variance: float, freedom: float, allowance: float
-) -> Comparison:
-    """The row with its ratios, and Student's test of the ``difference`` less the ``allowance``."""
-    row = row._replace(df=freedom, allowance=np.exp(allowance))
-    if freedom < 1 or variance < 1e-20 * difference**2 or not variance:
-        return row._replace(reason=Reason.FEW_PEOPLE)
-    se = np.sqrt(variance)
-    margin = allowance + se * special.stdtrit(freedom, 1 - ALPHA / 2)
-    p = 2 * special.stdtr(freedom, -max(abs(difference) - allowance, 0) / se)
-    effect = Effect(difference, difference - margin, difference + margin, p).unless_too_wide()
-    own, reference, ratio, low, high = np.exp(
-        [base + effect.estimate, base, effect.estimate, effect.ci_low, effect.ci_high]
-    )
-    row = row._replace(odds_ratio=own, reference_odds_ratio=reference, ratio=ratio)
-    return row._replace(ci_low=low, ci_high=high, p=p, reason=effect.reason)
+    fourfold: Fourfold, tables: pd.DataFrame, terms: dict[str, np.ndarray], held: list[np.ndarray], role: str, name: str
+) -> dict[str, dict[str, Any]]:
+    """For each term, its figures in a ``Comparison``.
+
+    Short conversations shrink a log odds ratio, so film scenes would differ from long talks for no reason. The test
+    allows for as much of a difference as the lengths of the groups' conversations could make.
+    """
+    openings, weight = fourfold.openings[tables["row"].to_numpy()], (tables["R"] + tables["S"]).to_numpy()
+    columns = {f"level {level}": column for level, column in terms.items()}
+    try:
+        fit = across_people(tables["R"].to_numpy() / weight, columns, held, weight, logistic=True)
+    except NotEstimable as error:
+        raise AnalysisError((_SEPARATED if error.separated else _TIED).format(name=name)) from None
+    shrinkage, base = across_people(feedback_weight(openings), columns, held, weight), fit["intercept"].estimate
+    prompt, answer = openings.prompt, openings.prompt + 1
+    independence = openings.sequence.independence(*((prompt, answer) if role == "prompter" else (answer, prompt)))
+    figures = {}
+    for level, column in zip(terms, columns, strict=True):
+        pull = max(abs(base), abs(base + fit[column].estimate))
+        allowance = pull * abs(shrinkage[column].estimate)
+        found = estimate(fit[column], independence, bias=allowance)
+        own = {"reason": found.reason, "df": found.df, "allowance": np.exp(allowance)}
+        if not found.reason:
+            own |= found.as_ratio("ratio")
+            own |= {"odds_ratio": np.exp(base) * own["ratio"], "reference_odds_ratio": np.exp(base)}
+        figures[level] = {field: value for field, value in own.items() if field in Comparison._fields}
+    return figures

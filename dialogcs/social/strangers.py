@@ -4,27 +4,27 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.stats.comparisons import Comparisons, within_strata
+from dialogcs.stats.independence import Independence
 
 __all__ = ["strangers"]
 
 
-def strangers(
-    person: np.ndarray, thread: np.ndarray, part: np.ndarray, present: pd.DataFrame, most: int, seed: int
-) -> Comparisons:
+def strangers(who: Independence, part: np.ndarray, everyone: Independence, most: int, seed: int) -> Comparisons:
     """For each row about a person and their partner, other rows whose partner can stand in for that one.
 
     A stranger has the partner's part, in a conversation at which the person was not present. Rows are drawn at random,
     but so that each serves about as often as it is served.
 
     Args:
-        person, thread: For each row, who it is about, and in which conversation.
+        who: For each row, who it is about, and in which conversation.
         part: A code for each row. Only rows with the same code exchange their partners.
-        present: Who spoke in which conversation, as the columns ``person`` and ``thread``.
+        everyone: Who spoke in which conversation, in the whole corpus.
         most: The largest number of strangers for one row.
     """
-    order = np.random.default_rng(seed).permutation(len(person))
+    order = np.random.default_rng(seed).permutation(len(part))
     drawn = within_strata(part[order], most)
     row, other = order[drawn.row], order[drawn.other]
-    threads = np.int64(present["thread"].to_numpy().max(initial=0)) + 1
-    was_there = pd.Index(person[row] * threads + thread[other]).isin(present["person"] * threads + present["thread"])
+    conversations = np.int64(everyone.conversation.max(initial=0)) + 1
+    visits = everyone.person * conversations + everyone.conversation
+    was_there = pd.Index(who.person[row] * conversations + who.conversation[other]).isin(visits)
     return Comparisons(row, other, drawn.weight).where(~was_there)

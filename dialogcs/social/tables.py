@@ -2,31 +2,21 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["CONVERGENCE", "SCHEMAS"]
+__all__ = ["CONVERGENCE", "REASON", "SCHEMAS", "TESTED"]
 
 _P = Column("p", "number", "The two-sided p-value", "figure")
-_TESTED = (
+TESTED = (
     Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
     Column("ci_high", "number", "Its upper end", "figure"),
     _P,
 )
 _Q = Column("q", "number", "p, corrected for false discoveries among the rows", "figure")
-_HOLM = Column(
-    "p_holm",
-    "number",
-    "p, with Holm's correction across the table's rows; those of `overall` among themselves",
-    "figure",
-)
-_REASON = Column("reason", "string", "Why a figure is missing", "figure")
+_HOLM = Column("p_holm", "number", "p, Holm-corrected across the rows; those of `overall` among themselves", "figure")
+REASON = Column("reason", "string", "Why a figure is missing", "figure")
 _CONVERSATION = Column("conversation", "any", "The conversation", "conversation")
 _PAIR = (Column("first", "any", "One speaker", "speaker"), Column("second", "any", "The other", "speaker"))
 _MEASURED = (
-    Column(
-        "measure",
-        "string",
-        "convergence (the gap closes) or synchrony (they move together)",
-        "figure",
-    ),
+    Column("measure", "string", "convergence (the gap closes) or synchrony (they move together)", "figure"),
     Column("finding", "string", "What the corrected test shows", "figure"),
     Column("observed", "number", "The correlation, over the tenths of the conversation", "figure"),
     Column("expected", "number", "Its mean with a stranger in the place of one of the two", "figure"),
@@ -34,25 +24,18 @@ _MEASURED = (
 )
 
 _HETEROGENEITY = (
-    Column(
-        "odds_ratio",
-        "number",
-        "What a trigger multiplies the odds of an answer in kind by, over all speakers",
-        "figure",
-    ),
+    Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, for all", "figure"),
     Column("sd", "number", "The standard deviation of speakers' true log odds ratios", "figure"),
     Column("p", "number", "The p-value for all speakers' having one odds ratio", "figure"),
     _HOLM,
     Column("speakers", "integer", "Speakers with triggers and answers in two or more stretches of talk", "figure"),
     Column("stretches", "integer", "Those stretches", "figure"),
-    _REASON,
+    REASON,
 )
 _ASYMMETRY = (
     *_PAIR,
-    Column(
-        "asymmetry", "number", "The log odds ratio with which the second follows the first, less the reverse", "figure"
-    ),
-    *_TESTED,
+    Column("asymmetry", "number", "The second's log odds ratio of following the first, less the reverse", "figure"),
+    *TESTED,
     _Q,
     Column("leader", "any", "The one who is followed more, where q is below 0.05", "speaker"),
     Column("first_follows", "number", "The matched estimate for the first's answers to the second", "figure"),
@@ -62,9 +45,9 @@ _ASYMMETRY = (
     Column("difference_high", "number", "Its upper end", "figure"),
     Column("first_triggers", "integer", "The first's triggers that have a comparable prompt", "figure"),
     Column("second_triggers", "integer", "The second's", "figure"),
-    _REASON,
+    REASON,
 )
-CONVERGENCE = (*_MEASURED, *_TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), _REASON)
+CONVERGENCE = (*_MEASURED, *TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), REASON)
 _CONVERGENCE_DYADS = (
     _CONVERSATION,
     *_PAIR,
@@ -74,40 +57,36 @@ _CONVERGENCE_DYADS = (
     Column("strangers", "integer", "Pairs with a stranger, with which this one is compared", "figure"),
     Column("gap_start", "number", "The mean gap between the two shares in the first half", "figure"),
     Column("gap_end", "number", "That in the second half", "figure"),
-    _REASON,
+    REASON,
 )
 _CONVERGENCE_SHARES = (
     _CONVERSATION,
     *_PAIR,
     Column("window", "integer", "Which tenth of their exchanges, from 1 to 10", "figure"),
-    Column(
-        "first_share", "number", "The first's share of words in the language, or of turns with the feature", "figure"
-    ),
+    Column("first_share", "number", "The first's share of words in the language, or of marked turns", "figure"),
     Column("second_share", "number", "The second's", "figure"),
 )
 _LEADERS = (
     Column("speaker", "any", "The speaker", "speaker"),
     Column("score", "number", "lead / (1 + its variance), which draws the little-heard towards 0", "figure"),
     Column("lead", "number", "log(followed / follows)", "figure"),
-    *_TESTED,
+    *TESTED,
     _Q,
     Column("followed", "number", "The odds ratio of their partners' answers to them", "figure"),
     Column("follows", "number", "The odds ratio of their own answers", "figure"),
     Column("triggers_given", "integer", "Their triggers that have a comparable prompt", "figure"),
     Column("triggers_received", "integer", "Such triggers put to them", "figure"),
-    _REASON,
+    REASON,
 )
 _GROUPS = (
     Column("attribute", "string", "What the groups differ in", "figure"),
     Column("of", "string", "Whose attribute it is: the responder's, prompter's, pair's or conversation's", "figure"),
     Column("level", "string", "The group, or per unit for a number", "attribute"),
     Column("reference", "string", "The group that it is compared with, or the number's mean", "attribute"),
-    Column(
-        "odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, in this group", "figure"
-    ),
+    Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, here", "figure"),
     Column("reference_odds_ratio", "number", "The same in the reference group", "figure"),
     Column("ratio", "number", "The one over the other: 1 is no difference", "figure"),
-    *_TESTED,
+    *TESTED,
     _HOLM,
     Column("df", "number", "The test's degrees of freedom", "figure"),
     Column("speakers", "integer", "The group's speakers who have triggers and answers", "figure"),
@@ -116,13 +95,8 @@ _GROUPS = (
     Column("reference_triggers", "integer", "Their triggers", "figure"),
     Column("missing", "integer", "Triggers left out because an attribute is unknown", "figure"),
     Column("clusters", "string", "What the errors are clustered by", "figure"),
-    Column(
-        "allowance",
-        "number",
-        "The factor by which the interval is widened for conversations of unlike lengths",
-        "figure",
-    ),
-    _REASON,
+    Column("allowance", "number", "How much of the ratio could come from conversations' unlike lengths", "figure"),
+    REASON,
 )
 _PARTS = {"trigger": "the trigger", "reply": "the responder's next turn", "answer": "their first turn with the feature"}
 _EPISODES = (

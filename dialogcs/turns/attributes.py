@@ -11,11 +11,23 @@ import pandas as pd
 
 from dialogcs.errors import AnalysisError
 
-__all__ = ["MAX_LEVELS", "Attribute", "Attributes", "Whose", "as_groups", "folded_name", "reference_level", "tidy"]
+__all__ = [
+    "MAX_LEVELS",
+    "PER_UNIT",
+    "Attribute",
+    "Attributes",
+    "Whose",
+    "as_groups",
+    "folded_name",
+    "reference_level",
+    "tidy",
+]
 
 Places = np.ndarray | slice
 _ALL = slice(None)
 MAX_LEVELS = 20
+PER_UNIT = "per unit"
+"""The ``level`` of a number's slope."""
 # Whole numbers that repeat are codes for groups, unless the attribute's name has one of these words.
 _AGES = {"age", "ages", "years", "months"}
 _CONTROLS = ("control", "baseline", "reference", "ctrl")

@@ -4,27 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from dialogcs.reasons import Reason
-from dialogcs.stats.clustered import Clustered, Sandwich
+from dialogcs.stats.across import across_people
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.attributes import MAX_LEVELS, Attribute, reference_level
+from dialogcs.stats.independence import Independence
+from dialogcs.stats.inference import estimate
+from dialogcs.turns.attributes import MAX_LEVELS, PER_UNIT, Attribute, reference_level
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 
 __all__ = ["PER_UNIT", "Comparison", "Participants", "compare_levels"]
 
 MIN_SPEAKERS = 3
-PER_UNIT = "per unit"
 
 
 class Participants(NamedTuple):
-    """For each speaker in each conversation: codes, their language ``words``, and whether they are ``chosen``."""
+    """For each speaker in each conversation: who they are, their language ``words``, and if they are ``chosen``."""
 
-    speaker: np.ndarray
-    thread: np.ndarray
-    circle: np.ndarray
+    who: Independence
     words: np.ndarray
     chosen: np.ndarray
 
@@ -68,7 +65,7 @@ def compare_levels(participants: Participants, outcome: Outcome, attribute: Attr
     values = attribute.values.where(participants.chosen)
     code, levels = pd.factorize(values, sort=True)
     sample = _sample(participants, outcome, code)
-    left_out = len(np.setdiff1d(participants.speaker[participants.chosen], participants.speaker[sample.rows]))
+    left_out = len(np.setdiff1d(participants.who.person[participants.chosen], participants.who.person[sample.rows]))
     if len(levels) < 2:
         found = [Comparison(reason=Reason.SAME_ATTRIBUTE)]
     elif values.dtype == float:
@@ -77,7 +74,7 @@ def compare_levels(participants: Participants, outcome: Outcome, attribute: Attr
         found = [Comparison(reason=Reason.MANY_LEVELS.format(most=MAX_LEVELS))]
     else:
         names = list(map(str, levels))
-        base = _reference(names, participants.speaker, code, attribute.reference)
+        base = _reference(names, participants.who.person, code, attribute.reference)
         others = (level for level in range(len(names)) if level != base)
         found = [
             _difference(participants, sample, code, level, base, outcome.highest)._replace(
@@ -91,7 +88,7 @@ def compare_levels(participants: Participants, outcome: Outcome, attribute: Attr
 
 def _sample(participants: Participants, outcome: Outcome, level: np.ndarray) -> _Sample:
     """Each speaker counts once at each level, with all that they said there."""
-    person = combine(participants.speaker, level + 1)
+    person = combine(participants.who.person, level + 1)
     enough = np.bincount(person, participants.words)[person] >= MIN_WORDS
     rows = np.flatnonzero((level >= 0) & enough & (outcome.base > 0))
     weight = outcome.base[rows] / np.bincount(person, outcome.base)[person[rows]]
@@ -107,7 +104,7 @@ def _difference(
     participants: Participants, sample: _Sample, code: np.ndarray, level: int, base: int, highest: float
 ) -> Comparison:
     own, others = (sample.where(code[sample.rows] == one) for one in (level, base))
-    speakers = [len(np.unique(participants.speaker[side.rows])) for side in (own, others)]
+    speakers = [len(np.unique(participants.who.person[side.rows])) for side in (own, others)]
     found = Comparison(mean=own.mean(), reference_mean=others.mean(), speakers=speakers[0])
     if min(speakers) < MIN_SPEAKERS:
         return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
@@ -128,10 +125,10 @@ def _any_difference(
     levels = []
     for level in np.unique(code[sample.rows]):
         own = sample.where(code[sample.rows] == level)
-        if len(np.unique(participants.speaker[own.rows])) >= MIN_SPEAKERS and np.ptp(own.value):
-            root = np.sqrt(own.weight)
-            spread = _spread(participants, own, root[:, None], root * (own.value - own.mean()))
-            levels += [(own.mean(), spread.variance[0], spread.freedom[0])] if spread.freedom[0] >= 1 else []
+        if len(np.unique(participants.who.person[own.rows])) >= MIN_SPEAKERS and np.ptp(own.value):
+            mean = across_people(own.value, {}, weights=own.weight)["intercept"]
+            found = estimate(mean, participants.who[own.rows])
+            levels += [] if found.reason else [(found.estimate, found.se**2, found.df)]
     welch = _welch(*np.array(levels).T) if len(levels) > 1 else 1.0
     return min(2 * min(welch, len(against_reference) * min(against_reference)), 1.0)
 
@@ -144,13 +141,8 @@ def _welch(means: np.ndarray, variances: np.ndarray, freedom: np.ndarray) -> flo
     return float(anova_generic(means, sizes * variances.clip(1e-24), sizes).pvalue)
 
 
-def _spread(participants: Participants, sample: _Sample, design: np.ndarray, residuals: np.ndarray) -> Clustered:
-    clusters = (codes[sample.rows] for codes in (participants.circle, participants.speaker, participants.thread))
-    return Sandwich(design, residuals).by_circle(*clusters)
-
-
 def _slope(participants: Participants, sample: _Sample, values: np.ndarray, highest: float) -> Comparison:
-    found = Comparison(level=PER_UNIT, speakers=len(np.unique(participants.speaker[sample.rows])))
+    found = Comparison(level=PER_UNIT, speakers=len(np.unique(participants.who.person[sample.rows])))
     if found.speakers < 2 * MIN_SPEAKERS:
         return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
     if np.ptp(values) == 0:
@@ -166,23 +158,12 @@ def _slope(participants: Participants, sample: _Sample, values: np.ndarray, high
 def _fitted(
     found: Comparison, participants: Participants, sample: _Sample, predictor: np.ndarray, largest: float
 ) -> Comparison:
-    """Weighted least squares, with errors clustered by circle. No effect can exceed ``largest``."""
-    root = np.sqrt(sample.weight)
-    design, outcome = np.column_stack([root, root * predictor]), root * sample.value
-    coefficients = np.linalg.lstsq(design, outcome)[0]
-    residuals = outcome - design @ coefficients
-    if np.abs(residuals).max() < 1e-10:
-        return found._replace(estimate=round(coefficients[1], 10), reason=Reason.SAME_WITHIN_LEVELS)
-    variance, freedom, by_circle = (both[1] for both in _spread(participants, sample, design, residuals))
-    estimate, error = coefficients[1], np.sqrt(variance)
-    found = found._replace(estimate=estimate, df=freedom)
-    margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
-    if not (freedom >= 1 and 1e-10 * largest < margin < largest + abs(estimate)):
-        return found._replace(reason=Reason.FEW_PEOPLE)
-    bound = max(largest, abs(estimate))
-    return found._replace(
-        ci_low=max(estimate - margin, -bound),
-        ci_high=min(estimate + margin, bound),
-        p=2 * special.stdtr(freedom, -abs(estimate) / error),
-        clusters="circles" if by_circle else "speakers and conversations",
-    )
+    """Weighted least squares. No effect can exceed ``largest``, and an interval that spans all that shows nothing."""
+    fit = across_people(sample.value, {"term": predictor}, weights=sample.weight)
+    if np.allclose(sample.value, fit["intercept"].estimate + fit["term"].estimate * predictor, rtol=0, atol=1e-10):
+        return found._replace(estimate=round(fit["term"].estimate, 10), reason=Reason.SAME_WITHIN_LEVELS)
+    effect = estimate(fit["term"]._replace(bound=largest), participants.who[sample.rows])
+    found = found._replace(estimate=effect.estimate, df=effect.df)
+    if effect.reason or (effect.ci_low <= -largest and effect.ci_high >= largest):
+        return found._replace(reason=Reason.FEW_CLUSTERS)
+    return found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, p=effect.p, clusters=effect.clusters)

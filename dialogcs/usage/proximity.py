@@ -1,5 +1,6 @@
 """Proximity: are partners more alike in an outcome than people who were not in the same conversation?"""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +8,11 @@ import pandas as pd
 
 from dialogcs.reasons import Reason
 from dialogcs.social.strangers import strangers
-from dialogcs.stats.choice import MIN_CLUSTERS, choose_clusters, flip_test
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine, group_means
+from dialogcs.stats.independence import MIN_CLUSTERS, Level
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.means import Mean
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 from dialogcs.usage.groups import Participants
 
@@ -55,10 +58,10 @@ def measure_proximity(
     usable = (participants.words >= MIN_WORDS) & (outcome.base > 0) & (kind >= 0)
     pairs = pairs.where(usable[pairs.own] & usable[pairs.partner])
     stratum = combine(kind[pairs.own], kind[pairs.partner])
-    speaker, thread = participants.speaker[pairs.own], participants.thread[pairs.own]
-    present = pd.DataFrame({"person": participants.speaker, "thread": participants.thread})
-    others = strangers(speaker, thread, stratum, present, STRANGERS, seed)
-    large = pd.Series(thread).groupby(stratum).transform("nunique").to_numpy() >= MIN_CONVERSATIONS
+    everyone = participants.who
+    who = replace(everyone[pairs.own], partner=everyone.person[pairs.partner])
+    others = strangers(who, stratum, everyone, STRANGERS, seed)
+    large = pd.Series(who.conversation).groupby(stratum).transform("nunique").to_numpy() >= MIN_CONVERSATIONS
     others = others.where(large[others.row])
     compared = others.total(1, len(stratum)) > 0
     if not compared.any():
@@ -70,19 +73,15 @@ def measure_proximity(
     expected = _expected_gaps(np.abs(own[others.row] - partner[others.other]), others, stratum, compared)
     lead = (expected - gap).round(12)
 
-    one, other = participants.speaker[pairs.own[compared]], participants.speaker[pairs.partner[compared]]
-    people = combine(np.minimum(one, other), np.maximum(one, other))
     figures = outcome.highest * np.array([gap.mean(), expected.mean(), lead.mean()])
-    found = Proximity(*figures)._replace(pairs=int(people.max()) + 1)
+    found = Proximity(*figures)._replace(pairs=len(np.unique(who[compared].codes(Level.PAIRS))))
     distinct_values = pd.DataFrame({"own": own, "partner": partner})[large].groupby(stratum[large]).nunique()
     if distinct_values.max().min() < 2:
         return found._replace(strangers=found.partners, estimate=0.0, reason=Reason.STEADY_SIDE)
-    clusters = choose_clusters({"circles": participants.circle[pairs.own[compared]], "pairs": people})
-    if clusters is None:
+    effect = estimate(Mean(outcome.highest * lead), who[compared], seed, among=[Level.CIRCLES, Level.PAIRS])
+    if effect.reason:
         return found._replace(reason=Reason.FEW_PAIRS.format(least=MIN_CLUSTERS))
-    test = flip_test(np.bincount(clusters.codes, lead)[:, None], np.bincount(clusters.codes).astype(float), seed)
-    low, high = outcome.highest * test.ci_low[0], outcome.highest * test.ci_high[0]
-    return found._replace(ci_low=low, ci_high=high, p=test.p[0], clusters=clusters.name)
+    return found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, p=effect.p, clusters=effect.clusters)
 
 
 def _expected_gaps(gaps: np.ndarray, others: Comparisons, stratum: np.ndarray, compared: np.ndarray) -> np.ndarray:

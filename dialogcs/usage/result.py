@@ -10,10 +10,11 @@ from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.result import Result
-from dialogcs.stats.grouping import circles, combine
+from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.attributes import Attribute, Attributes, Whose
 from dialogcs.turns.direction import Who, is_by
+from dialogcs.turns.people import People
 from dialogcs.turns.segmentation import segment
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage.counts import Outcome, count_usage, merge_counts, outcomes_of
@@ -129,8 +130,7 @@ def compare_counts(
         pairs = pairs.where(prompts[pairs.partner])
         chosen &= np.bincount(pairs.own, minlength=len(counts)) > 0
     pairs = pairs.where(chosen[pairs.own])
-    speaker, thread = (pd.factorize(counts[name], sort=True)[0] for name in ("speaker", "conversation"))
-    participants = Participants(speaker, thread, circles(thread, speaker), counts["language_words"].to_numpy(), chosen)
+    participants = Participants(People(counts).independence(), counts["language_words"].to_numpy(), chosen)
 
     outcomes = outcomes_of(counts)
     wanted = [_attribute(known, name, pairs, len(counts)) for name in dict.fromkeys(by)]

@@ -1,6 +1,7 @@
 """The tables of who uses and mixes the languages more."""
 
 from dialogcs.schema import Column, Schema
+from dialogcs.social.tables import REASON, TESTED
 
 __all__ = ["SCHEMAS"]
 
@@ -11,13 +12,7 @@ _OUTCOME = Column(
     "`alternation_share` and `tag_share` of mixed utterances",
     "figure",
 )
-_TESTED = (
-    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
-    Column("ci_high", "number", "Its upper end", "figure"),
-    Column("p", "number", "The two-sided p-value", "figure"),
-    Column("p_holm", "number", "The same, corrected for all the tests of this table", "figure"),
-)
-_REASON = Column("reason", "string", "Why a figure is missing", "figure")
+_TESTED = (*TESTED, Column("p_holm", "number", "The same, corrected for all the tests of this table", "figure"))
 _USAGE = (
     _OUTCOME,
     Column("attribute", "string", "What speakers or conversations are grouped by", "figure"),
@@ -27,37 +22,25 @@ _USAGE = (
     Column("reference_mean", "number", "The same in the reference group, or at the number's mean", "figure"),
     Column("estimate", "number", "The difference of the two, or the change with one unit of the number", "figure"),
     *_TESTED,
-    Column(
-        "p_any",
-        "number",
-        "The p-value for any difference between the attribute's levels, alike in all its rows",
-        "figure",
-    ),
+    Column("p_any", "number", "The p-value for any difference between the attribute's levels", "figure"),
     Column("p_any_holm", "number", "The same, corrected for all the outcomes and attributes", "figure"),
     Column("r", "number", "For a number, its correlation with the outcome over speakers", "figure"),
     Column("df", "number", "The test's degrees of freedom", "figure"),
     Column("speakers", "integer", "The group's speakers", "figure"),
-    Column(
-        "left_out",
-        "integer",
-        "Speakers without the attribute, five language words, or (for a way of mixing) mixing",
-        "figure",
-    ),
+    Column("left_out", "integer", "Speakers without the attribute, five language words, or the outcome", "figure"),
     Column("clusters", "string", "What the test takes for independent", "figure"),
-    _REASON,
+    REASON,
 )
 _PROXIMITY = (
     _OUTCOME,
-    Column(
-        "within", "string", "The attribute that strangers share with the partner, or `all` for any strangers", "figure"
-    ),
+    Column("within", "string", "The attribute that strangers share with the partner, or `all`", "figure"),
     Column("partners", "number", "The mean gap in the outcome between two people who talk with each other", "figure"),
     Column("strangers", "number", "The mean gap to people in other conversations", "figure"),
     Column("estimate", "number", "Strangers less partners: above 0, partners are more alike", "figure"),
     *_TESTED,
     Column("pairs", "integer", "Pairs of partners", "figure"),
     Column("clusters", "string", "Whose signs were flipped", "figure"),
-    _REASON,
+    REASON,
 )
 SCHEMAS = (
     Schema("usage", "an outcome in one group, against the reference group", _USAGE),

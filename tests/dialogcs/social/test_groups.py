@@ -6,7 +6,7 @@ from dialogcs import AnalysisError, Settings, measure_accommodation, run_study
 from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.social import compare_corpora, compare_speakers
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.stats.scores import TOO_WIDE
+from dialogcs.reasons import Reason
 from experiments.social_worlds import society
 
 TURNS, PEOPLE = society(0, "40 dyads", difference=1.2)
@@ -41,7 +41,7 @@ def test_a_film_is_clustered_by_speaker_and_holds_its_level():
     for seed in range(25):
         turns, people = society(seed, "1 film")
         rows.append(compare_speakers(measure_accommodation(turns), people).groups("sex").iloc[0])
-    assert {row["clusters"] for row in rows} == {"speakers, dyads and conversations"}
+    assert {row["clusters"] for row in rows} == {"people and conversations"}
     assert sum(row["p"] < 0.05 for row in rows) <= 3
 
 
@@ -142,7 +142,7 @@ def test_the_reference_is_the_control_or_the_largest_group_that_is_well_measured
 
 def test_an_interval_that_holds_everything_is_no_result():
     row = groups("arm", PEOPLE.assign(arm=np.where(PEOPLE.index.isin([0, 1, 2]), "few", "many"))).iloc[0]
-    assert row["reason"] == TOO_WIDE and row["p"] > 0.05
+    assert row["reason"] == Reason.TOO_WIDE.format(times=1000) and row["p"] > 0.05
     assert row[["odds_ratio", "ratio", "ci_low", "ci_high"]].isna().all()
 
 
