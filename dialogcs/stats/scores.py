@@ -146,19 +146,3 @@ def _without_variation(values: np.ndarray, strata: np.ndarray) -> Reason | None:
     if not len(values) or values.min() == values.max():
         return Reason.CONSTANT_TERM
     return Reason.STEADY_TERM if np.allclose(values, group_means(values, strata), rtol=1e-12, atol=0) else None
-
-
-TOO_WIDE = Reason.TOO_WIDE.format(times=1000)  # TEMPORARY
-
-
-class Effect(NamedTuple):  # TEMPORARY
-    estimate: float = np.nan
-    ci_low: float = np.nan
-    ci_high: float = np.nan
-    p: float = np.nan
-    reason: str | None = None
-
-    def unless_too_wide(self) -> "Effect":
-        if self.ci_low <= 0 <= self.ci_high and self.ci_high - self.ci_low > np.log(1000):
-            return self._replace(estimate=np.nan, ci_low=np.nan, ci_high=np.nan, reason=TOO_WIDE)
-        return self

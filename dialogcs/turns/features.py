@@ -13,6 +13,7 @@ from dialogcs.turns.schema import languages_of
 from dialogcs.turns.yes_no import as_flags
 
 __all__ = [
+    "MAIN",
     "MIN_SHARE",
     "MIN_WORDS",
     "OVERALL",
@@ -37,6 +38,8 @@ MIN_SHARE = 0.01
 TAUS = (0.0, 0.2, 0.5)
 OVERALL = "overall"
 """In place of a language: in each conversation, its second most used one."""
+MAIN = "main"
+"""In place of a language: whether a turn's main language is its conversation's second."""
 
 Feature = str | re.Pattern[str] | Collection[str] | Callable[[str], object]
 """A column's name, a compiled pattern, a list of words and phrases, or a function of a turn's text."""

@@ -75,10 +75,6 @@ class Openings:
         return self.sequence.independence(self.prompt + 1, partners=self.prompt)
 
     @property
-    def circle(self) -> np.ndarray:  # TEMPORARY
-        return self.independence.circle
-
-    @property
     def full(self) -> "Openings":
         """Those with a full prompt and a full answer: both eligible. Only these show a choice of language.
 

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from dialogcs import AnalysisError, Settings, measure_accommodation, run_study
+from dialogcs.reasons import Reason
 from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.social import compare_corpora, compare_speakers
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.reasons import Reason
 from experiments.social_worlds import society
 
 TURNS, PEOPLE = society(0, "40 dyads", difference=1.2)
