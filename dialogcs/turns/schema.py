@@ -6,9 +6,9 @@ import pandas as pd
 from dialogcs.schema import Column, Merge, Schema
 from dialogcs.turns.yes_no import as_flags
 
-__all__ = ["TURNS", "join_runs", "languages_of", "merge_rows", "without_text"]
+__all__ = ["TURNS", "join_runs", "languages_of", "merge_rows"]
 
-_ANALYSED = (
+_COLUMNS = (
     Column("conversation", "string", "The conversation, or a chain of a threaded one (`NAME#1`)", "conversation"),
     Column("thread", "string", "The conversation that the chain was cut from", "conversation"),
     Column("speaker", "string", "Who speaks", "speaker"),
@@ -25,8 +25,6 @@ _ANALYSED = (
     Column("eligible", "boolean", "Whether it is long enough to have the feature", "figure", merge="any"),
     Column("marked", "boolean", "Whether it has the feature", "figure", merge="any"),
     Column("marked_language", "string", "The language that makes a turn of this conversation marked", "figure"),
-)
-_DESCRIPTIVE = (
     Column("utterance", "string", "Its first utterance", "utterance"),
     Column("utterances", "integer", "How many utterances it has", "figure", merge="sum"),
     Column("line", "integer", "Where it starts in the source", "figure"),
@@ -46,15 +44,7 @@ _DESCRIPTIVE = (
         merge="join",
     ),
 )
-TURNS = Schema("turns", "a run of utterances by one speaker", _ANALYSED + _DESCRIPTIVE)
-
-
-def without_text(turns: pd.DataFrame, keep: tuple[str, ...] = ()) -> pd.DataFrame:
-    """A small table of the columns that estimates need, and those to ``keep``."""
-    needed = {name: column for column in _ANALYSED for name in turns if column.matches(str(name))}
-    smaller = {"string": "category", "integer": np.int32, "boolean": bool}
-    slim = turns[[name for name in turns if name in needed or name in keep]]
-    return slim.astype({name: smaller[column.type] for name, column in needed.items() if name not in keep})
+TURNS = Schema("turns", "a run of utterances by one speaker", _COLUMNS)
 
 
 def languages_of(turns: pd.DataFrame) -> pd.Series:
