@@ -35,13 +35,15 @@ class InputError(ValueError):
 class Note(NamedTuple):
     """Something that a reader dropped, repaired or did not understand.
 
-    ``topic`` is a few words that like notes share, such as ``"unknown tag"``.
+    ``topic`` is a few words that like notes share, such as ``"unknown tag"``. ``words`` counts the words
+    that are no tokens for this reason.
     """
 
     topic: str
     message: str
     line: int | None = None
     times: int = 1
+    words: int = 0
 
 
 def argument(name: str, value: object) -> str:

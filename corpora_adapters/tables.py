@@ -47,8 +47,8 @@ def as_table(columns: Mapping[str, Any]) -> pd.DataFrame:
 
 def note_table(notes: Iterable[tuple[str, Note]]) -> pd.DataFrame:
     """Notes, each given with the name of its source, as the table that ``Transcripts`` holds."""
-    table = pd.DataFrame([(name, *note) for name, note in notes], columns=COLUMNS["notes"])
-    return table.astype({"line": "Int64", "times": int})
+    table = pd.DataFrame([(name, *note) for name, note in notes], columns=["source", *Note._fields])
+    return table.astype({"line": "Int64", "times": int, "words": int})
 
 
 @dataclass(repr=False, eq=False)
@@ -74,4 +74,8 @@ class Tables(Speech):
 
     speakers: pd.DataFrame
     conversations: pd.DataFrame
-    notes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS["notes"]))
+    notes: pd.DataFrame = field(default_factory=lambda: note_table([]))
+
+    def __post_init__(self) -> None:
+        if "words" not in self.notes:  # Stored files may be from before the words left out were counted.
+            self.notes = self.notes.assign(words=0)

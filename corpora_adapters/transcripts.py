@@ -26,13 +26,15 @@ class Transcripts(Tables):
         tokens: ``conversation``, ``utterance``, ``text``, ``language`` (ISO 639-3; missing unless exactly
             one), ``kind`` (``word``, ``mixed``, ``ambiguous``, ``name``, ``other`` or ``untagged``), ``tag``
             (as the source has it) and ``pos`` (UD). What is not a word, such as punctuation, is ``other``.
+            Where the source shows it, ``after`` says that a word follows a ``repair``, ``unclear`` speech or a
+            ``pause`` in its utterance, and ``retraced`` that the speaker took it back or repeated it.
         utterances: ``conversation``, ``utterance``, ``speaker``, ``text``, ``reply_to``, ``start`` and
             ``end`` (seconds). Where known, ``line`` is the place in the source, and ``withheld`` marks speech
             that was left untranscribed.
         speakers: ``speaker``, ``name``, and ``age``, ``sex`` and ``role`` where known.
         conversations: ``conversation`` and ``source``.
         notes: What the readers dropped, repaired or did not understand: ``source``, ``topic``, ``message``,
-            ``line`` and ``times``.
+            ``line``, ``times``, and the number of ``words`` that are no tokens for that reason.
 
     Example:
         >>> import pandas as pd

@@ -75,7 +75,7 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
         tokens = _named_tokens(rows, options.tag_field, options.token_field, source)
     elif tagged:
         tokens = _own_tokens(rows, words_field, lists, source)
-    notes = [Note(*(note[name] for name in Note._fields)) for note in ours.get("notes", ())]
+    notes = [Note(*(note[name] for name in Note._fields if name in note)) for note in ours.get("notes", ())]
     speakers = _attributes("speaker", records.speakers)
     conversations = _attributes("conversation", records.conversations)
     return without_deleted(Document(utterances, tokens, speakers, conversations, notes))

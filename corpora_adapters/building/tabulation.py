@@ -10,7 +10,7 @@ import pandas as pd
 from corpora_adapters.building.columns import as_array, joined_columns
 from corpora_adapters.building.document import Columns, Document
 from corpora_adapters.errors import InputError, Note, argument
-from corpora_adapters.language.tags import Meaning, meaning_in_file
+from corpora_adapters.language.tags import Meaning, language_code, meaning_in_file
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import with_sexes_alike
 from corpora_adapters.tables import COLUMNS, Speech, Tables, as_table, coded, note_table, places_in_runs, run_starts
@@ -111,7 +111,14 @@ class Tabulation:
 
 def completed(source: str, document: Document, options: ReadOptions) -> Document:
     """The document with its text tokenised and its tags understood, which is where one file can still fail."""
-    return replace(document, tokens=_tokens(source, document, options.tags, options.keep_unknown_tags))
+    tokens = dict(_tokens(source, document, options.tags, options.keep_unknown_tags))
+    if options.unmarked:
+        none = np.full(len(tokens["row"]), None)
+        tag, language, kind = (as_array(tokens.get(name, none)) for name in ("tag", "language", "kind"))
+        unmarked = (kind == "untagged") & (pd.isna(tag) | (tag == "") | (tag == "_"))
+        tokens["language"] = np.where(unmarked, language_code(options.unmarked), language.astype(object))
+        tokens["kind"] = np.where(unmarked, "word", kind)
+    return replace(document, tokens=tokens)
 
 
 def _settle_types(utterances: _Arrays) -> None:

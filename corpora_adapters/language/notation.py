@@ -5,14 +5,18 @@ so that every word keeps its place in the text: spaces stand for one between wor
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from corpora_adapters.building.accounting import count_words, left_out
+from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import Note
+from corpora_adapters.language.commonness import commonness
 
-__all__ = ["BREAK", "FILLER", "PAUSE", "Notation", "without_stress"]
+__all__ = ["BREAK", "FILLER", "PAUSE", "Notation", "breaks_in", "what_precedes", "without_stress"]
 
 FILLER = "\u00ad"
 """The soft hyphen, at which the tokeniser does not cut a word."""
@@ -30,7 +34,9 @@ _DOUBLE = r"\(\([^()\0]{0,300}\)\)"
 _SQUARE, _ROUND = r"\[[^\[\]\0]{0,300}\](?!\()", r"\([^()\0]{0,300}\)"
 _LONG_ROUND = r"\((?:[^()\s\0]{1,40} ){3,40}[^()\s\0]{1,40}\)"
 _VOICE = r"<<[^<>\0]{1,60}>(?!>)"  # GAT's <<laughing> pues sí>.
-_ALWAYS = rf"{_DOUBLE}|\{{[^{{}}\0]{{0,300}}\}}|{_VOICE}|[<*]{_EVENT}[>*]|\b(?:[xX]{{3,}}|yyy|www)\b(?!\.\w)"
+_TAG = rf"<(?i:[a-z_-]{{0,20}}(?:{_EVENTS})[a-z_-]{{0,20}}|unk|sil|breath|[a-z]{{1,20}}/)>"  # <v-noise>, <SPK/>.
+_NOT_HEARD = r"\b(?:[xX]{3,}|yyy|www)\b(?!\.\w)"
+_ALWAYS = rf"{_DOUBLE}|\{{[^{{}}\0]{{0,300}}\}}|{_VOICE}|[<*]{_EVENT}[>*]|{_TAG}|{_NOT_HEARD}"
 _HINTS = ("(", "[", "{", "<", "*", "xxx", "XXX", "yyy", "www")
 
 _BREATH = r"°h{1,9}\b|\bh{1,9}°|(?<![\w.])[.·](?:[hH]{1,9}|pt|tch)\b"
@@ -60,6 +66,13 @@ _FALSE_START = regex.compile(
     regex.I,
 )
 _BROKEN_OFF = re.compile(r"[-/ʔ](?:[\s\0]|$)")
+# Of several between two words, the first here counts. A German "Ein- und Ausgang" is no repair.
+_BREAKS = {
+    "repair": re.compile(r"[-/ʔ—](?<=[^\W\d_].)-?\s(?!und\b|oder\b)"),
+    "unclear": re.compile(rf"{_NOT_HEARD}|\( +\)|[(\[<](?i:unk>|inaudible|un?intel+igible|inintel|unclear|unverst)"),
+    "pause": re.compile(rf"{PAUSE}|[(\[<][\w ,.]{{0,12}}(?i:paus[ae]|silence)|\(\([\d,.]{{1,6}} ?s\)\)"),
+}
+_TURKISH = re.compile("[ıİğĞşŞ]")
 _SAMPLE = 1000
 
 
@@ -112,7 +125,8 @@ class Notation(NamedTuple):
         if not self.analytic and self.square == "remarks":
             return _ALWAYS_WITHIN.sub(_filler, text) if "::" in text else text
         message = f"the signs of conversation analysis were taken off the words. Square brackets hold {self.square}"
-        notes.append(Note("notation", f"{message}, and round ones {self.round} (`brackets=`)."))
+        message += f", and round ones {self.round} (`brackets=`)."
+        notes.append(Note("notation", message, words=count_words(_BETWEEN.findall(text))))
         return _WITHIN.sub(_filler, _BETWEEN.sub(_spaces, text))
 
     def _remarks(self) -> re.Pattern[str]:
@@ -140,18 +154,45 @@ def _filler(found: re.Match[str]) -> str:
 
 def _noted(pattern: re.Pattern[str], text: str, topic: str, message: str, notes: list[Note]) -> str:
     """The text with spaces for what the pattern finds, and a note that quotes the first."""
-    if (first := pattern.search(text)) is None:
-        return text
-    text, times = pattern.subn(_spaces, text)
-    notes.append(Note(topic, message.format(first[0][:40].replace(FILLER, "")), times=times))
-    return text
+    if found := [one[0] for one in pattern.finditer(text)]:
+        notes += left_out(topic, message.format(found[0][:40].replace(FILLER, "")), found)
+    return pattern.sub(_spaces, text) if found else text
 
 
-def without_stress(word: str) -> str:
-    """A word without the capitals that show stress. A capital that only begins it stays.
+def breaks_in(text: str) -> dict[str, np.ndarray]:
+    """The places of a text's repairs, unclear speech and pauses."""
+    return {kind: np.array([one.start() for one in sign.finditer(text)], dtype=int) for kind, sign in _BREAKS.items()}
+
+
+def what_precedes(places: np.ndarray, openings: np.ndarray, breaks: Mapping[str, np.ndarray]) -> Coded:
+    """The column ``after`` for words at some ``places``, whose utterances begin at their ``openings``."""
+    codes = np.zeros(len(places), dtype=np.int8)
+    for code, kind in reversed(list(enumerate(_BREAKS, 1))):
+        following = np.searchsorted(places, breaks[kind], side="right")
+        inside = following < len(places)
+        following, own = following[inside], breaks[kind][inside]
+        codes[following[openings[following] <= own]] = code
+    return Coded(codes, np.array([None, *_BREAKS], dtype=object))
+
+
+def without_stress(words: Sequence[str]) -> list[str]:
+    """A source's words without the capitals that show stress. A capital that only begins a word stays.
 
     Example:
-        >>> without_stress("maÑAna"), without_stress("PEna"), without_stress("MaRÍa")
-        ('mañana', 'pena', 'María')
+        >>> without_stress(["maÑAna", "PEna", "MaRÍa", "yaPIyorum", "beNİM", "NICHT"])
+        ['mañana', 'pena', 'María', 'yapıyorum', 'benim', 'nicht']
     """
-    return word.capitalize() if word[:1].isupper() and not word[1:2].isupper() else word.lower()
+    turkish = any(map(_TURKISH.search, words))
+    lowered = [_in_lower_case(word, turkish) for word in words]
+    stays = [word[:1].isupper() and not word[1:2].isupper() for word in words]
+    return [word[0] + low[1:] if capital else low for word, low, capital in zip(words, lowered, stays, strict=True)]
+
+
+def _in_lower_case(word: str, turkish: bool) -> str:
+    """Turkish has ı for I and i for İ. In a text with Turkish letters, the commoner spelling of a word is taken."""
+    dotted, dotless = word.replace("İ", "i").lower(), word.replace("İ", "i").replace("I", "ı").lower()
+    if not turkish or dotted == dotless or _TURKISH.search(word):
+        return dotless if turkish else dotted
+    elsewhere = max(commonness([dotted], language) for language in ("deu", "eng", "nld", "fra"))
+    here = commonness([dotless], "tur")
+    return dotless if here > elsewhere or (here == elsewhere and not re.search("[eiäöüqwx]", dotless)) else dotted

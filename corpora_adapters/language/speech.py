@@ -1,14 +1,14 @@
 """The words of a text without its signs and remarks, and with the languages that are marked in it."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.errors import Note
 from corpora_adapters.language.marks import Span, find_marks
-from corpora_adapters.language.notation import BREAK, FILLER, Notation, without_stress
+from corpora_adapters.language.notation import BREAK, FILLER, Notation, breaks_in, what_precedes, without_stress
 from corpora_adapters.language.tags import language_code
 from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.options import ReadOptions
@@ -34,7 +34,8 @@ def spoken_tokens(
         parentheses: Take all that is in round brackets for a remark, unless the notation has speech there.
 
     Returns:
-        The columns of ``tokenise_all``; and ``tag`` and ``language``, if any word has a language.
+        The columns of ``tokenise_all``; and ``tag`` and ``language``, if any word has a language; and
+        ``after``, if any follows a repair, unclear speech or a pause.
 
     Example:
         >>> tokens = spoken_tokens(["un <eng>meeting</eng> (.) muy la::rgo [laughs]"], [])
@@ -44,7 +45,14 @@ def spoken_tokens(
     options, texts = options or ReadOptions(), list(texts)
     text, spans = find_marks(BREAK.join(texts), options, notes)
     notation = Notation.of(text.split(BREAK), parentheses=parentheses, brackets=options.brackets)
-    return _tokens(texts, notation.masked(text, notes), spans, options, notes, stressed=notation.analytic)
+    tokens = _tokens(texts, notation.masked(text, notes), spans, options, notes, stressed=notation.analytic)
+    words = np.flatnonzero(tokens["kind"] != "other")
+    openings = _starts(texts)[tokens["row"][words]]
+    after = what_precedes(openings + tokens["char_start"][words], openings, breaks_in(text))
+    if after.codes.any():
+        tokens["after"] = np.full(len(tokens["row"]), None)
+        tokens["after"][words] = after.decoded()
+    return tokens
 
 
 def typed_tokens(texts: Sequence[str] | np.ndarray, notes: list[Note], options: ReadOptions) -> _Tokens:
@@ -54,19 +62,21 @@ def typed_tokens(texts: Sequence[str] | np.ndarray, notes: list[Note], options: 
     return _tokens(texts, text, spans, options, notes, stressed=False)
 
 
+def _starts(texts: list[str]) -> np.ndarray:
+    return np.cumsum([0, *(len(text) + 1 for text in texts)])
+
+
 def _tokens(
     texts: list[str], masked: str, spans: list[Span], options: ReadOptions, notes: list[Note], *, stressed: bool
 ) -> _Tokens:
-    starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
-    tokens = tokenise_all(
-        [masked[start : start + len(text)] for start, text in zip(starts, texts, strict=False)], notes
-    )
+    starts = _starts(texts)
+    tokens = tokenise_all([masked[start : end - 1] for start, end in pairwise(starts.tolist())], notes)
     if spans or options.unmarked:
-        tokens |= _languages(tokens, np.array(starts)[tokens["row"]], spans, options.unmarked)
+        tokens |= _languages(tokens, starts[tokens["row"]], spans, options.unmarked)
     if stressed or FILLER in masked:
         codes, forms = pd.factorize(tokens["text"])
         words = [form.replace(FILLER, "") for form in forms]
-        tokens["text"] = np.array(list(map(without_stress, words)) if stressed else words, dtype=object)[codes]
+        tokens["text"] = np.array(without_stress(words) if stressed else words, dtype=object)[codes]
     return tokens
 
 

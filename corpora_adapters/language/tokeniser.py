@@ -13,7 +13,7 @@ import regex
 
 from corpora_adapters.errors import Note
 
-__all__ = ["is_punctuation", "is_word", "tokenise_all"]
+__all__ = ["is_punctuation", "is_word", "tokenise_all", "words_in"]
 
 _LETTER = r"[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\d\u00ad\u200c\u200d]*+"
@@ -68,6 +68,11 @@ def _cut(chunk: str) -> list[tuple[str, int, int, bool]]:
     if chunk.isascii() and chunk.isalpha():
         return [(chunk, 0, len(chunk), is_word(chunk))]
     return [(found[0], found.start(), len(found[0]), found.lastgroup == "word") for found in _TOKEN.finditer(chunk)]
+
+
+def words_in(chunk: str) -> int:
+    """How many words a stretch without spaces has."""
+    return sum(word for *_, word in _cut(chunk))
 
 
 def _quoted(texts: Sequence[str], text_starts: np.ndarray, places: np.ndarray, notes: list[Note] | None) -> np.ndarray:

@@ -40,8 +40,8 @@ def tagged_by_utterance(
     tag[mixed_word], several[mixed_word] = tags[mixed_word], False
     # Where such an utterance has no marks, the language for unmarked words would contradict its tag.
     unsettled = several & (np.bincount(row, marked & word, len(tags)) == 0)
-    language = np.where(unsettled[row], none, language)
-    if count := len(np.unique(row[several[row] & word & pd.isna(language)])):
+    language = np.where(unsettled[row], "untagged", language)
+    if count := len(np.unique(row[several[row] & word & (unsettled[row] | pd.isna(language))])):
         message = "an utterance tagged as having several languages does not say which word has which."
         notes.append(Note("untagged words", f"{message} Give `languages=` to have them tagged.", times=count))
     # A word's own mark comes first, then its row's tag, and last the language that the user gave to unmarked words.

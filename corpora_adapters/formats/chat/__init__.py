@@ -15,11 +15,13 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.glosses import grammar
 from corpora_adapters.formats.chat.headers import Headers
 from corpora_adapters.formats.chat.languages import Languages
-from corpora_adapters.formats.chat.tiers import split_tiers
+from corpora_adapters.formats.chat.tiers import Tiers, split_tiers
 from corpora_adapters.formats.chat.words import find_words
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
+__all__ = ["chat_tiers_document", "read", "recognises"]
+
+_COLUMN_OF = {"eng": "translation", "aut": "gloss", "gls": "gloss"}
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -29,11 +31,15 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Document:
     notes: list[Note] = []
-    tiers = split_tiers(source, options.encoding, notes)
+    return chat_tiers_document(split_tiers(source, options.encoding, notes), source, options, notes)
+
+
+def chat_tiers_document(tiers: Tiers, source: Source, options: ReadOptions, notes: list[Note]) -> Document:
+    """Each dependent tier is a column of the utterances, but for ``%mor``, which gives the parts of speech."""
     headers = Headers(tiers.headers)
-    words = find_words(tiers, source)
+    words = find_words(tiers, source, notes)
     codes, speakers = headers.speakers(tiers, source.label, notes)
-    tokens = {"row": words.row, "text": words.text}
+    tokens = {"row": words.row, "text": words.text, "after": words.after, "retraced": words.retraced}
     tokens |= Languages(headers, options, source).of(words, tiers.line, notes)
     tokens |= grammar(tiers, words, notes)
     episode, conversations = headers.episodes(tiers.line, source.label)
@@ -48,9 +54,10 @@ def read(source: Source, options: ReadOptions) -> Document:
         "line": tiers.line,
         "withheld": words.withheld,
     }
-    for name, column in {"eng": "translation", "aut": "gloss", "gls": "gloss"}.items():
-        for row, text in tiers.dependent.get(name, {}).items():
-            if column not in utterances:
-                utterances[column] = [None] * len(codes)
-            utterances[column][row] = text.strip() or None
+    own = set(utterances) | {"utterance", "reply_to"}
+    for name, texts in sorted((tiers.dependent | {"postcode": words.postcodes}).items()):
+        if texts and name != "mor":
+            column = f"tier_{name}" if name in own else _COLUMN_OF.get(name, name)
+            values = utterances.setdefault(column, np.full(len(codes), None))
+            values[list(texts)] = [text.strip() or None for text in texts.values()]
     return Document(utterances, tokens, speakers, conversations, notes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 
@@ -35,7 +36,7 @@ class Tiers(NamedTuple):
 
 
 def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tiers:
-    headers, speakers, texts, times, numbers = [], [], [], [], []
+    headers, speakers, texts, times, numbers = [], [], [], list[str](), []
     dependent: dict[str, dict[int, str]] = defaultdict(dict)
     for number, line in enumerate(_unwrapped(source.lines(encoding), source, notes), 1):
         sign = line[:1]
@@ -54,14 +55,18 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
             label, colon, value = line.partition(":")
             if not (colon and texts):
                 raise InputError("a dependent tier follows an utterance, as in '%eng: hello'.", source, number)
-            dependent[_OTHER_NAMES.get(label) or label[1:]].setdefault(len(texts) - 1, value)
+            own, row = dependent[_OTHER_NAMES.get(label) or label[1:]], len(texts) - 1
+            if row not in own:
+                own[row] = value
+            elif label[-3:] not in ("mor", "aut", "gls"):  # Of two that gloss each word, the first counts.
+                own[row] += f" {value.strip()}"
         elif sign == "@":
             name, _, value = line[1:].partition(":")
             headers.append((name.strip().lower(), value.strip(), number))
     _check_ends(headers, source, notes)
     if not headers and not texts:
         raise InputError("no CHAT headers or utterances in it. Name its real format with `format=`.", source)
-    seconds = np.array(times, dtype=float).reshape(-1, 2) / 1000
+    seconds = np.array(times, dtype=np.float64).reshape(-1, 2) / 1000
     for row, value in dependent.pop("snd", {}).items():  # Older editions have their bullets on a tier.
         if sound := _TIMES.search(value):
             seconds[row] = int(sound[1]) / 1000, int(sound[2]) / 1000
@@ -88,7 +93,7 @@ def _unwrapped(lines: list[str], source: Source, notes: list[Note]) -> list[str]
         if _INDENTED_TIER.match(content):
             lines[at], tier = content, at
         elif tier is None:
-            notes.append(Note("ignored line", "text above the first header.", at + 1))
+            notes += left_out("ignored line", "text above the first header.", [content], [at + 1])
         elif lines[at][0].isspace():
             continuations[tier].append(content)
         else:

@@ -5,28 +5,34 @@ A file's tiers are cut into items (words, signs and bracketed codes), and each d
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from corpora_adapters.building.accounting import count_words
 from corpora_adapters.building.document import Coded
-from corpora_adapters.errors import InputError
+from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.tiers import Tiers
+from corpora_adapters.language.notation import what_precedes
 from corpora_adapters.language.splitting import split_texts
 from corpora_adapters.tables import coded
 
 __all__ = ["WORD", "Words", "find_words", "parse_item"]
 
 # What an item can be. Those from PRECODE on are in square brackets.
-SIGN, WORD, WITHHELD, OPENING, CLOSING, PRECODE, LANGUAGE, RETRACING, EXCLUSION, REPLACEMENT, COMMENT = range(11)
+SIGN, WORD, WITHHELD, UNCLEAR, FRAGMENT, PAUSE, OPENING, CLOSING = range(8)
+PRECODE, POSTCODE, LANGUAGE, RETRACING, EXCLUSION, REPLACEMENT, COMMENT = range(8, 15)
+_ROLE_OF_CODE = {"[+ ": POSTCODE, "[@s": LANGUAGE, "[/": RETRACING, "[e]": EXCLUSION, "[: ": REPLACEMENT}
+_ROLE_OF_WORD = {"www": WITHHELD} | dict.fromkeys(["xxx", "yyy", "xx", "yy"], UNCLEAR)
 _ROLE_OF_SIGN = {"<": OPENING, ">": CLOSING}
-_ROLE_OF_CODE = {"[@s": LANGUAGE, "[/": RETRACING, "[e]": EXCLUSION, "[: ": REPLACEMENT}
+# Older editions write # for a silence, and a bare & before fillers and fragments alike.
+_PAUSE = re.compile(r"\([\d:.]+\)$|#|&-|&(?i:[aeu]+[hmr]+|h?m{2,}|hm|ym|y{2,})(@|$)")
 _CODE = re.compile(r"(\[[^\[\]\n]*\])")
 _PRECODE = re.compile(r"\[- ?(\S+) ?\]")
 _UNDERLINING = "\x01\x02\x03\x04"
-_UNSPOKEN = {"xxx", "yyy", "www", "xx", "yy"}
 _STUTTER_OR_OVERLAP = re.compile("↫[^↫]*↫|[⌈⌉⌊⌋][2-9]?")
 # Letters and combining marks that conversation analysts use as signs: laughter, yawn, breathy voice, stress.
 _SIGNS = "ἩΫˈˌ\u0323"
@@ -36,21 +42,28 @@ _EDGES = '‹›“”"«»¿¡⌈⌊°∆∇▔▁☺♋⁎⁇∬∮'
 
 
 class Item(NamedTuple):
-    """``text`` is a plain word, or what replaces one. ``marker`` is ``s``, ``s:eng``, ``z:name``, a code or empty."""
+    """``text`` is a plain word, or what a code holds. ``marker`` is ``s``, ``s:eng``, ``z:name``, a code or empty.
+
+    ``unspoken`` counts the words that are written in it and are no tokens.
+    """
 
     role: int
     text: str = ""
     marker: str = ""
+    unspoken: int = 0
 
 
 class Words(NamedTuple):
-    """``entries`` is how many entries a word has in ``%mor``. ``precode`` and ``withheld`` are by utterance."""
+    """``entries`` is how many entries a word has in ``%mor``. The last three are by utterance."""
 
     row: np.ndarray
     text: Coded
     marker: Coded
     entries: np.ndarray
+    after: Coded
+    retraced: np.ndarray
     precode: Coded
+    postcodes: dict[int, str]
     withheld: np.ndarray
 
 
@@ -58,12 +71,17 @@ class Words(NamedTuple):
 def parse_item(item: str) -> Item:
     if item.startswith("["):
         return _parse_code(item)
+    if item.isascii() and item.isalpha() and item.lower() not in _ROLE_OF_WORD:
+        return Item(WORD, item)
     item = item.lstrip(_EDGES)
-    if not item or item[0] in "&0+#<>":
-        return Item(_ROLE_OF_SIGN.get(item, SIGN))
     text = _plain(item.partition("@")[0].partition("$")[0])
-    if text.lower() in _UNSPOKEN or not any(map(str.isalpha, text)):
-        return Item(WITHHELD if text.lower() == "www" else SIGN)
+    written = int(any(map(str.isalpha, text)))
+    if _PAUSE.match(item):
+        return Item(PAUSE, unspoken=written)
+    if not written or item[0] in "&0+":
+        return Item(FRAGMENT if re.match(r"&\+?\w", item) else _ROLE_OF_SIGN.get(item, SIGN), unspoken=written)
+    if text.lower() in _ROLE_OF_WORD:
+        return Item(_ROLE_OF_WORD[text.lower()], unspoken=1)
     marker = _MARKER.search(item)
     return Item(WORD, text, marker[1] if marker else "")
 
@@ -73,7 +91,8 @@ def _parse_code(code: str) -> Item:
         return Item(PRECODE, marker=precode[1])
     role = next((role for start, role in _ROLE_OF_CODE.items() if code.startswith(start)), COMMENT)
     marker = _MARKER.search(code.replace(" ", "")) if role == LANGUAGE else None
-    return Item(role, code[2:-1], marker[1] if marker else "")
+    unspoken = count_words([code]) if role in (REPLACEMENT, COMMENT) else 0
+    return Item(role, code[2:-1].strip(), marker[1] if marker else "", unspoken)
 
 
 def _plain(form: str) -> str:
@@ -88,7 +107,7 @@ def _is_spelling(character: str) -> bool:
     return character not in _SIGNS and (character in "'’_-+\u200c\u200d" or unicodedata.category(character)[0] in "LMN")
 
 
-def find_words(tiers: Tiers, source: Source) -> Words:
+def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     row, form, forms = _items(tiers, source)
     items = [parse_item(one) for one in forms]
     texts = np.array([item.text for item in items], dtype=object)
@@ -104,15 +123,35 @@ def find_words(tiers: Tiers, source: Source) -> Words:
     entries = np.ones(len(role), dtype=int)
     replacements = np.flatnonzero(role == REPLACEMENT)
     entries[last[replacements]] = [max(1, len(text.split())) for text in texts[form[replacements]]]
-    entries[_within((role == RETRACING) | (role == EXCLUSION), first, last)] = 0
+    retraced = _within(role == RETRACING, first, last)
+    entries[retraced | _within(role == EXCLUSION, first, last)] = 0
+    repair, unclear = (role == FRAGMENT) | (role == RETRACING), (role == UNCLEAR) | (role == WITHHELD)
+    found = {"repair": repair, "unclear": unclear, "pause": role == PAUSE}
+    breaks = {kind: np.flatnonzero(places) for kind, places in found.items()}
+    after = what_precedes(words, np.searchsorted(row, np.arange(len(tiers.text)))[row[words]], breaks)
 
-    precode = np.zeros(len(tiers.text), dtype=int)
+    precode, postcodes = np.zeros(len(tiers.text), dtype=int), defaultdict(list)
     precode[row[role == PRECODE]] = marker_of_form[1:][form[role == PRECODE]]
+    for code in np.flatnonzero(role == POSTCODE):
+        postcodes[int(row[code])].append(texts[form[code]])
     withheld = np.zeros(len(tiers.text), dtype=bool)
     withheld[row[role == WITHHELD]] = True
     withheld[row[words]] = False
-    text, own_marker = Coded(form[words], texts), Coded(marker[words], markers)
-    return Words(row[words], text, own_marker, entries[words], Coded(precode, markers), withheld)
+    unspoken = np.array([item.unspoken for item in items], dtype=int)[form]
+    if len(lines := tiers.line[row[unspoken > 0]]):
+        message = "fragments, fillers, events, unclear speech and comments in brackets are not counted as words."
+        notes.append(Note("not a word", message, int(lines[0]), len(lines), int(unspoken.sum())))
+    return Words(
+        row[words],
+        Coded(form[words], texts),
+        Coded(marker[words], markers),
+        entries[words],
+        after,
+        retraced[words],
+        Coded(precode, markers),
+        {at: " ".join(own) for at, own in postcodes.items()},
+        withheld,
+    )
 
 
 def _items(tiers: Tiers, source: Source) -> tuple[np.ndarray, np.ndarray, list[str]]:

@@ -89,10 +89,10 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     tokens = with_edits(rows, utterances["text"], tokens)
     utterances.pop(CHECKSUM, None)
     if "notes" in grids:
-        old = pd.DataFrame(_columns(grids["notes"], source)).fillna({"times": 1})
-        notes += [
-            Note(n.topic, n.message, None if pd.isna(n.line) else int(n.line), int(n.times)) for n in old.itertuples()
-        ]
+        old = pd.DataFrame({"words": 0} | _columns(grids["notes"], source)).fillna({"times": 1, "words": 0})
+        for one in old.itertuples():
+            line = None if pd.isna(one.line) else int(one.line)
+            notes.append(Note(one.topic, one.message, line, int(one.times), int(one.words)))
     described = {name: _columns(grids[name], source) for name in ("speakers", "conversations") if name in grids}
     return Document(utterances, tokens, described.get("speakers"), described.get("conversations"), notes)
 

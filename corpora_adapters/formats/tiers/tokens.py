@@ -27,13 +27,12 @@ def tagged_tokens(said: list[Tagged], options: ReadOptions, notes: list[Note]) -
 
     stretch, tags = tokens["stretch"], stretches["tag"].to_numpy()
     tag = tagged_by_utterance({"row": stretch, "kind": tokens["kind"]}, tags, options.tags, notes)["tag"]
-    tag[(tags[stretch] == "") & (tokens["kind"] != "other")] = options.unmarked
     if "tag" in tokens:
         own = np.where(pd.notna(tokens["language"]), tokens["language"], tokens["kind"])
         tag = np.where(pd.notna(tokens["tag"]), own, tag)
     # A word tier's words need not be spelt as in the utterance's text, so they have no place in it.
     places = () if any(one.subdivided for one in said) else ("char_start", "char_end")
-    return {name: tokens[name] for name in ("row", "text", *places)} | {"tag": tag}
+    return {name: tokens[name] for name in ("row", "text", "after", *places) if name in tokens} | {"tag": tag}
 
 
 def _stretches(said: list[Tagged], offsets: list[int]) -> pd.DataFrame:

@@ -57,6 +57,7 @@ _SCHEMAS = (
             Column("message", "string", "What was found, and what was done", "speech"),
             Column("line", "integer", "The line where it was first found", "figure"),
             Column("times", "integer", "How often it was found", "figure"),
+            Column("words", "integer", "How many of the source's words are no tokens for this reason", "figure"),
         ),
     ),
 )

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora_adapters import InputError, read
+from corpora_adapters import InputError, Transcripts, read
+from corpora_adapters.building.spoken_text import spoken_texts
+from corpora_adapters.interface import write_parquet
 
 HEAD = """@Font:\tWin95:Arial
 @UTF8
@@ -228,3 +230,43 @@ def test_siarad_and_talkbanks_test_files(data):
     assert (len(siarad.conversations), len(siarad.utterances)) == (69, 78_254)
     valid = read(data / "chat-valid")
     assert len(valid.conversations) + (valid.notes["topic"] == "empty file").sum() == 341
+
+
+@pytest.mark.parametrize(
+    ("tier", "after", "retraced"),
+    [
+        ("<I want> [//] I [/] I need (.) it .", "- - repair repair - pause", "I want I"),
+        ("&+pe pero &t tú &-uh go &uh on (1.5) now .", "repair repair pause pause pause", ""),
+        ("(.) so xxx (.) yes (.) &+n xxx no &=laughs go www on (.) .", "pause unclear repair - unclear", ""),
+        ("<a <b c> [?] d> [= x] [///] e <f> [?] g [e] h .", "- - - - repair - - -", "a b c d"),
+    ],
+)
+def test_repairs_unclear_speech_and_pauses_mark_the_next_word(chat, tier, after, retraced):
+    tokens = chat(f"*ANA:\t{tier}\n*BEN:\tsí@s .").tokens
+    assert " ".join(tokens["after"].fillna("-")) == f"{after} -"
+    assert " ".join(tokens["text"][tokens["retraced"]]) == retraced
+
+
+def test_dependent_tiers_and_postcodes_are_columns(chat):
+    found = chat(
+        "*ANA:\tmás@s milk . [+ sem] [+ imi]\n%add:\tBEN\n%cod:\t$GAP\n%cod:\t$LEX\n"
+        "*BEN:\there .\n%spa:\t$GUESS\n%end:\tx"
+    )
+    assert found.utterances[["add", "cod", "spa", "postcode", "tier_end"]].to_numpy().tolist() == [
+        ["BEN", "$GAP $LEX", None, "sem imi", None],
+        [None, None, "$GUESS", None, "x"],
+    ]
+
+
+def test_marks_and_codes_survive_parquet_and_convokit(chat, tmp_path):
+    found = chat("*ANA:\tthe [/] the (.) casa@s ? [+ sem]\n%add:\tBEN\n*BEN:\txxx .")
+    write_parquet(found, tmp_path / "t.parquet")
+    for again in read(tmp_path / "t.parquet"), Transcripts.from_corpus(found.to_corpus()):
+        assert again.tokens[["after", "retraced"]].to_numpy().tolist() == [
+            [None, True],
+            ["repair", False],
+            ["pause", False],
+        ]
+        assert again.utterances.loc[0, ["add", "postcode"]].tolist() == ["BEN", "sem"]
+        assert again.notes["words"].tolist() == [1]
+    assert spoken_texts(found).tolist() == ["the the casa?", ""]

@@ -128,3 +128,27 @@ def test_every_word_keeps_its_place_in_its_text(texts):
     ):
         written = iter(texts[row][start:end].lower())
         assert all(letter in written for letter in word.lower())
+
+
+def test_repairs_unclear_speech_and_pauses_mark_the_next_word_of_their_utterance():
+    texts = ["pe- pero (.) sí, xxx (0.5) ya está- no [inaudible], ven (.)", "Ein- und Ausgang", "(.) s- so"]
+    tokens = pd.DataFrame(spoken_tokens(texts, [])).dropna(subset="after")
+    assert (tokens["after"] + " " + tokens["text"]).tolist() == [
+        *("repair pero", "pause sí", "unclear ya", "repair no", "unclear ven", "repair so")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("GELiyorum <<p> kırMIzı> yaPIyorum beNİM", "geliyorum kırmızı yapıyorum benim"),
+        ("ICH bin NICHT aÇIK değil SIcak İStanbul", "ich bin nicht açık değil sıcak istanbul"),
+        ("ICH bin SIcher", "ich bin sicher"),
+    ],
+)
+def test_stress_is_taken_off_turkish_words_by_turkish_rules(text, expected):
+    assert words(text, SIGNS) == expected
+
+
+def test_tags_for_noises_are_no_words():
+    assert words("<v-noise> 好 <unk> <laugh> see you <SPK/> <NOISE_bg> <silla>") == "好 see you silla"
