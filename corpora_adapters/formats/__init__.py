@@ -30,14 +30,18 @@ FORMATS = {
     "exmaralda": ("exmaralda", (".exb", ".xml")),
     "transcriber": ("transcriber", (".trs", ".xml")),
     "word": ("word", (".docx",)),
+    "salt": ("salt", (".slt", ".txt")),
+    "noscribe": ("noscribe", (".txt", ".vtt")),
     "subtitles": ("subtitles", (".vtt", ".srt", ".txt")),
     "messenger": ("messenger", (".json",)),
     "whisper": ("whisper", (".json",)),
     "chat-model": ("chat_model", _JSON),
     "whatsapp": ("whatsapp", (".txt",)),
     "otter": ("otter", (".txt",)),
+    "word-tags": ("slash_tags", (".txt", "")),
     "conll": ("conll", (".conllu", ".conll", ".txt", ".tsv", ".csv", "")),
     "table": ("table", (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", *_JSON, ".parquet")),
+    "parliament": ("parliament", (".txt",)),
     "screenplay": ("screenplay", (".pdf", ".fountain", ".fdx", ".txt")),
     "plain": ("plain", (".txt",)),
 }
@@ -67,4 +71,6 @@ def detect(source: Source, options: ReadOptions) -> str | None:
         return candidates[0]
     found = next((name for name in candidates if reader(name).recognises(source, options)), None)
     # A table that the user named is a table even if it is not recognised, and its reader can say what it lacks.
+    if found is None and source.suffix == ".vtt":
+        return "subtitles"
     return found or ("table" if source.named and "table" in candidates and source.suffix != ".txt" else None)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
@@ -24,7 +25,7 @@ from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
+__all__ = ["Sentence", "is_tag", "read", "recognises", "sentences_document"]
 
 _HEADERS = {
     "text": "word words token tokens form surface",
@@ -55,7 +56,7 @@ class _Layout(NamedTuple):
 
 
 @dataclass
-class _Sentence:
+class Sentence:
     line: int
     comments: dict[str, str] = field(default_factory=dict)
     tokens: list[tuple[str, str, str]] = field(default_factory=list)  # Text, tag and part of speech.
@@ -80,7 +81,7 @@ def _is_comment(line: str) -> bool:
     return line.startswith("# ") and ("=" in line or "\t" not in line.rstrip())
 
 
-def _is_tag(cell: str, options: ReadOptions) -> bool:
+def is_tag(cell: str, options: ReadOptions) -> bool:
     return bool(re.fullmatch(r"(?i)l(ang)?_?\d", cell) or (cell and interpret(cell, options.tags)))
 
 
@@ -116,7 +117,7 @@ def _layout(lines: Sequence[str], options: ReadOptions, sure: bool) -> _Layout |
             continue
         for tag in range(text + 1, width):
             uses = Counter(row[tag] for row in even)
-            if len(uses) <= 30 and sum(n for cell, n in uses.items() if _is_tag(cell, options)) >= 0.7 * len(even):
+            if len(uses) <= 30 and sum(n for cell, n in uses.items() if is_tag(cell, options)) >= 0.7 * len(even):
                 rest = [at for at in range(text + 1, width) if at != tag]
                 pos = [at for at in rest if sum(row[at] in _UD for row in even) > len(even) / 2]
                 return _Layout(separator, skip, {"text": text, "tag": tag} | ({"pos": pos[0]} if pos else {}))
@@ -134,7 +135,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     if _CONLLU_ROW.search(head):
         return True
     rows = [_ELAN_ROW.match(line) for line in head.split("\n", 20)[:20] if line.strip()]
-    if rows and all(rows) and 2 * sum(_is_tag(row[1].strip(), options) for row in rows if row) < len(rows):
+    if rows and all(rows) and 2 * sum(is_tag(row[1].strip(), options) for row in rows if row) < len(rows):
         if source.named:
             raise InputError(
                 "it has times and no header, like ELAN's tab-delimited export. Give the .eaf file itself, or keep "
@@ -147,7 +148,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
     return source.suffix not in (".csv", ".tsv", ".txt") or not table.is_more_than_tagged_words(source, options)
 
 
-def _blocks(lines: Sequence[str], skip: int, separator: str) -> Iterator[tuple[_Sentence, list[str]]]:
+def _blocks(lines: Sequence[str], skip: int, separator: str) -> Iterator[tuple[Sentence, list[str]]]:
     """Each run of token lines, with the comments above it."""
     comments: dict[str, str] = {}
     start = skip
@@ -156,14 +157,14 @@ def _blocks(lines: Sequence[str], skip: int, separator: str) -> Iterator[tuple[_
         if line.strip(padding) and not (line[0] == "#" and _is_comment(line)):
             continue
         if at > start:
-            yield _Sentence(start + 1, comments), list(lines[start:at])
+            yield Sentence(start + 1, comments), list(lines[start:at])
             comments = {}
         start = at + 1
         if comment := _COMMENT.match(line.rstrip(padding)[:100_000]):
             comments[comment[1].lower()] = comment[2] or ""
 
 
-def _conllu(lines: Sequence[str], source: Source) -> Iterator[_Sentence]:
+def _conllu(lines: Sequence[str], source: Source) -> Iterator[Sentence]:
     """A word that the treebank splits (``del``, ``vardı``) stays one word, with its first part's UPOS."""
     for sentence, block in _blocks(lines, 0, "\t"):
         last_part = 0
@@ -190,7 +191,7 @@ def _conllu(lines: Sequence[str], source: Source) -> Iterator[_Sentence]:
         yield sentence
 
 
-def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> list[_Sentence]:
+def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> list[Sentence]:
     """The sentences. Where a column numbers them, an empty row does not end one."""
     places = [layout.columns.get(role, -1) for role in ("text", "tag", "pos", "sentence")]
     padding, in_order = [""] * (max(places) + 2), itemgetter(*places)
@@ -202,7 +203,7 @@ def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> list[_
         for number, line in enumerate(block, opened.line):
             text, tag, pos, name = parsed[line]
             if name and name != current:
-                sentences.append(_Sentence(number, {"sentence": name}))
+                sentences.append(Sentence(number, {"sentence": name}))
                 current = name
             if text:
                 sentences[-1].tokens.append((text, tag, pos))
@@ -212,20 +213,20 @@ def _columns(lines: Sequence[str], layout: _Layout, notes: list[Note]) -> list[_
     return sentences
 
 
-def _at_punctuation(blocks: Sequence[_Sentence]) -> list[_Sentence]:
-    sentences: list[_Sentence] = []
+def _at_punctuation(blocks: Sequence[Sentence]) -> list[Sentence]:
+    sentences: list[Sentence] = []
     ended = False
     for block in blocks:
         for line, token in enumerate(block.tokens, block.line):
             if not sentences or (ended and not _CLOSING.fullmatch(token[0])):
-                sentences.append(_Sentence(line))
+                sentences.append(Sentence(line))
                 ended = False
             sentences[-1].tokens.append(token)
             ended = ended or bool(_SENTENCE_END.fullmatch(token[0]))
     return sentences
 
 
-def _unmarked(blocks: Sequence[_Sentence], header: bool) -> bool:
+def _unmarked(blocks: Sequence[Sentence], header: bool) -> bool:
     """Whether nothing marks the sentences: there are no empty lines, or only stray ones."""
     if any(block.comments for block in blocks):
         return False
@@ -243,8 +244,8 @@ def read(source: Source, options: ReadOptions) -> Document:
         found, layout = list(_conllu(lines, source)), None
     elif layout := _layout(lines, options, sure=True):
         found = _columns(lines, layout, notes)
-        if any(line.strip() and not _is_comment(line) for line in lines[: layout.skip - layout.header]):
-            notes.append(Note("title rows", "rows above the words were left out.", 1))
+        titles = [line for line in lines[: layout.skip - layout.header] if line.strip() and not _is_comment(line)]
+        notes += left_out("title rows", "rows above the words were left out.", titles, [1])
     else:
         raise InputError("each line should have a word and its tag, with a tab or a comma between.", source)
     sentences = [sentence for sentence in found if sentence.tokens]
@@ -255,10 +256,10 @@ def read(source: Source, options: ReadOptions) -> Document:
         if len(sentences) > 1:
             message = "empty lines do not mark the sentences, so they end at . ! ? and the like."
             notes.append(Note("sentences guessed", message))
-    return _document(sentences, source, notes)
+    return sentences_document(sentences, source, notes)
 
 
-def _document(sentences: Sequence[_Sentence], source: Source, notes: list[Note]) -> Document:
+def sentences_document(sentences: Sequence[Sentence], source: Source, notes: list[Note]) -> Document:
     conversation, conversations, speakers = source.label, [], []
     for sentence in sentences:
         said = sentence.comments

@@ -5,12 +5,11 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.files.xml import parse_xml
-from corpora_adapters.formats.talk import noted
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document
+from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import SEXES
 
@@ -22,15 +21,10 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    lines: dict[Element, int] = {}
-    root = parse_xml(source, lines)
-    if root.tag != "basic-transcription":
-        raise InputError(
-            f"not an EXMARaLDA transcription: its root is <{root.tag}>, not <basic-transcription>.", source
-        )
+    root, lines = xml_root(source, "basic-transcription", "an EXMARaLDA transcription")
     names, people = _speakers(root)
     times, timed = _timeline(root, source, lines)
-    tiers, lost = [], []
+    tiers, lost = [], {}
     for element in root.iterfind("basic-body/tier"):
         name, category = names.get(element.get("speaker", ""), element.get("speaker", "")), element.get("category", "")
         speech = element.get("type") == "t" and category != "nv"
@@ -41,7 +35,7 @@ def read(source: Source, options: ReadOptions) -> Document:
         for (event, text), (following, more) in zip(events, [*events[1:], (element, " ")], strict=False):
             start, end = times.get(event.get("start")), times.get(event.get("end"))
             if start is None or end is None:
-                lost.append(lines[event])
+                lost[event] = text
                 continue
             touching = following.get("start") == event.get("end")
             runs_on = spaced and touching and not (text[-1:].isspace() or more[:1].isspace())
@@ -49,7 +43,8 @@ def read(source: Source, options: ReadOptions) -> Document:
             tier.annotations.append(Annotation(value, lines[event], start, end, (start, 0), runs_on=runs_on))
         tier.annotations.sort(key=lambda annotation: annotation.place)
         tiers.append(tier)
-    notes = noted("broken annotation", "an event at a point that is not on the timeline was left out.", lost)
+    message = "an event at a point that is not on the timeline was left out."
+    notes = left_out("broken annotation", message, lost.values(), [lines[event] for event in lost])
     return tiers_document(tiers, source, options, notes, people=people, timed=timed)
 
 

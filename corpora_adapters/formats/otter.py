@@ -3,16 +3,13 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-import pyarrow as pa
-
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.plain.labels import CLOCK, find_label, is_name, one_spelling_each
-from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, noted, talk_document
+from corpora_adapters.formats.plain.labels import CLOCK, find_label, is_name
+from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, seconds, talk_document
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.sheets.times import parse_times
 
 __all__ = ["is_transcript", "lines_document", "read", "recognises"]
 
@@ -57,25 +54,20 @@ def read(source: Source, options: ReadOptions) -> Document:
 
 def lines_document(lines: Sequence[str], source: Source, options: ReadOptions, notes: list[Note]) -> Document:
     """The transcript in these lines, which are numbered from 1. A time alone goes on with the same speaker."""
-    turns: list[tuple[int, str, str, list[str]]] = []
-    left_out = []
+    turns, others = list[Said](), {}
     for number, line in enumerate(_with_headings(lines), 1):
         if heading := _heading(line):
             name = UNKNOWN if heading["name"] == "Unknown Speaker" else heading["name"]
-            turns.append((number, name, heading["clock"], []))
+            turns.append(Said(number, name, [], seconds(heading["clock"])))
         elif turns and _TIME_ALONE.fullmatch(line):
-            turns.append((number, turns[-1][1], line, []))
+            turns.append(Said(number, turns[-1].name, [], seconds(line)))
         elif line and turns and not _FOOTER.fullmatch(line):
-            turns[-1][3].append(line)
+            turns[-1].pieces.append(line)
         elif line:
-            left_out.append(number)
-    left_out += [number for number, _, _, said in turns if not said]
-    if not (turns := [turn for turn in turns if turn[3]]):
+            others[number] = line
+    others |= {turn.line: turn.name for turn in turns if not turn.pieces}
+    if not (turns := [turn for turn in turns if turn.pieces]):
         raise InputError("no speech stands under a name and a time, as in 'Ana  0:02'.", source)
-    numbers, names, clocks, pieces = zip(*turns, strict=True)
-    notes += [AUTOMATIC, *noted("not speech", "a title, a summary or the program's own line was left out.", left_out)]
-    start = parse_times(pa.array(clocks, pa.string()), minutes_first=True).seconds
-    texts = list(map(" ".join, pieces))
-    return talk_document(
-        source, options, notes, one_spelling_each(names, notes), text=texts, start=start, line=np.array(numbers)
-    )
+    message = "a title, a summary or the program's own line was left out."
+    notes += [AUTOMATIC, *left_out("not speech", message, others.values(), list(others))]
+    return talk_document(source, options, notes, turns)

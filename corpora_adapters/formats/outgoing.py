@@ -14,6 +14,7 @@ from corpora_adapters.transcripts import Transcripts
 __all__ = ["Conversation", "Said", "Word", "conversations", "one_line", "unique"]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(com|lpt)[\d¹²³])(?=\.|$)")  # Names that Windows keeps for itself.
 _LONGEST_RECORDING = 7 * 86_400
 _WRITTEN = ["speaker", "withheld", "text", "translation", "gloss"]
 
@@ -83,7 +84,8 @@ def conversations(transcripts: Transcripts) -> Iterator[Conversation]:
             text, translation, gloss = map(one_line, texts)
             own_words = words[bounds[row] : bounds[row + 1]]
             said.append(Said(speaker, text, own_words, start, end, withheld is True, translation, gloss))
-        stem = unique(re.sub(r"[^\w.-]+", "_", ids[first])[:60].strip("._-") or "conversation", taken)
+        stem = re.sub(r"[^\w.-]+", "_", ids[first])[:60].strip("._-") or "conversation"
+        stem = unique(_DEVICE.sub(r"\g<0>_", stem), taken)
         own_speakers = {one.speaker: speakers[one.speaker] for one in said}
         tagged = automatic[bounds[first] : bounds[last]].any()
         yield Conversation(stem, said, own_speakers, one_line(media[ids[first]]), tagged)

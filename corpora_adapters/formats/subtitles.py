@@ -6,20 +6,21 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.plain.labels import find_label, one_spelling_each, speakers_of
-from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, noted, talk_document
+from corpora_adapters.formats.plain.labels import find_label, speakers_of
+from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, seconds, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
+__all__ = ["read", "recognises", "speeches"]
 
-_TIME = r"(?:\d{1,2}:)?\d\d?:\d\d[.,]\d{2,3}"
+_TIME = r"(?:\d{1,2}:)?\d\d?:\d\d?[.,]\d{1,3}"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?!\d)")
 _LIKE_A_TIMING = re.compile(r"\s*[\d:.,]{1,15}\s*--?>|\s*\d\d:\d\d(:\d\d)?[.,]\d{1,3}\s*-*$")
+_UNPADDED = re.compile(r":\d[:.]")  # Teams used to write 0:0:2.50 for 2 seconds and 50 milliseconds.
+_HIGHLIGHT = re.compile("</?u>")
 _NO_CUE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 _STYLING = re.compile(r"</?(?:c|font|ruby)\b[^<>]{0,200}>|</v>|\{\\[^{}]{0,100}\}|[♪♫]")
@@ -36,48 +37,47 @@ class _Cue(NamedTuple):
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    return any(map(_TIMING.match, source.head(options.encoding).split("\n", 40)[:40]))
+    head = source.head(options.encoding)
+    timings = filter(_TIMING.match, head.split("\n", 40)[:40])
+    return any(source.suffix != ".txt" or "<v " in head or not _UNPADDED.search(line) for line in timings)
 
 
 def read(source: Source, options: ReadOptions) -> Document:
     notes = [AUTOMATIC._replace(message=f"captions are often made by a program, and {AUTOMATIC.message}")]
-    cues = _without_repeats(_cues(source, options), notes)
-    said = _speeches(cues)
-    if not said:
-        raise InputError("no cue has any text.", source)
-    own_cues, names, pieces = zip(*said, strict=True)
-    line, start, end = (np.array([cue[at] for cue in own_cues]) for at in range(3))
-    texts = list(map(" ".join, pieces))
-    return talk_document(
-        source, options, notes, one_spelling_each(names, notes), text=texts, start=start, end=end, line=line
-    )
+    return talk_document(source, options, notes, speeches(source, options, notes))
 
 
-def _cues(source: Source, options: ReadOptions) -> list[_Cue]:
+def _cues(source: Source, options: ReadOptions, notes: list[Note]) -> list[_Cue]:
     """The cues that have text, in order of time."""
     lines, cues, in_cue = source.lines(options.encoding), list[_Cue](), False
+    unpadded, comments = any(_UNPADDED.search(line) for line in lines if _TIMING.match(line)), {}
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         opens_block = not lines[number - 2].strip()
         if timing := _TIMING.match(line):
-            cues.append(_Cue(number, _seconds(timing[1]), _seconds(timing[2]), []))
+            cues.append(_Cue(number, _seconds(timing[1], unpadded), _seconds(timing[2], unpadded), []))
             in_cue = True
         elif _LIKE_A_TIMING.match(line):
             raise InputError("a cue's times are written as in '00:01:02.500 --> 00:01:04.000'.", source, number)
         elif "-->" in following and (line.strip().isdigit() or opens_block):
             continue  # The next cue's number or name.
-        elif _NO_CUE.match(line) and opens_block:
-            in_cue = False
-        elif in_cue:
+        elif not in_cue or (_NO_CUE.match(line) and opens_block):
+            in_cue, comments[number] = False, re.sub("^(WEBVTT|NOTE)", "", line).strip()
+        else:
             text = html.unescape(_STYLING.sub("", _WORD_TIME.sub("", line)))
             cues[-1].lines.extend(part.strip() for part in text.split("\\N") if part.strip())
     if not cues:
         raise InputError("its cues cannot be read. Each starts as in '00:01:02.500 --> 00:01:04.000'.", source)
+    comments = {number: line for number, line in comments.items() if line}
+    notes += left_out("not speech", "text outside the cues was left out.", comments.values(), list(comments))
+    if 3 * sum("<u>" in "".join(cue.lines) for cue in cues) > len(cues) and "underline" not in options.marks:
+        for cue in cues:  # WhisperX shows a line again and again, with the word that is being said underlined.
+            cue.lines[:] = [_HIGHLIGHT.sub("", line) for line in cue.lines]
     return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)
 
 
-def _seconds(time: str) -> float:
-    *_, hours, minutes, seconds, fraction = "0", *re.split("[:.,]", time)
-    return (1000 * (3600 * int(hours) + 60 * int(minutes) + int(seconds)) + int(fraction.ljust(3, "0"))) / 1000
+def _seconds(time: str, unpadded: bool) -> float:
+    clock, fraction = re.split("[.,]", time)
+    return seconds(f"{clock}.{fraction.zfill(3) if unpadded else fraction}")
 
 
 def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:
@@ -89,13 +89,20 @@ def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:
     rolling = [cue.line for cue, count in zip(cues, repeats, strict=False) if count]
     if 3 * len(rolling) < len(cues) - 1 or sum(repeats) < 3:
         return cues
-    notes += noted("rolling captions", "words that a cue repeats from the one before were counted once.", rolling)
-    kept = []
+    kept, repeated = list[_Cue](), []
     for cue, count in zip(cues, repeats, strict=True):
+        if count:
+            text = _VOICE.sub("", " ".join(" ".join(cue.lines).split()[:count]))
+            repeated.append(text[label.end() :] if (label := find_label(text)) else text)
         lines: list[str] = []
         for words in map(str.split, cue.lines):
             lines, count = [*lines, " ".join(words[count:])], max(0, count - len(words))
-        kept.append(cue._replace(lines=list(filter(None, lines))))
+        if any(lines):
+            kept.append(cue._replace(lines=list(filter(None, lines))))
+        else:
+            kept[-1] = kept[-1]._replace(end=cue.end)
+    message = "words that a cue repeats from the one before were counted once."
+    notes += left_out("rolling captions", message, repeated, rolling)
     return kept
 
 
@@ -110,17 +117,18 @@ def _repeated_words(before: _Cue, cue: _Cue) -> int:
     return 0
 
 
-def _speeches(cues: list[_Cue]) -> list[tuple[_Cue, str, list[str]]]:
+def speeches(source: Source, options: ReadOptions, notes: list[Note]) -> list[Said]:
     """Each speaker's lines in each cue. A cue without a name goes on with the speaker before."""
+    cues = _without_repeats(_cues(source, options, notes), notes)
     lines = [(cue, line) for cue in cues for line in cue.lines]
     labels = [find_label(line) for _, line in lines]
     speakers = speakers_of(labels)
-    firsts = [_ZOOM_NAME.match(cue.lines[0]) for cue in cues if cue.lines]
+    firsts = [_ZOOM_NAME.match(cue.lines[0]) for cue in cues]
     all_named = 10 * sum(map(bool, firsts)) >= 9 * len(firsts)  # Then "Ruiz, Ana (she/her)" is a name too.
     uses = Counter(found[1] for found in firsts if found)
     phrases = {name for name, count in uses.items() if count == 1 and len(name.split()) > 2 and name[1:].islower()}
     voiced = any("<v" in line and _VOICE.search(line) for _, line in lines)
-    said: list[tuple[_Cue, str, list[str]]] = []
+    said: list[Said] = []
     name = UNKNOWN
     for (cue, line), label in zip(lines, labels, strict=True):
         first = line is cue.lines[0]
@@ -137,7 +145,7 @@ def _speeches(cues: list[_Cue]) -> list[tuple[_Cue, str, list[str]]]:
         for new, text in zip(parts[::2], parts[1::2], strict=True):
             name = new or name
             if text := text.strip():
-                if not said or said[-1][0] is not cue or said[-1][1] != name:
-                    said.append((cue, name, []))
-                said[-1][2].append(text)
+                if not said or (said[-1].line, said[-1].name) != (cue.line, name):
+                    said.append(Said(cue.line, name, [], cue.start, cue.end))
+                said[-1].pieces.append(text)
     return said

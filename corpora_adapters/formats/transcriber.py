@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from math import isfinite
 from xml.etree.ElementTree import Element
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.files.xml import parse_xml
 from corpora_adapters.formats.talk import UNKNOWN, noted
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document
+from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
+from corpora_adapters.language.tokeniser import words_in
 from corpora_adapters.options import ReadOptions
 
 __all__ = ["read", "recognises"]
+
+_POINT = "instantaneous"
 
 
 @dataclass
@@ -42,10 +45,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    lines: dict[Element, int] = {}
-    root = parse_xml(source, lines)
-    if root.tag != "Trans":
-        raise InputError(f"not a Transcriber file: its root is <{root.tag}>, not <Trans>.", source)
+    root, lines = xml_root(source, "Trans", "a Transcriber file")
     names: dict[str, str] = {}
     people: dict[str, dict[str, str]] = {}
     for speaker in root.iterfind("Speakers/Speaker"):
@@ -58,8 +58,12 @@ def read(source: Source, options: ReadOptions) -> Document:
         for said in (said for said in _speeches(turn, open_languages, source, lines) if said.words):
             name = names.get(said.speaker, said.speaker)
             tiers.setdefault(name, Tier(name, name, is_speech=True)).annotations.append(said.annotation())
-    remarks = [lines[one] for one in root.iter() if one.tag in ("Event", "Comment") and one.get("type") != "language"]
-    notes = noted("remark", "comments, and events other than those of language, were left out.", remarks)
+    events = [one for one in root.iter() if one.tag in ("Event", "Comment")]
+    remarks = {one: one.get("desc", "") for one in events if one.get("type") != "language"}
+    message = "comments, and events other than those of language, were left out."
+    notes = left_out("remark", message, remarks.values(), [lines[one] for one in remarks])
+    points = [lines[one] for one in events if one not in remarks and one.get("extent", _POINT) == _POINT]
+    notes += noted("untranscribed speech", "an instantaneous event of language covers no word, and tags none.", points)
     return tiers_document(list(tiers.values()), source, options, notes, people=people)
 
 
@@ -85,14 +89,15 @@ def _speeches(
             language, extent = element.get("desc", "").strip(), element.get("extent")
             if extent in ("begin", "end"):
                 open_languages[said.speaker] = language if extent == "begin" else ""
-            elif extent == "previous" and said.tags:
-                said.tags[-1] = language
+            elif extent == "previous" and said.words:  # Punctuation may stand between.
+                before = reversed(range(len(said.words))[-5:])
+                said.tags[next((at for at in before if words_in(said.words[at])), -1)] = language
             elif extent == "next":
                 for_next = language
         for word in (text or "").split():
             together[-1].words.append(word)
             together[-1].tags.append(for_next or open_languages.get(together[-1].speaker, ""))
-            for_next = ""
+            for_next = "" if for_next and words_in(word) else for_next
     yield from _ended(together, _seconds(turn, "endTime", source, lines))
 
 

@@ -4,13 +4,11 @@ import re
 from math import isfinite, nan
 from typing import Any
 
-import numpy as np
-
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.table.json_text import LINE, json_values
-from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, noted, talk_document
+from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, noted, talk_document
 from corpora_adapters.options import ReadOptions
 
 __all__ = ["read", "recognises"]
@@ -39,19 +37,13 @@ def read(source: Source, options: ReadOptions) -> Document:
         if not isinstance(segment, dict) or not isinstance(segment.get("text"), str):
             raise InputError('a segment has no "text".', source, (segment if isinstance(segment, dict) else top)[LINE])
     empty = [segment[LINE] for segment in segments if not segment["text"].strip()]
-    if not (segments := [segment for segment in segments if segment["text"].strip()]):
-        raise InputError("no segment has any text.", source)
-    start, end = np.array([_times(segment, source) for segment in segments]).T
-    document = talk_document(
-        source,
-        options,
-        [AUTOMATIC, *noted("empty segment", "a segment with no text was left out.", empty)],
-        [_plain(segment.get("speaker") or UNKNOWN) for segment in segments],
-        text=[_plain(segment["text"]) for segment in segments],
-        start=start,
-        end=end,
-        line=np.array([segment[LINE] for segment in segments]),
-    )
+    said = [
+        Said(one[LINE], _plain(one.get("speaker") or UNKNOWN), [_plain(one["text"])], *_times(one, source))
+        for one in segments
+        if one["text"].strip()
+    ]
+    notes = [AUTOMATIC, *noted("empty segment", "a segment with no text was left out.", empty)]
+    document = talk_document(source, options, notes, said)
     if isinstance(top.get("language"), str):  # What the model heard first. It says nothing of any word.
         document.conversations = {"conversation": [source.label], "detected_language": [_plain(top["language"])]}
     return document

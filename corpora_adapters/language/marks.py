@@ -1,4 +1,4 @@
-"""The transcriber's own marks of language: ``<eng>…</eng>``, ``[en …]``, ``word@s:eng``, and those a user describes."""
+"""Transcribers' marks of language: ``<eng>…</eng>``, ``[en …]``, ``[en] …``, ``word@s:eng``, and a user's own."""
 
 import re
 from collections import defaultdict
@@ -22,6 +22,7 @@ STYLES = {"italics": "i", "bold": "b", "underline": "u"}
 _WORD = r"[\w'’:-][\w'’:+\[\]()↑↓-]{0,59}"
 _AT_S = regex.compile(rf"(?<![\w'’:-])(?P<said>{_WORD})@(?P<tag>s:[\w&+]{{2,40}}|s)(?!\w|\.\w)")
 _BRACKET = re.compile(r"\[(?P<tag>[A-Za-z]{2,3})(?::\s?|\s)(?P<said>[^\[\]\0]{1,2000})\]")
+_PRECODE = re.compile(r"(?<![^\s\0])\[(?:- ?)?(?P<tag>\w{1,12})\]")
 _ELEMENT = re.compile(r"(?<!<)<(?P<close>/?)(?P<name>[^\W\d][\w:-]{0,30})(?P<rest>[ .=][^<>\0]{0,100})?>")
 _ATTRIBUTE = re.compile(r"(?:^[ =]|lang=)[\"']?([\w-]+)[\"']?\s*$")
 _LANG = re.compile(r"\blang=[\"']?([\w-]+)")
@@ -69,6 +70,9 @@ def find_marks(text: str, options: ReadOptions, notes: list[Note], *, spoken: bo
     if "</" in text or (spoken and "<" in text):
         text = _masked(text, list(_elements(text, spans, options.tags, notes)))
     if spoken and "[" in text:
+        precodes = _precodes(text, options.tags, notes)
+        spans += [_span(one.end(), end, one["tag"], options.tags) for one, end in precodes]
+        text = _masked(text, [(*one.span(), " ") for one, _ in precodes])
         found = _language_brackets(text, options.tags, notes)
         spans += [_span(*one.span("said"), one["tag"], options.tags) for one in found]
         text = _masked(text, [mask for one in found for mask in _markup(one, " ")])
@@ -153,6 +157,32 @@ def _tag_of(element: re.Match[str], meanings: Mapping[str, str]) -> str | None:
         return name
     meaning = None if _HTML.fullmatch(name.lower()) else interpret(name)
     return name if meaning and meaning.kind in ("word", "mixed", "name") else None
+
+
+def _precodes(text: str, meanings: Mapping[str, str], notes: list[Note]) -> list[tuple[re.Match[str], int]]:
+    """Each ``[Sp]`` that gives the language of what follows, and where that ends: at the next, or with its utterance.
+
+    Unless the user names them, it takes two languages, each followed by words that are common in it.
+    """
+    found = list(_PRECODE.finditer(text))
+    codes = {tag for tag in {one["tag"] for one in found} if names_a_language(tag, meanings)}
+    found, said = [one for one in found if one["tag"] in codes], defaultdict(list)
+    limits = [*(one.start() for one in found[1:]), len(text)]
+    precodes = [
+        (one, one.end() + len(text[one.end() : end].partition(BREAK)[0]))
+        for one, end in zip(found, limits, strict=False)
+    ]
+    if any(_is_given(code, meanings) for code in codes):
+        return precodes
+    for one, end in precodes[:1000]:
+        said[(interpret(one["tag"]) or _UNTAGGED).language] += words_of(text[one.end() : end])
+    if len(said) < 2 or 2 * len(found) <= text.count("["):
+        return []
+    if all(language and commonness(words, language) >= 4.3 for language, words in said.items()):
+        return precodes
+    advice = f"If it gives a language, give {argument('tags', {found[0]['tag']: 'LANGUAGE'})}."
+    notes.append(Note("possible mark", f"{found[0][0]} was not read as a mark. {advice}", times=len(found)))
+    return []
 
 
 def _language_brackets(text: str, meanings: Mapping[str, str], notes: list[Note]) -> list[re.Match[str]]:

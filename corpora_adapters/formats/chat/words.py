@@ -24,7 +24,7 @@ __all__ = ["WORD", "Words", "find_words", "parse_item"]
 
 # What an item can be. Those from PRECODE on are in square brackets.
 SIGN, WORD, WITHHELD, UNCLEAR, FRAGMENT, PAUSE, OPENING, CLOSING = range(8)
-PRECODE, POSTCODE, LANGUAGE, RETRACING, EXCLUSION, REPLACEMENT, COMMENT = range(8, 15)
+PRECODE, POSTCODE, LANGUAGE, RETRACING, EXCLUSION, REPLACEMENT, SPELLING, COMMENT = range(8, 16)
 _ROLE_OF_CODE = {"[+ ": POSTCODE, "[@s": LANGUAGE, "[/": RETRACING, "[e]": EXCLUSION, "[: ": REPLACEMENT}
 _ROLE_OF_WORD = {"www": WITHHELD} | dict.fromkeys(["xxx", "yyy", "xx", "yy"], UNCLEAR)
 _ROLE_OF_SIGN = {"<": OPENING, ">": CLOSING}
@@ -89,6 +89,8 @@ def parse_item(item: str) -> Item:
 def _parse_code(code: str) -> Item:
     if precode := _PRECODE.fullmatch(code):
         return Item(PRECODE, marker=precode[1])
+    if spelling := re.fullmatch(r"\[% spelt (\S*\d\S*)\]", code):  # How dialogcs writes a word with digits.
+        return Item(SPELLING, spelling[1])
     role = next((role for start, role in _ROLE_OF_CODE.items() if code.startswith(start)), COMMENT)
     marker = _MARKER.search(code.replace(" ", "")) if role == LANGUAGE else None
     unspoken = count_words([code]) if role in (REPLACEMENT, COMMENT) else 0
@@ -120,6 +122,7 @@ def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     for code in np.flatnonzero(role == LANGUAGE):  # Inner codes come first, and a word's own marker wins.
         span = marker[first[code] : last[code] + 1]
         span[span == 0] = marker[code]
+    form[last[role == SPELLING]] = form[role == SPELLING]
     entries = np.ones(len(role), dtype=int)
     replacements = np.flatnonzero(role == REPLACEMENT)
     entries[last[replacements]] = [max(1, len(text.split())) for text in texts[form[replacements]]]

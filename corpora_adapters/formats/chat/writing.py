@@ -46,9 +46,21 @@ def _file(conversation: Conversation) -> str:
         lines.append(f"@Media:\t{conversation.media if ',' in conversation.media else conversation.stem + ', audio'}")
     if conversation.automatic:
         lines.append(_AUTOMATIC)
-    for said in conversation.said:
+    for said in _without_self_overlap(conversation.said):
         lines += _tiers(said, codes[said.speaker], languages[0] if languages else "untagged")
     return "\n".join([*lines, "@End", ""])
+
+
+def _without_self_overlap(utterances: list[Said]) -> list[Said]:
+    """In CHAT nobody overlaps themselves, so an utterance ends when its speaker's next begins, or else has no times."""
+    trimmed, next_start = [], dict[str, int]()
+    for said in reversed(utterances):
+        if said.start is not None and said.end is not None:
+            end = min(said.end, next_start.get(said.speaker, said.end))
+            next_start[said.speaker] = min(said.start, end)
+            said = said._replace(end=end) if end > said.start else said._replace(start=None, end=None)
+        trimmed.append(said)
+    return trimmed[::-1]
 
 
 def _tiers(said: Said, code: str, default: str) -> list[str]:
@@ -57,7 +69,7 @@ def _tiers(said: Said, code: str, default: str) -> list[str]:
     own = {word.label for _, word in spoken if word.kind == "word"}
     usual = own.pop() if len(own) == 1 else default
     items = [f"[- {usual}]"] if usual != default else []
-    items += [form + _marker(word, usual) for form, word in spoken] or ["www" if said.withheld else "xxx"]
+    items += [_item(form, word, usual) for form, word in spoken] or ["www" if said.withheld else "xxx"]
     items.append(next((sign for sign in "?!" if sign in said.text[-3:]), "."))
     in_full = _letters(said.text) in (_letters(form for form, _ in spoken), _letters(items))
     if said.start is not None:
@@ -79,6 +91,13 @@ def _double_tag(word: Word) -> str:
     """The source's own ``eng&spa`` or ``eng+spa``, if the word is still ambiguous or mixed."""
     tag = word.tag if isinstance(word.tag, str) else ""
     return tag if word.kind == ("mixed" if "+" in tag else "ambiguous") and _TWO_LANGUAGES.fullmatch(tag) else ""
+
+
+def _item(form: str, word: Word, usual: str) -> str:
+    """CHAT has digits only for tones, so ``mp3`` is written ``mp [% spelt mp3]``."""
+    if not re.search("[0-9]", form) or word.label in ("yue", "zho", "nan", "hak"):
+        return form + _marker(word, usual)
+    return f"{_form(re.sub('[0-9]', '', form)).rstrip('_-')}{_marker(word, usual)} [% spelt {form}]"
 
 
 def _marker(word: Word, usual: str) -> str:

@@ -10,11 +10,11 @@ from math import inf, isnan, nan
 from xml.etree.ElementTree import Element
 
 from corpora_adapters import limits
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.files.xml import parse_xml
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document
+from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
 from corpora_adapters.formats.tiers.model import covering
 from corpora_adapters.options import ReadOptions
 
@@ -28,10 +28,7 @@ _PER_SECOND = {"milliseconds": 1000, "PAL-frames": 25, "NTSC-frames": 30000 / 10
 
 def read(source: Source, options: ReadOptions) -> Document:
     notes: list[Note] = []
-    lines: dict[Element, int] = {}
-    root = parse_xml(source, lines)
-    if root.tag != "ANNOTATION_DOCUMENT":
-        raise InputError(f"not an ELAN file: its root is <{root.tag}>, not <ANNOTATION_DOCUMENT>.", source)
+    root, lines = xml_root(source, "ANNOTATION_DOCUMENT", "an ELAN file")
     timed = root.find(f"HEADER/PROPERTY[@NAME='{UNTIMED}']") is None or root.find("HEADER/MEDIA_DESCRIPTOR") is not None
     document = tiers_document(_tiers(root, source, lines, notes), source, options, notes, timed=timed)
     document.languages = [language.get("LANG_ID", "") for language in root.iterfind("LANGUAGE")]
@@ -60,12 +57,12 @@ def _tiers(root: Element, source: Source, lines: dict[Element, int], notes: list
             raise InputError(message, source, lines[element])
         if lost := _fill(tier, element, slots, known, lines):
             message = f"an annotation on {name!r} refers to a time or a parent that is not there, and was left out."
-            notes.append(Note("broken annotation", message, lost[0], len(lost)))
+            notes += left_out("broken annotation", message, ["".join(one.itertext()) for one in lost], [lines[lost[0]]])
         tiers.append(tier)
         pending += [(child, tier) for child in below.pop(name, [])]
     for element in (element for orphans in below.values() for element in orphans):
         message = f"the tier {element.get('TIER_ID')!r} has no parent {element.get('PARENT_REF')!r}, and was left out."
-        notes.append(Note("broken tier", message, lines[element]))
+        notes += left_out("broken tier", message, [" ".join(element.itertext())], [lines[element]])
     return tiers
 
 
@@ -92,8 +89,8 @@ def _fill(
     slots: dict[str | None, tuple[float, float]],
     known: dict[str | None, Annotation],
     lines: dict[Element, int],
-) -> list[int]:
-    """Give the tier its annotations. Returns the lines of those that cannot be placed."""
+) -> list[Element]:
+    """Give the tier its annotations. Returns those that cannot be placed."""
     lost, items = [], element.findall("ANNOTATION/*")
     steps = _steps(items)
     for item, step in zip(items, steps, strict=True):
@@ -104,7 +101,7 @@ def _fill(
         elif start and end:
             annotation = Annotation(value, lines[item], start[0], end[0], (start[1], step))
         else:
-            lost.append(lines[item])
+            lost.append(item)
             continue
         if item.get("LANG_REF", "und") not in ("und", tier.language):
             annotation.stretches = ((0, len(value), item.get("LANG_REF", "")),)

@@ -6,45 +6,40 @@ stretch between rules (``---``) or ``#`` headings.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from math import nan
 from typing import NamedTuple
 
-import numpy as np
-import pyarrow as pa
-
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.plain.columns import lengthened_words, with_colons
-from corpora_adapters.formats.plain.labels import (
-    CLOCK,
-    EXTRACT,
-    FIELDS,
-    LINE_NUMBER,
-    find_label,
-    one_spelling_each,
-    speakers_of,
+from corpora_adapters.formats.plain.headings import BREAK, find_headings
+from corpora_adapters.formats.plain.labels import CLOCK, FIELDS, LINE_NUMBER, Label, find_label, speakers_of
+from corpora_adapters.formats.plain.translations import (
+    Line,
+    Spoken,
+    explicit_role,
+    names_translations,
+    part_translations,
+    settle_roles,
 )
-from corpora_adapters.formats.plain.translations import Line, Spoken, explicit_role, part_translations, settle_roles
-from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, noted, talk_document
+from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, noted, seconds, talk_document
 from corpora_adapters.language.notation import Notation
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.sheets.times import parse_times
 from corpora_adapters.speakers.names import folded
 
 __all__ = ["is_transcript", "lines_document", "read", "recognises"]
 
-_BREAK = re.compile(rf"([-=_*~] ?){{3,}}+$|#{{1,6}} |={{2,}} .* ={{2,}}$|(?=[A-Z]){EXTRACT}\s*+(?:$|[:.(\[–-])")
 _ASIDE = re.compile(rf"\[[^\[\]]*\]|\([^()]*\)|\(\([^()]*\)\)|{CLOCK}|[@%]\w+:.*")
 _MISTYPED = re.compile(r"(?P<name>\w[^;:\t]{0,39}?)(?:\s*;|\s+[-–—]+(?=\s)|\t)\s*")
 _NUMBER = re.compile(rf"(?:[\[{{]{CLOCK}[\]}}]\s*)?(?:{LINE_NUMBER}|\d{{1,6}}$)")
 _DIARISED = re.compile(r"SPEAKER_\d\d")
 _NOTES = {
-    "not speech": "a heading or remark on a line of its own was left out.",
     "continued line": "a line without a name was joined to the utterance above it.",
     "name without a colon": "a speaker's name before ';', a dash or a tab started an utterance.",
     "possible speaker": "words before a colon were joined to the line above. If they are a name, give each a capital.",
-    "translation": "text under or after an utterance was read as its translation or gloss (`unnamed_lines=`).",
 }
 
 
@@ -73,37 +68,42 @@ def read(source: Source, options: ReadOptions) -> Document:
     return lines_document(source.lines(options.encoding), source, options, [])
 
 
-def lines_document(lines: Sequence[str], source: Source, options: ReadOptions, notes: list[Note]) -> Document:
-    """The transcript in these lines, which are numbered from 1."""
+def lines_document(
+    lines: Sequence[str], source: Source, options: ReadOptions, notes: list[Note], listed: Collection[int] = ()
+) -> Document:
+    """The transcript in these lines, which count from 1. Those ``listed`` are numbered by the program."""
     found: dict[str, list[int]] = defaultdict(list)
-    turns, numbered = _turns(with_colons(lines), options, found)
+    turns, numbered = _turns(with_colons(lines), source, options, found, listed)
     if not turns:
         raise InputError("no line starts with a speaker's name and a colon, as in 'Ana: hola'.", source)
     spoken = [one for turn in turns for one in turn.spoken]
     if options.unnamed_lines != "speech":
         part_translations(spoken, asked=bool(options.unnamed_lines), source=source)
     settle_roles(spoken, numbered=numbered, given=options.unnamed_lines, source=source)
-    for line in (line for one in spoken for line in one.under):
+    under = [line for one in spoken for line in one.under]
+    for line in (line for line in under if line.role == "text"):
         label = find_label(line.text)
         doubtful = label and len(label["name"].split()) <= 5 and label[0][-1].isspace()
-        topic = "translation" if line.role != "text" else "possible speaker" if doubtful else "continued line"
-        found[topic].append(line.number)
+        found["possible speaker" if doubtful else "continued line"].append(line.number)
+    asides, rendered = found["not speech"], [line for line in under if line.role != "text"]
+    message = "a heading or remark on a line of its own was left out."
+    notes += left_out("not speech", message, [lines[number - 1] for number in asides], asides)
     notes += [note for topic, message in _NOTES.items() for note in noted(topic, message, found[topic])]
+    message = "text under or after an utterance was read as its translation or gloss (`unnamed_lines=`)."
+    notes += left_out("translation", message, [line.text for line in rendered], [line.number for line in rendered])
 
-    columns: dict[str, object] = {"text": [_joined(turn, "text") for turn in turns]}
-    columns["line"] = np.array([turn.line for turn in turns])
-    for role in ("translation", "gloss") if found["translation"] else ():
+    columns: dict[str, object] = {}
+    for role in ("translation", "gloss") if rendered else ():
         if any(texts := [_joined(turn, role) or None for turn in turns]):
             columns[role] = texts
-    if any(clocks := [turn.clock for turn in turns]):
-        columns["start"] = parse_times(pa.array(clocks, pa.string()), minutes_first=True).seconds
     if turns[-1].part:
         message = "a rule or a # heading starts a new conversation."
         notes.append(Note("conversations split", message, times=turns[-1].part))
         columns["conversation"] = [f"{source.label}:{turn.part + 1}" for turn in turns]
     if _DIARISED.fullmatch(turns[-1].name):
         notes.append(AUTOMATIC)
-    return talk_document(source, options, notes, one_spelling_each([turn.name for turn in turns], notes), **columns)
+    said = [Said(one.line, one.name, [_joined(one, "text")], seconds(one.clock) if one.clock else nan) for one in turns]
+    return talk_document(source, options, notes, said, **columns)
 
 
 def _joined(turn: _Turn, role: str) -> str:
@@ -115,17 +115,33 @@ def _joined(turn: _Turn, role: str) -> str:
     return " ".join(pieces).strip()
 
 
-def _turns(lines: Sequence[str], options: ReadOptions, found: dict[str, list[int]]) -> tuple[list[_Turn], bool]:
+def _speakers(
+    filled: list[tuple[int, str, Label]], notation: Notation, source: Source, options: ReadOptions
+) -> set[str]:
+    """The labels that name speakers, given each line's number, raw text and label."""
+    labels = [label for _, _, label in filled]
+    speakers = speakers_of(labels, lengthening=notation.analytic)
+    if notation.analytic:
+        speakers -= lengthened_words([line for _, line, _ in filled], labels, speakers)
+    named = [(label["name"], Spoken(number, label.string[label.end() :])) for number, _, label in filled if label]
+    return {name for name in speakers if not names_translations(name, named, options.unnamed_lines, source)}
+
+
+def _turns(
+    lines: Sequence[str], source: Source, options: ReadOptions, found: dict[str, list[int]], listed: Collection[int]
+) -> tuple[list[_Turn], bool]:
     """The lines gathered under their speakers, and whether they are numbered. ``found`` gains lines to note."""
-    filled = [(number, line, find_label(line)) for number, raw in enumerate(lines, 1) if (line := raw.strip())]
+    stripped = [line.strip() for line in lines]
+    labels = [None if BREAK.match(line) else find_label(line) for line in stripped]
+    for at in find_headings(stripped, labels):
+        labels[at] = None
+    filled = [(at + 1, line, labels[at]) for at, line in enumerate(stripped) if line]
     said = [line[label.end() :] if label else line for _, line, label in filled]
     notation = Notation.of(said, brackets=options.brackets)
-    labels = [label for _, _, label in filled]
-    speakers = {name for name in speakers_of(labels, lengthening=notation.analytic) if not explicit_role(f"{name}:")[0]}
-    if notation.analytic:
-        speakers -= lengthened_words([lines[number - 1] for number, _, _ in filled], labels, speakers)
-    named = [label for label in labels if label and label["name"] in speakers]
-    numbered = 5 * sum(bool(label["number"] or label["later_number"]) for label in named) > 4 * len(named)
+    speakers = _speakers([(number, lines[number - 1], label) for number, _, label in filled], notation, source, options)
+    named = [(number, label) for number, _, label in filled if label and label["name"] in speakers]
+    numbers = sum(bool(label["number"] or label["later_number"] or number in listed) for number, label in named)
+    numbered = 5 * numbers > 4 * len(named)
     known = set(map(folded, speakers))
     turns: list[_Turn] = []
     part, speaking = 0, False
@@ -143,11 +159,12 @@ def _turns(lines: Sequence[str], options: ReadOptions, found: dict[str, list[int
             turns.append(_Turn(number, part, slip["name"], None, [Spoken(number, line[slip.end() :])]))
             found["name without a colon"].append(number)
             speaking = True
-        elif _BREAK.match(line):
+        elif BREAK.match(line):
             part, speaking = part + 1 if speaking else part, False
+            found["not speech"] += [number] if any(map(str.isalpha, line)) else []
         elif not speaking or (not role and (heading or not line or (_ASIDE.fullmatch(line) and not overlapping))):
             found["not speech"].append(number)
-        elif not role and (own_number or not turns[-1].spoken[-1].text):
+        elif not role and (own_number or number in listed or not turns[-1].spoken[-1].text):
             turns[-1].spoken.append(Spoken(number, line))
             found["continued line"].append(number)
         else:

@@ -4,36 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from corpora_adapters.errors import Note
+from corpora_adapters.formats.talk import name_key
 from corpora_adapters.speakers.names import folded
 
-__all__ = [
-    "CLOCK",
-    "EXTRACT",
-    "FIELDS",
-    "LINE_NUMBER",
-    "Label",
-    "find_label",
-    "is_name",
-    "one_spelling_each",
-    "speakers_of",
-]
+__all__ = ["CLOCK", "FIELDS", "LINE_NUMBER", "Label", "find_label", "is_name", "speakers_of"]
 
 Label = re.Match[str] | None
 """Its groups are ``name``, a line's ``number`` or ``later_number``, and a time ``before`` or ``after`` the name."""
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 LINE_NUMBER = r"\d{1,6}[.)]?(?:\s*+(?:→|->|=>))?\s++"
-EXTRACT = r"(?i:extract|excerpt|extracto|extrait|ausschnitt|fragmento?) \d{1,3}[a-z]?"
 FIELDS = re.compile(
-    r"(title|date|time|place|location|setting|topic|subject|duration|length|file|filename|recording|recorded|"
-    r"participants|speakers|languages?|transcri(ber|bed by|ption|pt)|notes?|comments?|source|project|author|"
-    r"licen[cs]e|version|exported|context|translation|trans|gloss|traducción|übersetzung|traduction|"
-    r"título|fecha|lugar|nota|participantes|hablantes|informantes|idiomas?|lenguas?|duraci[oó]n|grabaci[oó]n|"
-    r"transcripci[oó]n|contexto|titre|lieu|durée|locuteurs|langues?|enregistrement|contexte|"
-    rf"datum|ort|titel|dauer|thema|sprachen?|aufnahme|teilnehmende|beteiligte|nb|{EXTRACT})"
+    r"title|date|place|location|setting|topic|context|file|participants|languages?|transcri(ber|bed by)|notes?|"
+    r"comments?|título|fecha|lugar|nota|participantes|hablantes|idiomas?|lieu|locuteurs|langues?|datum|ort|sprachen?"
 )
-"""The words, in lower case, that stand before a colon in a heading and not for a speaker."""
+"""Labels, in lower case, whose values may look like speech. One is a heading only where it is rare."""
 
 _NUMBERED = rf"{LINE_NUMBER}(?![:：]|[\[(]{CLOCK}[\])]\s*+[:：])"  # In "1 (0:02): sí", 1 is the speaker.
 _LABEL = re.compile(
@@ -77,9 +62,8 @@ def speakers_of(labels: Sequence[Label], *, lengthening: bool = False) -> set[st
         found = list(filter(_is_spaced, found))
     uses = Counter(label["name"] for label in found)
     common = {name for name, count in uses.items() if count > max(2, len(found) / 10)}
-    for name in list(uses):
-        if FIELDS.fullmatch(folded(name)) and not (name in common and folded(name) in ("subject", "author")):
-            del uses[name]
+    for name in [name for name in uses if FIELDS.fullmatch(folded(name)) and uses[name] <= max(1, len(found) / 20)]:
+        del uses[name]
     named = set(filter(is_name, uses))
     if 2 * sum(uses[name] for name in named) <= uses.total():  # This transcriber does not use capitals.
         named |= {name for name, count in uses.items() if len(name.split()) <= (3 if count > 1 else 1)}
@@ -89,26 +73,9 @@ def speakers_of(labels: Sequence[Label], *, lengthening: bool = False) -> set[st
     elif not lengthening:
         named |= {name for name, count in uses.items() if len(name.split()) == 1 and count > max(1, len(found) / 20)}
     named |= {name for name in uses if (kin := _RELATIVE.fullmatch(name.strip())) and (kin[1] or kin[2]) in named}
-    known = set(map(_key, named | (common & uses.keys())))
-    return {name for name in {label["name"] for label in labels if label} if _key(name) in known}
+    known = set(map(name_key, named | (common & uses.keys())))
+    return {name for name in {label["name"] for label in labels if label} if name_key(name) in known}
 
 
 def _is_spaced(label: re.Match[str]) -> bool:
     return label[0][-1].isspace() or label.end() == len(label.string)
-
-
-def _key(name: str) -> str:
-    return folded(name).rstrip(" .-–—_") or name
-
-
-def one_spelling_each(names: Sequence[str], notes: list[Note]) -> list[str]:
-    """The names with ``NUria`` and ``Nuria-`` as ``Nuria``: each in its commonest spelling, or else its plainest."""
-    uses = Counter(names)
-    usual: dict[str, str] = {}
-    for name in sorted(uses, key=lambda name: (-uses[name], len(name), not name.istitle())):
-        usual.setdefault(_key(name), " ".join(name.split()))
-    spelt = {name: usual[_key(name)] for name in uses}
-    if changes := [f"{old!r} as {new!r}" for old, new in spelt.items() if old.split() != new.split()]:
-        message = f"names that are nearly alike were read as one: {', '.join(changes[:5])}."
-        notes.append(Note("spelling", message, times=len(changes)))
-    return [spelt[name] for name in names]

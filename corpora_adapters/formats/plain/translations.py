@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.language.commonness import commonness, words_of
 
-__all__ = ["Line", "Spoken", "explicit_role", "part_translations", "settle_roles"]
+__all__ = ["Line", "Spoken", "explicit_role", "names_translations", "part_translations", "settle_roles"]
 
 _LABELLED = re.compile(
     r"(?i)%?(?:(?P<gloss>gloss|gls)|translation|trans|traducción|übersetzung|traduction|"
@@ -21,6 +22,8 @@ _CODE_NAMES = re.compile(
 )
 _TARGETS = ("eng", "spa", "fra", "deu")
 _RUNNING_TEXT = 4.3
+_DOUBT = "many lines without a name, such as this one, may be translations or may be speech in another language."
+_ASK = 'Give `unnamed_lines="speech"` or `unnamed_lines="translation"`, or start each translation with "Translation:".'
 
 
 @dataclass(slots=True)
@@ -49,6 +52,22 @@ def explicit_role(text: str) -> tuple[str | None, str]:
     return "gloss" if _GLOSS_CODE.search(text) and _CODE_NAMES.search(text) else None, text
 
 
+def names_translations(name: str, lines: list[tuple[str, Spoken]], given: str | None, source: Source) -> bool:
+    """Whether a label such as ``Translation`` is no speaker. ``Eng`` is one unless it translates the lines above it.
+
+    ``lines`` are all that have a label, each with that label.
+    """
+    if name.lower() not in ("eng", "english") or not explicit_role(f"{name}:")[0]:
+        return bool(explicit_role(f"{name}:")[0])
+    pairs = [(above, below) for (_, above), (label, below) in pairwise(lines) if label == name]
+    hits = [below for above, below in pairs[:300] if _translates(_words(above.text), _words(below.text), "eng")]
+    if given or 2 * len(hits) <= len(pairs[:300]):
+        return given == "translation"
+    if len({label for label, _ in lines}) > 2 and len(pairs) > 0.45 * len(lines):  # It follows everyone, each time.
+        return True
+    raise InputError(f"{name} may be a speaker, or may translate the line above. {_ASK}", source, hits[0].number)
+
+
 def part_translations(spoken: list[Spoken], *, asked: bool, source: Source) -> None:
     """Take translations off the ends of lines, as in ``qué pena 'what a pity'``, if most lines have one."""
     ending = [(one, found) for one in spoken if (found := _QUOTED_AFTER.search(one.text))]
@@ -62,7 +81,7 @@ def part_translations(spoken: list[Spoken], *, asked: bool, source: Source) -> N
 
 
 def settle_roles(spoken: list[Spoken], *, numbered: bool, given: str | None, source: Source) -> None:
-    """Give every line a role. They are translations if, pair by pair, they put the line above into one language.
+    """Give every line a role. A translation is told by its quotation marks, a gloss above it, or its lack of a number.
 
     Args:
         spoken: All the lines of speech.
@@ -71,7 +90,7 @@ def settle_roles(spoken: list[Spoken], *, numbered: bool, given: str | None, sou
         source: The file, for the message.
 
     Raises:
-        InputError: If many lines are like translations, and many are not.
+        InputError: If only their language is like a translation's, since a speaker who switches gives the same.
     """
     blocks = [(one, lines) for one in spoken if (lines := [line for line in one.under if line.role is None])]
     quoted = sum(bool(_QUOTED.fullmatch(lines[-1].text)) for _, lines in blocks)
@@ -80,6 +99,8 @@ def settle_roles(spoken: list[Spoken], *, numbered: bool, given: str | None, sou
     in_quotes = quoted >= 2 and set_apart and 2 * quoted > len(blocks)
     fewest = 2 if numbered else 3 if set_apart else 5
     target = None if given or in_quotes or len(blocks) < fewest else _target(blocks[:300], fewest, source)
+    if target and not numbered and len(glossed) < len(blocks):
+        raise InputError(f"{_DOUBT} {_ASK}", source, blocks[0][1][-1].number)
     for one, lines in blocks:
         for line in lines:
             if given:
@@ -110,12 +131,7 @@ def _target(blocks: list[tuple[Spoken, list[Line]]], fewest: int, source: Source
         if len(hits) >= fewest and 4 * len(hits) >= 3 * len(pairs):
             return language
         if len(hits) >= 6 and 2 * len(hits) >= len(pairs):
-            raise InputError(
-                "many lines without a name look like translations, as this one does, and many like speech. Start each "
-                'translation with "Translation:", or give `unnamed_lines="speech"` or `unnamed_lines="translation"`.',
-                source,
-                hits[0],
-            )
+            raise InputError(f"{_DOUBT} {_ASK}", source, hits[0])
     return None
 
 

@@ -5,12 +5,13 @@ from collections import Counter
 
 import pandas as pd
 
+from corpora_adapters.building.accounting import count_words, left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import PathLike, Source
 from corpora_adapters.formats.screenplay.classify import classify
 from corpora_adapters.formats.screenplay.cues import parse_cue
-from corpora_adapters.formats.screenplay.lines import Role
+from corpora_adapters.formats.screenplay.lines import Line, Role
 from corpora_adapters.formats.screenplay.script import parse_script
 from corpora_adapters.formats.screenplay.spellings import near_spellings, split_characters
 from corpora_adapters.formats.screenplay.text import text_rows
@@ -18,6 +19,11 @@ from corpora_adapters.options import ReadOptions
 
 __all__ = ["Role", "near_spellings", "read", "recognises", "script_lines", "split_characters"]
 
+_UNSPOKEN = {
+    "action": (Role.ACTION, Role.HEADING, Role.TRANSITION),
+    "direction": (Role.PARENTHETICAL, Role.DIALOGUE),
+    "title or page furniture": (Role.FURNITURE, Role.OTHER),
+}
 _JOINT = re.compile(r" AND |&|/|,")
 
 
@@ -59,6 +65,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     if spoken < 0.12 * len(lines) - 5:
         message = f"only {spoken:,} of {len(lines):,} lines were read as speech. Check with `script_lines`."
         notes.append(Note("little speech", message))
+    notes += _unspoken(lines, [speech.text for speech in silent])
     film = source.label
     utterances: dict[str, list] = {
         "conversation": [f"{film}:{speech.scene}" for speech in speeches],
@@ -89,6 +96,16 @@ def read(source: Source, options: ReadOptions) -> Document:
         },
         notes=notes,
     )
+
+
+def _unspoken(lines: list[Line], nameless: list[str]) -> list[Note]:
+    """Notes that count the words that are not kept. A cue is a name, and is not counted."""
+    notes = left_out("speech with no name", "it was left out.", list(filter(None, nameless)))
+    for topic, roles in _UNSPOKEN.items():
+        own = [line for line in lines if line.role in roles and line.spoken != line.text]
+        if words := count_words(line.text for line in own) - count_words(line.spoken for line in own):
+            notes.append(own[0].note(topic, "it is no speech, and was left out.", len(own))._replace(words=words))
+    return notes
 
 
 def _joint(names: list[str]) -> list[bool]:

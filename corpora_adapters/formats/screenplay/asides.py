@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from itertools import accumulate, pairwise
 
+from corpora_adapters.building.accounting import count_words
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
 
@@ -143,7 +144,8 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
     if len(plain) >= max(3, foreign / 3):
         found += plain
     for lines in found:
-        notes.append(lines[0].note("translation", f"left out {lines[0].spoken[:60]!r}"))
+        note = lines[0].note("translation", f"left out {lines[0].spoken[:60]!r}")
+        notes.append(note._replace(words=count_words(line.text for line in lines)))
         for line in lines:
             line.role, line.spoken = Role.TRANSLATION, ""
 

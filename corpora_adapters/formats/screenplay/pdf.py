@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.screenplay.lines import Cell, Row
@@ -104,11 +105,12 @@ def _words(page: pdfium.PdfPage, number: int, notes: list[Note]) -> list[_Word]:
     if main == 0 and (rules := _rules(page, left, top)):
         struck = {word for word in words if _is_struck(word, rules)}
         if struck:
-            notes.append(Note("struck-out text", f"page {number}: struck-out words were left out.", times=len(struck)))
+            message = f"page {number}: struck-out words were left out."
+            notes += left_out("struck-out text", message, [word.text for word in struck])
             words = [word for word in words if word not in struck]
     if by_angle:
         slanted = " ".join(word.text for others in by_angle.values() for word in others)
-        notes.append(Note("slanted text", f"left out on page {number}: {_mended(slanted)[:40]!r}."))
+        notes += left_out("slanted text", f"left out on page {number}: {_mended(slanted)[:40]!r}.", [slanted])
     return words
 
 

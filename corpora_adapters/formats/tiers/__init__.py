@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import nan
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from corpora_adapters import limits
+from corpora_adapters.building.accounting import count_words, lost_speakers
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
+from corpora_adapters.files.xml import parse_xml
 from corpora_adapters.formats.talk import UNKNOWN, noted
 from corpora_adapters.formats.tiers import names
 from corpora_adapters.formats.tiers.choice import language_tiers, speech_tiers
@@ -22,7 +25,17 @@ from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.in_file import file_speakers
 
-__all__ = ["Annotation", "Tier", "tiers_document"]
+__all__ = ["Annotation", "Tier", "tiers_document", "xml_root"]
+
+_OWN_COLUMNS = ("conversation", "utterance", "speaker", "text", "reply_to", "start", "end", "line", "tier", "withheld")
+
+
+def xml_root(source: Source, tag: str, format: str) -> tuple[Element, dict[Element, int]]:
+    """The root of a file in an XML ``format``, and each element's line."""
+    lines: dict[Element, int] = {}
+    if (root := parse_xml(source, lines)).tag != tag:
+        raise InputError(f"not {format}: its root is <{root.tag}>, not <{tag}>.", source)
+    return root, lines
 
 
 def tiers_document(
@@ -50,7 +63,9 @@ def tiers_document(
     if not said:
         raise InputError("its speech tiers hold only pauses.", source)
     said.sort(key=lambda utterance: utterance.parts[0].place[0])
-    notes += _notes(speech, others, said, options)
+    columns, unread = renderings(others, speech, said)
+    notes += _notes(speech, others, unread, said, options)
+    notes += lost_speakers([tier.participant for tier in others if tier.participant], map(names.owner, speech))
 
     speaker_of = {tier: name or tier.name or UNKNOWN for tier, name in names.speakers(speech).items()}
     ids, speakers = file_speakers([speaker_of[one.tier] for one in said], source)
@@ -66,7 +81,7 @@ def tiers_document(
         "end": np.array([one.parts[-1].end if timed else nan for one in said]),
         "line": np.array([one.parts[0].line for one in said]),
         "tier": [one.tier.name for one in said],
-        **renderings(others, speech, said),
+        **{f"tier_{name}" if name in _OWN_COLUMNS else name: column for name, column in columns.items()},
     }
     if "www" in texts:
         utterances["withheld"] = [text == "www" for text in texts]
@@ -82,10 +97,15 @@ def tiers_document(
     return Document(utterances, tokens, speakers, notes=notes)
 
 
-def _notes(speech: list[Tier], others: list[Tier], said: list[Utterance], options: ReadOptions) -> list[Note]:
+def _notes(
+    speech: list[Tier], others: list[Tier], unread: list[Annotation], said: list[Utterance], options: ReadOptions
+) -> list[Note]:
     listed = ", ".join(tier.name for tier in others[:30])
-    message = f"not read as speech: {listed}. To choose the tiers, give `tiers=`."
-    notes = [Note("other tiers", message, times=len(others))] if others else []
+    words = count_words(one.value for one in unread)
+    message = (
+        f"not read as speech, but kept as columns where they go with it: {listed}. To choose the tiers, give `tiers=`."
+    )
+    notes = [Note("other tiers", message, times=len(others), words=words)] if others else []
     empty = [one.line for tier in speech for one in tier.annotations if not one.value or is_silence(one)]
     notes += noted("empty annotation", "an annotation with no text, or only a pause, was left out.", empty)
     joined = [one.parts[0].line for one in said if len(one.parts) > 1]

@@ -15,7 +15,8 @@ from corpora_adapters.options import ReadOptions
 
 __all__ = ["language_tiers", "speech_tiers"]
 
-_BACKCHANNEL = re.compile("(?i)ja|da|si|so|n[aeo]|h[aeio]|ok|mm|mh|aa|ay|oj")
+# What listeners say, and the parts of speech of the Penn Treebank, that are also languages' codes.
+_NO_LANGUAGE = re.compile("(?i:ja|da|si|so|n[aeo]|h[aeio]|ok|mm|mh|aa|ay|oj)|NN|IN|TO")
 _REFERENCE = re.compile(r"\S*\d[a-z]?")
 
 
@@ -45,6 +46,7 @@ def speech_tiers(tiers: list[Tier], source: Source, options: ReadOptions) -> lis
             if not _named([tier], options.language_tiers) and not _holds_codes(tier, labels, options)
         ]
         found = _without_copies(_without_word_tiers(found))
+        _check_partner(found, children[None], source, options)
     if not any(tier.values for tier in found):
         raise InputError(
             f"no tier {'of those named ' if options.tiers else ''}holds speech. Its tiers are "
@@ -52,6 +54,21 @@ def speech_tiers(tiers: list[Tier], source: Source, options: ReadOptions) -> lis
             source,
         )
     return found
+
+
+def _check_partner(speech: list[Tier], top: list[Tier], source: Source, options: ReadOptions) -> None:
+    """Ask, if only its name tells against a tier that takes turns with the one speaker who is left."""
+    if len(set(names.speakers(speech).values())) != 1:
+        return
+    said = sorted((one for tier in speech for one in tier.filled), key=lambda one: one.place)
+    for tier in top:
+        if tier.parent or tier.is_speech is False or any(tier in one.lineage() for one in speech):
+            continue
+        during = covering(tier.filled, said)
+        turns = sum(whole is None and " " in one.value for one, whole in zip(tier.filled, during, strict=True))
+        if turns > max(1, len(tier.filled) / 2, len(said) / 4) and not _named([tier], options.language_tiers):
+            advice = "Name the tiers that hold speech with `tiers=`."
+            raise InputError(f"the tier {tier.name!r} may be a second speaker, or may hold notes. {advice}", source)
 
 
 def _text_of(tier: Tier, children: dict[Tier | None, list[Tier]]) -> Tier | None:
@@ -77,8 +94,8 @@ def _holds_codes(tier: Tier, labels: set[str], options: ReadOptions) -> bool:
 
 
 def _is_code(value: str, options: ReadOptions) -> bool:
-    """Whether it names a language, and is not what a listener says: ``ja`` is no Japanese."""
-    return not _BACKCHANNEL.fullmatch(value) and names_a_language(value, options.tags)
+    """Whether it names a language, and nothing likelier: ``ja`` is no Japanese, and ``NN`` no Nynorsk."""
+    return not _NO_LANGUAGE.fullmatch(value) and names_a_language(value, options.tags)
 
 
 def _without_word_tiers(tiers: list[Tier]) -> list[Tier]:
@@ -131,13 +148,13 @@ def _without_copies(tiers: list[Tier]) -> list[Tier]:
 def language_tiers(tiers: list[Tier], speech: list[Tier], options: ReadOptions) -> dict[Tier, Tier]:
     """For each speech tier that has one, the tier with its languages: below it, or its speaker's, or everyone's."""
     others = [tier for tier in tiers if tier not in speech]
+    people = set(map(names.owner, speech))
     if options.language_tiers:
         found = _named(others, options.language_tiers)
     else:
-        found = [tier for tier in others if tier.values and _holds_languages(tier, options)]
+        found = [tier for tier in others if tier.values and _holds_languages(tier, people, options)]
     found.sort(key=lambda tier: (len(tier.values), tier.name))
     by_root = {tier.lineage()[-1]: tier for tier in found}
-    people = set(map(names.owner, speech))
     by_owner = {
         names.owner(tier) if names.owner(tier) in people or tier.participant else "": tier
         for tier in found
@@ -149,11 +166,11 @@ def language_tiers(tiers: list[Tier], speech: list[Tier], options: ReadOptions) 
     return {tier: languages for tier, languages in pairs.items() if languages}
 
 
-def _holds_languages(tier: Tier, options: ReadOptions) -> bool:
+def _holds_languages(tier: Tier, people: set[str], options: ReadOptions) -> bool:
     uses = Counter(tag for value in tier.values for tag in value.split())
     if len(uses) > 40:
         return False
-    if names.says(names.LANGUAGE, tier) and not names.says(names.TRANSLATION, tier):
+    if names.is_about_language(tier) and not names.says(names.TRANSLATION, tier):
         return True
-    share = sum(count for tag, count in uses.items() if _is_code(tag, options)) / uses.total()
+    share = sum(count for tag, count in uses.items() if tag not in people and _is_code(tag, options)) / uses.total()
     return share > (0.5 if tier.parent else 0.9) and not names.says(names.SPEECH, tier, kind=False)

@@ -58,7 +58,7 @@ def _word_tier(speech: Tier, languages: Tier, tiers: list[Tier]) -> Tier | None:
 def _tags(tagged_tier: Tier, languages: Tier) -> dict[Annotation, list[str] | None]:
     """The tags of each annotation of ``tagged_tier``; ``None`` where they cover only a part of it."""
     if not (_is_timed(languages) and _is_timed(tagged_tier)):
-        own = under(languages, tagged_tier)
+        own = under(languages, tagged_tier, empty=languages.constraint == "Symbolic_Subdivision")
         partial = languages.constraint == "Included_In"
         return {one: None if partial and own[one] else [tag.value for tag in own[one]] for one in tagged_tier.filled}
     tags: dict[Annotation, list[str] | None] = {}
@@ -79,15 +79,17 @@ def _tags(tagged_tier: Tier, languages: Tier) -> dict[Annotation, list[str] | No
 
 
 def _by_position(text: str, tags: list[str] | None) -> Tagged:
-    """As many tags as words go to one word each. Any others are about the whole."""
-    own, words = " ".join(tags or ()).split(), list(re.finditer(r"\S+", text))
+    """As many tags as words go to one word each. Any others are about the whole, unless some are left empty."""
+    own, words = [part for tag in tags or () for part in tag.split() or [""]], list(re.finditer(r"\S+", text))
     if len(own) == len(words):
         return Tagged(text, tuple((*word.span(), tag) for word, tag in zip(words, own, strict=True)))
+    if "" in own:
+        return Tagged(text, unplaced=any(own))
     return Tagged(text, ((0, len(text), " ".join(dict.fromkeys(own))),) if own else (), unplaced=tags is None)
 
 
 def _of_word(tags: list[str] | None) -> str:
-    return "+".join(dict.fromkeys(tags or ()))
+    return "+".join(dict.fromkeys(filter(None, tags or ())))
 
 
 def _from_words(whole: Annotation, words: list[Annotation], tags: dict[Annotation, list[str] | None]) -> Tagged:

@@ -81,16 +81,17 @@ def covering(inner: list[Annotation], outer: list[Annotation]) -> list[Annotatio
     return found
 
 
-def under(tier: Tier, outer: Tier) -> dict[Annotation | None, list[Annotation]]:
-    """The tier's annotations, by the annotation of ``outer`` that each belongs to: by descent, or else by time."""
+def under(tier: Tier, outer: Tier, *, empty: bool = False) -> dict[Annotation | None, list[Annotation]]:
+    """The tier's annotations, ``empty`` ones too if asked, by that of ``outer`` that each belongs to or lies in."""
+    inner = tier.annotations if empty else tier.filled
     shared = next((one for one in tier.lineage() if one in outer.lineage()), None)
     if shared is None:
-        owners = covering(tier.filled, outer.annotations)
+        owners = covering(inner, outer.annotations)
     else:
         standing = {_ancestor(one, outer, shared): one for one in outer.annotations}
-        owners = [standing.get(_ancestor(one, tier, shared)) for one in tier.filled]
+        owners = [standing.get(_ancestor(one, tier, shared)) for one in inner]
     groups = defaultdict(list)
-    for one, owner in zip(tier.filled, owners, strict=True):
+    for one, owner in zip(inner, owners, strict=True):
         groups[owner].append(one)
     return groups
 

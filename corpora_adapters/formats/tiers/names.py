@@ -1,25 +1,17 @@
 """What a tier's name says it holds, and whose speech it is."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 
 import regex
 
 from corpora_adapters.formats.tiers.model import Tier
 from corpora_adapters.language.tag_columns import names_a_language
+from corpora_adapters.language.tags import meaning_in_file
 
-__all__ = [
-    "GLOSS",
-    "LANGUAGE",
-    "SPEECH",
-    "TRANSLATION",
-    "is_other",
-    "language_in_name",
-    "owner",
-    "says",
-    "speakers",
-    "words",
-]
+__all__ = ["GLOSS", "SPEECH", "TRANSLATION", "column_name", "is_about_language", "is_other", "language_in_name"]
+__all__ += ["owner", "says", "speakers", "words"]
 
 SPEECH = re.compile(
     r"tx|txt|text|transcri.*|transkri.*|ort|ortho?(graph.*)?|utt(erances?)?|speech|spch|verbal|sentences?|phrases?|words?"
@@ -36,6 +28,7 @@ _NOT_SPEECH = re.compile(
 )
 # These could be someone's initials, so they count only in lower case, or under another tier.
 _SHORT = re.compile(r"ft[a-z]?|gl|gls|ge|gn|mb|ps|pos|nt|ph|ipa|lit|ref|id|cs")
+_SOUNDS = re.compile("phon(e|eme)s?|segments|syll.*")
 _WEBMAUS = ("KAN-MAU", "KAS-MAU", "MAU", "MAS", "TRN")
 
 
@@ -50,13 +43,32 @@ def says(pattern: re.Pattern[str], tier: Tier, kind: bool = True) -> bool:
     return any(pattern.fullmatch(word.lower()) for word in words(tier, kind))
 
 
+def is_about_language(tier: Tier) -> bool:
+    """Whether it is named for languages, and holds tags. Someone who is called Lang says more than that."""
+    if not says(LANGUAGE, tier) or len(items := Counter(" ".join(tier.values).split())) > 40:
+        return False
+    tags = sum(
+        times for item, times in items.items() if len(item) == 1 or meaning_in_file(item, {}) or item[-1].isdigit()
+    )
+    return tier.parent is not None or 4 * tags >= 3 * items.total() or items.total() < 1.5 * len(tier.values)
+
+
 def is_other(tier: Tier) -> bool:
     """Whether the format, its name or its type says that it holds something other than speech."""
     if tier.is_speech is not None:
         return not tier.is_speech
     short = any(_SHORT.fullmatch(word.lower() if tier.parent else word) for word in words(tier))
-    languages = says(LANGUAGE, tier) and len(set(tier.values)) < 30
-    return short or languages or says(_NOT_SPEECH, tier) or tier.name in _WEBMAUS
+    return short or is_about_language(tier) or says(_NOT_SPEECH, tier) or tier.name in _WEBMAUS
+
+
+def column_name(tier: Tier, speakers: Collection[str]) -> str | None:
+    """``addressee`` for ``Addressee@Ana`` and ``Ana-addressee``; ``None`` for one that spells out the speech."""
+    if says(SPEECH, tier, kind=False) or says(_SOUNDS, tier) or tier.name in _WEBMAUS:
+        return None
+    name = tier.name.partition("@")[0]
+    for speaker in sorted({*speakers, tier.participant}, key=len, reverse=True):
+        name = re.sub(rf"(?<![^\W_]){re.escape(speaker)}(?![a-z\d])", "", name)
+    return "_".join(_parts(name) or _parts(tier.kind)).lower() or None
 
 
 def _parts(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""From a speech tier's annotations to utterances, with their translations and glosses."""
+"""From a speech tier's annotations to utterances, with their translations, glosses and codes."""
 
 import re
 from collections import defaultdict
@@ -56,12 +56,19 @@ def _is_word_aligned(tier: Tier, spoken: list[Annotation]) -> bool:
     return tier.holds_words and not whole and 2 * sum(one.end - one.start <= 1 for one in spoken) > len(spoken)
 
 
-def renderings(others: list[Tier], speech: list[Tier], said: list[Utterance]) -> dict[str, list[str | None]]:
-    """The columns ``translation`` and ``gloss``, each from the first such tier that an utterance has."""
+def renderings(
+    others: list[Tier], speech: list[Tier], said: list[Utterance]
+) -> tuple[dict[str, list[str | None]], list[Annotation]]:
+    """The other tiers as columns of the utterances, and their annotations that have no place in one.
+
+    Translations and glosses are the columns ``translation`` and ``gloss``. Of two tiers for one, the first counts.
+    """
+    speakers, unplaced = set(names.speakers(speech).values()), list[Annotation]()
     row_of: dict[Annotation | None, int] = {part: row for row, utterance in enumerate(said) for part in utterance.parts}
     columns: dict[str, list[str | None]] = {}
     for tier in others:
-        if (role := _role(tier)) is None:
+        if (role := _role(tier) or names.column_name(tier, speakers)) is None:
+            unplaced += [] if tier.holds_words or tier.parent else tier.filled
             continue
         rows: dict[Annotation, tuple[float, int]] = {}  # Where speakers overlap, the one that starts nearest.
         for spoken in _rendered(tier, speech):
@@ -69,13 +76,14 @@ def renderings(others: list[Tier], speech: list[Tier], said: list[Utterance]) ->
                 for one in own if part in row_of else ():
                     rival = abs(said[row_of[part]].parts[0].place[0] - one.place[0]), row_of[part]
                     rows[one] = min(rival, rows.get(one, rival))
-        texts = defaultdict(list)
-        for one in (one for one in tier.filled if one in rows):
-            texts[rows[one][1]].append(one.value)
-        for row, values in texts.items():
+        texts: dict[int, list[Annotation]] = defaultdict(list)
+        for one in tier.filled:
+            (texts[rows[one][1]] if one in rows else unplaced).append(one)
+        for row, own in texts.items():
             column = columns.get(role) or columns.setdefault(role, [None] * len(said))
-            column[row] = column[row] or " ".join(values)
-    return columns
+            unplaced += own if column[row] else []
+            column[row] = column[row] or " ".join(one.value for one in own)
+    return columns, unplaced
 
 
 def _role(tier: Tier) -> str | None:

@@ -7,6 +7,7 @@ from statistics import mode
 import numpy as np
 import pyarrow as pa
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import Note, argument
 from corpora_adapters.files.sources import Source
@@ -16,8 +17,7 @@ from corpora_adapters.formats.table.grid import Grid
 from corpora_adapters.formats.table.loading import holds_speech
 from corpora_adapters.formats.table.names import known_keys
 from corpora_adapters.formats.table.utterances import table_document
-from corpora_adapters.formats.talk import noted
-from corpora_adapters.formats.word.text import Block, WordText
+from corpora_adapters.formats.word.text import Block, WordText, as_text
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import column_names, header_score
 
@@ -35,15 +35,17 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    text, notes = WordText(source, options.marks), list[Note]()
-    blocks = text.blocks
+    text = WordText(source, options.marks)
+    blocks, notes = text.blocks, text.notes
     for style in sorted(text.unexplained):
         message = f"some words are in {style}. If that marks a language, give {argument('marks', {style: 'LANGUAGE'})}."
         notes.append(Note("possible mark", message))
     if (header := _header(blocks, options)) is not None:
         return table_document(_grid(blocks, header, source, options, notes))
     lines = _lines(blocks, notes)
-    return (otter if otter.is_transcript(lines) else plain).lines_document(lines, source, options, notes)
+    if otter.is_transcript(lines):
+        return otter.lines_document(lines, source, options, notes)
+    return plain.lines_document(lines, source, options, notes, text.listed)
 
 
 def _header(blocks: list[Block], options: ReadOptions) -> int | None:
@@ -54,13 +56,15 @@ def _header(blocks: list[Block], options: ReadOptions) -> int | None:
 
 
 def _grid(blocks: list[Block], header: int, source: Source, options: ReadOptions, notes: list[Note]) -> Grid:
-    """The rows under the header that are as wide. Styles are kept only in columns of speech."""
+    """The rows under the header that fit under it. Styles are kept only in columns of speech."""
     names = column_names([_TAG.sub("", cell) for cell in blocks[header]])
     below = ((line, block) for line, block in enumerate(blocks[header + 1 :], header + 2) if isinstance(block, list))
-    rows = {line: cells for line, cells in below if len(cells) == len(names) and any(cells)}
+    fitting = ((line, cells) for line, cells in below if any(cells) and not any(cells[len(names) :]))
+    rows = {line: cells + [""] * (len(names) - len(cells)) for line, cells in fitting}
     filled = (line for line, block in enumerate(blocks, 1) if "".join(block).strip())
     others = [line for line in filled if line not in rows and line != header + 1]
-    notes += noted("not speech", "text outside the table's columns was left out.", others)
+    texts = [_TAG.sub("", as_text(blocks[line - 1])) for line in others]
+    notes += left_out("not speech", "text outside the table's columns was left out.", texts, others)
     columns = [
         [row[at] if holds_speech([name], options) else _TAG.sub("", row[at]) for row in rows.values()]
         for at, name in enumerate(names)
@@ -75,7 +79,7 @@ def _lines(blocks: list[Block], notes: list[Note]) -> list[str]:
     width = mode(map(len, rows)) if rows else 0
     columns = zip(*(row for row in rows if len(row) == width), strict=True)
     speech = next((at for at, cells in enumerate(columns) if at and _is_wordy(cells)), width - 1)
-    lines, further = [], []
+    lines, further = [], {}
     for number, block in enumerate(blocks, 1):
         if isinstance(block, str) or len(block) != width or not speech:
             lines.append(block if isinstance(block, str) else " ".join(" ".join(block).split()))
@@ -86,9 +90,10 @@ def _lines(blocks: list[Block], notes: list[Note]) -> list[str]:
         ]
         names = [f"{cell.rstrip(': ')}: " for cell in before if cell and not _NUMBER_OR_TIME.fullmatch(cell)]
         lines.append("".join([*clocks[:1], names[0]] if names else []) + " ".join(block[speech].split()))
-        further += [number] if any(block[speech + 1 :]) else []
-    message = "cells to the right of the speech were left out. A header keeps them: speaker, text, translation."
-    notes += noted("further columns", message, further)
+        if unread := " ".join([*names[1:], *block[speech + 1 :]]).strip():
+            further[number] = _TAG.sub("", unread)
+    message = "cells beside the name and the speech were left out. A header keeps them: speaker, text, translation."
+    notes += left_out("further columns", message, further.values(), list(further))
     return lines
 
 

@@ -1,6 +1,7 @@
 """A Word document's text, with ``<i>…</i>`` and the like around the styles of type that mark a language."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -9,12 +10,13 @@ from operator import itemgetter
 from typing import Any
 
 from corpora_adapters import limits
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.plain.labels import find_label
+from corpora_adapters.formats.plain.labels import find_label, is_name
 from corpora_adapters.language.marks import STYLES
 
-__all__ = ["Block", "WordText"]
+__all__ = ["Block", "WordText", "as_text"]
 
 Block = str | list[str]
 """A line of a paragraph, or the cells of a table's row."""
@@ -25,13 +27,25 @@ _CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreak
 _CONTAINERS = {
     _W + name for name in ("tbl", "hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent", "fldSimple")
 }
-_CONTAINERS |= {_W + name for name in ("customXml", "bdo", "dir")}
+_CONTAINERS |= {_W + name for name in ("customXml", "bdo", "dir", "rubyBase")}
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_OFF = ("0", "false", "off", "none")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _BAD_CONTENT = (KeyError, ValueError, SyntaxError, AttributeError, TypeError)
 
 
+def as_text(block: Block) -> str:
+    return block if isinstance(block, str) else " ".join(block)
+
+
 class WordText:
-    """The ``blocks`` of a document, and the styles in its speech that are ``unexplained`` by the user's ``marks``."""
+    """The ``blocks`` of a document as Word shows them, with tracked changes accepted.
+
+    Attributes:
+        listed: The blocks, counted from 1, that Word numbers by itself.
+        unexplained: The styles in its speech that are not among the user's ``marks``.
+        notes: On the text that is not read.
+    """
 
     def __init__(self, source: Source, marks: Collection[str]) -> None:
         import docx
@@ -50,36 +64,67 @@ class WordText:
         self._named = {style.get(f"{_W}styleId"): _switches(style) for style in named}
         self._marks = [style for style in STYLES if style in marks]
         self.unexplained: set[str] = set()
-        self.blocks = list(self._blocks(body))
+        self._read: set[Any] = set()
+        self._row_above: list[str] = []
+        self.blocks, self.listed = list[Block](), set[int]()
+        for element, block in self._blocks(body):
+            self.blocks.append(block)
+            if element.find(f"{_W}pPr/{_W}numPr") is not None:
+                self.listed.add(len(self.blocks))
+        unread = [part for part in document.element.body.iter(f"{_W}t", f"{_W}delText") if part not in self._read]
+        texts = [part.text or "" for part in unread if next(part.iterancestors(_FALLBACK), None) is None]
+        self.notes = left_out("hidden text", "hidden and deleted text, text boxes and ruby were left out.", texts)
 
-    def _blocks(self, elements: Iterable[Any]) -> Iterator[Block]:
+    def _blocks(self, elements: Iterable[Any]) -> Iterator[tuple[Any, Block]]:
+        runs: list[tuple[list[str], str]] = []
         for element in elements:
             if element.tag == f"{_W}p":
-                yield from self._lines(element)
+                runs += self._runs(element)
+                joins_next = any(element.find(f"{_W}pPr/{_W}rPr/{_W}{tag}") is not None for tag in ("del", "vanish"))
+                if not joins_next or getattr(element.getnext(), "tag", None) != f"{_W}p":
+                    yield from ((element, line) for line in self._lines(runs))
+                    runs = []
             elif element.tag == f"{_W}tr":
-                yield [self._cell(cell) for cell in element.iterfind(f"{_W}tc")]
+                yield element, self._row(element)
             elif element.tag in _CONTAINERS:
                 yield from self._blocks(element)
 
-    def _cell(self, cell: Any) -> str:
-        return "\n".join(block if isinstance(block, str) else " ".join(block) for block in self._blocks(cell)).strip()
+    def _row(self, row: Any) -> Block:
+        """A cell that spans columns is in the first of them. One of few words that spans rows, a name, is in each."""
+        cells, own = [""] * _number(row, "trPr", "gridBefore"), row.findall(f"{_W}tc")
+        for cell in own:
+            text = "\n".join(as_text(block) for _, block in self._blocks(cell)).strip()
+            merged = cell.find(f"{_W}tcPr/{_W}vMerge")
+            if (
+                merged is not None
+                and merged.get(f"{_W}val") != "restart"
+                and not any(cells[1:])
+                and cell is not own[-1]
+            ):
+                above = "".join(self._row_above[len(cells) : len(cells) + 1])
+                text = text or (above if is_name(above) else "")
+            cells += [text, *[""] * (_number(cell, "tcPr", "gridSpan") - 1)]
+        self._row_above = cells + [""] * _number(row, "trPr", "gridAfter")
+        return cells[0] if len(own) == 1 and cells[0] else self._row_above
 
     def _runs(self, element: Any) -> Iterator[tuple[list[str], str]]:
-        """Each run's styles and text."""
+        """The styles and text of each piece that is shown."""
         for child in element:
             if child.tag in _CONTAINERS:
                 yield from self._runs(child)
-            elif child.tag == f"{_W}r":
-                parts = ((part.text or "") if part.tag == f"{_W}t" else _CHARACTERS.get(part.tag, "") for part in child)
-                yield self._styles(child) if len(child) > 1 else [], "".join(parts)
+            elif child.tag == f"{_W}r" and "hidden" not in (styles := self._styles(child) if len(child) > 1 else []):
+                for part in child:
+                    self._read.add(part)
+                    yield styles, (part.text or "") if part.tag == f"{_W}t" else _CHARACTERS.get(part.tag, "")
+                    if part.tag == f"{_W}ruby":
+                        yield from self._runs(part)
 
     def _styles(self, run: Any) -> list[str]:
         named = run.find(f"{_W}rPr/{_W}rStyle")
         inherited = {} if named is None else self._named.get(named.get(f"{_W}val"), {})
         return [style for style, on in (inherited | _switches(run)).items() if on]
 
-    def _lines(self, paragraph: Any) -> Iterator[str]:
-        runs = list(self._runs(paragraph))
+    def _lines(self, runs: list[tuple[list[str], str]]) -> Iterator[str]:
         lines = "".join(text for _, text in runs).split("\n")
         if not any(styles for styles, _ in runs):
             yield from lines
@@ -107,10 +152,17 @@ class WordText:
 
 
 def _switches(element: Any) -> dict[str, bool]:
-    """The styles of type that a run, or a named style, turns on or off."""
-    settings = {child.tag: child.get(f"{_W}val") for child in element.iterfind(f"{_W}rPr/*")}
-    off = ("0", "false", "off", "none")
-    return {style: settings[_W + tag] not in off for style, tag in STYLES.items() if _W + tag in settings}
+    """The styles that a run, or a named style, turns on or off. Arabic and Indic scripts have switches of their own."""
+    on = {child.tag.removeprefix(_W): child.get(f"{_W}val") not in _OFF for child in element.iterfind(f"{_W}rPr/*")}
+    if on.get("rtl") or on.get("cs"):
+        on |= {tag: on[f"{tag}Cs"] for tag in "ib" if f"{tag}Cs" in on}
+    return {style: on[tag] for style, tag in (STYLES | {"hidden": "vanish"}).items() if tag in on}
+
+
+def _number(element: Any, properties: str, name: str) -> int:
+    found = element.find(f"{_W}{properties}/{_W}{name}")
+    value = "" if found is None else found.get(f"{_W}val", "")
+    return int(value) if re.fullmatch("[0-9]{1,2}", value) else 0
 
 
 def _check_size(archive: zipfile.ZipFile, source: Source) -> None:

@@ -180,3 +180,31 @@ def test_a_tab_delimited_export_without_a_header_is_refused(tmp_path, start):
 def test_such_an_export_is_read_with_the_header_that_is_asked_for(tmp_path):
     (tmp_path / "t.txt").write_text("tier\tspeaker\tstart\tend\ttext\ntx\tAna\t00:00:01.000\t00:00:02.000\thola tú\n")
     assert read(tmp_path / "t.txt").utterances.loc[0, ["speaker", "text", "end"]].tolist() == ["Ana", "hola tú", 2]
+
+
+def test_tiers_of_codes_are_columns_and_parts_of_speech_are_no_languages(elan):
+    tags = tier("x", ("l", "NN", "w1"), ("m", "IN", "w2"), ("n", "NN", "w3"), kind="with", parent="w")
+    addressee = tier("Addressee@Ana", ("c", "Ben", "a2"), kind="with", parent="Ana")
+    found = elan(ANA, BEN, WORDS, tags, addressee, tier("Ana-gesture", ("g", "waves", 0, 1), ("h", "nods", 7, 8)))
+    assert languages(found) == "- - - - -"
+    assert found.utterances[["x", "addressee", "gesture"]].to_numpy().tolist() == [
+        ["NN", None, "waves"],
+        [None, None, None],
+        ["IN NN", "Ben", None],
+    ]
+    assert found.notes.set_index("topic")["words"]["other tiers"] == 1
+
+
+def test_empty_subdivisions_keep_the_others_in_place(elan):
+    first = tier("lang", ("l", "spa", "a2"), ("m", "", "a2"), kind="parts", parent="Ana")
+    assert languages(elan(ANA, first)) == "- - spa -"
+    too_many = tier("lang", ("k", "", "a2"), ("l", "spa", "a2"), ("m", "", "a2"), kind="parts", parent="Ana")
+    assert languages(elan(ANA, too_many)) == "- - - -"
+
+
+def test_a_partner_is_not_left_out_for_a_name_alone(elan):
+    head = tier("Head", ("x", "good morning", 2, 3), ("y", "sit down", 6, 7))
+    with pytest.raises(InputError, match=r"'Head' may be a second speaker.*`tiers=`"):
+        elan(ANA, head)
+    assert len(elan(ANA, head, tiers="*").speakers) == 2
+    assert "speaker left out" in set(elan(ANA, BEN, tiers="Ana").notes["topic"])

@@ -125,7 +125,7 @@ PAIRS = [
 ]
 
 
-@pytest.mark.parametrize("form", ["   {}", "{}", "Translation: {}", "   ‘{}’", "%eng: {}", "eng: {}", "%tra: {}"])
+@pytest.mark.parametrize("form", ["Translation: {}", "   ‘{}’", "%eng: {}", "eng: {}", "%tra: {}"])
 def test_translations_under_a_turn_are_not_speech(plain, form):
     found = plain("".join(f"{'AB'[at % 2]}: {said}\n{form.format(free)}\n" for at, (said, free) in enumerate(PAIRS)))
     assert found.utterances["text"].tolist() == [said for said, _ in PAIRS]

@@ -70,6 +70,7 @@ def test_exmaralda_s_events_are_joined_even_within_a_word(reading, heard):
         [1, 2, None],
     ]
     assert found.speakers["sex"].tolist() == ["female", None]
+    assert found.utterances["nv"].tolist() == ["waves her hand", None, None]
 
 
 TURN = '<Trans><Turn speaker="a b" startTime="0" endTime="4">{}</Turn></Trans>'
@@ -116,3 +117,15 @@ def test_real_files(data):
         == "vaya donde está"
     )
     assert list(read(data / "transcripts" / "HardTalk.exb").speakers["name"]) == ["StS", "DD"]
+
+
+def test_praat_s_trigraphs_are_letters(reading, heard):
+    grid = textgrid(Ana=[(0, 1, r'\?dfran\c,ais o Stra\sse? \u""ber \Ao')])
+    assert heard(reading("t.TextGrid", grid)) == "Ana: français o Straße über Å"
+
+
+def test_transcriber_s_events_pass_over_punctuation(reading, heard):
+    event = '<Event desc="en" type="language"{}/>'.format
+    text = "un deal ! » " + event(' extent="previous"') + " y " + event("") + " ya " + event(' extent="next"') + " « so"
+    assert heard(found := reading("t.trs", TURN.format(text))) == "a: un deal/eng y ya so/eng"
+    assert found.notes["topic"].tolist() == ["untranscribed speech"]

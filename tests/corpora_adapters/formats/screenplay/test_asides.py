@@ -45,7 +45,7 @@ def test_english_in_italics_under_hindi_is_a_translation(script, pdf):
     sung = set_in("Ek gaana suno.") + "\n*         Chanda hai tu, suraj hai tu"
     film = script(pdf([scene(translated, sung)]), ".pdf")
     assert film.utterances.text[:2].tolist() == ["Tum kahan ja rahe ho?", "Ek gaana suno. Chanda hai tu, suraj hai tu"]
-    assert film.notes.topic.tolist() == ["translation"]
+    assert film.notes.topic.tolist() == ["translation", "action"]
 
 
 def test_plain_english_under_hindi_is_a_translation_only_where_that_is_the_habit(said):

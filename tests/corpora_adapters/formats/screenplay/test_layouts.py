@@ -153,7 +153,7 @@ def test_action_at_the_margin_of_the_speeches_is_told_by_its_width(said):
 
 def test_an_excerpt_that_begins_inside_a_speech(script):
     film = script("          aur phir woh chala gaya.\n\n" + talk())
-    assert (film.speakers.name[0], film.notes.topic.tolist()) == ("UNNAMED", ["speech with no cue"])
+    assert (film.speakers.name[0], film.notes.topic.tolist()) == ("UNNAMED", ["speech with no cue", "action"])
 
 
 def test_names_in_a_script_without_capitals(said):

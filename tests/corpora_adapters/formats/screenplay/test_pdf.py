@@ -26,7 +26,7 @@ def test_a_watermark_is_left_out_and_noted(script, pdf):
     mark = b"BT /R 12 Tf 0.7 0.7 -0.7 0.7 330 700 Tm (PRIVATE COPY) Tj ET"
     film = script(pdf([(SCENE, mark)]), ".pdf")
     assert not film.utterances.text.str.contains("PRIVATE").any()
-    assert film.notes.topic.tolist() == ["slanted text"]
+    assert film.notes.topic.tolist() == ["slanted text", "action"]
 
 
 def test_running_heads_go_and_a_speech_crosses_the_page(said, pdf):
@@ -55,7 +55,11 @@ def test_a_scan_is_refused_by_name(script, pdf):
 
 
 def test_a_scanned_page_among_others_is_noted(script, pdf):
-    assert script(pdf([SCENE, PICTURE, SCENE]), ".pdf").notes.topic.tolist() == ["scanned page"]
+    assert script(pdf([SCENE, PICTURE, SCENE]), ".pdf").notes.topic.tolist() == [
+        "scanned page",
+        "action",
+        "title or page furniture",
+    ]
 
 
 def test_an_encrypted_file_is_refused_by_name(script, pdf):
