@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from corpora_adapters.building.accounting import count_words
 from corpora_adapters.building.document import Coded
@@ -33,10 +34,9 @@ _PAUSE = re.compile(r"\([\d:.]+\)$|#|&-|&(?i:[aeu]+[hmr]+|h?m{2,}|hm|ym|y{2,})(@
 _CODE = re.compile(r"(\[[^\[\]\n]*\])")
 _PRECODE = re.compile(r"\[- ?(\S+) ?\]")
 _UNDERLINING = "\x01\x02\x03\x04"
-_STUTTER_OR_OVERLAP = re.compile("↫[^↫]*↫|[⌈⌉⌊⌋][2-9]?")
-# Letters and combining marks that conversation analysts use as signs: laughter, yawn, breathy voice, stress.
-_SIGNS = "ἩΫˈˌ\u0323"
-_ALREADY_PLAIN = re.compile("[A-Za-zÀ-ÖØ-öø-ž']*")
+# Stutters, overlaps, and all signs. Analysts use some letters as signs too: laughter, yawn, stress, breathy voice.
+_NO_SPELLING = regex.compile(r"↫[^↫]*↫|[⌈⌉⌊⌋][2-9]?|[ἩΫˈˌ\u0323]|[^\p{L}\p{M}\p{N}'’_+\u200c\u200d-]")
+_USUAL_WORD = re.compile("([A-Za-zÀ-ÖØ-öø-ž][A-Za-zÀ-ÖØ-öø-ž']*)(?:@(s:[a-z&+]+))?")
 _MARKER = re.compile(r"@(s(?![a-z])(?::[\w&+]+)?|z:(?:name|untagged|mixed|ambiguous)\b|[0-9]+)")
 _EDGES = '‹›“”"«»¿¡⌈⌊°∆∇▔▁☺♋⁎⁇∬∮'
 
@@ -71,8 +71,8 @@ class Words(NamedTuple):
 def parse_item(item: str) -> Item:
     if item.startswith("["):
         return _parse_code(item)
-    if item.isascii() and item.isalpha() and item.lower() not in _ROLE_OF_WORD:
-        return Item(WORD, item)
+    if (usual := _USUAL_WORD.fullmatch(item)) and usual[1].lower() not in _ROLE_OF_WORD:
+        return Item(WORD, *usual.groups(""))
     item = item.lstrip(_EDGES)
     text = _plain(item.partition("@")[0].partition("$")[0])
     written = int(any(map(str.isalpha, text)))
@@ -99,14 +99,7 @@ def _parse_code(code: str) -> Item:
 
 def _plain(form: str) -> str:
     """A word without the marks of how it was said: ``(be)cau:se`` is ``because``."""
-    if _ALREADY_PLAIN.fullmatch(form):
-        return form
-    form = _STUTTER_OR_OVERLAP.sub("", unicodedata.normalize("NFC", form))
-    return "".join(filter(_is_spelling, form)).strip("-+_")
-
-
-def _is_spelling(character: str) -> bool:
-    return character not in _SIGNS and (character in "'’_-+\u200c\u200d" or unicodedata.category(character)[0] in "LMN")
+    return _NO_SPELLING.sub("", unicodedata.normalize("NFC", form)).strip("-+_")
 
 
 def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
@@ -164,8 +157,8 @@ def _items(tiers: Tiers, source: Source) -> tuple[np.ndarray, np.ndarray, list[s
         text = text.replace(sign, "")
     pieces = _CODE.split(text)
     speech, codes = pieces[::2], pieces[1::2]
-    if unpaired := re.search(r"[\[\]]", outside := "".join(speech)):
-        line = int(tiers.line[outside.count("\n", 0, unpaired.start())])
+    if "[" in (outside := "".join(speech).replace("]", "[")):
+        line = int(tiers.line[outside.count("\n", 0, outside.index("["))])
         raise InputError("a square bracket has no partner. Close or remove it.", source, line)
     # A code may hold spaces, so a lone bracket stands for it until the text is split.
     text = " [ ".join(speech).replace("+<", " ").replace("<", " < ").replace(">", " > ").replace(",", " ")
