@@ -114,7 +114,7 @@ WRITERS = {
         "t.txt",
         lambda turns: lines("{t.extra}\n")(turns) + lines("Mr. {t.name[0]}OE. {t.remarked}\n")(turns),
     ),
-    "noscribe": ("t.txt", lines("{t.name}: [00:00:0{t.at}] ({t.aside}) //Cai: {t.said} // (({t.extra}))\n")),
+    "noscribe": ("t.txt", lines("{t.name}: [00:00:0{t.at}] {{{t.aside}}} //Cai: {t.said} // (({t.extra}))\n")),
     "subtitles": ("t.vtt", lines(CUE + "<v {t.name}>{t.remarked}\n\nNOTE {t.extra}\n", "WEBVTT\n")),
     "screenplay": ("t.fountain", lines("{t.extra}\n\n@{t.name}\n({t.aside})\n{t.said}\n\n")),
     "elan": ("t.eaf", elan),
