@@ -15,8 +15,8 @@ from corpora_adapters.options import ReadOptions
 
 __all__ = ["read", "recognises"]
 
-_SIGN = re.compile(r"noScribe vers\.|<v //|(?<!\S)//\w[\w .-]{0,30}: [^\n]{0,1000}?(?<!:)//")
-_OVERLAP = re.compile(r"(?<!\S)//(\w[\w .-]{0,30}): (.*?)(?:(?<!:)//|$)")
+_SIGN = re.compile(r"noScribe vers\.|<v //|(?<!\S)//\w[\w .-]{0,30}:\s[^\n]{0,1000}?(?<!:)//")
+_OVERLAP = re.compile(r"(?<!\S)//(\w[\w .-]{0,30}):\s(.*?)(?:(?<!:)//|$)")
 _TIME = re.compile(rf"\[({CLOCK})\]")
 
 
@@ -29,7 +29,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     if subtitles.recognises(source, options):
         turns = subtitles.speeches(source, options, notes)
     else:
-        turns = _paragraphs([line.strip() for line in source.lines(options.encoding)], notes)
+        turns = _paragraphs([" ".join(line.split()) for line in source.lines(options.encoding)], notes)
     return talk_document(source, options, notes, [said for turn in turns for said in _parted(turn)])
 
 

@@ -32,7 +32,7 @@ def _names(lines: Sequence[str]) -> list[regex.Match[str] | None]:
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    lines = [line.strip() for line in source.head(options.encoding).split("\n")[:1000] if line.strip()]
+    lines = [" ".join(line.split()) for line in source.head(options.encoding).split("\n")[:1000] if line.strip()]
     names = _names(lines)
     speakers = [one["name"] for one in names if one]
     colons = sum(bool(find_label(line)) for line, name in zip(lines, names, strict=True) if not name)
@@ -40,7 +40,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    lines = [line.strip() for line in source.lines(options.encoding)]
+    lines = [" ".join(line.split()) for line in source.lines(options.encoding)]
     said, titles = list[Said](), {}
     for number, (line, name) in enumerate(zip(lines, _names(lines), strict=True), 1):
         if name:

@@ -49,8 +49,8 @@ def read(source: Source, options: ReadOptions) -> Document:
         sign, rest = line[:1], line[1:].strip()
         if sign == "$":
             names |= {name[0].upper(): name for name in map(str.strip, rest.split(",")) if name}
-        elif sign.upper() in names and not line[1:2].strip(": \t"):
-            said.append(Said(number, sign.upper(), [rest.removeprefix(":").strip() if line[1:2] == ":" else rest]))
+        elif sign.upper() in names and line[1:2].strip() in ("", ":"):
+            said.append(Said(number, sign.upper(), [line[2:].strip()]))
         elif sign.isspace() and rest and said:
             said[-1].pieces.append(rest)
         elif sign == "+" and ":" in rest:

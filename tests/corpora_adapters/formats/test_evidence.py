@@ -241,3 +241,9 @@ def test_no_file_is_given_a_name_that_windows_keeps(case, reading, tmp_path):
     write_chat(read(case("reserved.csv")), out)
     write_chat(reading("t.csv", "conversation,speaker,text\nCOM1.b,A,a\ncontact,A,b\n"), out)
     assert sorted(path.name for path in out.iterdir()) == ["COM1_.b.cha", "aux_.cha", "con_.cha", "contact.cha"]
+
+
+@pytest.mark.parametrize("name", ["salt.slt", "rada-names.txt", "noscribe-overlap.txt", "slash-tags.txt"])
+def test_spaces_that_do_not_break_are_spaces(case, reading, heard, name):
+    text = case(name).read_text(encoding="utf-8")
+    assert heard(reading(name, text.replace(" ", "\xa0"))) == heard(read(case(name)))
