@@ -87,6 +87,6 @@ def _plain(label: str) -> str:
 
 
 def _letter(trigraph: re.Match[str]) -> str:
-    base, accent = trigraph[1]
+    base, accent = trigraph[1][0], trigraph[1][1]
     letter = unicodedata.normalize("NFC", base + _ACCENTS.get(accent, accent))
     return _TRIGRAPHS.get(trigraph[1]) or (letter if len(letter) == 1 else trigraph[0])

@@ -166,7 +166,8 @@ def _precodes(text: str, meanings: Mapping[str, str], notes: list[Note]) -> list
     """
     found = list(_PRECODE.finditer(text))
     codes = {tag for tag in {one["tag"] for one in found} if names_a_language(tag, meanings)}
-    found, said = [one for one in found if one["tag"] in codes], defaultdict(list)
+    found = [one for one in found if one["tag"] in codes]
+    said: dict[str | None, list[str]] = defaultdict(list)
     limits = [*(one.start() for one in found[1:]), len(text)]
     precodes = [
         (one, one.end() + len(text[one.end() : end].partition(BREAK)[0]))

@@ -72,7 +72,7 @@ def parse_item(item: str) -> Item:
     if item.startswith("["):
         return _parse_code(item)
     if (usual := _USUAL_WORD.fullmatch(item)) and usual[1].lower() not in _ROLE_OF_WORD:
-        return Item(WORD, *usual.groups(""))
+        return Item(WORD, usual[1], usual[2] or "")
     item = item.lstrip(_EDGES)
     text = _plain(item.partition("@")[0].partition("$")[0])
     written = int(any(map(str.isalpha, text)))

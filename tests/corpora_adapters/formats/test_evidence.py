@@ -45,7 +45,7 @@ def test_who_says_what(case, heard, name):
 def test_a_label_that_recurs_is_a_speaker(case, reading, name):
     found = reading("t.txt", case("initials-nb.txt").read_text(encoding="utf-8").replace("NB:", f"{name}:"))
     assert found.utterances["speaker"].value_counts().to_dict() == {"Ana": 45, name: 45}
-    assert len(reading("t.txt", TALK.replace("Ben", name)).utterances) == 4
+    assert len(reading("t.txt", f"Ana: hi\n{name}: hola\nAna: go\n{name}: ya\n").utterances) == 4
 
 
 def test_eng_under_one_speaker_s_lines_is_asked_about(reading):
