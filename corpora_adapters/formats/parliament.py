@@ -17,7 +17,7 @@ __all__ = ["read", "recognises"]
 _TITLE = r"(?:M(?:r|rs|s|me)?\.|Mme|The|El señor|La señora|[OA] (?:Sr|SR|Sra|SRA)\.) "
 _CAPITALS = r"\p{Lu}[\p{Lu}'’-]{0,30}+(?: [\p{Lu}'’-]{1,30}+(?![.\p{Ll}])){0,4}(?: [\p{Lu}'’-]{2,30}+)?"
 _NAME = regex.compile(
-    rf"(?P<name>(?P<title>{_TITLE})?(?(title)|(?=[\p{{Lu}}'’-]{{4}}|\p{{Lu}}{{1,3}} \p{{Lu}})){_CAPITALS}"
+    rf"(?P<name>(?P<title>{_TITLE})?(?(title)|(?=[\p{{Lu}}'’-]{{3}}|\p{{Lu}}{{1,2}} \p{{Lu}})){_CAPITALS}"
     r"(?P<initials>(?: ?\p{Lu}\.){1,3})?(?: of \p{Lu}\w+(?: \p{Lu}\w+)?| pro tempore)?)"
     r"(?: \([^()]{1,120}\))?(?(initials)\.?|(?(title)[.:]|\.))(?:\s+|$)"
 )

@@ -10,7 +10,7 @@ from corpora_adapters.speakers.names import folded
 
 __all__ = ["BREAK", "find_headings"]
 
-_SHORT_VALUE = re.compile(r"[:：]\s*[\w-]+(?:[ ,/]+[\w-]+)?$")
+_SHORT_FIELD = re.compile(r"(?![A-Z]{1,3}\b)[^\d:：]+[:：]\s*[\w-]+(?:[ ,/]+[\w-]+)?")  # No speaker's code.
 _EXTRACT = r"(?i:extract|excerpt|extracto|extrait|ausschnitt|fragmento?) \d{1,3}[a-z]?"
 BREAK = re.compile(rf"([-=_*~] ?){{3,}}+$|#{{1,6}} |={{2,}} .* ={{2,}}$|(?=[A-Z]){_EXTRACT}\s*+(?:$|[:.(\[–-])")
 """A rule or a title, which starts another conversation."""
@@ -34,11 +34,10 @@ def find_headings(lines: Sequence[str], labels: Sequence[Label]) -> set[int]:
         if len(head) == len(own):  # No dialogue shows where the head ends.
             found.update(at for at in head[:1] if len(uses.keys() & re.findall(r"\w+", folded(lines[at]))) > 2)
             continue
-        dialogue, short = list(own)[len(head) :], {at for at in head if _SHORT_VALUE.search(lines[at])}
+        dialogue, short = list(own)[len(head) :], {at for at in head if _SHORT_FIELD.fullmatch(lines[at])}
         compact = 4 * sum(not lines[at - 1] for at in dialogue[1:]) < len(dialogue)
-        if compact and not lines[dialogue[0] - 1] and set(head) <= short | fields:
-            fields |= short
-        if not (sure := [at for at in head if at in once and at in fields]):
+        set_off = compact and not lines[dialogue[0] - 1] and set(head) <= short | fields
+        if not (sure := head if set_off else [at for at in head if at in once and at in fields]):
             continue
         rest = [at for at in head if at > sure[-1]]
         paragraph = list(takewhile(own.__contains__, range(sure[-1] + 1, stop)))

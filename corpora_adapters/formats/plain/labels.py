@@ -15,8 +15,9 @@ Label = re.Match[str] | None
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 LINE_NUMBER = r"\d{1,6}[.)]?(?:\s*+(?:→|->|=>))?\s++"
 FIELDS = re.compile(
-    r"title|date|place|location|setting|topic|context|file|participants|languages?|transcri(ber|bed by)|notes?|"
-    r"comments?|título|fecha|lugar|nota|participantes|hablantes|idiomas?|lieu|locuteurs|langues?|datum|ort|sprachen?"
+    r"title|date|place|location|setting|topic|context[oe]?|file|source|project|participante?s|speakers|languages?|"
+    r"transcri(ber|bed by|ption|pci[oó]n)|notes?|comments?|título|fecha|lugar|nota|hablantes|idiomas?|lenguas?|"
+    r"titre|lieu|locuteurs|langues?|datum|ort|titel|thema|sprachen?"
 )
 """Labels, in lower case, whose values may look like speech. One is a heading only where it is rare."""
 

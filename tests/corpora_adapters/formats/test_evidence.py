@@ -66,6 +66,7 @@ def test_the_headings_of_an_interview(case):
     [
         "Yaş: 34\nCinsiyet: erkek\n\n",
         "Записав: Іван Петренко\nВік: 40\nСтать: чоловік\n",
+        "Ana: Ana Ruiz\nBen: Ben Soto\n\n",
         "Aufgenommen von: Carla\nGeschlecht: weiblich\n\n",
         "Ana: Ana Ruiz\nOedran: 34\nSylwadau: the tape is rather noisy\n\n",
     ],
@@ -74,9 +75,11 @@ def test_headings_in_any_language(reading, heard, head):
     assert heard(reading("t.txt", head + TALK)) == "Ana: hola | Ben: hi there | Ana: ven ya | Ben: no"
 
 
-@pytest.mark.parametrize("first", ["Mom: dinner is ready\n", "Mom: dinner is ready!\n\n", "Age: 34\n\nMom: come\n"])
+@pytest.mark.parametrize(
+    "first", ["Mom: dinner is ready\n", "Mom: dinner is ready!\n\n", "Age: 34\n\nMom: come\n", "MOM: hi\n\n"]
+)
 def test_someone_who_speaks_only_at_the_start_is_kept(reading, first):
-    assert reading("t.txt", first + TALK).speakers["name"].tolist() == ["Mom", "Ana", "Ben"]
+    assert reading("t.txt", first + TALK).speakers["name"].str.title().tolist() == ["Mom", "Ana", "Ben"]
 
 
 def test_second_lines_in_another_language_are_never_dropped_unasked(case, reading):
