@@ -1,7 +1,9 @@
 """How accurate is the tagger that needs no training data? ``python -m experiments.tagging [--development] [SET ...]``
 
 Its constants were chosen on the development parts of ``tagging_sets``. The figures to report are those of the rest.
-Macro F1 is over the words of the two languages, and a word that gets no language is an error.
+Macro F1 is over the words of the two languages, and a word that gets no language is an error. A false switch is a word
+with the other language in a sentence that has only one. A lone insertion is a word of its sentence's rarer language
+with no other beside it.
 """
 
 import re
@@ -18,7 +20,7 @@ from dialogcs.lid import Batch, Tagger, evaluate
 from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 from experiments import DATA, OUTPUT
 from experiments.markdown import show
-from experiments.tagging_sets import SETS
+from experiments.tagging_sets import NEIGHBOURS, SETS, monolingual
 
 # Words of both Hindi and English. Two sets label many of them by spelling, whatever the context.
 ENGLISH_TOO = ["he", "are", "do", "us", "say", "day", "may", "to", "is", "me", "the", "or"]
@@ -45,6 +47,36 @@ def macro_f1(words: pd.DataFrame, column: str = "label") -> float:
     return evaluate(words["gold"], words[column]).macro_f1
 
 
+def switches(words: pd.DataFrame) -> dict[str, object]:
+    """False switches for 1,000 words of monolingual sentences, and the recall of lone insertions."""
+    gold, right = words.groupby("sentence")["gold"], words["label"] == words["gold"]
+    rarer = 2 * words.groupby(["sentence", "gold"])["gold"].transform("size") < gold.transform("size")
+    lone = rarer & (gold.shift() != words["gold"]) & (gold.shift(-1) != words["gold"])
+    false = (words["given"] & ~right)[gold.transform("nunique") == 1]
+    return {
+        "False switches": f"{1000 * false.mean():.1f}",
+        "Lone insertions": f"{right[lone].mean():.1%} of {lone.sum():,}",
+    }
+
+
+def one_language(held_out: bool) -> Iterator[dict[str, object]]:
+    """Each monolingual text, tagged as if it might have a close or a far language too."""
+    for language, others in NEIGHBOURS.items():
+        sentences = monolingual(language, held_out)
+        for other in others:
+            tags = Tagger.for_languages([language, other]).tag(sentences)
+            false, words = (
+                sum(row.count(code) for row in tags for code in codes) for codes in ([other], [language, other])
+            )
+            share = np.mean([other in row for row in tags])
+            yield {
+                "Text": language,
+                "With": other,
+                "Sentences": f"{share:.1%}",
+                "False switches": f"{1000 * false / words:.1f}",
+            }
+
+
 def accuracy(tables: dict[str, pd.DataFrame]) -> Iterator[dict[str, object]]:
     for name, table in tables.items():
         words = table[table["scored"]]
@@ -54,6 +86,7 @@ def accuracy(tables: dict[str, pd.DataFrame]) -> Iterator[dict[str, object]]:
             "Set": name,
             "Words": f"{len(words):,}",
             "Macro F1": macro_f1(words),
+            **switches(words),
             "Mixed utterances": macro_f1(words[both]),
             "No names guessed": macro_f1(words, "no_names"),
             "Mixed words: right, called, labelled": f"{(gold & found).sum()}, {found.sum()}, {gold.sum()}",
@@ -119,6 +152,7 @@ if __name__ == "__main__":
     tables = {name: tagged(name, held_out) for name in chosen or SETS if held_out or name != "s7"}
     show("Accuracy", accuracy(tables))
     if not chosen:
+        show("Text in one language", one_language(held_out))
         show("Noisy Hindi labels", [noisy_labels(name, tables[name]) for name in ("icon", "hinglid")])
         for title, names in CONFIDENCE.items():
             show(title, calibration(pd.concat(tables[name] for name in names if name in tables)))

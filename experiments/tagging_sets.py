@@ -8,8 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from corpora_adapters import Transcripts, read
+from corpora_adapters.interface import tokenise_all
 from dialogcs.lid.tagging import batch_of, token_labels
+from dialogcs.lid.untrained.lexicon import lexicon
 from experiments import DATA, OUTPUT
 from experiments.fire2015 import fire2015
 
@@ -96,12 +101,61 @@ def kichwa(held_out: bool) -> Labelled:
     return Labelled(["que", "spa"], *half(whole, True), {"samples": {"que": sample}})
 
 
+def monolingual(language: str, held_out: bool) -> Lists:
+    """Every other sentence of a text in one language."""
+    lines = (DATA / "monolingual" / f"{language}.txt").read_text(encoding="utf-8").splitlines()[held_out::2]
+    tokens = tokenise_all(lines)
+    return pd.Series(tokens["text"]).groupby(tokens["row"]).agg(list).tolist()
+
+
+def sparse(name: str, host: str) -> Callable[[bool], Labelled]:
+    """A set's sentences in the ``host`` language alone, and for every 200 of their words one with an insertion."""
+
+    def part(held_out: bool) -> Labelled:
+        languages, sentences, gold, options = SETS[name](held_out)
+        guests = [sum(tag in languages and tag != host for tag in row) for row in gold]
+        pure = [at for at, row in enumerate(gold) if host in row and not guests[at]]
+        inserted = [at for at, row in enumerate(gold) if guests[at] == 1 and row.count(host) > 2]
+        wanted = sum(len(gold[at]) for at in pure) // 200
+        kept = sorted([*pure, *np.random.default_rng(0).permutation(inserted)[:wanted]])
+        return Labelled(languages, [sentences[at] for at in kept], [gold[at] for at in kept], options)
+
+    return part
+
+
+def spliced(held_out: bool) -> Labelled:
+    """Real Ukrainian. Every sixth sentence takes a common Russian word, three times as frequent in Russian."""
+    rng, russian = np.random.default_rng(0), lexicon("rus")
+    words = [word for word in russian.words[:5000] if word.isalpha() and not word.isascii()]
+    frequency = russian.frequency(words)
+    odds = frequency**0.7 * (frequency > 3 * lexicon("ukr").frequency(words))
+    sentences = monolingual("ukr", held_out)
+    gold = [["ukr" if word[0].isalpha() else "other" for word in sentence] for sentence in sentences]
+    for sentence, tags in zip(sentences[::6], gold[::6], strict=True):
+        if len(sentence) > 4:
+            at = rng.integers(1, len(sentence) - 2)
+            sentence.insert(at, words[rng.choice(len(words), p=odds / odds.sum())])
+            tags.insert(at, "rus")
+    return Labelled(["ukr", "rus"], sentences, gold, {})
+
+
+# For each monolingual text, a close language and a far one.
+NEIGHBOURS = {
+    "dan": ["nor", "eng"],
+    "deu": ["nld", "eng"],
+    "eng": ["nld", "hin"],
+    "ind": ["msa", "eng"],
+    "spa": ["por", "eng"],
+    "ukr": ["rus", "bul"],
+}
 SPANISH, HINDI = ["spa", "eng"], ["hin", "eng"]
 SETS = {
     "lince": files(
         "lince-spa-eng/train.conll", "lince-spa-eng/dev.conll", SPANISH, tags={"lang1": "eng", "lang2": "spa"}
     ),
     "miami": bangor("miami-tsv", SPANISH),
+    "miami-sparse": sparse("miami", "spa"),
+    "spliced": spliced,
     "s7": files(None, "s7", SPANISH),
     "sagt": files("sagt-tur-deu/qtd_sagt-ud-train.conllu", "sagt-tur-deu/qtd_sagt-ud-dev.conllu", ["tur", "deu"]),
     "denglisch": halves("denglisch", ["deu", "eng"]),

@@ -86,6 +86,13 @@ def main() -> None:
     for label, row in result.scores.iterrows():
         print(f"| {label} | {row['precision']:.3f} | {row['recall']:.3f} | {row['f1']:.3f} | {row['support']:.0f} |")
     print(f"\nMacro F1 {result.macro_f1:.3f}, weighted F1 {result.weighted_f1:.3f}.")
+    tags = tagger.label([[word for word, _ in sentence] for sentence in sentences])
+    lone = [
+        found[[tag for _, tag in sentence].index("rus")] == "rus"
+        for sentence, found in zip(sentences, tags, strict=True)
+        if [tag for _, tag in sentence].count("rus") == 1
+    ]
+    print(f"Of {len(lone)} lone Russian words, some of them spelt as in Ukrainian, {np.mean(lone):.0%} are found.")
     for language in tagger.languages:
         listed = lexicon(language)
         words = [

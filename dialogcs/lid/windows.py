@@ -59,13 +59,13 @@ class Windows(NamedTuple):
         return np.where(real, tokens, self.starts[:, None]), real, kept
 
 
-def windows(lengths: np.ndarray, size: int, margin: int, whole: int | None = None) -> Windows:
+def windows(lengths: np.ndarray, size: int, margin: int) -> Windows:
     """Cut sequences of these lengths into windows of at most ``size`` tokens.
 
     Every token is answered for by exactly one window, in which it has ``margin`` tokens on each side, or
-    all that its sequence has. A sequence that fits, or that has at most ``whole`` tokens, is one window.
+    all that its sequence has. A sequence that fits is one window.
     """
-    step = np.where(lengths <= (whole or size), size, size - 2 * margin)
+    step = np.where(lengths <= size, size, size - 2 * margin)
     counts = np.ceil(lengths / step).astype(int)
     first, length, step = (np.repeat(column, counts) for column in (firsts(lengths), lengths, step))
     begin = spans(np.zeros_like(counts), counts) * step

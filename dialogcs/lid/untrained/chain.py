@@ -9,7 +9,7 @@ from dialogcs.lid.windows import windows
 __all__ = ["Chains", "Smoothed"]
 
 # A longer sentence is done in overlapping windows, so that the number of steps is bounded.
-_WINDOW, _OVERLAP = 200, 30
+_WINDOW, _OVERLAP = 260, 30
 
 
 class Smoothed(NamedTuple):
@@ -28,7 +28,7 @@ class Chains:
     """
 
     def __init__(self, first: np.ndarray, gap: np.ndarray) -> None:
-        found = windows(np.diff(np.flatnonzero(first), append=len(first)), _WINDOW + 2 * _OVERLAP, _OVERLAP, _WINDOW)
+        found = windows(np.diff(np.flatnonzero(first), append=len(first)), _WINDOW, _OVERLAP)
         found = found.take(np.argsort(-found.lengths, kind="stable"))
         # How many windows reach each step. They are the first so many, since the longest come first.
         self.widths = len(found.lengths) - np.cumsum(np.bincount(found.lengths))[:-1]

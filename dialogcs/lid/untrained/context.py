@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dialogcs.lid.untrained.anchors import Anchors
 from dialogcs.lid.untrained.chain import Chains, Smoothed
 from dialogcs.lid.untrained.evidence import Evidence
 
@@ -60,6 +61,11 @@ class Words(NamedTuple):
     gap: np.ndarray
     voice: np.ndarray
     given: np.ndarray
+
+    @property
+    def opens(self) -> np.ndarray:
+        """Which words begin a sentence."""
+        return self.first | (self.gap >= STOP)
 
     def sample(self, size: int) -> "Words":
         """About ``size`` words, in stretches from all over the text, drawn with a fixed seed."""
@@ -110,8 +116,7 @@ class _Text:
 
     def __init__(self, words: Words, evidence: Evidence) -> None:
         self.chains = Chains(words.first, words.gap)
-        order = self.chains.order
-        opens = words.first | (words.gap >= STOP)
+        order, opens = self.chains.order, words.opens
         repeats = (words.form == np.roll(words.form, 1)) & ~opens
         # A unit is a form in one of three positions: inside a sentence, opening one, or said again at once.
         self.unit = (words.form + len(evidence.forms) * (opens + 2 * repeats))[order]
@@ -142,8 +147,8 @@ def _ceiling(evidence: Evidence, scores: np.ndarray) -> np.ndarray:
 class _Model:
     """The model's parameters. ``by_position`` has the scores by variety, position (inside, opening) and form."""
 
-    def __init__(self, evidence: Evidence, member: np.ndarray, voices: int) -> None:
-        self.evidence, self.states = evidence, _States(len(evidence.varieties))
+    def __init__(self, evidence: Evidence, anchors: Anchors, member: np.ndarray, voices: int) -> None:
+        self.evidence, self.anchors, self.states = evidence, anchors, _States(len(evidence.varieties))
         self.scores = evidence.scores()
         self.by_position = np.stack([self.scores, self.scores], axis=1)
         self.opening, self.moves = np.tile(self.states.opening[:, None], voices), self.states.moves
@@ -157,7 +162,8 @@ class _Model:
 
     def _tabulate(self) -> None:
         """Work out each state's likelihood of each unit."""
-        relative = (self.by_position - self.by_position.max(axis=0)).astype(np.float32)
+        scores = np.stack([self.anchors.levelled(self.by_position[:, at]) for at in range(2)], axis=1)
+        relative = (scores - scores.max(axis=0)).astype(np.float32)
         relative = np.concatenate([relative, _REPEAT * relative[:, :1]], axis=1)
         table = np.maximum(np.exp(relative), _FLOOR)[self.states.spoken] * self._insertable[:, None]
         self._table = table.reshape(len(table), -1)
@@ -191,9 +197,9 @@ class _Model:
         self._tabulate()
 
 
-def in_context(words: Words, evidence: Evidence, member: np.ndarray) -> np.ndarray:
+def in_context(words: Words, evidence: Evidence, anchors: Anchors, member: np.ndarray) -> np.ndarray:
     """The probability of each language (row) at each word. ``member[language, variety]`` relates the two."""
-    model, some = _Model(evidence, member, words.voice.max() + 1), words.sample(_SAMPLE)
+    model, some = _Model(evidence, anchors, member, words.voice.max() + 1), words.sample(_SAMPLE)
     text = _Text(some, evidence)
     for done in range(_ROUNDS):
         model.adapt(text, letters=not done)

@@ -6,7 +6,7 @@ word, which two languages seldom share by chance, leans further towards the list
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import permutations
 
 import numpy as np
@@ -27,15 +27,15 @@ _LEAKS, _SHORT_LOAN, _LONG_LOAN = 40, 0.01, 2.5
 _WORLDWIDE, _WORLDWIDE_ROMANISED = 3, 20
 # A word in a user's list is a stray if another language has it this often, and its letters give these log odds.
 _STRAY_FREQUENCY, _STRAY_SPELLING = 1e-6, 2
-# In a list shorter than this, even three letters give a word away, so its habits are judged by two.
-_SHORT_LIST = 5_000
 _LEAST_KEPT = 0.01
 _SHORTHAND_SHARE = 0.05
 # A long word's score leans by these multiples of its log odds by frequency and by letters. A word that both
 # languages have at ``_HOMOGRAPH`` or more is two words, and does not lean.
 _LEAN, _LEAN_LETTERS, _MOST_FROM_LETTERS, _HOMOGRAPH = 2.5, 0.5, 8.0, 1e-4
-_UNLISTED_ODDS = 0.15
+# The weight of an unlisted word's letters. A user's list lacks more words, so there they must count for more.
+_UNLISTED_ODDS, _UNLISTED_ODDS_OWN_LIST = 0.15, 0.3
 _MISSED = 0.15
+_RARE, _HABIT_ODDS = 1e-6, 0.5
 _WRONG_SCRIPT = -30.0
 
 
@@ -116,7 +116,7 @@ class Evidence:
         found = []
         for (row, own), (source, other) in permutations(enumerate(self.varieties), 2):
             if own.lexicon.source and not own.romanisation and own.language != other.language:
-                order = HABITS - 1 if len(own.lexicon.words) < _SHORT_LIST else HABITS
+                order = HABITS if own.long_own_list else HABITS - 1  # In a short list, three letters give a word away.
                 theirs, ours = (each.letters.log_probability(self._grams, order=order) for each in (other, own))
                 stray = (self.raw[source] > _STRAY_FREQUENCY) & (theirs - ours > _STRAY_SPELLING)
                 found.append((row, source, stray & (self.forms.lengths > 4)))
@@ -134,7 +134,9 @@ class Evidence:
         for row, source, stray in self._strays:  # The model of letters has learnt them too.
             letters[row, stray] = np.minimum(letters[row], letters[source] - 2)[stray]
         best, highest = letters.max(axis=0), self.listed.max(axis=0)
-        unlisted = best + _UNLISTED_ODDS * (letters - best) + np.log([[variety.unlisted] for variety in self.varieties])
+        own_list = any(variety.long_own_list for variety in self.varieties) and not self._romanisations
+        trust = _UNLISTED_ODDS_OWN_LIST if own_list else _UNLISTED_ODDS
+        unlisted = best + trust * (letters - best) + np.log([[variety.unlisted] for variety in self.varieties])
         # A short list's silence says little against a word that is rare in a long one, if its letters fit.
         cutoff = np.array([[variety.lexicon.shares[-1]] for variety in self.varieties])
         missed = _MISSED * np.minimum(cutoff, highest) * np.exp(letters - best) * (self.listed < highest)
@@ -144,6 +146,21 @@ class Evidence:
         top = scores.max(axis=0)
         lean = _LEAN * (scores - top) + _LEAN_LETTERS * np.maximum(letters - best, -_MOST_FROM_LETTERS)
         return self.forms.combine(np.add, np.where(self._sounds & self.in_script, top, scores + self._leaning * lean))
+
+    @cached_property
+    def plain_odds(self) -> np.ndarray:
+        """For each variety and form, its log odds against the likeliest variety, with the lists taken at their word.
+
+        Nothing is put down to borrowing, and no word leans. Lists say little of rare words, so a variety may have
+        such a word as often as any other does, if the letters fit its habits.
+        """
+        habits = np.array([variety.letters.log_probability(self._grams, order=HABITS) for variety in self.varieties])
+        listed = np.maximum(self.raw, self.listed)
+        rare = np.array([[max(_RARE, variety.lexicon.shares[-1])] for variety in self.varieties])
+        if_missed = np.log(np.clip(listed.max(axis=0), 1e-12, rare)) + _HABIT_ODDS * (habits - habits.max(axis=0))
+        scores = np.maximum(np.log(listed + 1e-30), if_missed)
+        scores = self.forms.combine(np.add, np.where(self.in_script, scores, scores.min(axis=0) + _WRONG_SCRIPT))
+        return scores - scores.max(axis=0)
 
     def false_articles(self) -> tuple[np.ndarray, np.ndarray]:
         """Which form is "the", if a romanised language may have it too; and that language's function words."""

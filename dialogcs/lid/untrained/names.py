@@ -15,16 +15,22 @@ import numpy as np
 from corpora_adapters.interface import tokenise_all
 from dialogcs.lid.batch import Batch, number
 from dialogcs.lid.untrained.forms import folded
+from dialogcs.lid.untrained.letters import Ngrams
 from dialogcs.lid.untrained.lexicon import frequency_abroad, lexicon
 from dialogcs.lid.untrained.varieties import Variety
-from dialogcs.lid.windows import firsts
+from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["guessed_names", "listed_names"]
+__all__ = ["Capitals", "guessed_names", "listed_names"]
 
 # A word's frequency abroad, as a share of that at home, at which it may be, is likely to be, or is a name.
 _MAYBE, _LIKELY, _SURE = 0.04, 0.12, 0.22
 _CAPITALISED = 1e-5
 _CAREFUL = 0.25
+# Each word of a famous name is at least this frequent abroad, as a share of that at home.
+_FAMOUS = 0.03
+_LINK = 3
+# All the world uses these too, but "Hi Kevin" is no title.
+_GREETINGS = ("hi", "hey", "hello", "bye", "ok", "okay", "oh", "wow", "yes", "yeah", "no", "sorry", "thanks", "please")
 _RARE, _VERY_RARE = 2e-6, 3e-7
 _NOUN, _COMMON = 3e-6, 2e-4
 _POSSESSIVE = re.compile(r"['’]s$")
@@ -114,6 +120,10 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
         # Transcribers join the words of a name: "New_York".
         joined = np.array(["_" in forms[at] for at in owner.tolist()])
         sure = sure | (maybe & careful & (lower[owner] == 0) & (looks.travels(_LIKELY) | looks.rare(_NOUN) | joined))
+        # A user's list lacks many ordinary words, so one use of a word that is spelt like its language settles nothing.
+        if (own_list := np.array([variety.long_own_list for variety in varieties])).any():
+            spelling = [variety.letters.log_probability(Ngrams(words)) for variety in varieties]
+            sure &= (looks.abroad > 0) | (shown[owner] > 1) | joined | ~own_list[np.argmax(spelling, axis=0)]
 
     def tokens(passing: np.ndarray) -> np.ndarray:
         found = np.zeros(len(forms), dtype=bool)
@@ -122,6 +132,51 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
         return (found[form] & wordy)[batch.codes] & capital
 
     return tokens(sure), tokens(maybe)
+
+
+class Capitals(NamedTuple):
+    """Tokens whose capitals may mark a name.
+
+    Attributes:
+        word: Words that have a capital with no cause for one.
+        title: Runs of words with capitals, and the short words between them: *Bank of America*.
+        famous: Such runs of words that all the world uses: *New York Times*, *Wall Street*.
+    """
+
+    word: np.ndarray
+    title: np.ndarray
+    famous: np.ndarray
+
+    @classmethod
+    def of(cls, batch: Batch, eligible: np.ndarray, opens: np.ndarray, varieties: Sequence[Variety]) -> "Capitals":
+        """Among the ``eligible`` words of the vocabulary. ``opens`` marks the tokens that begin a sentence.
+
+        A capital shows nothing unless two words of its utterance go without one. At the start of a sentence it counts
+        only in a run, and on a word that is rare or used worldwide.
+        """
+        small = np.array([token.islower() for token in batch.vocabulary])
+        capital = eligible & ~small & [token != token.lower() for token in batch.vocabulary]
+        telling = capital[batch.codes] & (np.bincount(batch.sentence, small[batch.codes]) > 1)[batch.sentence]
+        link = small & [len(token) <= _LINK for token in batch.vocabulary]
+
+        def runs(at: np.ndarray) -> np.ndarray:
+            first, last, found = at[:-1], at[1:], np.zeros(len(batch), dtype=bool)
+            between = last - first - 1
+            linked = (between <= 2) & ~opens[first] & link[batch.codes[first + 1]] & link[batch.codes[last - 1]]
+            joined = ((between == 0) | linked) & ~opens[last]
+            found[spans(first[joined], between[joined] + 2)] = True
+            return found
+
+        at = np.flatnonzero(runs(np.flatnonzero(telling)) & telling)
+        codes, token = np.unique(batch.codes[at], return_inverse=True)
+        words = [_bare(batch.vocabulary[code]) for code in codes.tolist()]
+        looks = _Looks.of(words, varieties)
+        worldwide = (looks.abroad >= _FAMOUS * looks.listed) & ~np.isin(words, _GREETINGS)
+        titled = np.array(
+            [len(batch.vocabulary[code]) > 1 and batch.vocabulary[code].istitle() for code in codes], dtype=bool
+        )
+        famous = worldwide & titled & (looks.abroad > 0)
+        return cls(telling & ~opens, runs(at[worldwide[token] | ~opens[at]]), runs(at[famous[token]]))
 
 
 def _parts(names: Sequence[str]) -> list[list[str]]:

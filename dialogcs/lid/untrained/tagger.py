@@ -8,6 +8,7 @@ from corpora_adapters.interface import Meaning, is_punctuation, language_code, r
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.tagger import Files, Prediction, Tagger
+from dialogcs.lid.untrained.anchors import ANCHOR, Anchors
 from dialogcs.lid.untrained.context import COMMA, STOP, UTTERANCE, Words, in_context
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.foreign import Foreign
@@ -15,7 +16,7 @@ from dialogcs.lid.untrained.forms import Forms
 from dialogcs.lid.untrained.hybrids import hybrids
 from dialogcs.lid.untrained.lexicon import list_name
 from dialogcs.lid.untrained.listings import Listing, listings
-from dialogcs.lid.untrained.names import guessed_names
+from dialogcs.lid.untrained.names import Capitals, guessed_names
 from dialogcs.lid.untrained.numerals import LIKE_NUMERALS, used_as_words
 from dialogcs.lid.untrained.varieties import Variety
 
@@ -91,6 +92,9 @@ class UntrainedTagger(Tagger):
             sure, doubtful = guessed_names(batch, wordy, varieties)
             settle(np.flatnonzero(sure), "name")
             given[doubtful & (given < 0)] = len(self.languages)
+        # An ending that has been cut off, as in "who 's", goes with its word.
+        endings = np.array([len(token) < 4 and token.startswith(("'", "’")) for token in batch.vocabulary])
+        given[endings[batch.codes] & (given < 0)] = len(self.languages)
         form = forms.of_token[batch.codes]
         scripts = {script for each in varieties for script in each.scripts}
         mixed = hybrids(evidence, scripts, np.bincount(form[label < 0], minlength=len(forms)))
@@ -102,15 +106,39 @@ class UntrainedTagger(Tagger):
                 foreign.check(outside, batch.source)
             settle(at[outside], "other")
         if len(at := np.flatnonzero(label < 0)):
-            shares = in_context(_words(batch, at, given[at], forms), evidence, member)
-            shares **= _TEMPER
-            shares /= shares.sum(axis=0)
-            label[at], confidence[at] = shares.argmax(axis=0), shares.max(axis=0)
+            label[at], confidence[at] = self._in_context(
+                batch, at, _words(batch, at, given[at], forms), evidence, member
+            )
         for own, language in enumerate(self.languages):
             if language in LIKE_NUMERALS:
                 found = used_as_words(batch, language, label == own) & (given < 0)
                 label[found], confidence[found] = own, _RULE_CONFIDENCE["like a numeral"]
         return Prediction(label, confidence)
+
+    def _in_context(
+        self, batch: Batch, at: np.ndarray, words: Words, evidence: Evidence, member: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The label and confidence of the tokens ``at``, which are these ``words``.
+
+        A famous name makes no switch. In a text that does not mix freely, nor does any word with a capital, unless it
+        is a German noun. Such words follow their neighbours, and are names if they plainly do not belong with them.
+        """
+        forms, odds, opens = evidence.forms, evidence.plain_odds, np.zeros(len(batch), dtype=bool)
+        opens[at], likeliest = words.opens, odds.argmax(axis=0)
+        german = np.array([variety.language == "deu" for variety in evidence.varieties])[likeliest]
+        eligible = (forms.of_token >= 0) & ~german[forms.of_token] & self.guess_names
+        word, title, famous = (each[at] for each in Capitals.of(batch, eligible, opens, evidence.varieties))
+        ordinary = ~(word | title)
+        anchors = Anchors(evidence, words.form[ordinary], np.cumsum(words.opens)[ordinary])
+        rare_guest = (anchors.freedom.min(axis=0) < 1)[likeliest][words.form]
+        follows = famous | (rare_guest & ~ordinary) | (title & ~anchors.shown[likeliest][words.form])
+        follows &= (words.given < 0) | (words.given == len(member))
+        given = np.where(follows, len(member), words.given)
+        shares = in_context(words._replace(given=given), evidence, anchors, member) ** _TEMPER
+        label, confidence = shares.argmax(axis=0), shares.max(axis=0) / shares.sum(axis=0)
+        by_language = np.array([odds[own].max(axis=0) for own in member])
+        name = follows & (by_language[label, words.form] < np.where(title | famous, 0, -ANCHOR))
+        return np.where(name, self.labels.index("name"), label), np.where(name, _RULE_CONFIDENCE["name"], confidence)
 
     def _evidence(self, forms: Forms) -> tuple[Evidence, np.ndarray]:
         """The evidence of the varieties whose scripts occur, and which of them belong to each language."""

@@ -12,7 +12,7 @@ from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 
 __all__ = ["Variety", "shortened", "variety"]
 
-_MODEL_WORDS = 40_000
+_MODEL_WORDS, _LONG_LIST = 40_000, 5_000
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _DRAWN_OUT_SHARE = 0.02
 # These lists have "l'homme" as "l" and "homme". The pair gets this share of the rarer one's frequency.
@@ -31,6 +31,7 @@ class Variety:
     Attributes:
         scripts: The scripts in which it is written.
         unlisted: The share of running text that its list lacks.
+        long_own_list: Whether its list is a user's, and long enough to show how its words are spelt.
     """
 
     def __init__(self, language: str, lexicon: Lexicon, romanised: bool) -> None:
@@ -41,6 +42,7 @@ class Variety:
         if lexicon.name == "sh":  # Its list is in Latin letters, into which ``spell`` puts Cyrillic.
             self.scripts.add("Cyrillic")
         self.unlisted = max(0.1 if romanised else 0, lexicon.unlisted)
+        self.long_own_list = lexicon.source is not None and len(lexicon.words) >= _LONG_LIST
 
     @cached_property
     def common(self) -> tuple[list[str], np.ndarray]:

@@ -42,6 +42,11 @@ WELSH = "dw i ddim yn gwybod pam rydyn ni bob amser yn hwyr gyda'r plant yn y bo
         ("fra,deu,eng,spa,ita,por,nld", "nous/fra avons/fra keine/deu Ahnung/deu about/eng this/eng"),
         ("spa,eng", "we/eng saw/eng España/eng after/eng work/eng"),  # Perhaps a name, so not a switch.
         ("spa,eng", "we/eng met/eng Leticia/name at/eng Home_Depot/name"),
+        ("spa,eng", "ayer/spa leí/spa el/spa New/name York/name Times/name en/spa casa/spa"),
+        ("deu,eng", "Wall/name Street/name ist/deu heute/deu geschlossen/deu"),
+        ("ind,eng", "dia/ind bekerja/ind untuk/ind Human/name Rights/name Watch/name"),
+        ("spa,eng", "Hi/eng Kevin/name quieres/spa comer/spa algo/spa"),
+        ("spa,eng", "Happy/eng Birthday/eng"),
         ("ara,eng", "ana/ara ta3ban/ara awi/ara but/eng I/eng will/eng come/eng bokra/ara شكرا/ara"),
         ("ara,fra", "wallah/ara ma3andich/ara lwa9t/ara daba/ara mais/fra je/fra viens/fra demain/fra"),
         ("ben,eng", "ami/ben kal/ben office/eng jabo/ben na/ben আমি/ben"),

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from corpora_adapters import read
+from corpora_adapters.interface import tokenise_all
+from dialogcs import Tagger
+from dialogcs.lid import tag_transcripts
+
+GERMAN = [
+    "wir haben gestern lange mit den Nachbarn gesprochen",
+    "danach sind alle nach Hause gegangen",
+    "ich weiß noch nicht ob das morgen klappt",
+]
+DANISH = "vi har ikke tid til at vente på dig i dag, for det er allerede blevet meget sent"
+
+
+def tags(languages, *lines):
+    return Tagger.for_languages(languages).label([line.split() for line in lines])
+
+
+@pytest.mark.parametrize("languages", ["ukr,rus", "ukr,rus,bul"])
+def test_invented_ukrainian_has_no_other_language(languages):
+    corpus = read(Path(__file__).parent / "cases" / "ukrainian-only.txt")
+    assert set(tag_transcripts(corpus, Tagger.for_languages(languages)).tokens["language"].dropna()) == {"ukr"}
+
+
+def test_between_close_languages_a_switch_needs_a_word_of_its_own():
+    shared, anchored = tags("ukr,rus", "Вона знала що ресторан уже зачинено", "Вона знала що это буде завтра")
+    assert (set(shared), anchored) == ({"ukr"}, ["ukr", "ukr", "ukr", "rus", "ukr", "ukr"])
+    assert set(tags("dan,nor", DANISH)[0]) == {"dan"}
+
+
+def test_a_shared_word_is_a_switch_only_in_a_text_that_mixes():
+    asked = ["das war ein guter deal für uns", "das war echt disappointing für uns", "sie sah Breakfast im Kino"]
+    plain = tags("deu,eng", *asked, *GERMAN * 100)
+    mixing = tags("deu,eng", *asked, *[*GERMAN, "wir sind honestly ziemlich exhausted heute"] * 100)
+    assert (plain[0][4], mixing[0][4]) == ("deu", "eng")
+    assert plain[1][3] == mixing[1][3] == "eng"
+    assert (plain[2][2], mixing[2][2]) == ("name", "eng")
+
+
+def test_unmixed_sentences_keep_their_languages_even_in_capitals():
+    lines = [*GERMAN, "we talked with the neighbours for a long time"] * 100
+    for case in (str, str.upper):
+        assert [set(row) for row in tags("deu,eng", *map(case, lines))[:4]] == [{"deu"}] * 3 + [{"eng"}]
+
+
+@pytest.mark.parametrize(
+    ("language", "other", "most"),
+    [("dan", "nor", 0.03), ("ukr", "rus", 0.03), ("deu", "eng", 0.04), ("ind", "eng", 0.1), ("spa", "eng", 0.03)],
+)
+def test_real_text_in_one_language(data, language, other, most):
+    tokens = tokenise_all((data / "monolingual" / f"{language}.txt").read_text(encoding="utf-8").splitlines())
+    sentences = np.split(tokens["text"], np.flatnonzero(np.diff(tokens["row"])) + 1)
+    assert np.mean([other in row for row in Tagger.for_languages([language, other]).tag(sentences)]) <= most
