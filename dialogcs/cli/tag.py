@@ -27,7 +27,7 @@ def tag(
         typer.Option(help="Write a word a row to a .csv, .tsv, .xlsx or .parquet file, or a folder.", metavar="PATH"),
     ] = None,
     uncertain: Annotated[
-        Path | None, typer.Option(help="Write the most frequent uncertain words, to correct.", metavar="FILE")
+        Path | None, typer.Option(help="Write the uncertain words that mark most turns, to correct.", metavar="FILE")
     ] = None,
     top: Annotated[int, typer.Option(help="How many uncertain words to write.", min=1)] = 200,
     below: Annotated[float, typer.Option(help="The confidence below which a tag is uncertain.", min=0, max=1)] = 0.9,

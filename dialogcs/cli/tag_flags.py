@@ -103,7 +103,7 @@ class TagFlags(TaggerFlags):
 
     names: Annotated[Path | None, _flag("Names that count for no language, one a line.", metavar="FILE")] = None
     overrides: Annotated[
-        Path | None, _flag("A table of corrected tags, from `tag --uncertain` or the explorer.", metavar="FILE")
+        Path | None, _flag("Corrections of anyone's tags, from `tag --uncertain` or the explorer.", metavar="FILE")
     ] = None
     retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
 

@@ -15,9 +15,7 @@ from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.wording import count
 
-__all__ = ["Overrides", "Tokens", "corrected", "override_meanings", "warn_of_unused", "with_columns"]
-
-_SHOWN = 8
+__all__ = ["Overrides", "Tokens", "corrected", "override_meanings", "with_columns"]
 
 
 class Tokens(NamedTuple):
@@ -45,13 +43,13 @@ def _slip(typed: str, code: str) -> bool:
 
 def override_meanings(
     overrides: Overrides, meanings: Mapping[str, str], languages: Collection[str]
-) -> dict[str | Tokens, Meaning]:
-    """What each word, in lower case, is to be.
+) -> dict[Tokens, Meaning]:
+    """What each word or token is to be.
 
     A language that is not among ``languages`` gets a warning. Most strings of three letters are some language's
     code, so a little-known code that is one slip from an expected one is refused.
     """
-    found: dict[str | Tokens, Meaning] = {}
+    found: dict[Tokens, Meaning] = {}
     new: dict[str, str] = {}
     for key, label in overrides.items():
         word = key if isinstance(key, str) else key[0]
@@ -60,7 +58,7 @@ def override_meanings(
                 f"the override {label!r} for {word!r} is not understood. Give a language (spa, es, Spanish), or "
                 "name, mixed, ambiguous or other."
             )
-        found[folded(key) if isinstance(key, str) else Tokens(*key)], code = meaning, meaning.language
+        found[Tokens(key) if isinstance(key, str) else Tokens(*key)], code = meaning, meaning.language
         if code is None or code in languages:
             continue
         meant = [language for language in languages if _slip(code, language)]
@@ -79,19 +77,6 @@ def override_meanings(
             stacklevel=3,
         )
     return found
-
-
-def warn_of_unused(overrides: Collection[str], used: Collection[str], source: str | None) -> None:
-    """Say which overrides are not among the words ``used``."""
-    if unused := [word for word in overrides if word not in used]:
-        more = f" and {len(unused) - _SHOWN:,} more" if len(unused) > _SHOWN else ""
-        warnings.warn(
-            f"the overrides for {', '.join(map(repr, unused[:_SHOWN]))}{more} changed nothing in "
-            f"{source or 'this text'}: there is no such word, or it has a person's tag, which only "
-            "`retag=True` replaces.",
-            DialogcsWarning,
-            stacklevel=3,
-        )
 
 
 def corrected(transcripts: Transcripts, corrections: Mapping[Tokens, Meaning], source: str | None) -> Transcripts:

@@ -6,19 +6,39 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import InputError, Transcripts
-from corpora_adapters.interface import WORKBOOK_SUFFIXES, PathLike, Source, interpret, read_sheet
+from corpora_adapters.interface import WORKBOOK_SUFFIXES, PathLike, Source, interpret, read_sheet, run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.lid.corrections import Tokens
-from dialogcs.lid.tagging import token_labels
+from dialogcs.lid.corrections import Tokens, with_columns
+from dialogcs.lid.tagging import confidences, token_labels
 from dialogcs.lid.untrained.forms import folded
+from dialogcs.turns.features import MIN_WORDS, OVERALL, code_choice
+from dialogcs.turns.segmentation import segment
 
-__all__ = ["count_corrections", "read_names", "read_overrides", "tag_counts", "uncertain_words", "word_table"]
+__all__ = [
+    "count_corrections",
+    "read_names",
+    "read_overrides",
+    "tag_counts",
+    "uncertain_words",
+    "without_uncertain_lone_words",
+    "word_table",
+]
 
 _WORD_HEADERS = ("word", "token", "text", "form")
 _LABEL_HEADERS = ("correction", "override", "language", "lang", "tag", "label")
 _PLACE_HEADERS = ("utterance", "position")
 _NAME_HEADERS = ("name", "names", "word")
-_UNCERTAIN_COLUMNS = ["word", "correction", "guess", "share", "confidence", "uncertain", "times", "example"]
+_UNCERTAIN_COLUMNS = [
+    "word",
+    "correction",
+    "guess",
+    "marked_turns",
+    "share",
+    "confidence",
+    "uncertain",
+    "times",
+    "example",
+]
 _CONTEXT = 6
 _UNCERTAIN = 0.9
 
@@ -88,7 +108,7 @@ def tag_counts(transcripts: Transcripts, below: float = _UNCERTAIN) -> pd.DataFr
 
 
 def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: int | None = 200) -> pd.DataFrame:
-    """The words that the tagger was most often unsure of, with an empty column ``correction`` to fill in.
+    """The words that the tagger was unsure of, with an empty column ``correction`` to fill in.
 
     Args:
         transcripts: Transcripts from ``tag_transcripts``.
@@ -98,7 +118,8 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
     Returns:
         For each ``word``, in lower case: how often it was ``uncertain``, how often it was tagged (``times``), its
         commonest ``guess`` with the ``share`` of times that it got it, its mean ``confidence``, and the least
-        certain ``example``.
+        certain ``example``. The order is by ``marked_turns``: how many turns are marked by this word alone, with
+        the default settings.
 
     Example:
         >>> from corpora_adapters import read
@@ -124,7 +145,9 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
     table = words.groupby("word").agg(
         uncertain=("uncertain", "sum"), times=("guess", "size"), confidence=("confidence", "mean")
     )
-    table = table[table["uncertain"] > 0].sort_values(["uncertain", "times"], ascending=False, kind="stable")[:top]
+    table["marked_turns"] = _marked_alone(transcripts, words["word"]).reindex(table.index, fill_value=0)
+    order = ["marked_turns", "uncertain", "times"]
+    table = table[table["uncertain"] > 0].sort_values(order, ascending=False, kind="stable")[:top]
     words = words[words["word"].isin(table.index)]
     guesses = words.groupby(["word", "guess"]).size().sort_values(ascending=False, kind="stable")
     commonest = guesses.reset_index(name="count").drop_duplicates("word").set_index("word").reindex(table.index)
@@ -136,6 +159,36 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
         confidence=table["confidence"].round(2),
         example=[_example(tokens, at) for at in weakest],
     ).reset_index()[_UNCERTAIN_COLUMNS]
+
+
+def _language_words(transcripts: Transcripts) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The turns; and the ``turn`` and ``language`` of each word that counts in one, by its token's position."""
+    found = segment(transcripts)
+    turn = np.append(found.turn, -1)[transcripts.token_rows()]
+    words = pd.DataFrame({"turn": turn, "language": found.token_language})
+    return found.turns, words[(turn >= 0) & words["language"].notna()]
+
+
+def _marked_alone(transcripts: Transcripts, word: pd.Series) -> pd.Series:
+    """How many marked turns have no word of the marked language but this ``word``, which some tokens have."""
+    turns, words = _language_words(transcripts)
+    if words["language"].nunique() < 2:
+        return pd.Series(dtype=int)
+    turns = code_choice(turns, OVERALL, min_words=MIN_WORDS)
+    marked = turns["marked_language"].astype(object).where(turns["marked"]).to_numpy()
+    marking = words[words["language"].to_numpy() == marked[words["turn"]]]
+    distinct = marking.assign(word=word.reindex(marking.index)).drop_duplicates(["turn", "word"])
+    return distinct.drop_duplicates("turn", keep=False)["word"].value_counts()
+
+
+def without_uncertain_lone_words(transcripts: Transcripts) -> Transcripts:
+    """A copy in which an uncertain tag is ``ambiguous``, unless a word beside it in its turn has the same language."""
+    _, words = _language_words(transcripts)
+    stretch = np.cumsum(run_starts(words["turn"].to_numpy(), words["language"].cat.codes.to_numpy()))
+    lone = np.zeros(len(transcripts.tokens), dtype=bool)
+    lone[words.index] = np.bincount(stretch)[stretch] == 1
+    uncertain = confidences(transcripts) < _UNCERTAIN
+    return with_columns(transcripts, lone & uncertain, {"language": None, "kind": "ambiguous"})
 
 
 def _example(tokens: pd.DataFrame, at: int) -> str:
@@ -151,15 +204,14 @@ def count_corrections(path: Path) -> int | None:
     except (InputError, OSError):
         return None
     filled = int((table["correction"] != "").sum()) if "correction" in table else 0
-    return filled if filled or list(table) == _UNCERTAIN_COLUMNS else None
+    return filled if filled or set(table) | {"marked_turns"} == set(_UNCERTAIN_COLUMNS) else None
 
 
 def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str | Tokens, str]:
     """The corrections in a table with the columns ``word`` and ``correction`` (or ``language``, or ``tag``).
 
     Rows with no correction are passed over, so the table of ``uncertain_words`` can be given back partly filled.
-    A table that also has the columns ``utterance`` and ``position``, as the explorer's has, corrects a transcriber's
-    tags too. A row with those filled in is for that one token.
+    The explorer's table also has the columns ``utterance`` and ``position``. A row with those is for that one token.
 
     Args:
         path: The file.
@@ -198,11 +250,11 @@ def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str | To
     return overrides
 
 
-def _tokens(row: pd.Series, word: str, path: PathLike, line: int) -> Tokens:
+def _tokens(row: pd.Series, word: str, path: PathLike, line: int) -> Tokens | str:
     """The tokens that a row of corrections is for."""
     utterance, position = row["utterance"], row["position"].removesuffix(".0")
     if not utterance and not position:
-        return Tokens(word)
+        return word
     if not utterance or not position.isdecimal():
         raise InputError(
             "to correct one token, give its utterance's id and its position, from 0. For all of a word, give neither.",

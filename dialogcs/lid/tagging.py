@@ -1,7 +1,7 @@
 """A tagger, applied to transcripts or scored on them."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +11,9 @@ from corpora_adapters import Transcripts
 from corpora_adapters.interface import KINDS, Meaning, interpret, is_punctuation, is_word
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.batch import Batch
-from dialogcs.lid.corrections import Overrides, Tokens, corrected, override_meanings, warn_of_unused, with_columns
+from dialogcs.lid.corrections import Overrides, corrected, override_meanings, with_columns
 from dialogcs.lid.evaluation import Evaluation, evaluate
 from dialogcs.lid.tagger import Tagger
-from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.lid.untrained.listings import Listing
 from dialogcs.lid.untrained.names import listed_names
@@ -22,8 +21,9 @@ from dialogcs.lid.untrained.numerals import spelt_as
 from dialogcs.lid.untrained.tagger import UntrainedTagger
 from dialogcs.lid.untrained.varieties import Variety
 from dialogcs.turns.yes_no import as_flags
+from dialogcs.wording import count
 
-__all__ = ["automatic", "batch_of", "check_gold", "evaluate_tagger", "tag_transcripts", "token_labels"]
+__all__ = ["automatic", "batch_of", "check_gold", "confidences", "evaluate_tagger", "tag_transcripts", "token_labels"]
 
 _NAME, _OTHER, _UNTAGGED = (Meaning(None, kind) for kind in ("name", "other", "untagged"))
 
@@ -69,6 +69,12 @@ def automatic(transcripts: Transcripts) -> np.ndarray:
     return np.zeros(len(transcripts.tokens), dtype=bool) if flags is None else flags
 
 
+def confidences(transcripts: Transcripts) -> np.ndarray:
+    """The tagger's confidence in each token's tag; NaN where the tag is not automatic."""
+    given = transcripts.tokens.reindex(columns=["confidence"])["confidence"].where(automatic(transcripts))
+    return pd.to_numeric(given, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+
+
 def token_labels(tokens: pd.DataFrame) -> pd.Series:
     """Each token's language, or else its kind."""
     return tokens["language"].where(tokens["kind"] == "word", tokens["kind"])
@@ -89,19 +95,17 @@ def tag_transcripts(
 
     Args:
         transcripts: What ``read`` gives.
-        tagger: A ``Tagger``, or ``None`` just to apply ``overrides``, which then replace a transcriber's tags.
+        tagger: A ``Tagger``, or ``None`` just to apply ``overrides``.
         names: Names of one word or more, which count for no language.
-        overrides: The language or kind of particular words, in any letter case: ``{"yaar": "hin"}``. A key such
-            as ``Tokens("no", "talk:12", 3)`` corrects one token, and ``Tokens("no")`` all of a word's, whoever
-            tagged them.
+        overrides: The language or kind of particular words, in any letter case: ``{"yaar": "hin"}``. It holds for
+            every use of the word, whoever tagged it. A key such as ``Tokens("no", "talk:12", 3)`` corrects one token.
         retag: Replace the transcriber's tags too. What the source says is not a word stays so.
         speaker_names: Take the speakers' own names for names.
 
     Returns:
         New transcripts. Their tokens gain ``automatic`` (the tag is the tagger's) and ``confidence`` (its
-        probability; 1 for a listed name or an override). ``tag`` stays as the source has it. With ``overrides``
-        they gain ``corrected``: ``word``, ``token`` or ``None``. A key of ``Tokens`` gives a person's tag, in place of
-        the source's.
+        probability; 1 for a listed name). ``tag`` stays as the source has it. With ``overrides`` they gain
+        ``corrected``: ``word``, ``token`` or ``None``. A corrected token has a person's tag, in place of the source's.
 
     Example:
         >>> from corpora_adapters import read
@@ -112,80 +116,83 @@ def tag_transcripts(
     """
     if tagger is None and (retag or names or not overrides):
         raise AnalysisError("there is no tagger. Without one, only `overrides=` can be applied.")
-    meanings = _meanings(tagger) if tagger else []
-    languages = list(dict.fromkeys(meaning.language for meaning in meanings if meaning.language))
-    expected = dict.fromkeys([*languages, *transcripts.tokens["language"].dropna().unique()]) if overrides else {}
-    fixed = override_meanings(overrides or {}, tagger.meanings if tagger else {}, expected)
-    by_word = {key: meaning for key, meaning in fixed.items() if tagger and isinstance(key, str)}
-    corrections = {Tokens(k) if isinstance(k, str) else k: meaning for k, meaning in fixed.items() if k not in by_word}
-    result = transcripts
+    result, languages = transcripts, [meaning.language for meaning in _meanings(tagger)] if tagger else []
+    if overrides:
+        expected = dict.fromkeys(filter(None, [*languages, *transcripts.tokens["language"].dropna().unique()]))
+        corrections = override_meanings(overrides, tagger.meanings if tagger else {}, expected)
     if tagger:
         speakers = transcripts.speakers["name"].dropna().astype(str).unique().tolist() if speaker_names else []
-        listed = [names] if isinstance(names, str) else list(names)
-        result = _tagged(result, tagger, by_word, listed, speakers, retag)
-    if corrections:
-        result = corrected(result, corrections, _source(transcripts))
+        result = _tagged(result, tagger, [names] if isinstance(names, str) else list(names), speakers, retag)
+    if retag:
+        _warn_of_ambiguous(transcripts, result)
+    if overrides:
+        tagged, result = result, corrected(result, corrections, _source(transcripts))
+        _warn_of_replaced(tagged, result)
     return result
 
 
+def _warn_of_replaced(before: Transcripts, after: Transcripts) -> None:
+    """Where some tags are automatic, a list of words may have been meant for those alone."""
+    by_people = ~automatic(before) & before.tokens["kind"].ne("untagged") & after.tokens["corrected"].eq("word")
+    replaced = token_labels(before.tokens[by_people]) != token_labels(after.tokens[by_people])
+    if replaced.any() and automatic(before).any():
+        message = (
+            f"the overrides also replaced {count(replaced.sum(), 'tag')} that a person gave, in {_source(before)}."
+        )
+        warnings.warn(message, DialogcsWarning, stacklevel=3)
+
+
+def _warn_of_ambiguous(before: Transcripts, after: Transcripts) -> None:
+    replaced = before.tokens["kind"].eq("ambiguous").to_numpy() & after.tokens["kind"].eq("word").to_numpy()
+    if replaced.any():
+        commonest = ", ".join(after.tokens["text"][replaced].value_counts().index[:3])
+        warnings.warn(
+            f"`retag=True` gave a language to {count(replaced.sum(), 'word')} that the transcriber left ambiguous "
+            f"({commonest}) in {_source(before)}. Such words counted for no language, and can now "
+            "mark a turn.",
+            DialogcsWarning,
+            stacklevel=3,
+        )
+
+
 def _tagged(
-    transcripts: Transcripts,
-    tagger: Tagger,
-    overrides: Mapping[str, Meaning],
-    names: list[str],
-    speakers: list[str],
-    retag: bool,
+    transcripts: Transcripts, tagger: Tagger, names: list[str], speakers: list[str], retag: bool
 ) -> Transcripts:
     """The transcripts with the tagger's tags. Until the end, a token's tag is its position in a list of meanings."""
-    tokens, earlier = transcripts.tokens, automatic(transcripts)
-    batch, meanings = batch_of(transcripts), _meanings(tagger)
-    table = list(dict.fromkeys([*meanings, _NAME, _OTHER, *overrides.values()]))
-    is_other = (tokens["kind"] == "other").to_numpy()
+    tokens, earlier, batch = transcripts.tokens, automatic(transcripts), batch_of(transcripts)
+    labels = _meanings(tagger)
+    table = [*labels, _NAME, _OTHER]
+    is_other, numeral = (tokens["kind"] == "other").to_numpy(), spelt_as(batch, tagger.like_numerals)
     wanted = ~is_other | earlier if retag else (tokens["kind"] == "untagged").to_numpy(copy=True)
     # The reader took these for numbers. Unless a person said so, it is for the tagger to decide.
-    numerals = np.flatnonzero(spelt_as(batch, tagger.like_numerals) & is_other)
-    wanted[numerals] |= tokens.iloc[numerals].filter(["tag", "corrected"]).isna().all(axis=1).to_numpy()
-
-    def positions(found: Iterable[Meaning | None], among: list[Meaning] = table) -> np.ndarray:
-        return np.array([among.index(meaning) if meaning in among else -1 for meaning in found], dtype=np.int16)
-
-    def settled(word: str) -> Meaning | None:
-        return overrides.get(folded(word), None if is_word(word) or word.lower() in tagger.like_numerals else _OTHER)
+    wanted[numeral & is_other] |= tokens[numeral & is_other].filter(["tag", "corrected"]).isna().all(axis=1).to_numpy()
 
     # Each token's tag, where that does not depend on the tagger; else -1.
-    tag = positions(map(settled, batch.vocabulary))[batch.codes]
-    tag[listed_names(batch, names, speakers, _varieties(tagger)) & (tag < 0)] = table.index(_NAME)
-    changed = wanted | (earlier & (tag >= 0))
-    if overrides:
-        warn_of_unused(
-            overrides, {folded(batch.vocabulary[code]) for code in pd.unique(batch.codes[changed])}, batch.source
-        )
-        overridden = np.array([folded(word) in overrides for word in batch.vocabulary])[batch.codes]
-        transcripts = with_columns(transcripts, changed & overridden, {"corrected": "word"})
-
-    confidence = np.ones(len(batch))
-    if (guessed := wanted & (tag < 0)).any():
+    tag = np.full(len(batch), -1, dtype=np.int16)
+    tag[listed_names(batch, names, speakers, _varieties(tagger))] = table.index(_NAME)
+    tag[~np.array(list(map(is_word, batch.vocabulary)), dtype=bool)[batch.codes] & ~numeral] = table.index(_OTHER)
+    tag[_in_backticks(batch) & wanted] = table.index(_OTHER)
+    changed, guessed = wanted | (earlier & (tag >= 0)), wanted & (tag < 0)
+    confidence = np.where(changed, 1, confidences(transcripts))
+    if guessed.any():
         # The tags that stay are the tagger's context.
-        codes, labels = pd.factorize(token_labels(tokens.loc[~changed, ["language", "kind"]]), use_na_sentinel=False)
-        tag[~changed] = positions(Meaning(None, each) if each in KINDS else Meaning(each, "word") for each in labels)[
-            codes
-        ]
-        given = np.where(tag < 0, -1, positions(table, meanings)[tag])
-        prediction = tagger.predict(replace(batch, given=given))
-        tag[guessed], confidence[guessed] = (
-            positions(meanings)[prediction.label[guessed]],
-            prediction.confidence[guessed],
-        )
-        tag[guessed & spelt_as(batch, tagger.like_numerals) & (tag == positions([_UNTAGGED]))] = table.index(_OTHER)
-    if "confidence" in tokens:
-        before = pd.to_numeric(tokens["confidence"].where(earlier), errors="coerce")
-        confidence[~changed] = before[~changed].to_numpy(dtype=float, na_value=np.nan)
-    else:
-        confidence[~changed] = np.nan
+        codes, kept = pd.factorize(token_labels(tokens.loc[~changed, ["language", "kind"]]), use_na_sentinel=False)
+        meanings = [Meaning(None, each) if each in KINDS else Meaning(each, "word") for each in kept]
+        tag[~changed] = np.array([table.index(each) if each in table else -1 for each in meanings])[codes]
+        prediction = tagger.predict(replace(batch, given=np.where(tag < len(labels), tag, -1)))
+        tag[guessed], confidence[guessed] = prediction.label[guessed], prediction.confidence[guessed]
+        tag[guessed & numeral & np.array([each == _UNTAGGED for each in table])[tag]] = table.index(_OTHER)
     language, kind = np.array(table, dtype=object).T
     result = with_columns(transcripts, changed, {"language": language[tag], "kind": kind[tag]})
     result.tokens["confidence"], result.tokens["automatic"] = confidence, earlier | wanted
     return result
+
+
+def _in_backticks(batch: Batch) -> np.ndarray:
+    """Which tokens are code, as chats mark it: between backticks, in an utterance whose backticks pair up."""
+    tick = spelt_as(batch, ["`"])
+    tick &= np.bincount(batch.sentence[tick], minlength=len(batch.lengths))[batch.sentence] % 2 == 0
+    return np.cumsum(tick) % 2 == 1
 
 
 def check_gold(transcripts: Transcripts) -> None:

@@ -88,7 +88,8 @@ def test_a_corrected_row_is_the_users_own(cli, tmp_path):
     assert tokens["automatic"][2:4].tolist() == tokens["confidence"][2:4].notna().tolist() == [False, True]
     (tmp_path / "o.csv").write_text("word,correction\nkal,name\nshaam,name\n")
     run = cli("tag", path, "--languages", "hin,eng", "--overrides", tmp_path / "o.csv")
-    assert "kal/eng shaam/name" in run.out
+    assert "kal/name shaam/name" in run.out
+    assert "replaced 1 tag that a person gave" in run.err
     assert "only the 1 that people gave" in cli("lid", "evaluate", path).err
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -5,6 +7,7 @@ from corpora_adapters import InputError, read
 from corpora_adapters.files.writing import write_table
 from dialogcs import AnalysisError, DialogcsWarning, Tagger
 from dialogcs.lid import Tokens, read_names, read_overrides, tag_counts, tag_transcripts, uncertain_words
+from dialogcs.lid.review import without_uncertain_lone_words
 
 
 def talk(*lines):
@@ -58,7 +61,7 @@ def test_overrides_that_are_mistyped_or_match_nothing():
         labels(corpus, "hin,eng", overrides={"do": "hni"})
     with pytest.warns(DialogcsWarning, match="Hani"):
         assert labels(corpus, "hin,eng", overrides={"do": "Hani"}).startswith("hni")
-    with pytest.warns(DialogcsWarning, match="for 'rukko' changed nothing"):
+    with pytest.warns(DialogcsWarning, match="changed nothing.*no word 'rukko'"):
         labels(corpus, "hin,eng", overrides={"do": "hin", "rukko": "hin"})
 
 
@@ -89,6 +92,55 @@ def test_a_corrected_token_is_a_persons_and_a_stale_correction_is_noticed():
             tag_transcripts(corpus, tagger, overrides={Tokens("no", first, position): "eng"})
     with pytest.warns(DialogcsWarning, match="1 correction changed nothing.*no utterance 'elsewhere'"):
         tag_transcripts(corpus, tagger, overrides={Tokens("no", "elsewhere", 0): "eng"})
+
+
+@pytest.mark.parametrize("languages", [None, "spa,eng"])
+def test_an_override_holds_for_every_use_with_a_tagger_or_without(languages, recwarn):
+    rows = {"speaker": ["A", "B"], "text": ["dame tres please", "please wait here"], "tags": ["spa spa eng", None]}
+    tagger = languages and Tagger.for_languages(languages)
+    tokens = tag_transcripts(read(pd.DataFrame(rows)), tagger, overrides={"please": "spa"}).tokens
+    assert tokens["language"][tokens["text"] == "please"].tolist() == ["spa", "spa"]
+    assert ["replaced 1 tag that a person gave" in str(each.message) for each in recwarn] == ([True] if tagger else [])
+
+
+def test_retagging_says_that_ambiguous_words_get_a_language():
+    corpus = talk("A: yeah quiero comer", "B: Yeah right")
+    corpus.tokens.loc[[0, 3], "kind"] = "ambiguous"
+    with pytest.warns(DialogcsWarning, match=r"2 words that the transcriber left ambiguous \(yeah"):
+        labels(corpus, retag=True)
+
+
+def test_code_between_backticks_has_no_language():
+    assert labels(talk("A: usa `while true` ahora")) == "spa other other other other spa"
+    assert labels(talk("A: usa ```\nreturn value\n```")).split().count("other") == 8
+    assert labels(talk("A: dijo ` thanks", "B: because ` porque")) == "spa other eng eng other spa"
+
+
+def with_confidences(*lines):
+    """Spanish turns, in which ``word?`` is uncertain English and ``word!`` is sure English."""
+    corpus = talk(*(line.replace("?", "").replace("!", "") for line in lines))
+    marks = pd.Series([word[-1] for line in lines for word in line.split()[1:]])
+    language = marks.isin(["?", "!"]).map({True: "eng", False: "spa"})
+    tokens = corpus.tokens.assign(language=language, kind="word", automatic=True, confidence=1 - 0.3 * (marks == "?"))
+    return replace(corpus, tokens=tokens)
+
+
+def test_uncertain_words_are_ordered_by_the_turns_that_they_alone_mark():
+    corpus = with_confidences(
+        "A: so? so? so? tengo un meeting! hoy",  # Marked whatever "so" is.
+        "B: vamos al club? con el club?",
+        "A: so? vale",  # Too short to be marked.
+        "B: yo voy a ese club! también",
+        "A: nos vemos en el bar? entonces",
+    )
+    table = uncertain_words(corpus)[["word", "marked_turns", "uncertain"]]
+    assert table.to_numpy().tolist() == [["club", 2, 2], ["bar", 1, 1], ["so", 0, 4]]
+
+
+def test_only_lone_uncertain_words_become_ambiguous():
+    corpus = with_confidences("A: un club? y un meeting! so?", "B: so? vamos al night? club?", "B: ya ok?", "B: then!")
+    kinds = without_uncertain_lone_words(corpus).tokens["kind"]
+    assert kinds.index[kinds == "ambiguous"].tolist() == [1, 6]
 
 
 def test_a_name_that_is_also_a_word_needs_its_capital():
