@@ -35,12 +35,11 @@ class Cutter:
         self._whole = {stem for stem in self._stems if len(stem) >= WHOLE_WORD}
         self._endings = self._whole.union(*(table.suffixes for table in tables))
         # For each spelling of a stem before a suffix, the stems that it may be.
-        self._spellings = {stem: [stem] for stem in self._stems}
+        self._spellings: dict[str, tuple[str, ...]] = {stem: (stem,) for stem in self._stems}
         for stem in sorted(self._stems):
-            if stem[-1] not in "aeiou":
-                self._spellings.setdefault(stem + stem[-1], []).append(stem)
-            elif stem[-1] in "aeo" and len(stem) > WHOLE_WORD:
-                self._spellings.setdefault(stem[:-1], []).append(stem)
+            if stem[-1] not in "aeiou" or (stem[-1] in "aeo" and len(stem) > WHOLE_WORD):
+                changed = stem[:-1] if stem[-1] in "aeo" else stem + stem[-1]
+                self._spellings[changed] = (*self._spellings.get(changed, ()), stem)
 
     def cuts(self, word: str) -> list[Cut]:
         """Each way to spell the word. A hashtag has none."""
@@ -58,8 +57,7 @@ class Cutter:
     def _suffixed(self, prefix: str, rest: str, endings: set[str]) -> list[Cut]:
         found: list[Cut] = []
         for end in range(_SHORTEST_STEM, len(rest)):
-            if rest[end:] in endings and rest[:end] in self._spellings:
-                spelt, suffix = rest[:end], rest[end:]
+            if (suffix := rest[end:]) in endings and (spelt := rest[:end]) in self._spellings:
                 for stem in self._spellings[spelt]:
                     regular = stem == spelt or suffix[0] in "aeiou"
                     found.append((prefix, stem, suffix, _odds(stem) * (1 if regular else _CHANGED)))

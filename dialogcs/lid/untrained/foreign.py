@@ -92,8 +92,9 @@ class Foreign:
         least_telling = np.maximum(3, np.bincount(sentence) / 4)
         repeated = ~run_starts(self._form, sentence)
         for odds in self._odds.values():
-            telling = np.bincount(sentence, (odds > _TELLING_ODDS)[self._form] & ~repeated)
-            foreign |= (telling >= least_telling) & (np.bincount(sentence, odds[self._form]) > _SENTENCE_ODDS)
+            telling = np.bincount(sentence[(odds > _TELLING_ODDS)[self._form] & ~repeated], minlength=len(foreign))
+            at = np.flatnonzero((telling >= least_telling)[sentence])
+            foreign |= np.bincount(sentence[at], odds[self._form[at]], len(foreign)) > _SENTENCE_ODDS
         return foreign[sentence] | self.in_other_script[self._form]
 
     def _check_scripts(self, source: str | None) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, repeat
 
 import langcodes
 import msgpack
@@ -106,7 +106,7 @@ class Lexicon:
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         """The share of running text of each word, as ``spell`` gives it; 0 if it is not listed."""
-        return np.array([self._share.get(word, 0.0) for word in spellings])
+        return np.fromiter(map(self._share.get, spellings, repeat(0.0)), dtype=float)
 
 
 @cache

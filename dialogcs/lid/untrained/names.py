@@ -95,7 +95,8 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
     capital, inside = _capitals(batch)
     sentence = batch.sentence
     counted = inside & wordy[batch.codes]
-    plain = np.bincount(sentence, counted & capital) <= np.bincount(sentence, counted & ~capital) + 1
+    large, small = (np.bincount(sentence[counted & case], minlength=len(batch.lengths)) for case in (capital, ~capital))
+    plain = large <= small + 1
     form, forms = number(list(map(_bare, batch.vocabulary)))
     token_form = form[batch.codes]
     shown = np.bincount(token_form[inside & titled_word[batch.codes] & plain[sentence]], minlength=len(forms))
@@ -156,7 +157,10 @@ class Capitals(NamedTuple):
         """
         small = np.array([token.islower() for token in batch.vocabulary])
         capital = eligible & ~small & [token != token.lower() for token in batch.vocabulary]
-        telling = capital[batch.codes] & (np.bincount(batch.sentence, small[batch.codes]) > 1)[batch.sentence]
+        telling = (
+            capital[batch.codes]
+            & (np.bincount(batch.sentence[small[batch.codes]], minlength=len(batch.lengths)) > 1)[batch.sentence]
+        )
         link = small & [len(token) <= _LINK for token in batch.vocabulary]
 
         def runs(at: np.ndarray) -> np.ndarray:

@@ -136,9 +136,10 @@ class UntrainedTagger(Tagger):
         given = np.where(follows, len(member), words.given)
         shares = in_context(words._replace(given=given), evidence, anchors, member) ** _TEMPER
         label, confidence = shares.argmax(axis=0), shares.max(axis=0) / shares.sum(axis=0)
-        by_language = np.array([odds[own].max(axis=0) for own in member])
-        name = follows & (by_language[label, words.form] < np.where(title | famous, 0, -ANCHOR))
-        return np.where(name, self.labels.index("name"), label), np.where(name, _RULE_CONFIDENCE["name"], confidence)
+        fit = np.array([odds[own].max(axis=0) for own in member])[label[follows], words.form[follows]]
+        names = np.flatnonzero(follows)[fit < np.where((title | famous)[follows], 0, -ANCHOR)]
+        label[names], confidence[names] = self.labels.index("name"), _RULE_CONFIDENCE["name"]
+        return label, confidence
 
     def _evidence(self, forms: Forms) -> tuple[Evidence, np.ndarray]:
         """The evidence of the varieties whose scripts occur, and which of them belong to each language."""
