@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from corpora_adapters.interface import collector_paused
 from dialogcs.errors import AnalysisError
 
 __all__ = ["Batch", "number"]
@@ -67,6 +68,7 @@ class Batch:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
+    @collector_paused()
     def split(self, values: np.ndarray | list[Any]) -> list[list[Any]]:
         """One value for each token, as a list for each sentence."""
         flat = values if isinstance(values, list) else values.tolist()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from corpora_adapters.interface import Meaning, is_punctuation, language_code, run_starts
+from corpora_adapters.interface import Meaning, collector_paused, is_punctuation, language_code, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.tagger import Files, Prediction, Tagger
@@ -68,6 +68,7 @@ class UntrainedTagger(Tagger):
         """What it knows of each language in each script."""
         return [variety for listing in self.listings for variety in listing.varieties()]
 
+    @collector_paused()  # Here and in ``Batch.split``, this saves a quarter of the time.
     def predict(self, batch: Batch) -> Prediction:
         varieties = self.varieties()
         forms = Forms(batch.vocabulary, "".join(each.romanisation.digits for each in varieties if each.romanisation))
