@@ -124,5 +124,9 @@ def corrected(transcripts: Transcripts, corrections: Mapping[Tokens, Meaning], s
 def with_columns(transcripts: Transcripts, changed: np.ndarray, values: Mapping[str, Any]) -> Transcripts:
     """A copy of the transcripts, in which the ``changed`` tokens have these ``values`` in these columns."""
     tokens = transcripts.tokens
-    columns = {name: np.where(changed, new, tokens.get(name)) for name, new in values.items()}
-    return replace(transcripts, tokens=tokens.assign(**columns))
+    # ``assign`` would copy every column twice, and need twice the memory.
+    columns = {name: column if name in values else column.copy() for name, column in tokens.items()}
+    for name, new in values.items():
+        column = np.where(changed, new, tokens.get(name))
+        columns[name] = pd.Series(column, tokens.index, column.dtype)
+    return replace(transcripts, tokens=pd.DataFrame(columns, copy=False))
