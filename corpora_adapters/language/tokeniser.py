@@ -20,11 +20,12 @@ _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\d\u00ad\u200c\u200d]*+"
 _ADDRESS = r"""
     (?i:(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?'’”)\]])
   | \w[\w.+-]{0,63}+@\w[\w-]{0,62}+(?:\.\w[\w-]{0,62}+)+
-  | (?:[a-z\d][a-z\d-]{0,62}+\.){1,4}(?:com|org|edu|gov)\b(?:/[^\s<>"]*[\w/])?
+  | (?:[A-Za-z\d][A-Za-z\d_-]{0,62}+\.){1,4}(?:com|org|edu|gov|net|pdf|txt|csv|json|html|py|js|docx|xlsx|png|jpg)\b
+    (?:/[^\s<>"]*[\w/])?
 """
 _NOT_WORD = rf"""
     {_ADDRESS}
-  | @\w+ | \#\d\w*
+  | @\w+ | \#\d\w* | [A-Za-z][A-Za-z\d_]{0, 62}+\(\) | <br/?>
   | &(?:amp|lt|gt|quot|\#\d+);
   | (?:(?<!\d)[:;=]['-]?(?:[DPpOoSs]+(?!\w)|[)(]+)|</?3+(?!\d)|\b[xX]D+\b)
   | [\#*\d]\ufe0f?\u20e3

@@ -11,6 +11,7 @@ from corpora_adapters.language.tokeniser import is_punctuation, is_word, tokenis
         ("I don't know, dheere-dheere...", "I don't know dheere-dheere", ", ..."),
         ("l'homme qu’il c'mon O'Brien Berlin'de п'ять", "l' homme qu’ il c'mon O'Brien Berlin'de п'ять", ""),
         ("क्या हुआ? ठीक है। வணக்கம்", "क्या हुआ ठीक है வணக்கம்", "? ।"),
+        ("usa read_csv() en Datos.csv<br>o JustServe.org", "usa en o", "read_csv() Datos.csv <br> JustServe.org"),
         ("see https://a.org/x?y=1. or me@b.com @ana", "see or", "https://a.org/x?y=1 . me@b.com @ana"),
         ("ok👨‍👩‍👧🇮🇳👍🏽 :D xD <3", "ok", "👨‍👩‍👧 🇮🇳 👍🏽 :D xD <3"),
         ("3.5 1,000 7:30 5pm २५ #12 2nd gr8 #feliz", "2nd gr8 #feliz", "3.5 1,000 7:30 5pm २५ #12"),
