@@ -12,6 +12,7 @@ import pandas as pd
 from corpora_adapters.interface import stacked
 from dialogcs.accommodation.verdict import Finding, judge
 from dialogcs.errors import DialogcsWarning
+from dialogcs.lid.review import without_uncertain_lone_words
 from dialogcs.mixing import count_loans_as_host, lone_words
 from dialogcs.mixing.borrowing import widespread
 from dialogcs.mixing.rereading import WIDESPREAD
@@ -29,9 +30,17 @@ from dialogcs.wording import count
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "sensitivity", "sensitivity_analysis"]
+__all__ = [
+    "AS_ANALYSED",
+    "AUTOMATIC_TAGS",
+    "COLUMNS",
+    "EFFECTS",
+    "FEW_CONVERSATIONS",
+    "sensitivity",
+    "sensitivity_analysis",
+]
 
-AS_ANALYSED = "as analysed"
+AS_ANALYSED, AUTOMATIC_TAGS = "as analysed", "automatic tags"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)
 COLUMNS = (
     *("finding", "tau", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "p_holm"),
@@ -43,11 +52,13 @@ COLUMNS = (
 FEW_CONVERSATIONS = Method.SHIFTS
 THRESHOLDS = (0.3, 0.35, THRESHOLD, 0.45, 0.5)
 LENGTHS = (1, 3, MIN_WORDS, 8)
-_NEEDS_TEXT = "the corpus is too large for all its words to be kept; run the study again with this setting"
+_NEEDS_TEXT = (
+    "the corpus is too large for all its words to be kept; run the study again with this setting, or on a part"
+)
 
 
 class _Change(NamedTuple):
-    """A ``choice`` and its ``setting`` in words, and the field of ``Settings`` with its value."""
+    """A ``choice`` and its ``setting`` in words, and the field of ``Settings`` (or ``tags``) with its value."""
 
     choice: str
     setting: str
@@ -57,7 +68,7 @@ class _Change(NamedTuple):
     @property
     def needs_words(self) -> bool:
         """Whether the turns must be made again."""
-        return self.field in ("vocalisations", "loans") or (self.field == "dyads_only" and not self.value)
+        return self.field in ("vocalisations", "loans", "tags") or (self.field == "dyads_only" and not self.value)
 
 
 class _Variant(NamedTuple):
@@ -75,8 +86,8 @@ def sensitivity(study: "Study") -> pd.DataFrame:
     """The verdict under other settings: a row for each subject and each change of one ``choice``.
 
     The choices are the ``threshold`` of markedness, the ``minimum length`` of a marked turn, ``tau``, the
-    ``vocalisations``, ``loans`` and the ``conversations`` (dyads only, or all). The first does not apply to
-    ``overall``, and only the last to another feature. The first rows are the study ``as analysed``.
+    ``vocalisations``, ``loans``, any ``automatic tags``, and the ``conversations`` (dyads only, or all). The first
+    does not apply to ``overall``, and only the last to another feature. The first rows are the study ``as analysed``.
 
     Args:
         study: From ``run_study``. This table is its ``sensitivity``.
@@ -103,6 +114,8 @@ def sensitivity_analysis(study: "Study") -> Analysis:
     varied = {field for subject in study.subjects for field in subject.varied}
     changes = [one for one in _changes(own, study.settings.taus) if one.field in varied]
     changes = [one for one in changes if one.value != getattr(own, one.field)]
+    if "tags" in varied and study.corpus.tokens["automatic"].any():
+        changes.append(_Change(AUTOMATIC_TAGS, "uncertain lone words undetermined", "tags", None))
     known = {fingerprint: study.twin(subject) for subject, fingerprint in study.fingerprints.items()}
     tasks = []
     for field in dict.fromkeys(change.field for change in changes):
@@ -146,8 +159,11 @@ def _run(changes: Sequence[_Change], known: Mapping[bytes, Subject], data: Data)
 
 def _changed(data: Data, change: _Change) -> Data | None:
     """The data under the change, for the subjects that it bears on; ``None`` if there are no loans to try."""
-    settings, turns = replace(data.settings, **{change.field: change.value}), data.turns
-    if change.field == "loans":
+    settings = data.settings if change.field == "tags" else replace(data.settings, **{change.field: change.value})
+    turns = data.turns
+    if change.field == "tags":
+        turns = CorpusSummary.of(without_uncertain_lone_words(data.transcripts), settings).turns
+    elif change.field == "loans":
         with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
             loans = widespread(lone_words(data.transcripts, word_lists=data.word_lists))
         if not loans:

@@ -74,7 +74,7 @@ class Language(Subject):
     """One language, in the conversations where it is the marked code."""
 
     key = "language"
-    varied = ("threshold", "min_words", "taus", "vocalisations", "loans", "dyads_only")
+    varied = ("threshold", "min_words", "taus", "vocalisations", "loans", "tags", "dyads_only")
 
     def marked_turns(self, turns: pd.DataFrame, settings: Settings, tau: float) -> pd.DataFrame:
         if not np.any(turns.get(f"words_{self.id}", 0)):
@@ -101,7 +101,7 @@ class Overall(Subject):
     """In each bilingual conversation its second most used language, whatever its share."""
 
     key = "language"
-    varied = ("min_words", "taus", "vocalisations", "loans", "dyads_only")
+    varied = ("min_words", "taus", "vocalisations", "loans", "tags", "dyads_only")
 
     def marked_turns(self, turns: pd.DataFrame, settings: Settings, tau: float) -> pd.DataFrame:
         if np.count_nonzero(languages_of(turns)) < 2:

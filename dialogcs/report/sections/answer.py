@@ -10,6 +10,7 @@ from dialogcs.report.blocks import Answer, Block, Figure, Link, Text
 from dialogcs.report.methods import automatic_share
 from dialogcs.report.plots import plot_answer
 from dialogcs.report.report import Report
+from dialogcs.study.sensitivity import AUTOMATIC_TAGS
 from dialogcs.study.subjects import Overall, Subject
 from dialogcs.wording import count, listing, number
 
@@ -24,8 +25,8 @@ def blocks(report: Report) -> Iterator[Block]:
     yield finding(report, lead)._replace(figure=_picture(report))
     if report.about_language and automatic_share(study.corpus.tokens) > 0:
         yield Text(
-            "These results rest on automatic language tags, and the intervals do not allow for their errors. Check a "
-            "sample of the tags before you publish.",
+            "These results rest on automatic language tags, and the intervals do not allow for their errors. "
+            f"{_without_uncertain_words(report)}Check a sample of the tags before you publish.",
             "caution",
         )
     if (report.table("notes")["topic"] == "automatic transcription").any():
@@ -53,6 +54,17 @@ def finding(report: Report, subject: Subject) -> Answer:
     """The subject's verdict in words."""
     reading = readings(report.table("verdict"))[report.subjects.index(subject)]
     return Answer(report.verdict(subject)["finding"], reading.headline.removesuffix("."), [as_flags(reading.text)])
+
+
+def _without_uncertain_words(report: Report) -> str:
+    """Whether the finding rests on the tagger's uncertain lone words, if that was tried."""
+    rows = report.table("sensitivity", report.lead)
+    tried = rows[(rows["choice"] == AUTOMATIC_TAGS) & rows["finding"].notna()] if len(rows) else rows
+    if tried.empty or report.lead not in report.tested:
+        return ""
+    row = tried.iloc[0]
+    outcome = f"the finding changes to “{row['finding']}”" if row["changed"] else "the conclusion is the same"
+    return f"If single words that the tagger was unsure of count for no language, {outcome}. "
 
 
 def second_languages(report: Report) -> str:

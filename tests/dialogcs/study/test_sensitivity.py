@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dialogcs.report.report import Report
+from dialogcs.report.sections import answer
 from dialogcs.report.sections.choices import robustness
 from dialogcs.simulate import simulate_turns
 from dialogcs.study import Settings, Study, run_study
@@ -74,6 +76,24 @@ def test_each_row_is_what_a_study_with_that_setting_finds(corpus):
             findings = {own["finding"], found["finding"]}
             assert row.changed == (len(findings) == 2 and bool(findings & set(EFFECTS)))
             assert not row.same_data or own["informative"] == found["informative"]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "outcome"), [(0.6, "the finding changes to"), (0.95, "the conclusion is the same")]
+)
+def test_a_finding_that_rests_on_uncertain_lone_words(written, confidence, outcome):
+    turns = simulate_turns(conversations=14, turns=60, effect=2)
+    talk = written(turns, lambda turn: [("yes", "eng")] * 6 + [("sí", "spa") if turn.marked else ("so", "eng")])
+    spanish = talk.tokens["language"] == "spa"
+    unsure = spanish & (np.arange(len(spanish)) % 20 > 0)
+    tokens = talk.tokens.assign(automatic=True, confidence=np.where(unsure, confidence, 1))
+    settings = replace(QUICK, marked=["spa"])
+    study = run_study(replace(talk, tokens=tokens), settings)
+    rows = study.sensitivity[study.sensitivity["choice"] == "automatic tags"]
+    if confidence < 0.9:
+        tokens = tokens.assign(language=tokens["language"].mask(unsure), kind=tokens["kind"].mask(unsure, "ambiguous"))
+    same(rows, run_study(replace(talk, tokens=tokens), settings).verdict)
+    assert outcome in answer._without_uncertain_words(Report(study, None, False, {}))
 
 
 def test_turns_after_a_removed_utterance_are_no_answers_under_any_setting(corpus):
