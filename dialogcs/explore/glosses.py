@@ -1,36 +1,16 @@
-"""An utterance's gloss, laid out under its words."""
+"""Which of an utterance's words each item of its gloss belongs to."""
 
-import unicodedata
-from functools import lru_cache
-from typing import NamedTuple
+import re
+from itertools import pairwise
 
 __all__ = ["Cell", "interlinear"]
 
-ROW_WIDTH = 60
-"""The most characters in a row. A longer utterance goes on in another."""
-_GUTTER = 2
+Cell = tuple[int, int, str]
+"""The tokens from a first up to a stop, and their gloss. A cell without tokens has a remark, such as ``[laugh]``."""
 
-
-class Cell(NamedTuple):
-    """The tokens from ``first`` up to ``stop`` over one ``gloss``, in a column of ``width`` characters.
-
-    A cell with no tokens has the remark before ``first``, such as ``[laugh]``. The page's scripts take these fields by
-    their order.
-    """
-
-    first: int
-    stop: int
-    gloss: str
-    width: int
-    word_width: int
-    gloss_width: int
-
-
-@lru_cache(maxsize=2**16)
-def _width(text: str) -> int:
-    """The columns that text takes in a fixed-width font."""
-    letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+_UNCLEAR = re.compile("xxx?|yyy|www")
+_NO_WORD = re.compile(rf"{_UNCLEAR.pattern}|\W+")
+_TELLING_LENGTH = 4
 
 
 def _starts(words: list[str], gaps: list[str], glosses: int) -> list[int] | None:
@@ -46,33 +26,38 @@ def _starts(words: list[str], gaps: list[str], glosses: int) -> list[int] | None
     return None
 
 
-def interlinear(words: list[str], gaps: list[str], ending: str, gloss: str) -> list[list[Cell]]:
-    """Rows of cells, which count tokens from the utterance's first; none if the gloss does not match word for word."""
-    glosses = gloss.split()
-    starts = _starts(words, gaps, len(glosses)) if glosses else None
-    if starts is None:
-        return []
+def _has_slipped(words: list[str], glosses: list[str]) -> bool:
+    """Whether a word that is its own gloss, as names and loans are, has that gloss under its neighbour instead."""
+    pairs = [(word.casefold(), gloss.partition(".")[0].casefold()) for word, gloss in zip(words, glosses, strict=True)]
+    return any(
+        len(word) >= _TELLING_LENGTH and word != gloss and word == other_gloss != other_word
+        for one, other in pairwise(pairs)
+        for (word, gloss), (other_word, other_gloss) in ((one, other), (other, one))
+    )
+
+
+def interlinear(words: list[str], gaps: list[str], ending: str, gloss: str) -> list[Cell] | None:
+    """The cells, which count tokens from the utterance's first; ``None`` unless the gloss matches word for word.
+
+    Equal numbers of words and glosses are not enough, since one missing gloss can hide one too many. So where the
+    gloss has ``xxx``, the utterance must have its unclear speech.
+    """
+    glosses: list[str] = []
+    unclear = []
+    for item in gloss.split():
+        if item in words or not _NO_WORD.fullmatch(item):
+            glosses.append(item)
+        elif _UNCLEAR.fullmatch(item):
+            unclear.append(len(glosses))
+    if not glosses:
+        return None if words else []
+    starts = _starts(words, gaps, len(glosses))
+    if starts is None or _has_slipped([words[first] for first in starts], glosses):
+        return None
+    remarks = [*(gaps[first].strip() for first in starts), ending]
+    if not all("[" in remarks[place] for place in unclear):
+        return None
     cells = []
-    for first, stop, item in zip(starts, [*starts[1:], len(words)], glosses, strict=True):
-        if remark := gaps[first].strip():
-            cells.append(_cell(first, first, remark, ""))
-        text = words[first] + "".join([gaps[at] + words[at] for at in range(first + 1, stop)])
-        cells.append(_cell(first, stop, text + ending if stop == len(words) else text, item))
-    return _in_rows(cells)
-
-
-def _cell(first: int, stop: int, text: str, gloss: str) -> Cell:
-    widths = _width(text), _width(gloss)
-    return Cell(first, stop, gloss, max(widths) + _GUTTER, *widths)
-
-
-def _in_rows(cells: list[Cell]) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    room = 0
-    for cell in cells:
-        if cell.width > room:
-            rows.append([])
-            room = ROW_WIDTH
-        rows[-1].append(cell)
-        room -= cell.width
-    return rows
+    for (first, stop), remark, item in zip(pairwise([*starts, len(words)]), remarks, glosses, strict=False):
+        cells += [(first, first, ""), (first, stop, item)] if remark else [(first, stop, item)]
+    return cells

@@ -18,6 +18,8 @@ __all__ = ["POINTERS", "Episode", "Switch", "episodes_in", "rows_of", "switches_
 EXCERPT = 3
 """The most utterances that are quoted from one turn of an episode."""
 POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")
+_OF_SWITCHES = ["utterance", "position", "from_language", "to_language", "type", "pattern"]
+_OF_SWITCHES += ["counted", "same_speaker", "repair", "unclear"]
 
 
 class Episode(NamedTuple):
@@ -34,11 +36,13 @@ class Episode(NamedTuple):
 class Switch(NamedTuple):
     """``token`` is the first word after the switch, and ``rows`` are the utterances that show it.
 
-    ``types`` are its type and, within a sentence, its pattern.
+    ``types`` are its type, within a sentence its pattern, and what lies between its two words. A return is not
+    ``counted``.
     """
 
     token: int
     types: list[str]
+    counted: bool
     source: int | None
     target: int | None
     rows: list[int]
@@ -120,14 +124,21 @@ def _showing_switch(talk: Talk, row: int, spoken: set[int]) -> list[int]:
 
 def switches_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> list[Switch]:
     """The rows of a table of ``switches``."""
-    table = table.reindex(columns=["utterance", "position", "from_language", "to_language", "type", "pattern"])
+    table = table.reindex(columns=_OF_SWITCHES)
     label = {one.code: at for at, one in enumerate(talk.labels)}
     spoken = {at for at, one in enumerate(talk.labels) if one.language or one.code == "mixed"}
     rows = rows_of(transcripts, table["utterance"])
     showing = {row: _showing_switch(talk, row, spoken) for row in set(rows)}
     switches = []
-    for row, (_, position, source, target, *kinds) in zip(rows, table.itertuples(index=False), strict=True):
-        types = [kind for kind in dict.fromkeys(kinds) if isinstance(kind, str)]
-        token = talk.utterances.first[row] + position
-        switches.append(Switch(token, types, label.get(source), label.get(target), showing[row]))
+    for row, switch in zip(rows, table.itertuples(), strict=True):
+        types = [kind for kind in dict.fromkeys((switch.type, switch.pattern)) if isinstance(kind, str)]
+        between = {
+            "at a change of speaker": switch.same_speaker is False,
+            "across a repair": switch.repair is True,
+            "across unclear speech": switch.unclear is True,
+        }
+        types += [remark for remark, holds in between.items() if holds]
+        token, counted = talk.utterances.first[row] + switch.position, switch.counted is not False
+        source, target = label.get(switch.from_language), label.get(switch.to_language)
+        switches.append(Switch(token, types, counted, source, target, showing[row]))
     return switches

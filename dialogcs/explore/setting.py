@@ -3,12 +3,14 @@
 ``static/export.js`` does the same in the page, function for function. The tests compare what the two write.
 """
 
+import math
 import re
 from collections import Counter
 from itertools import groupby
 from typing import Any
 
-from dialogcs.explore.glosses import Cell
+import regex
+
 from dialogcs.explore.talk import Talk
 
 __all__ = ["Style", "set_examples"]
@@ -82,42 +84,56 @@ def _gap_before(talk: Talk, row: int, token: int) -> str:
     return talk.forms.gap[own[token]].lstrip() if own else ""
 
 
-def _cells(talk: Talk, style: Style, row: int, italics: list[int], cells: list[Cell], at: int) -> dict[str, str]:
-    """The words, glosses and tab stops of one row of an interlinear gloss, which starts ``at`` this indent."""
-    words = glosses = stops = ""
-    for cell in cells:
-        remark = _gap_before(talk, row, cell.first).rstrip() if cell.first == cell.stop else ""
-        text = _words(talk, style, row, italics, cell.first, cell.stop, remark)
-        # Plain text is aligned by spaces, and its asterisks take room.
-        added = len(text) - len(_words(talk, style, row, [], cell.first, cell.stop, remark))
-        width = 0 if cell is cells[-1] else max(cell.width, cell.word_width + added + 2)
-        words += _fill(style, "word", text=text, pad=" " * (width - cell.word_width - added))
-        glosses += _fill(style, "gloss", text=_escaped(style, cell.gloss), pad=" " * (width - cell.gloss_width))
-        stops += _fill(style, "stop", at=at)
-        at += cell.width * style.get("character", 0)
-    return {"words": words, "glosses": glosses, "stops": stops}
+def _width(style: Style, text: str) -> int:
+    """The room that some set text takes, by the style's table of widths."""
+    width = 0
+    for pattern, each in style.get("widths", []):
+        text, times = regex.subn(pattern, "", text)
+        width += times * each
+    return width
 
 
-def _line(talk: Talk, style: Style, row: int, italics: list[int], longest: str) -> str:
-    """An utterance, with its gloss and translation."""
+def _glossed_rows(talk: Talk, style: Style, row: int, italics: list[int], indent: int) -> list[dict[str, str]]:
+    """The words, glosses and tab stops of an interlinear gloss, in as many rows as it needs."""
+    rows: list[dict[str, str]] = []
+    at = word_pad = gloss_pad = 0
+    for first, stop, item in talk.utterances.cells[row]:
+        remark = _gap_before(talk, row, first).rstrip() if first == stop else ""
+        word, gloss = _words(talk, style, row, italics, first, stop, remark), _escaped(style, item)
+        word_width, gloss_width = _width(style, word), _width(style, gloss)
+        width = max(word_width, gloss_width) + style.get("gutter", 0)
+        if not rows or at + width > style.get("page", math.inf):
+            rows.append({"words": "", "glosses": "", "stops": ""})
+            at, word_pad, gloss_pad = indent, 0, 0
+        rows[-1]["words"] += _fill(style, "word", text=word, pad=" " * word_pad)
+        rows[-1]["glosses"] += _fill(style, "gloss", text=gloss, pad=" " * gloss_pad)
+        rows[-1]["stops"] += _fill(style, "stop", at=at)
+        at, word_pad, gloss_pad = at + width, width - word_width, width - gloss_width
+    return rows
+
+
+def _speaker(talk: Talk, style: Style, row: int) -> str:
+    return _fill(style, "speaker", name=_escaped(style, talk.speakers[talk.utterances.speaker[row]].name))
+
+
+def _line(talk: Talk, style: Style, row: int, italics: list[int], hanging: int) -> str:
+    """An utterance, with its gloss and translation. ``hanging`` is the room for the speakers' names."""
     utterances = talk.utterances
-    name = talk.speakers[utterances.speaker[row]].name
-    hanging = (len(longest) + 4) * style.get("character", 0)
+    speaker = _speaker(talk, style, row)
     indent = style.get("margin", 0) + hanging
-    hang = " " * (len(longest) + 1)
     turned = _fill(style, "turned_line") if row in utterances.leftward else ""
-    layout = {"hang": hang, "hanging": hanging, "indent": indent, "turned": turned}
-    lead = {"speaker": _fill(style, "speaker", name=_escaped(style, name)), "pad": " " * (len(longest) - len(name))}
+    layout = {"hang": " " * hanging, "hanging": hanging, "indent": indent, "turned": turned}
+    lead = {"speaker": speaker, "pad": " " * (hanging - _width(style, speaker))}
     text = ""
     if row in utterances.cells:
-        for cells in utterances.cells[row]:
-            text += _fill(style, "glossed", **layout, **lead, **_cells(talk, style, row, italics, cells, indent))
-            lead = {"speaker": "", "pad": hang}
+        for cells in _glossed_rows(talk, style, row, italics, indent):
+            text += _fill(style, "glossed", **layout, **lead, **cells)
+            lead = {"speaker": "", "pad": " " * hanging}
     else:
         words = _words(talk, style, row, italics, 0, len(talk.forms_of(row)), _gap_before(talk, row, 0))
         text += _fill(style, "line", **layout, **lead, words=words)
         if row in utterances.gloss:
-            text += _fill(style, "gloss_line", **layout, text=_escaped(style, utterances.gloss[row]))
+            text += _fill(style, "gloss_line", **layout, text=_escaped(style, f"(not aligned) {utterances.gloss[row]}"))
     if row in utterances.translation:
         text += _fill(style, "translation", **layout, text=_escaped(style, utterances.translation[row]))
     return text
@@ -130,11 +146,12 @@ def _example(talk: Talk, style: Style, rows: list[int], number: int, restart: bo
         names = [talk.labels[label].name if talk.labels[label].language else "mixed words" for label in italics]
         source += _fill(style, "legend", languages=_escaped(style, " and ".join(names)))
     longest = max((talk.speakers[talk.utterances.speaker[row]].name for row in rows), key=len)
+    hanging = max(_width(style, _speaker(talk, style, row)) for row in rows) + style.get("after_name", 0)
     lines = ""
     for at, row in enumerate(rows):
         if at and rows[at - 1] not in (row - 1, talk.utterances.parent.get(row)):
             lines += _fill(style, "gap")
-        lines += _line(talk, style, row, italics, longest)
+        lines += _line(talk, style, row, italics, hanging)
     again = _fill(style, "restart", number=number) if restart else ""
     longest = _escaped(style, longest)
     return _fill(style, "example", number=number, restart=again, source=source, longest=longest, lines=lines)
@@ -142,7 +159,8 @@ def _example(talk: Talk, style: Style, rows: list[int], number: int, restart: bo
 
 def set_examples(talk: Talk, style: Style, examples: list[list[int]], start: int, language: str | None) -> str:
     """A whole document of examples, each given by its rows, numbered from ``start``."""
-    texts = (
+    text = "".join(
         _example(talk, style, rows, start + at, at == 0 and start != 1, language) for at, rows in enumerate(examples)
     )
-    return _fill(style, "document", examples="".join(texts), before=start - 1)
+    font = _fill(style, "font") if regex.search(style.get("needs_font", "(?!)"), text) else ""
+    return _fill(style, "document", examples=text, before=start - 1, font=font)

@@ -8,7 +8,7 @@ import regex
 
 from dialogcs.wording import printable
 
-__all__ = ["CHAT_REMARK", "chat_remarks", "chat_terminator", "chat_word", "gaps", "runs_leftward"]
+__all__ = ["CHAT_REMARK", "chat_remarks", "chat_terminator", "chat_translation", "chat_word", "gaps", "runs_leftward"]
 
 _CLOSING = re.compile(r"[.,;:!?)\]…।॥،؟。、，！？]+")
 _OPENING = re.compile(r"[(\[¿¡]")
@@ -17,6 +17,15 @@ _CHAT_CODES = re.compile(r"\[[^\[\]]*\]|\(\.+\)|[<>,]")
 _CHAT_REMARKS = {"xxx": "unclear", "yyy": "unclear", "www": "not transcribed"}
 CHAT_REMARK = re.compile("&=|xxx|yyy|www")
 _CHAT_WORD = re.compile(r"(?![&+0#])\W*[^\W\d]")
+# What stands for CHAT's codes in a translation. Its other square brackets are the translator's.
+_IN_TRANSLATIONS = {
+    r"\x15.*?\x15|\s*\[(/+|\?)\]|\s*\(\.+\)|\+[<,^+](?=\s)|\+\"(?=\s)|@s\b[:\w&+]*|[<>]|&=\S+|(?<=\[)= ?": "",
+    r"\s*\+\.\.[.?]": "…",
+    r"\s*\+/+[.?]": "—",
+    r"\b(xxx|yyy)\b": "[unclear]",
+    r"\bwww\b(?!\.\w)": "[not transcribed]",
+    "_": " ",
+}
 
 
 def runs_leftward(word: str) -> bool | None:
@@ -42,6 +51,13 @@ def gaps(tokens: pd.DataFrame, first: np.ndarray) -> np.ndarray:
 def chat_word(word: str) -> str:
     """A word without the signs by which CHAT joins its parts: ``New_York`` and ``bird+house``."""
     return word.replace("_", " ").replace("+", "-")
+
+
+def chat_translation(text: str) -> str:
+    """A translation without the CHAT codes that were copied into it."""
+    for codes, plain in _IN_TRANSLATIONS.items():
+        text = re.sub(codes, plain, text)
+    return text
 
 
 def chat_terminator(text: str) -> str:

@@ -5,7 +5,6 @@ Speakers, labels and forms are referred to by their positions in their lists, an
 
 import math
 from bisect import bisect_right
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -56,6 +55,7 @@ class Forms:
     label: list[int]
     uncertain: list[int]
     corrected: list[str]
+    pos: list[str]
     leftward: list[bool | None]
 
 
@@ -69,7 +69,9 @@ class Utterances:
         id: The ids that are not the conversation's, a colon and the utterance's number in it.
         parent: What an utterance replies to, where that is not the one before.
         leftward: The utterances that run from right to left.
-        cells: The layout of those glosses that match word for word.
+        start, length: In hundredths of a second.
+        gloss: The glosses that do not match word for word.
+        cells: Those that do.
     """
 
     first: list[int]
@@ -78,12 +80,13 @@ class Utterances:
     line: list[int | None]
     page: list[int | None]
     start: list[int | None]
+    length: list[int | None]
     id: dict[int, str]
     parent: dict[int, int]
     leftward: dict[int, bool]
     translation: dict[int, str]
     gloss: dict[int, str]
-    cells: dict[int, list[list[Cell]]]
+    cells: dict[int, list[Cell]]
 
 
 @dataclass
@@ -102,7 +105,7 @@ class Conversation:
 
 @dataclass
 class Speaker:
-    """``name`` stands before the speaker's words, and ``label`` tells them from any namesake or gives their id."""
+    """``name`` stands before the speaker's words, and ``label`` starts with the id, by which the report knows them."""
 
     id: str
     name: str
@@ -136,25 +139,31 @@ class Talk:
         gap, ending = _gaps_and_endings(utterances, tokens, first, in_chat)
         forms, form = _forms(tokens, gap, label, in_chat[row])
         speakers, speaker = _speakers(transcripts)
+        translations = _column(utterances, "translation").dropna().astype(str)
+        with_codes = in_chat[translations.index] & translations.str.contains(r"[\x15\[(+@<&_]|xxx|yyy|www")
+        translations[with_codes] = translations[with_codes].map(spelling.chat_translation)
         columns = Utterances(
             first=first.tolist(),
             speaker=speaker.tolist(),
             ending=ending,
-            line=_whole_numbers(utterances, "line"),
-            page=_whole_numbers(utterances, "page"),
-            start=_whole_numbers(utterances, "start"),
+            line=_whole_numbers(numbers(utterances, "line")),
+            page=_whole_numbers(numbers(utterances, "page")),
+            start=_whole_numbers(100 * numbers(utterances, "start")),
+            length=_whole_numbers(100 * (numbers(utterances, "end") - numbers(utterances, "start"))),
             id=_irregular_ids(utterances, conversations),
             parent=_parents(utterances),
             leftward=_leftward(forms, form, row),
-            translation=_texts(utterances, "translation"),
-            gloss=_texts(utterances, "gloss"),
+            translation=_texts(translations),
+            gloss={},
             cells={},
         )
         talk = Talk(labels, forms, form.tolist(), columns, conversations, speakers)
-        for at, gloss in columns.gloss.items():
+        for at, gloss in _texts(_column(utterances, "gloss")).items():
             words, gaps = ([column[one] for one in talk.forms_of(at)] for column in (forms.shown, forms.gap))
-            if rows := interlinear(words, gaps, ending[at], gloss):
-                columns.cells[at] = rows
+            if cells := interlinear(words, gaps, ending[at], gloss):
+                columns.cells[at] = cells
+            elif cells is None:
+                columns.gloss[at] = gloss
         return talk
 
     def forms_of(self, row: int) -> list[int]:
@@ -227,13 +236,10 @@ def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray,
 def _speakers(transcripts: Transcripts) -> tuple[list[Speaker], np.ndarray]:
     speaker, ids = pd.factorize(transcripts.utterances["speaker"].fillna("?").to_numpy())
     described = _described(transcripts.speakers, "speaker", ids, ("name", *_ABOUT_SPEAKERS))
-    names = [printable(values.get("name", id)) for id, values in zip(ids, described, strict=True)]
-    times = Counter(names)
     speakers = []
-    for id, name, values in zip(map(str, ids), names, described, strict=True):
-        # The report and the tables know a speaker by the id, so a label must let it be found.
-        plain = times[name] == 1 and printable(id).casefold().endswith(name.casefold())
-        label = name if plain else f"{name} ({printable(id)})"
+    for id, values in zip(map(str, ids), described, strict=True):
+        name = printable(values.get("name", id))
+        label = printable(id if f":{id}".casefold().endswith(f":{name}".casefold()) else f"{id} ({name})")
         speakers.append(Speaker(id, name, label, _about(values, _ABOUT_SPEAKERS)))
     return speakers, speaker
 
@@ -254,18 +260,23 @@ def _gaps_and_endings(
                 gap[first[row] + position] += f"{remark} "
             else:
                 ending[row] = f" {remark}{ending[row]}" if sizes[row] else remark
+    for after in ("repair", "unclear"):
+        for token in np.flatnonzero(_column(tokens, "after").isin([after])):
+            if f"[{after}]" not in gap[token] and "[not transcribed]" not in gap[token]:
+                gap[token] += f"[{after}] "
     return gap, ending.tolist()
 
 
 def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np.ndarray) -> tuple[Forms, np.ndarray]:
     table = pd.DataFrame({"word": tokens["text"].to_numpy(), "gap": gap, "label": label, "in_chat": in_chat})
     table["uncertain"] = (numbers(tokens, "confidence") < UNCERTAIN).astype(int)
-    table["corrected"] = tokens["corrected"].fillna("").to_numpy() if "corrected" in tokens else ""
+    for name in ("corrected", "pos"):
+        table[name] = tokens[name].to_numpy(object, na_value="") if name in tokens else ""
     form = table.groupby(list(table), sort=False, dropna=False).ngroup().to_numpy()
     distinct = table.iloc[np.unique(form, return_index=True)[1]]
     words = distinct["word"].fillna("").astype(str).tolist()
     plain = [spelling.chat_word(word) if chat else word for word, chat in zip(words, distinct["in_chat"], strict=True)]
-    columns = distinct[["gap", "label", "uncertain", "corrected"]].to_dict("list")
+    columns = distinct[["gap", "label", "uncertain", "corrected", "pos"]].to_dict("list")
     return Forms(words, list(map(printable, plain)), leftward=list(map(spelling.runs_leftward, words)), **columns), form
 
 
@@ -275,14 +286,14 @@ def _leftward(forms: Forms, form: np.ndarray, row: np.ndarray) -> dict[int, bool
     return dict.fromkeys(np.flatnonzero(np.bincount(row, vote[form]) > 0).tolist(), True)
 
 
-def _whole_numbers(utterances: pd.DataFrame, name: str) -> list[int | None]:
-    """A column of numbers, rounded down; empty if the utterances have no such column."""
-    values = numbers(utterances, name)
-    return [int(value) if math.isfinite(value) else None for value in values.tolist()] if name in utterances else []
+def _whole_numbers(values: np.ndarray) -> list[int | None]:
+    """The values, rounded; an empty list if none is known."""
+    known = np.isfinite(values).any()
+    return [round(value) if math.isfinite(value) else None for value in values.tolist()] if known else []
 
 
-def _texts(utterances: pd.DataFrame, name: str) -> dict[int, str]:
-    texts = {row: printable(text).strip() for row, text in _column(utterances, name).dropna().items()}
+def _texts(column: pd.Series) -> dict[int, str]:
+    texts = {row: printable(text).strip() for row, text in column.dropna().items()}
     return {row: text for row, text in texts.items() if text}
 
 

@@ -66,43 +66,56 @@ function setWords(style, row, italics, first, stop, lead) {
 
 const gapBefore = (row, at) => forms.gap[tokens[tokensOf(row)[at]]]?.trimStart() ?? "";
 
-function setCells(style, row, italics, cells, indent) {
-  let [words, glosses, stops, at] = ["", "", "", indent];
-  for (const cell of cells) {
-    const [first, stop, gloss, column, wordWidth, glossWidth] = cell;
-    const remark = first === stop ? gapBefore(row, first).trimEnd() : "";
-    const text = setWords(style, row, italics, first, stop, remark);
-    const added = text.length - setWords(style, row, [], first, stop, remark).length;
-    const width = cell === cells.at(-1) ? 0 : Math.max(column, wordWidth + added + 2);
-    words += fill(style, "word", { text, pad: spaces(width - wordWidth - added) });
-    glosses += fill(style, "gloss", { text: escaped(style, gloss), pad: spaces(width - glossWidth) });
-    stops += fill(style, "stop", { at });
-    at += column * (style.character ?? 0);
+/** The room that some set text takes, by the style's table of widths. */
+function widthOf(style, text) {
+  let [width, rest] = [0, text];
+  for (const [pattern, each] of style.widths ?? []) {
+    const pieces = rest.split(new RegExp(pattern, "u"));
+    width += (pieces.length - 1) * each;
+    rest = pieces.join("");
   }
-  return { words, glosses, stops };
+  return width;
 }
 
-function setLine(style, row, italics, longest) {
-  const { name } = speakerOf(row);
-  const hanging = (size(longest) + 4) * (style.character ?? 0);
+function glossedRows(style, row, italics, indent) {
+  const rows = [];
+  let [at, wordPad, glossPad] = [0, 0, 0];
+  for (const [first, stop, item] of utterances.cells[row]) {
+    const remark = first === stop ? gapBefore(row, first).trimEnd() : "";
+    const [word, gloss] = [setWords(style, row, italics, first, stop, remark), escaped(style, item)];
+    const [wordWidth, glossWidth] = [widthOf(style, word), widthOf(style, gloss)];
+    const width = Math.max(wordWidth, glossWidth) + (style.gutter ?? 0);
+    if (!rows.length || at + width > (style.page ?? Infinity)) {
+      rows.push({ words: "", glosses: "", stops: "" });
+      [at, wordPad, glossPad] = [indent, 0, 0];
+    }
+    rows.at(-1).words += fill(style, "word", { text: word, pad: spaces(wordPad) });
+    rows.at(-1).glosses += fill(style, "gloss", { text: gloss, pad: spaces(glossPad) });
+    rows.at(-1).stops += fill(style, "stop", { at });
+    [at, wordPad, glossPad] = [at + width, width - wordWidth, width - glossWidth];
+  }
+  return rows;
+}
+
+const setSpeaker = (style, row) => fill(style, "speaker", { name: escaped(style, speakerOf(row).name) });
+
+function setLine(style, row, italics, hanging) {
+  const speaker = setSpeaker(style, row);
   const indent = (style.margin ?? 0) + hanging;
-  const hang = spaces(size(longest) + 1);
-  const layout = { hang, hanging, indent, turned: row in utterances.leftward ? fill(style, "turned_line") : "" };
-  let lead = {
-    speaker: fill(style, "speaker", { name: escaped(style, name) }),
-    pad: spaces(size(longest) - size(name)),
-  };
+  const turned = row in utterances.leftward ? fill(style, "turned_line") : "";
+  const layout = { hang: spaces(hanging), hanging, indent, turned };
+  let lead = { speaker, pad: spaces(hanging - widthOf(style, speaker)) };
   let text = "";
   if (row in utterances.cells) {
-    for (const cells of utterances.cells[row]) {
-      text += fill(style, "glossed", { ...layout, ...lead, ...setCells(style, row, italics, cells, indent) });
-      lead = { speaker: "", pad: hang };
+    for (const cells of glossedRows(style, row, italics, indent)) {
+      text += fill(style, "glossed", { ...layout, ...lead, ...cells });
+      lead = { speaker: "", pad: spaces(hanging) };
     }
   } else {
     const words = setWords(style, row, italics, 0, tokensOf(row).length, gapBefore(row, 0));
     text += fill(style, "line", { ...layout, ...lead, words });
     if (row in utterances.gloss)
-      text += fill(style, "gloss_line", { ...layout, text: escaped(style, utterances.gloss[row]) });
+      text += fill(style, "gloss_line", { ...layout, text: escaped(style, `(not aligned) ${utterances.gloss[row]}`) });
   }
   if (row in utterances.translation) {
     text += fill(style, "translation", { ...layout, text: escaped(style, utterances.translation[row]) });
@@ -120,17 +133,20 @@ export function setExample(style, rows, number, restart, language) {
   const longest = rows
     .map((row) => speakerOf(row).name)
     .reduce((best, name) => (size(name) > size(best) ? name : best));
+  const hanging = Math.max(...rows.map((row) => widthOf(style, setSpeaker(style, row)))) + (style.after_name ?? 0);
   const gapBefore = (row, at) => (at && !follows(row, rows[at - 1]) ? fill(style, "gap") : "");
   return fill(style, "example", {
     number,
     restart: restart ? fill(style, "restart", { number }) : "",
     source: escaped(style, source(rows)) + legend,
     longest: escaped(style, longest),
-    lines: rows.map((row, at) => gapBefore(row, at) + setLine(style, row, italics, longest)).join(""),
+    lines: rows.map((row, at) => gapBefore(row, at) + setLine(style, row, italics, hanging)).join(""),
   });
 }
 
 export function setExamples(style, examples, start, language) {
   const texts = examples.map((rows, at) => setExample(style, rows, start + at, at === 0 && start !== 1, language));
-  return fill(style, "document", { examples: texts.join(""), before: start - 1 });
+  const text = texts.join("");
+  const font = new RegExp(style.needs_font ?? "(?!)", "u").test(text) ? fill(style, "font") : "";
+  return fill(style, "document", { examples: text, before: start - 1, font });
 }

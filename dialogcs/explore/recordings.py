@@ -1,0 +1,56 @@
+"""The recording of each conversation, as a link from the page. It is never copied."""
+
+import os
+import re
+from pathlib import Path, PureWindowsPath
+from urllib.parse import quote
+
+import pandas as pd
+
+from corpora_adapters.interface import PathLike
+from dialogcs.errors import InputError
+
+__all__ = ["recording_links"]
+
+# Those that browsers play, with sound before video.
+_SUFFIXES = (".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".mp4", ".webm", ".mov")
+
+
+def _recordings_in(folder: Path, pattern: str) -> dict[str, Path]:
+    """The recordings by their names, without the suffix and in lower case."""
+    found = [path for path in sorted(folder.glob(pattern)) if path.suffix.lower() in _SUFFIXES]
+    found.sort(key=lambda path: _SUFFIXES.index(path.suffix.lower()), reverse=True)
+    return {path.stem.casefold(): path for path in found}
+
+
+def _link(recording: Path, home: Path) -> str:
+    """A relative link, which still holds when the page and the recordings are moved together."""
+    if recording.resolve().drive != home.resolve().drive:
+        return recording.resolve().as_uri()
+    return quote(os.fsencode(os.path.relpath(recording.resolve(), home.resolve()).replace(os.sep, "/")))
+
+
+def recording_links(conversations: pd.DataFrame, home: PathLike, media: PathLike | None = None) -> dict[str, str]:
+    """For each conversation whose recording is found, its address from a page in the folder ``home``.
+
+    The recording has the name that the transcript links to, or else the transcript's own. It is sought in the folder
+    ``media`` and those below it, then where the link leads, beside the transcript, and in a folder ``media`` there.
+    """
+    if media is not None and not Path(media).is_dir():
+        raise InputError("there is no such folder of recordings.", media)
+    given = {} if media is None else _recordings_in(Path(media), "**/*")
+    listed: dict[Path, dict[str, Path]] = {}
+    links = {}
+    table = conversations.reindex(columns=["conversation", "source", "media"]).fillna("").astype(str)
+    for conversation, source, link in table.itertuples(index=False):
+        linked = PureWindowsPath(re.sub(r",\s*(audio|video).*", "", link))  # It knows both kinds of slash.
+        name = linked.stem if linked.suffix.lower() in (*_SUFFIXES, ".mpg", ".avi", ".aif") else linked.name
+        beside = Path(source).parent
+        # A link to another machine is not followed.
+        folders = [beside] if linked.anchor.startswith("\\\\") else [beside / linked.parent.as_posix(), beside]
+        for folder in {*folders, beside / "media"} - listed.keys():
+            listed[folder] = _recordings_in(folder, "*")
+        places = [given, *(listed[folder] for folder in (*folders, beside / "media"))]
+        if found := [place[key] for place in places if (key := (name or Path(source).stem).casefold()) in place]:
+            links[conversation] = _link(found[0], Path(home))
+    return links
