@@ -11,7 +11,12 @@ from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_notes
 from dialogcs.cli.tag_flags import TagFlags
 
-__all__ = ["explore"]
+__all__ = ["Codes", "Media", "explore"]
+
+Codes = Annotated[Path | None, typer.Option(help="The explorer's codes.csv, to add as columns.", metavar="FILE")]
+Media = Annotated[
+    Path | None, typer.Option(help="The recordings, for the explorer.", metavar="DIR", exists=True, file_okay=False)
+]
 
 
 def explore(
@@ -19,12 +24,14 @@ def explore(
     tagging: TagFlags,
     reading: ReadFlags,
     out: Annotated[Path, typer.Option(help="The page to write.", metavar="FILE")] = Path("explore.html"),
+    codes: Codes = None,
+    media: Media = None,
 ) -> None:
-    """Write a page in which to read, search, quote and correct the transcripts. `analyze` adds the episodes.
+    """Write a page in which to read, search, count, code and correct the talk. `analyze` adds the episodes.
 
     dialogcs explore transcripts/ --out explore.html
     """
-    from dialogcs.explore import write_explorer
+    from dialogcs.explore import recording_links, with_codes, write_explorer
 
     if out.is_dir() or not out.suffix:
         out = out / "explore.html"
@@ -32,5 +39,9 @@ def explore(
         raise InputError("the page is an .html file. Give another --out.", out)
     transcripts = tagging.apply(reading.read(inputs))
     show_notes(transcripts.notes, rows=1)
-    write_explorer(transcripts, out, name=inputs[0].absolute().name if len(inputs) == 1 else "")
+    transcripts = with_codes(transcripts, codes) if codes else transcripts
+    recordings = recording_links(transcripts.conversations, out.parent, media)
+    write_explorer(
+        transcripts, out, name=name, recordings=recording_links(transcripts.conversations, out.parent, media)
+    )
     say(f"Open {out} in a browser. It holds the whole transcripts, so share it only as you would share them.")

@@ -10,7 +10,6 @@ Cell = tuple[int, int, str]
 
 _UNCLEAR = re.compile("xxx?|yyy|www")
 _NO_WORD = re.compile(rf"{_UNCLEAR.pattern}|\W+")
-_TELLING_LENGTH = 4
 
 
 def _starts(words: list[str], gaps: list[str], glosses: int) -> list[int] | None:
@@ -24,16 +23,6 @@ def _starts(words: list[str], gaps: list[str], glosses: int) -> list[int] | None
         if len(starts) == glosses:
             return [0, *starts[1:]]
     return None
-
-
-def _has_slipped(words: list[str], glosses: list[str]) -> bool:
-    """Whether a word that is its own gloss, as names and loans are, has that gloss under its neighbour instead."""
-    pairs = [(word.casefold(), gloss.partition(".")[0].casefold()) for word, gloss in zip(words, glosses, strict=True)]
-    return any(
-        len(word) >= _TELLING_LENGTH and word != gloss and word == other_gloss != other_word
-        for one, other in pairwise(pairs)
-        for (word, gloss), (other_word, other_gloss) in ((one, other), (other, one))
-    )
 
 
 def interlinear(words: list[str], gaps: list[str], ending: str, gloss: str) -> list[Cell] | None:
@@ -52,7 +41,7 @@ def interlinear(words: list[str], gaps: list[str], ending: str, gloss: str) -> l
     if not glosses:
         return None if words else []
     starts = _starts(words, gaps, len(glosses))
-    if starts is None or _has_slipped([words[first] for first in starts], glosses):
+    if starts is None:
         return None
     remarks = [*(gaps[first].strip() for first in starts), ending]
     if not all("[" in remarks[place] for place in unclear):

@@ -18,8 +18,11 @@ __all__ = ["POINTERS", "Episode", "Switch", "episodes_in", "rows_of", "switches_
 EXCERPT = 3
 """The most utterances that are quoted from one turn of an episode."""
 POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")
-_OF_SWITCHES = ["utterance", "position", "from_language", "to_language", "type", "pattern"]
-_OF_SWITCHES += ["counted", "same_speaker", "repair", "unclear"]
+_BETWEEN = [
+    ("same_speaker", False, "at a change of speaker"),
+    ("repair", True, "across a repair"),
+    ("unclear", True, "across unclear speech"),
+]
 
 
 class Episode(NamedTuple):
@@ -124,21 +127,17 @@ def _showing_switch(talk: Talk, row: int, spoken: set[int]) -> list[int]:
 
 def switches_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> list[Switch]:
     """The rows of a table of ``switches``."""
-    table = table.reindex(columns=_OF_SWITCHES)
+    if table.empty:
+        return []
     label = {one.code: at for at, one in enumerate(talk.labels)}
     spoken = {at for at, one in enumerate(talk.labels) if one.language or one.code == "mixed"}
     rows = rows_of(transcripts, table["utterance"])
     showing = {row: _showing_switch(talk, row, spoken) for row in set(rows)}
     switches = []
-    for row, switch in zip(rows, table.itertuples(), strict=True):
-        types = [kind for kind in dict.fromkeys((switch.type, switch.pattern)) if isinstance(kind, str)]
-        between = {
-            "at a change of speaker": switch.same_speaker is False,
-            "across a repair": switch.repair is True,
-            "across unclear speech": switch.unclear is True,
-        }
-        types += [remark for remark, holds in between.items() if holds]
-        token, counted = talk.utterances.first[row] + switch.position, switch.counted is not False
-        source, target = label.get(switch.from_language), label.get(switch.to_language)
+    for row, switch in zip(rows, table.to_dict("records"), strict=True):
+        types = [kind for kind in dict.fromkeys(map(switch.get, ("type", "pattern"))) if isinstance(kind, str)]
+        types += [remark for column, value, remark in _BETWEEN if switch.get(column) == value]
+        token, counted = talk.utterances.first[row] + switch["position"], switch.get("counted", True)
+        source, target = label.get(switch.get("from_language")), label.get(switch["to_language"])
         switches.append(Switch(token, types, counted, source, target, showing[row]))
     return switches

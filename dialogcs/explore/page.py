@@ -2,17 +2,22 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from langcodes.data_dicts import LANGUAGE_ALPHA3
+from language_data.registry_parser import parse_registry
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import PathLike, replacing
 from dialogcs.errors import AnalysisError
+from dialogcs.explore.codes import taken_names
 from dialogcs.explore.examples import STYLES
 from dialogcs.explore.hits import episodes_in, switches_in
+from dialogcs.explore.recordings import recording_links
 from dialogcs.explore.talk import Talk
 from dialogcs.mixing import find_switches
 from dialogcs.web import render
@@ -21,6 +26,9 @@ from dialogcs.wording import printable
 __all__ = ["MOST_TOKENS", "too_large", "write_explorer"]
 
 MOST_TOKENS = 5_000_000
+_MOST_KINDS = 50
+# In a tag, these codes stand for a kind of token or for another language.
+_MISREAD = ("amb", "loc", "mis", "mix", "mul", "nam", "num", "org", "spn", "sym", "und", "unk", "zxx", "qaa..qtz")
 
 
 def too_large(transcripts: Transcripts) -> bool:
@@ -48,6 +56,7 @@ def write_explorer(
     switches: pd.DataFrame | None = None,
     name: str = "",
     report: str | None = None,
+    recordings: Mapping[str, str] | None = None,
 ) -> Path:
     """Write the page in which a corpus is read, searched, quoted and corrected. It holds the whole text.
 
@@ -58,6 +67,7 @@ def write_explorer(
         switches: The table of ``find_switches``, if it is at hand.
         name: The corpus's name, for the page's title.
         report: The name of a report in the same folder, to link to.
+        recordings: From ``recording_links``. By default, those that are found beside the transcripts.
 
     Returns:
         The page's path.
@@ -75,9 +85,12 @@ def write_explorer(
         )
     if transcripts.utterances.empty:
         raise AnalysisError("there are no utterances to explore.")
-    data = _data(transcripts, episodes, switches)
+    if recordings is None:
+        recordings = recording_links(transcripts.conversations, Path(path).parent)
+    data = _data(transcripts, episodes, switches) | {"recordings": recordings}
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars)
-    page = render("dialogcs.explore", "main", data=text.replace("<", r"\u003c"), name=printable(name), report=report)
+    text = text.replace("<", r"\u003c")
+    page = render("dialogcs.explore", "main", sound=True, data=text, name=printable(name), report=report)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))
     return Path(path)
@@ -90,6 +103,7 @@ def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.
     found = [] if episodes is None else episodes_in(talk, transcripts, episodes)
     languages = {label.code: label.name for label in talk.labels if label.language}
     subjects = dict.fromkeys(episode.subject for episode in found)
+    taken = sorted(taken_names(transcripts))
     return {
         **vars(talk),
         "key": _fingerprint(talk),
@@ -97,11 +111,26 @@ def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.
         "episodes": found,
         "switches": switches_in(talk, transcripts, switches),
         "styles": STYLES,
+        "taken": taken,
+        "columns": _labelling_columns(transcripts.utterances.drop(columns=taken, errors="ignore")),
+        "languages": {
+            LANGUAGE_ALPHA3.get(entry["Subtag"], entry["Subtag"]): entry["Description"][0]
+            for entry in parse_registry()
+            if entry["Type"] == "language" and "Deprecated" not in entry and entry["Subtag"] not in _MISREAD
+        },
+    }
+
+
+def _labelling_columns(utterances: pd.DataFrame) -> dict[str, tuple[list[str], list[int]]]:
+    """The columns that sort utterances into a few kinds: the names of those, and each utterance's kind or -1."""
+    kinds = {str(name): pd.factorize(column.astype("string")) for name, column in utterances.items()}
+    return {
+        name: (list(levels), at.tolist()) for name, (at, levels) in kinds.items() if 0 < len(levels) <= _MOST_LEVELS
     }
 
 
 def _fingerprint(talk: Talk) -> str:
-    """The name under which a browser keeps ticks and corrections. It stays the same when only tags change."""
+    """The name under which a browser keeps ticks, corrections and codes. It stays the same when only tags change."""
     digest = hashlib.sha256(np.array(talk.utterances.first).tobytes())
     digest.update(json.dumps([list(dict.fromkeys(talk.forms.word)), [one.id for one in talk.conversations]]).encode())
     return digest.hexdigest()[:16]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path, PureWindowsPath
 from urllib.parse import quote
 
@@ -16,7 +17,7 @@ __all__ = ["recording_links"]
 _SUFFIXES = (".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".mp4", ".webm", ".mov")
 
 
-def _recordings_in(folder: Path, pattern: str) -> dict[str, Path]:
+def _recordings_in(folder: Path, pattern: str = "*") -> dict[str, Path]:
     """The recordings by their names, without the suffix and in lower case."""
     found = [path for path in sorted(folder.glob(pattern)) if path.suffix.lower() in _SUFFIXES]
     found.sort(key=lambda path: _SUFFIXES.index(path.suffix.lower()), reverse=True)
@@ -39,7 +40,7 @@ def recording_links(conversations: pd.DataFrame, home: PathLike, media: PathLike
     if media is not None and not Path(media).is_dir():
         raise InputError("there is no such folder of recordings.", media)
     given = {} if media is None else _recordings_in(Path(media), "**/*")
-    listed: dict[Path, dict[str, Path]] = {}
+    listed = cache(_recordings_in)
     links = {}
     table = conversations.reindex(columns=["conversation", "source", "media"]).fillna("").astype(str)
     for conversation, source, link in table.itertuples(index=False):
@@ -48,9 +49,8 @@ def recording_links(conversations: pd.DataFrame, home: PathLike, media: PathLike
         beside = Path(source).parent
         # A link to another machine is not followed.
         folders = [beside] if linked.anchor.startswith("\\\\") else [beside / linked.parent.as_posix(), beside]
-        for folder in {*folders, beside / "media"} - listed.keys():
-            listed[folder] = _recordings_in(folder, "*")
-        places = [given, *(listed[folder] for folder in (*folders, beside / "media"))]
-        if found := [place[key] for place in places if (key := (name or Path(source).stem).casefold()) in place]:
+        places = [given, *(listed(folder) for folder in (*folders, beside / "media"))]
+        key = (name or Path(source).stem).casefold()
+        if found := [place[key] for place in places if key in place]:
             links[conversation] = _link(found[0], Path(home))
     return links

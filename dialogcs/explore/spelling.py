@@ -17,9 +17,11 @@ _CHAT_CODES = re.compile(r"\[[^\[\]]*\]|\(\.+\)|[<>,]")
 _CHAT_REMARKS = {"xxx": "unclear", "yyy": "unclear", "www": "not transcribed"}
 CHAT_REMARK = re.compile("&=|xxx|yyy|www")
 _CHAT_WORD = re.compile(r"(?![&+0#])\W*[^\W\d]")
+_MAY_HAVE_CODES = re.compile(r"[\x15\[(+@<&_]|xxx|yyy|www")
 # What stands for CHAT's codes in a translation. Its other square brackets are the translator's.
 _IN_TRANSLATIONS = {
-    r"\x15.*?\x15|\s*\[(/+|\?)\]|\s*\(\.+\)|\+[<,^+](?=\s)|\+\"(?=\s)|@s\b[:\w&+]*|[<>]|&=\S+|(?<=\[)= ?": "",
+    r"\x15.*?\x15|\s*\[\?\]|\s*\(\.+\)|\+[<,^+](?=\s)|\+\"(?=\s)|@s\b[:\w&+]*|[<>]|&=\S+|(?<=\[)= ?": "",
+    r"\[/+\]": "[repair]",
     r"\s*\+\.\.[.?]": "…",
     r"\s*\+/+[.?]": "—",
     r"\b(xxx|yyy)\b": "[unclear]",
@@ -55,8 +57,9 @@ def chat_word(word: str) -> str:
 
 def chat_translation(text: str) -> str:
     """A translation without the CHAT codes that were copied into it."""
-    for codes, plain in _IN_TRANSLATIONS.items():
-        text = re.sub(codes, plain, text)
+    if _MAY_HAVE_CODES.search(text):
+        for codes, plain in _IN_TRANSLATIONS.items():
+            text = re.sub(codes, plain, text)
     return text
 
 

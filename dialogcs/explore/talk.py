@@ -105,11 +105,10 @@ class Conversation:
 
 @dataclass
 class Speaker:
-    """``name`` stands before the speaker's words, and ``label`` starts with the id, by which the report knows them."""
+    """``name`` stands before the speaker's words. The report and the tables know them by the ``id``."""
 
     id: str
     name: str
-    label: str
     about: str
 
 
@@ -136,12 +135,12 @@ class Talk:
         conversations = _conversations(transcripts, row, label, sum(one.language for one in labels))
         chats = [one.id for one in conversations if one.file.lower().endswith(".cha")]
         in_chat = utterances["conversation"].isin(chats).to_numpy()
-        gap, ending = _gaps_and_endings(utterances, tokens, first, in_chat)
+        gap = spelling.gaps(tokens, run_starts(row))
+        ending = _add_remarks(gap, utterances["text"][in_chat].fillna(""), _column(tokens, "after"), first)
         forms, form = _forms(tokens, gap, label, in_chat[row])
         speakers, speaker = _speakers(transcripts)
-        translations = _column(utterances, "translation").dropna().astype(str)
-        with_codes = in_chat[translations.index] & translations.str.contains(r"[\x15\[(+@<&_]|xxx|yyy|www")
-        translations[with_codes] = translations[with_codes].map(spelling.chat_translation)
+        translations = _column(utterances, "translation").astype(object)
+        translations[in_chat] = translations[in_chat].map(spelling.chat_translation, na_action="ignore")
         columns = Utterances(
             first=first.tolist(),
             speaker=speaker.tolist(),
@@ -236,23 +235,19 @@ def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray,
 def _speakers(transcripts: Transcripts) -> tuple[list[Speaker], np.ndarray]:
     speaker, ids = pd.factorize(transcripts.utterances["speaker"].fillna("?").to_numpy())
     described = _described(transcripts.speakers, "speaker", ids, ("name", *_ABOUT_SPEAKERS))
-    speakers = []
-    for id, values in zip(map(str, ids), described, strict=True):
-        name = printable(values.get("name", id))
-        label = printable(id if f":{id}".casefold().endswith(f":{name}".casefold()) else f"{id} ({name})")
-        speakers.append(Speaker(id, name, label, _about(values, _ABOUT_SPEAKERS)))
-    return speakers, speaker
+    names = [printable(values.get("name", id)) for id, values in zip(ids, described, strict=True)]
+    about = [_about(values, _ABOUT_SPEAKERS) for values in described]
+    return list(map(Speaker, map(str, ids), names, about)), speaker
 
 
-def _gaps_and_endings(
-    utterances: pd.DataFrame, tokens: pd.DataFrame, first: np.ndarray, in_chat: np.ndarray
-) -> tuple[np.ndarray, list[str]]:
-    """CHAT's tokens are its words alone, so its punctuation, laughter and unclear speech are taken from the text."""
+def _add_remarks(gap: np.ndarray, texts: pd.Series, after: pd.Series, first: np.ndarray) -> list[str]:
+    """Put laughter, unclear speech and repairs in the gaps before the tokens, and give each utterance's ending.
+
+    CHAT's tokens are its words alone, so the rest is taken from its ``texts``.
+    """
     sizes = np.diff(first)
-    gap = spelling.gaps(tokens, run_starts(np.repeat(np.arange(len(sizes)), sizes)))
-    texts = utterances["text"][in_chat].fillna("").astype(str)
     ending = np.full(len(sizes), "", dtype=object)
-    ending[in_chat] = list(map(spelling.chat_terminator, texts))
+    ending[texts.index] = list(map(spelling.chat_terminator, texts))
     ending[sizes == 0] = "[no words]"
     for row, text in texts[texts.str.contains(spelling.CHAT_REMARK)].items():
         for position, remark in spelling.chat_remarks(text).items():
@@ -260,11 +255,10 @@ def _gaps_and_endings(
                 gap[first[row] + position] += f"{remark} "
             else:
                 ending[row] = f" {remark}{ending[row]}" if sizes[row] else remark
-    for after in ("repair", "unclear"):
-        for token in np.flatnonzero(_column(tokens, "after").isin([after])):
-            if f"[{after}]" not in gap[token] and "[not transcribed]" not in gap[token]:
-                gap[token] += f"[{after}] "
-    return gap, ending.tolist()
+    for token in np.flatnonzero(after.isin(["repair", "unclear"])):
+        if after.iat[token] == "repair" or not gap[token].strip():
+            gap[token] += f"[{after.iat[token]}] "
+    return ending.tolist()
 
 
 def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np.ndarray) -> tuple[Forms, np.ndarray]:

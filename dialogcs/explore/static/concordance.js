@@ -1,111 +1,39 @@
-// The filters, and the hits that they leave.
+// The hits that the filters leave.
 import { byId, counted, csv, download, element } from "../../web/static/helpers.js";
-import {
-  conversationAt,
-  conversationNamed,
-  conversationOf,
-  conversations,
-  forms,
-  labels,
-  partnerAt,
-  placeOf,
-  range,
-  rowCount,
-  rowOf,
-  speakerOf,
-  speakers,
-  tokens,
-  utteranceId,
-  utterances,
-} from "./corpus.js";
-import { hasHit, tickHit } from "./examples.js";
-import { LISTS } from "./lists.js";
-import { findPhrase } from "./search.js";
+import { categories, codeOf, codesInWords, itemOf } from "./codes.js";
+import { conversationOf, forms, placeOf, range, rowOf, speakerOf, tokens, utteranceId, utterances } from "./corpus.js";
+import { hasHit, hitKey, tickHit } from "./examples.js";
+import { setFilters } from "./filters.js";
+import { findHits } from "./finding.js";
+import { whyNothing } from "./nothing.js";
+import { showTally } from "./tally.js";
 import { textOf } from "./words.js";
 
 const PAGE = 25;
-const filters = byId("filters").elements;
-export const FILTERS = ["q", "subject", "conversation", "speaker", "pair", "after", "language", "type", "latency"];
-/** The `view`, its `list`, what is `wanted` and the `hits`. */
-let listed;
+/** What `findHits` gave, and the `address` that asked for it. */
+export let listed;
 
-const pairKey = (speaker, partner) => partner * speakers.length + speaker;
-
-/** Fill a filter, unless it has these choices already. One without any is hidden. */
-function offer(name, key, choices, chosen) {
-  const select = filters[name];
-  if (select.offered !== key) {
-    select.replaceChildren(...(name === "subject" ? [] : [new Option("All", "")]));
-    for (const [value, text] of choices() ?? []) select.add(new Option(text, value));
-    select.offered = key;
-  }
-  select.closest("label").hidden = select.length < 2;
-  select.value = chosen ?? "";
-  if (select.selectedIndex < 0) select.selectedIndex = 0;
-  return select.value;
-}
-
-/** Set the filters as the address has them. The speakers and pairs on offer are those of the conversation. */
-function setFilters(view, address) {
-  const list = LISTS[view];
-  const within = address.has("conversation") ? conversationNamed(address.get("conversation")) : -1;
-  const { first, stop } = conversations[within] ?? { first: 0, stop: rowCount };
-  const present = () => [...new Set(utterances.speaker.slice(first, stop))].map((speaker) => speakers[speaker]);
-  offer("conversation", "all", () => conversations.map(({ id, title }) => [id, title]), conversations[within]?.id);
-  const id = offer("speaker", within, () => present().map(({ id, label }) => [id, label]), address.get("speaker"));
-  const speaker = id ? speakers.findIndex((one) => one.id === id) : -1;
-  const pairs = () => {
-    const rows = range(first, stop).filter(
-      (row) => partnerAt[row] >= 0 && (speaker < 0 || utterances.speaker[row] === speaker),
-    );
-    const examples = new Map(rows.map((row) => [pairKey(utterances.speaker[row], partnerAt[row]), row]));
-    return [...examples].map(([key, row]) => [key, `${speakerOf(row).label} after ${speakers[partnerAt[row]].label}`]);
-  };
-  const linkedPair =
-    address.has("after") &&
-    pairKey(
-      speaker,
-      speakers.findIndex((one) => one.id === address.get("after")),
-    );
-  const pair = offer("pair", `${within} ${speaker}`, pairs, address.get("pair") ?? linkedPair);
-  const languages = () => labels.filter((label) => label.language).map(({ code, name }) => [code, name]);
-  const wanted = { language: offer("language", labels.length, languages, address.get("language")) };
-  for (const name of ["subject", "type", "latency"])
-    wanted[name] = offer(name, view, () => list.choices[name], address.get(name));
-  byId("speaker-is").textContent = list.speakerIs ?? "Speaker";
-  byId("language-is").textContent = list.languageIs ?? "Language";
-  filters.q.value = address.get("q") ?? "";
-  wanted.row = (row, partner = partnerAt[row]) =>
-    (within < 0 || conversationAt[row] === within) &&
-    (speaker < 0 || utterances.speaker[row] === speaker) &&
-    (!pair || pairKey(utterances.speaker[row], partner) === Number(pair));
-  return wanted;
-}
-
-function searched(query) {
-  if (!query.trim()) return { found: () => new Set() };
-  const matches = findPhrase(query);
-  const matchedRows = new Set();
-  for (const token of matches.keys()) matchedRows.add(rowOf[token]);
-  const found = (stretch) =>
-    new Set(stretch.flatMap((token) => (matches.has(token) ? range(token, matches.get(token) + 1) : [])));
-  return { matches, matchedRows, found };
-}
-
-/** A hit's `row`, its `rows`, and the tokens that are `found` there. */
+/** A hit's `item` to code, its `rows`, the `row` to open at, and the tokens that are `found` there. */
 export function describeHit(hit) {
-  const described = listed.list.describe(hit, listed.wanted);
-  const { row, rows, token, last } = described;
+  const item = itemOf(listed.list, hit);
+  const { rows, last = item.token } = listed.list.describe(hit, listed.wanted);
+  const row = listed.view === "episodes" ? rows[0] : item.row;
   const stretch = range(utterances.first[row], utterances.first[(rows.at(-1) ?? row) + 1]);
-  return { ...described, found: token === undefined ? listed.wanted.found(stretch) : new Set(range(token, last + 1)) };
+  const found = item.token === undefined ? listed.wanted.found(stretch) : new Set(range(item.token, last + 1));
+  return { row, rows, found, item: rows.length ? item : undefined };
 }
 
-export const isHit = (hit) => listed.hits.includes(hit);
+export function addressOfHit(hit) {
+  const address = new URLSearchParams(listed.address);
+  address.set("hit", hit);
+  return `#${address}`;
+}
 
 function hitItem(hit) {
-  const { row, rows, remark, body } = listed.list.describe(hit, listed.wanted);
-  const key = `${listed.view} ${rows}`;
-  const place = conversationOf(row).title + (rows.length ? `, ${placeOf(row)}` : "");
+  const { rows, remark, body } = listed.list.describe(hit, listed.wanted);
+  const { row, token } = itemOf(listed.list, hit);
+  const key = hitKey(listed.view, rows, token);
+  const place = conversationOf(row).title + (rows.length ? `, ${placeOf(token === undefined ? rows[0] : row)}` : "");
   const tick = element("input", {
     type: "checkbox",
     value: key,
@@ -113,11 +41,10 @@ function hitItem(hit) {
     ariaLabel: `Use as an example: ${place}`,
   });
   tick.onchange = () => tickHit(key, rows);
-  const address = new URLSearchParams(listed.address);
-  address.set("hit", hit);
-  const link = element("a", { href: `#${address}` }, place);
+  const link = element("a", { href: addressOfHit(hit) }, place);
   const heading = element("div", { className: "heading" }, link, element("span", { className: "note" }, remark));
-  const item = element("li", {}, rows.length > 0 && tick, element("div", {}, heading, body()));
+  const codes = rows.length > 0 && element("div", { className: "codes" }, codesInWords({ row, token }));
+  const item = element("li", {}, rows.length > 0 && tick, element("div", {}, heading, body(), codes));
   item.onclick = ({ target }) => {
     if (target !== tick && target !== link && getSelection().isCollapsed) link.click();
   };
@@ -125,55 +52,68 @@ function hitItem(hit) {
   return item;
 }
 
-function showMore() {
-  const already = byId("hits").children.length;
-  byId("hits").append(...listed.hits.slice(already, already + PAGE).map(hitItem));
-  byId("more").hidden = already + PAGE >= listed.hits.length;
-  return byId("hits").children[already];
+/** Put at least so many hits on the page, if there are so many. */
+export function showHits(count) {
+  const wanted = PAGE * Math.ceil(count / PAGE);
+  byId("hits").append(...listed.hits.slice(byId("hits").children.length, wanted).map(hitItem));
+  byId("more").hidden = byId("hits").children.length >= listed.hits.length;
+}
+
+function countInWords({ view, list, hits, drawnFrom, values }) {
+  let said = counted(hits.length, ...list.noun);
+  if (view === "words" && values.q && hits.length && !drawnFrom) {
+    said += ` in ${counted(new Set(hits.map((token) => rowOf[token])).size, "utterance")}`;
+  }
+  return drawnFrom ? `${said}, drawn from ${drawnFrom.toLocaleString("en")} with seed ${values.seed || 1}` : said;
 }
 
 /** List the hits for the filters in an address. */
 export function showConcordance(view, address) {
-  const list = LISTS[view];
-  const wanted = { ...setFilters(view, address), ...searched(address.get("q") ?? "") };
-  listed = { view, address, list, wanted, hits: list.find(wanted) };
-  byId("count").textContent = counted(listed.hits.length, ...list.noun);
-  byId("save-hits").hidden = listed.hits.length === 0 || view === "conversations";
+  listed = { ...findHits(view, setFilters(view, address)), address };
+  byId("count").textContent = countInWords(listed);
+  byId("why").textContent = listed.hits.length ? "" : whyNothing(listed);
+  for (const id of ["save-hits", "code-hits"]) byId(id).hidden = listed.hits.length === 0 || view === "conversations";
+  showTally(listed, address.get("by"));
   byId("hits").replaceChildren();
-  showMore();
+  showHits(PAGE);
 }
 
-function hitsTable() {
-  const line = (hit) => {
-    const { row, rows, token, last, remark } = listed.list.describe(hit, listed.wanted);
-    const word =
-      token === undefined
-        ? ""
-        : range(token, last + 1)
-            .map((at) => forms.shown[tokens[at]])
-            .join(" ");
-    const text = rows.map((one) => `${speakerOf(one).name}: ${textOf(one)}`).join(" / ");
-    return [
-      conversationOf(row).id,
-      utteranceId(row),
-      speakerOf(row).id,
-      conversationOf(row).file,
-      placeOf(row),
-      word,
-      remark,
-      text,
-    ];
+function hitRecord(hit) {
+  const item = itemOf(listed.list, hit);
+  const { row, token } = item;
+  const { rows, last = token, remark } = listed.list.describe(hit, listed.wanted);
+  const words = token === undefined ? [] : range(token, last + 1).map((at) => forms.shown[tokens[at]]);
+  return {
+    conversation: conversationOf(row).id,
+    utterance: utteranceId(row),
+    speaker: speakerOf(row).id,
+    file: conversationOf(row).file,
+    place: placeOf(row),
+    word: words.join(" "),
+    description: remark,
+    text: rows.map((one) => `${speakerOf(one).name}: ${textOf(one)}`).join(" / "),
+    ...listed.list.columns(hit),
+    ...Object.fromEntries(categories().map(({ name }) => [`code_${name}`, codeOf(item, name)])),
   };
-  return [
-    ["conversation", "utterance", "speaker", "file", "place", "word", "description", "text"],
-    ...listed.hits.map(line),
-  ];
 }
 
 export function startConcordance() {
-  byId("more").onclick = () => showMore().querySelector("a").focus();
-  byId("save-hits").onclick = () => download(`${listed.view}.csv`, csv(hitsTable()));
+  byId("more").onclick = () => {
+    const already = byId("hits").children.length;
+    showHits(already + 1);
+    byId("hits").children[already].querySelector("a").focus();
+  };
+  byId("save-hits").onclick = () => {
+    const records = listed.hits.map(hitRecord);
+    download(`${listed.view}.csv`, csv([Object.keys(records[0]), ...records.map(Object.values)]));
+  };
   document.addEventListener("examples", () => {
     for (const tick of byId("hits").querySelectorAll("input")) tick.checked = hasHit(tick.value);
+  });
+  document.addEventListener("codes", () => {
+    for (const codes of byId("hits").querySelectorAll(".codes")) {
+      codes.textContent = codesInWords(itemOf(listed.list, Number(codes.closest("li").dataset.hit)));
+    }
+    if (listed) showTally(listed, listed.address.get("by"));
   });
 }

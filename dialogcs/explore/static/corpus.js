@@ -11,13 +11,21 @@ export const episodes = data.episodes.map(([subject, language, latency, informat
   turns,
   rows,
 }));
-export const switches = data.switches.map(([token, types, source, target, rows]) => ({
+export const switches = data.switches.map(([token, types, counted, source, target, rows]) => ({
   token,
   types,
+  counted,
   source,
   target,
   rows,
 }));
+// A speaker's `label` starts with the id that the report has. Within a conversation it is `short`.
+for (const speaker of speakers) {
+  const { id, name } = speaker;
+  const idTellsName = `:${id}`.toLowerCase().endsWith(`:${name}`.toLowerCase());
+  speaker.label = idTellsName ? id : `${id} (${name})`;
+  speaker.short = idTellsName ? name : `${id.split(":").at(-1)} (${name})`;
+}
 export const rowCount = utterances.speaker.length;
 
 /** The whole numbers from `first` up to `stop`. */
@@ -58,27 +66,14 @@ export function placeOf(row) {
   return Number.isInteger(line) ? `line ${line}` : `no. ${row - conversationOf(row).first + 1}`;
 }
 
-/** When an utterance starts, in minutes and seconds; nothing for a date. */
+/** When an utterance starts, in seconds; nothing for a date. */
+export function startOf(row) {
+  const seconds = (utterances.start[row] ?? -1) / 100;
+  return seconds >= 0 && seconds < 86400 ? seconds : undefined;
+}
+
+/** The same in minutes and seconds. */
 export function timeOf(row) {
-  const seconds = utterances.start[row];
-  if (!Number.isInteger(seconds) || seconds < 0 || seconds >= 86400) return "";
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-/** The user's work is kept in the browser for the next visit, where the browser allows it. */
-export function remembered(name) {
-  try {
-    return JSON.parse(localStorage.getItem(`dialogcs ${data.key} ${name}`));
-  } catch {
-    return null;
-  }
-}
-
-export function remember(name, value) {
-  document.dispatchEvent(new Event(name));
-  try {
-    localStorage.setItem(`dialogcs ${data.key} ${name}`, JSON.stringify(value));
-  } catch {
-    byId("forgetful").hidden = false;
-  }
+  const seconds = Math.floor(startOf(row));
+  return seconds >= 0 ? `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}` : "";
 }

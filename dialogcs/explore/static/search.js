@@ -36,8 +36,8 @@ function matchingForms(term) {
 
 const isPunctuation = (token) => /^\p{P}+$/u.test(forms.shown[tokens[token]]);
 
-/** The matches of a query, as a map from the first token of each to its last. Punctuation may interrupt a phrase. */
-export function findPhrase(query) {
+/** The matches of a phrase, as a map from the first token of each to its last. Punctuation may interrupt it. */
+function findPhrase(query) {
   const text = lowered(query).trim().replace(/\s+/g, " ");
   const [first, ...rest] = text.replace(HAN, " $& ").trim().split(/ +/).map(matchingForms);
   const whole = matchingForms(text);
@@ -54,4 +54,12 @@ export function findPhrase(query) {
     if (rest.every(goesOn)) found.set(token, last);
   }
   return found;
+}
+
+/** The same, in spoken order, for any of several words or phrases between commas. Of two at one place, the longer. */
+export function findTerms(query) {
+  const terms = query.split(/[,|，،]/).filter((term) => term.trim());
+  if (terms.length < 2) return findPhrase(terms[0] ?? query);
+  const matches = terms.flatMap((term) => [...findPhrase(term)]);
+  return new Map(matches.sort((one, other) => one[0] - other[0] || one[1] - other[1]));
 }

@@ -1,8 +1,9 @@
 // One conversation, to read. Only the utterances near the place of interest are on the page.
-import { announce, byId, element } from "../../web/static/helpers.js";
+import { announce, button, byId, element } from "../../web/static/helpers.js";
 import { conversationOf, labels, placeOf, range, rowOf, speakerOf, timeOf, tokensOf, utterances } from "./corpus.js";
 import { askForCorrection, labelAt } from "./corrections.js";
 import { hasRow, tickRow } from "./examples.js";
+import { hasTimes, isPlayable, linkRecordings, play } from "./sound.js";
 import { directionOf, directionOfMost, dress, lookOf, saidIn, wordsOf } from "./words.js";
 
 const REACH = 60;
@@ -44,7 +45,7 @@ function glossed(row) {
     const words = element("span", {}, first === stop ? remark : said, stop === own.length && utterances.ending[row]);
     return element("span", { className: "cell" }, words, element("bdi", { className: "gloss" }, gloss));
   };
-  return element("span", { className: "said", dir: directionOf(row) }, utterances.cells[row].flat().map(cell));
+  return element("span", { className: "said", dir: directionOf(row) }, utterances.cells[row].map(cell));
 }
 
 function transcriptLine(row) {
@@ -58,6 +59,7 @@ function transcriptLine(row) {
     checked: hasRow(row),
     ariaLabel: "Use as an example",
   });
+  const playButton = button("▶\ufe0e", () => play([row]), { tabIndex: -1, ariaLabel: "Play" });
   const line = element(
     "li",
     { tabIndex: -1, className: `${goesOn ? "goes-on" : ""} ${shown.rows.includes(row) ? "chosen" : ""}` },
@@ -65,17 +67,22 @@ function transcriptLine(row) {
     element(
       "bdi",
       { className: "who", title: [speaker.label, speaker.about].filter(Boolean).join(": ") },
-      speaker.name,
+      speaker.short,
     ),
     element(
       "span",
       { className: "speech" },
       parent !== undefined && under("gloss", `In reply to ${speakerOf(parent).name}, ${placeOf(parent)}`),
       row in utterances.cells ? glossed(row) : saidIn(row, shown.found),
-      row in utterances.gloss && !(row in utterances.cells) && under("gloss", utterances.gloss[row]),
+      row in utterances.gloss && under("gloss", `(not aligned) ${utterances.gloss[row]}`),
       row in utterances.translation && under("translation", `‘${utterances.translation[row]}’`),
     ),
-    element("bdi", { className: "place" }, [placeOf(row), timeOf(row)].filter(Boolean).join(" · ")),
+    element(
+      "bdi",
+      { className: "place" },
+      [placeOf(row), timeOf(row)].filter(Boolean).join(" · "),
+      isPlayable(row) && playButton,
+    ),
   );
   line.dataset.row = row;
   return line;
@@ -122,12 +129,31 @@ export function showTranscript(row, rows, found) {
   byId("about").textContent = [conversation.file, conversation.about].filter(Boolean).join(" · ");
   Object.assign(byId("position"), { min: conversation.first, max: conversation.stop - 1 });
   lines.dir = directionOfMost(range(conversation.first, conversation.stop));
+  byId("choose-sound").hidden = !range(conversation.first, conversation.stop).some(hasTimes);
   drawStrip();
   moveTo(row);
 }
 
 export const shownConversation = () => shown.conversation;
 export const focusTranscript = () => lines.querySelector("li[tabindex='0']").focus({ preventScroll: true });
+
+/** Play the line that the cursor is in, or the `whole` of the hit. */
+export function playInTranscript(whole) {
+  play(whole && shown.rows.length ? shown.rows : [rowOfLine(lines.querySelector("li[tabindex='0']"))]);
+}
+
+/** The topmost `row` in view, and the `offset` by which it is scrolled. */
+export function readingPlace() {
+  const line = [...lines.children].findLast((one) => one.offsetTop <= scroller.scrollTop) ?? lines.firstChild;
+  return { row: rowOfLine(line), offset: scroller.scrollTop - line.offsetTop };
+}
+
+export function returnTo({ row, offset }) {
+  if (conversationOf(row) !== shown.conversation) showTranscript(row, [], new Set());
+  else if (row < shown.first || row >= shown.stop) moveTo(row);
+  reach(row);
+  scroller.scrollTop = lineAt(row).offsetTop + offset;
+}
 
 function followScrolling() {
   const middle = scroller.scrollTop + scroller.clientHeight / 4;
@@ -175,6 +201,13 @@ export function startTranscript() {
   lines.onchange = ({ target }) => tickRow(rowOfLine(target.closest("li")));
   lines.onclick = ({ target }) => {
     if (target.dataset.token && getSelection().isCollapsed) askForCorrection(Number(target.dataset.token));
+  };
+  byId("choose-sound").onclick = () => byId("sound-files").click();
+  byId("sound-files").onchange = ({ target }) => {
+    linkRecordings(target.files, shown.conversation);
+    const place = readingPlace();
+    moveTo(place.row);
+    returnTo(place);
   };
   scroller.onscroll = followScrolling;
   byId("position").oninput = ({ target }) => moveTo(target.valueAsNumber);

@@ -13,6 +13,18 @@ export const directionOfMost = (rows) =>
   2 * rows.filter((row) => row in utterances.leftward).length > rows.length ? "rtl" : "ltr";
 export const isUncertain = (token) => forms.uncertain[tokens[token]] === 1 && !isCorrected(token);
 
+export const posOf = (token) => forms.pos[tokens[token]];
+
+/** The label of the language that has most of an utterance's words; -1 if none has more than every other. */
+export function mainLanguageOf(row) {
+  const counts = labels.map(() => 0);
+  for (let token = utterances.first[row]; token < utterances.first[row + 1]; token++) {
+    if (labels[labelAt[token]].language) counts[labelAt[token]]++;
+  }
+  const most = Math.max(...counts);
+  return most > 0 && counts.indexOf(most) === counts.lastIndexOf(most) ? counts.indexOf(most) : -1;
+}
+
 /** Give a word's element the look of its present tag. */
 export function dress(word) {
   const token = Number(word.dataset.token);

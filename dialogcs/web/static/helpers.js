@@ -52,3 +52,15 @@ export function csv(rows) {
   const line = (row) => row.map((value) => `"${guarded(value).replaceAll('"', '""')}"`).join(",");
   return `\ufeff${rows.map(line).join("\r\n")}\r\n`;
 }
+
+/** The rows of such a file, even if a spreadsheet has saved it again with semicolons or tabs. */
+export function parseCsv(text) {
+  const separator = text.match(/[,;\t]/)?.[0] ?? ",";
+  const cells = new RegExp(`(?:"((?:[^"]|"")*)"|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, "g");
+  const rows = [[]];
+  for (const [, quoted, bare, ending] of text.matchAll(cells)) {
+    rows.at(-1).push((quoted?.replaceAll('""', '"') ?? bare).replace(/^'(?=[-=+@\t\r])/, ""));
+    if (ending !== separator) rows.push([]);
+  }
+  return rows;
+}

@@ -3,6 +3,8 @@
 import pytest
 
 from corpora_adapters import read
+from dialogcs.explore import write_explorer
+from tests.dialogcs.explore.driving import EPISODES
 
 CHAT = """@UTF8
 @Begin
@@ -48,3 +50,8 @@ def talk(files):
     utterances.loc[7, ["gloss", "translation"]] = ["I at.me big meeting tomorrow", "I have a big meeting & so on"]
     transcripts.utterances.loc[5, "gloss"] = "if want.2SG it buy.1SG I"
     return transcripts
+
+
+@pytest.fixture(scope="session")
+def explorer(talk, tmp_path_factory):
+    return write_explorer(talk, tmp_path_factory.mktemp("page") / "explore.html", episodes=EPISODES, name="<i>x</i>")

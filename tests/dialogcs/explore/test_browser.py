@@ -9,33 +9,7 @@ import pytest
 from corpora_adapters import read
 from dialogcs.explore import format_examples, read_picks, write_examples, write_explorer
 from dialogcs.mixing import find_switches
-
-EPISODES = pd.DataFrame(
-    {
-        "language": "eng",
-        "latency": [1, None, None],
-        "informative": [True, True, False],
-        "trigger_utterance": ["shop:1", "shop:3", "shop:5"],
-        "reply_utterance": ["shop:3", "shop:4", "shop:6"],
-        "answer_utterance": ["shop:3", None, None],
-    }
-)
-
-
-@pytest.fixture(scope="module")
-def explorer(talk, tmp_path_factory):
-    return write_explorer(talk, tmp_path_factory.mktemp("page") / "explore.html", episodes=EPISODES, name="<i>x</i>")
-
-
-def go(page, view):
-    page.click(f"#tabs [data-view={view}]")
-    page.wait_for_selector(f"#tabs [data-view={view}][aria-current]")
-
-
-def saved(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    return Path(download.value.path())
+from tests.dialogcs.explore.driving import EPISODES, go, saved
 
 
 def test_filters_and_search(visit, explorer, talk):
@@ -50,8 +24,9 @@ def test_filters_and_search(visit, explorer, talk):
             page.select_option(f"[name={name}]", "")
         return found
 
-    assert [count(), count(latency="Never"), count(speaker="Teo"), count(type="Does not count")] == [3, 2, 1, 1]
-    assert [count(pair="Ana after Teo"), count("leche")] == [2, 1]
+    assert [count(), count(latency="Never"), count(speaker="shop:TEO"), count(type="Does not count")] == [3, 2, 1, 1]
+    assert count(latency="Not in the next turn") == 2
+    assert [count(pair="shop:ANA after shop:TEO"), count("leche")] == [2, 1]
     assert visit(explorer, "#view=episodes&speaker=shop:ANA&after=shop:TEO").inner_text("#count") == "2 episodes"
     go(page, "switches")
     switches = find_switches(talk)
@@ -59,8 +34,9 @@ def test_filters_and_search(visit, explorer, talk):
     assert count(type=switches["type"][0]) == (switches["type"] == switches["type"][0]).sum()
     go(page, "words")
     assert [count("si"), count("SÍ"), count("compr*"), count("new york"), count("عندي big")] == [2, 1, 2, 1, 1]
-    assert [count("mañana are"), count("(a+)+["), count("store", speaker="Teo")] == [0, 0, 1]
+    assert [count("mañana are"), count("(a+)+["), count("store", speaker="shop:TEO")] == [0, 0, 1]
     assert count(conversation="shop", language="English") == 7
+    assert [count("pues, en el | pues compra"), count("store, going", mainly="Mainly Spanish")] == [3, 2]
     page.fill("[name=q]", "store")
     assert pd.read_csv(saved(page, "#save-hits"))["utterance"].tolist() == ["shop:1", "shop:5"]
 
@@ -167,7 +143,8 @@ def test_corrections_survive_the_round_trip(visit, cli, files, tmp_path):
 def test_a_speaker_is_found_by_the_code_that_the_report_has(visit, files, tmp_path):
     (chat := tmp_path / "shop.cha").write_text((files / "shop.cha").read_text("utf-8").replace("TEO", "TGR"), "utf-8")
     page = visit(write_explorer(read(chat), tmp_path / "explore.html"))
-    assert page.locator("[name=speaker] option").all_inner_texts() == ["All", "Ana", "Teo (shop:TGR)"]
+    assert page.locator("[name=speaker] option").all_inner_texts() == ["All", "shop:ANA", "shop:TGR (Teo)"]
+    assert page.locator("#lines .who").all_inner_texts()[:2] == ["Ana", "TGR (Teo)"]
 
 
 def test_the_work_that_an_earlier_page_stored_is_all_there(visit, tmp_path):

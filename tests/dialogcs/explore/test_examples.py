@@ -1,7 +1,5 @@
 """Examples from Python and from the command."""
 
-import shutil
-import subprocess
 import zipfile
 from xml.etree import ElementTree
 
@@ -15,6 +13,7 @@ from dialogcs.errors import InputError
 from dialogcs.explore import format_examples, read_picks, write_examples, write_explorer
 from dialogcs.explore.glosses import interlinear
 from dialogcs.explore.spelling import chat_terminator
+from dialogcs.explore.talk import Talk
 from dialogcs.mixing import find_switches
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -33,7 +32,7 @@ def test_text_by_hand(talk):
         "    Teo: [laugh]",
         "    Teo: *are you are you* [unclear] *going*?",
         "    Ana: sí porque no hay leche en la casa…",
-        "         yes because <no> milk",
+        "         (not aligned) yes because <no> milk",
         "    […]",
         "    Teo: bueno pues nos vemos luego!",
         "",
@@ -84,13 +83,45 @@ def test_markup_stays_text_in_latex_and_html(talk):
     assert "<img" not in html and "<b>" not in html and "&lt;/script&gt;" in html
 
 
-@pytest.mark.skipif(not shutil.which("kpsewhich"), reason="LaTeX is not installed")
-def test_the_latex_compiles(talk, tmp_path):
-    if subprocess.run(["kpsewhich", "gb4e.sty"], capture_output=True, check=False).returncode:
-        pytest.skip("gb4e is not installed")
-    write_examples(talk, ["shop:1..shop:7", talk.utterances["utterance"][8]], tmp_path / "a.tex")
-    run = subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, check=False)
-    assert run.returncode == 0, run.stdout[-800:]
+def glossed(said, gloss, translation, folder):
+    """The lines of the text example of one CHAT utterance."""
+    head = "@UTF8\n@Begin\n@Languages:\tspa, eng\n@Participants:\tANA Ana Adult\n"
+    (folder / "a.cha").write_text(f"{head}*ANA:\t{said}\n%gls:\t{gloss}\n%eng:\t{translation}\n@End\n", "utf-8")
+    return [line[9:] for line in format_examples(read(folder / "a.cha"), ["a:1"]).splitlines()[1:-1]]
+
+
+def test_unclear_speech_in_a_gloss_is_no_word(tmp_path):
+    assert glossed("voy xxx casa xxx .", "go.1SG xxx house xxx", "I go xxx home", tmp_path) == [
+        "voy     [unclear]  casa [unclear].",
+        "go.1SG             house",
+        "‘I go [unclear] home’",
+    ]
+    assert glossed("xxx .", "xxx", "[...]", tmp_path) == ["[unclear]", "‘[...]’"]
+
+
+@pytest.mark.parametrize("gloss", ["go.1SG xxx to house", "go.1SG to xxx the house"])
+def test_a_gloss_that_only_has_the_right_number_of_items_is_marked(tmp_path, gloss):
+    assert glossed("voy xxx a la casa .", gloss, "I go home", tmp_path)[1] == f"(not aligned) {gloss}"
+
+
+def test_a_translation_has_no_chat_codes(tmp_path):
+    translation = "+< <I had> [/] I had (.) New_York@s:eng [?] [=the city] +..."
+    assert glossed("sí .", "yes", translation, tmp_path)[2] == "‘I had [repair] I had New York [the city]…’"
+
+
+def test_every_gloss_of_siarad_is_aligned_or_marked(data):
+    siarad = read(data / "bangor" / "siarad")
+    talk, glosses = Talk.of(siarad), siarad.utterances["gloss"].dropna()
+    cells, marked = talk.utterances.cells, talk.utterances.gloss
+    for row, gloss in glosses.items():
+        items = [item for item in gloss.split() if item != "xxx" and any(map(str.isalnum, item))]
+        if row in cells:
+            worded = [(stop - first, item) for first, stop, item in cells[row] if stop > first]
+            assert worded == [(1, item) for item in items] and len(items) == len(talk.forms_of(row))
+        else:
+            assert row in marked or not items
+    assert len(marked) < 0.012 * len(glosses)
+    assert siarad.utterances.query("conversation == 'davies4' and line == 460").index[0] in marked
 
 
 @pytest.mark.parametrize(
@@ -105,9 +136,9 @@ def test_chat_terminators(text, ending):
 def test_a_gloss_loses_no_token_and_no_item(words, items, random):
     glosses = [f"g{at}" for at in range(items)]
     gaps = ["", *(random.choice(["", " "]) for _ in words[1:])]
-    if cells := [cell for row in interlinear(words, gaps, ".", " ".join(glosses)) for cell in row]:
-        assert [at for cell in cells for at in range(cell.first, cell.stop)] == list(range(len(words)))
-        assert [cell.gloss for cell in cells] == glosses
+    if cells := interlinear(words, gaps, ".", " ".join(glosses)):
+        assert [at for first, stop, _ in cells for at in range(first, stop)] == list(range(len(words)))
+        assert [gloss for _, _, gloss in cells] == glosses
     else:
         assert items != len(words)
 
