@@ -41,7 +41,5 @@ def explore(
     show_notes(transcripts.notes, rows=1)
     transcripts = with_codes(transcripts, codes) if codes else transcripts
     recordings = recording_links(transcripts.conversations, out.parent, media)
-    write_explorer(
-        transcripts, out, name=name, recordings=recording_links(transcripts.conversations, out.parent, media)
-    )
+    write_explorer(transcripts, out, name=inputs[0].absolute().name if len(inputs) == 1 else "", recordings=recordings)
     say(f"Open {out} in a browser. It holds the whole transcripts, so share it only as you would share them.")

@@ -25,13 +25,13 @@ def _kappa(shares: np.ndarray) -> np.ndarray:
 def kappa_with_interval(counts: np.ndarray) -> tuple[float, float, float]:
     """Kappa and its 95% interval, from a square table of the two coders' codes. All are NaN if it has one code.
 
-    The interval is the Bayesian bootstrap's, with one more agreement and one more disagreement spread over the cells.
+    The interval is the Bayesian bootstrap's, with two more agreements and one more disagreement spread over the cells.
     Unlike the usual formula, it does not shrink to a point when the coders agree throughout.
     """
     codes = len(counts)
-    if codes < 2:
+    if np.count_nonzero(counts + counts.T) < 2:
         return np.nan, np.nan, np.nan
-    added = np.where(np.eye(codes), 1 / codes, 1 / (codes * (codes - 1)))
+    added = np.where(np.eye(codes), 2 / codes, 1 / (codes * (codes - 1)))
     drawn = _kappa(np.random.default_rng(0).dirichlet((counts + added).ravel(), _DRAWS).reshape(-1, codes, codes))
     kappa, (low, high) = float(_kappa(counts / counts.sum())), np.quantile(drawn, [0.025, 0.975])
     return kappa, min(low, kappa), max(high, kappa)
@@ -57,9 +57,7 @@ class Agreement(Result):
 
 
 def _in_words(row: pd.Series) -> str:
-    kappa = (
-        f"Kappa is {number(row['kappa'], 2)} (95% interval {number(row['ci_low'], 2)} to {number(row['ci_high'], 2)})"
-    )
+    kappa, low, high = (number(row[name], 2) for name in ("kappa", "ci_low", "ci_high"))
     said = f"For {row['category']}, the coders agree on {percent(row['agreed'])} of {count(row['items'], 'item')}. "
     said += "Kappa needs two codes." if pd.isna(row["kappa"]) else f"Kappa is {kappa} (95% interval {low} to {high})."
     return f"{said} Left out: {count(row['unpaired'], 'item')} that only one coded." if row["unpaired"] else said

@@ -124,9 +124,7 @@ def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.
 def _labelling_columns(utterances: pd.DataFrame) -> dict[str, tuple[list[str], list[int]]]:
     """The columns that sort utterances into a few kinds: the names of those, and each utterance's kind or -1."""
     kinds = {str(name): pd.factorize(column.astype("string")) for name, column in utterances.items()}
-    return {
-        name: (list(levels), at.tolist()) for name, (at, levels) in kinds.items() if 0 < len(levels) <= _MOST_LEVELS
-    }
+    return {name: (list(names), at.tolist()) for name, (at, names) in kinds.items() if 0 < len(names) <= _MOST_KINDS}
 
 
 def _fingerprint(talk: Talk) -> str:

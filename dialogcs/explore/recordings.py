@@ -42,8 +42,8 @@ def recording_links(conversations: pd.DataFrame, home: PathLike, media: PathLike
     given = {} if media is None else _recordings_in(Path(media), "**/*")
     listed = cache(_recordings_in)
     links = {}
-    table = conversations.reindex(columns=["conversation", "source", "media"]).fillna("").astype(str)
-    for conversation, source, link in table.itertuples(index=False):
+    table = conversations.reindex(columns=["conversation", "source", "media", "media_offset"]).fillna("").astype(str)
+    for conversation, source, link, offset in table.itertuples(index=False):
         linked = PureWindowsPath(re.sub(r",\s*(audio|video).*", "", link))  # It knows both kinds of slash.
         name = linked.stem if linked.suffix.lower() in (*_SUFFIXES, ".mpg", ".avi", ".aif") else linked.name
         beside = Path(source).parent
@@ -52,5 +52,5 @@ def recording_links(conversations: pd.DataFrame, home: PathLike, media: PathLike
         places = [given, *(listed(folder) for folder in (*folders, beside / "media"))]
         key = (name or Path(source).stem).casefold()
         if found := [place[key] for place in places if key in place]:
-            links[conversation] = _link(found[0], Path(home))
+            links[conversation] = _link(found[0], Path(home)) + (f"#t={offset}" if offset else "")
     return links

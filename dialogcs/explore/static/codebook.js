@@ -1,6 +1,15 @@
 // The tab Codes: the categories, the coder's name, and the file codes.csv, which codes.py reads.
 import { announce, byId, counted, csv, download, element, parseCsv } from "../../web/static/helpers.js";
-import { categories, changeEntries, codesInWords, coding, columnName, entriesOf, parseScheme } from "./codes.js";
+import {
+  categories,
+  changeEntries,
+  codesInWords,
+  coding,
+  columnName,
+  entriesOf,
+  parseScheme,
+  spokenIn,
+} from "./codes.js";
 import {
   conversationOf,
   data,
@@ -10,20 +19,17 @@ import {
   rowCount,
   speakerOf,
   tokens,
-  tokensOf,
   utteranceId,
   utterances,
 } from "./corpus.js";
+import { storedElsewhere } from "./storage.js";
 
 const FILE_VERSION = "1";
 const LATEST_SHOWN = 50;
 let rowsById;
 
-export const codeCount = () => Object.keys(entriesOf(coding.value)).length;
-const spokenIn = (row) =>
-  tokensOf(row)
-    .map((token) => forms.word[tokens[token]])
-    .join(" ");
+const ownEntries = () => Object.entries(entriesOf(coding.value)).filter(([key]) => itemWithKey(key));
+export const codeCount = () => ownEntries().length;
 const lettersOf = (text) => text.toLowerCase().replace(/\P{L}/gu, "");
 
 /** The item that an entry's key stands for, if this page has it. */
@@ -37,7 +43,7 @@ function itemWithKey(key) {
 }
 
 function codesTable() {
-  const entries = Object.entries(entriesOf(coding.value));
+  const entries = ownEntries();
   const used = entries.flatMap(([, { codes }]) => codes.map(([category]) => category));
   const names = [...new Set([...categories().map(({ name }) => name), ...used])];
   const line = ([key, { codes, note }]) => {
@@ -62,28 +68,47 @@ function codesTable() {
   return [header, ...entries.map(line)];
 }
 
-/** Add the rows of a codes.csv to the work of its coder, and say what became of them. */
+const keyOfRecord = ({ position = "", utterance }) => `${position} ${utterance}`;
+
+function isHere(record) {
+  const item = itemWithKey(keyOfRecord(record));
+  return item && (!record.text || lettersOf(record.text) === lettersOf(spokenIn(item.row)));
+}
+
 function loadCodes(text) {
   const [header = [], ...lines] = parseCsv(text).filter((cells) => cells.some(Boolean));
   const names = header.map(columnName);
   const records = lines.map((cells) => Object.fromEntries(names.map((name, at) => [name, cells[at]?.trim() ?? ""])));
   if (!names.includes("utterance")) return "That is no file of codes: its first row has no column “utterance”.";
   if (records.some(({ version }) => version && version !== FILE_VERSION)) return "A later dialogcs wrote that file.";
-  const keyOfRecord = ({ position = "", utterance }) => `${position} ${utterance}`;
-  const isHere = (record) => {
-    const item = itemWithKey(keyOfRecord(record));
-    return item && (!record.text || lettersOf(record.text) === lettersOf(spokenIn(item.row)));
+  return addRecords(records);
+}
+
+/** Each coder's rows from pages of other transcripts, where some fit these. */
+function earlierRecords() {
+  const record = (coder, [key, { codes, note, text }]) => {
+    const [, position, utterance] = key.match(/^(\d*) (.*)$/s);
+    return { ...Object.fromEntries(codes), position, utterance, note, text, coder };
   };
+  return storedElsewhere("codes")
+    .flatMap(({ coders }) => coders)
+    .map(([coder, entries]) => Object.entries(entries).map((entry) => record(coder, entry)))
+    .filter((records) => records.some(isHere));
+}
+
+/** Add the rows of a codes.csv to the work of their coder, and say what became of them. */
+function addRecords(records) {
   const [matched, unmatched] = [records.filter(isHere), records.filter((record) => !isHere(record))];
   const given = (record) => Object.entries(record).filter(([name, code]) => name && code && !data.taken.includes(name));
-  coding.change((work) => Object.assign(work, { coder: records[0]?.coder || work.coder }));
+  coding.change((work) => Object.assign(work, { coder: records[0]?.coder ?? work.coder }));
   let kept = 0;
   changeEntries((entries, { scheme }) => {
     for (const record of matched) {
       const own = entries[keyOfRecord(record)] ?? { codes: [], note: "" };
       const codes = new Map([...given(record), ...own.codes]);
       kept += given(record).filter(([name, code]) => codes.get(name) !== code).length;
-      entries[keyOfRecord(record)] = { codes: [...codes], note: own.note || record.note || "" };
+      const text = spokenIn(itemWithKey(keyOfRecord(record)).row);
+      entries[keyOfRecord(record)] = { codes: [...codes], note: own.note || record.note || "", text };
     }
     for (const [name, code] of matched.flatMap(given)) {
       if (!scheme.some((category) => category.name === name)) scheme.push({ name, codes: [] });
@@ -95,7 +120,7 @@ function loadCodes(text) {
   return [
     `Read ${counted(matched.length, "item")}.`,
     kept > 0 && `For ${counted(kept, "code")} this browser had another, which was kept.`,
-    lost && `Left out, since the utterance is gone or its words have changed: ${lost}. Keep your file, which has them.`,
+    lost && `Left out, since the utterance is gone or its words have changed: ${lost}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -119,7 +144,10 @@ export function showCodebook() {
   byId("coders").replaceChildren(...coding.value.coders.map(([name]) => new Option(name)));
   byId("save-codes").textContent = `Download codes.csv (${counted(codeCount(), "item")})`;
   byId("save-codes").disabled = codeCount() === 0;
-  const latest = Object.keys(entriesOf(coding.value)).slice(-LATEST_SHOWN).reverse();
+  const latest = ownEntries()
+    .map(([key]) => key)
+    .slice(-LATEST_SHOWN)
+    .reverse();
   byId("codes-list").replaceChildren(...latest.map(entryItem));
 }
 
@@ -148,6 +176,11 @@ export function startCodebook() {
   byId("scheme").oninput = changeScheme;
   byId("coder").onchange = changeCoder;
   byId("save-codes").onclick = () => download("codes.csv", csv(codesTable()));
+  byId("recover-codes").hidden = coding.value.coders.length > 0 || earlierRecords().length === 0;
+  byId("recover-codes").onclick = ({ target }) => {
+    byId("codes-loaded").textContent = earlierRecords().map(addRecords).join(" ");
+    target.hidden = true;
+  };
   byId("load-codes").onclick = () => byId("codes-file").click();
   byId("codes-file").onchange = async ({ target }) => {
     if (target.files[0]) byId("codes-loaded").textContent = loadCodes(await target.files[0].text());

@@ -1,18 +1,23 @@
 // The user's categories, and the codes that they have given.
 //
 // An item is an utterance, `{row}`, or one of its words, `{row, token}`. Neither depends on any tag.
-import { data, utteranceId, utterances } from "./corpus.js";
+import { data, forms, tokens, tokensOf, utteranceId, utterances } from "./corpus.js";
 import { keptWork } from "./storage.js";
 
 /**
  * The `scheme` is a list of categories, each with its `name` and `codes`. `coders` pairs each name with that person's
- * entries, by item; an entry has `codes` by category, and perhaps a `note`.
+ * entries, by item; an entry has `codes` by category, a `note`, and the `text` of the utterance.
  */
 export const coding = keptWork("codes", () => ({ scheme: [], coder: "", coders: [] }));
 
 export const itemOf = (list, hit) => ({ row: list.row(hit), token: list.token?.(hit) });
-export const positionOf = ({ row, token }) => (token === undefined ? "" : token - utterances.first[row]);
+const positionOf = ({ row, token }) => (token === undefined ? "" : token - utterances.first[row]);
 export const itemKey = (item) => `${positionOf(item)} ${utteranceId(item.row)}`;
+
+export const spokenIn = (row) =>
+  tokensOf(row)
+    .map((token) => forms.word[tokens[token]])
+    .join(" ");
 
 export const categories = () => coding.value.scheme;
 /** The present coder's entries. */
@@ -35,7 +40,7 @@ export function changeEntries(edit) {
 
 function changeEntry(item, edit) {
   changeEntries((entries) => {
-    const entry = entries[itemKey(item)] ?? { codes: [], note: "" };
+    const entry = entries[itemKey(item)] ?? { codes: [], note: "", text: spokenIn(item.row) };
     edit(entry);
     if (entry.codes.length || entry.note) entries[itemKey(item)] = entry;
     else delete entries[itemKey(item)];

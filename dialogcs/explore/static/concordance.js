@@ -114,6 +114,6 @@ export function startConcordance() {
     for (const codes of byId("hits").querySelectorAll(".codes")) {
       codes.textContent = codesInWords(itemOf(listed.list, Number(codes.closest("li").dataset.hit)));
     }
-    if (listed) showTally(listed, listed.address.get("by"));
+    if (listed?.address.get("by")?.startsWith("code ")) showTally(listed, listed.address.get("by"));
   });
 }

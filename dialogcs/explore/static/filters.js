@@ -4,6 +4,7 @@ import { codeChoices } from "./codes.js";
 import {
   conversationNamed,
   conversations,
+  labels,
   partnerAt,
   range,
   rowCount,
@@ -37,7 +38,8 @@ function offer(select, key, choices, chosen) {
   }
   select.value = chosen;
   if (select.selectedIndex < 0 && chosen) {
-    select.add(new Option(speakers[speakerNamed(chosen)]?.label ?? chosen, chosen, false, true));
+    const text = select.name === "pair" ? "Two who never talk here" : speakers[speakerNamed(chosen)]?.label;
+    select.add(new Option(text ?? chosen, chosen, false, true));
     select.offered = undefined;
   }
   if (select.selectedIndex < 0) select.selectedIndex = 0;
@@ -76,7 +78,7 @@ export function setFilters(view, address) {
     const [title = TITLES[name], choices] = LISTS[view].filters[name] ?? [];
     const chosen = String((title && asked[name]) ?? "");
     const isMenu = field instanceof HTMLSelectElement;
-    if (isMenu && title) offer(field, ...(menus[name] ?? [view, choices]), chosen);
+    if (isMenu && title) offer(field, ...(menus[name] ?? [`${view} ${labels.length}`, choices]), chosen);
     else if (field.value !== chosen) field.value = chosen;
     field.labels[0].hidden = !title || (isMenu && field.length < 2) || (name === "seed" && !asked.sample);
     field.labels[0].firstChild.textContent = title;
@@ -90,4 +92,13 @@ export function setFilters(view, address) {
 export function filterInWords(name) {
   const field = fields[name];
   return `${field.labels[0].firstChild.textContent}: ${field.selectedOptions?.[0].text ?? field.value}`;
+}
+
+/** The form's values after a change to one field. A pair, or a speaker who is not there, goes with the old choice. */
+export function changedFilters(changed) {
+  const values = new URLSearchParams(new FormData(byId("filters")));
+  if (["conversation", "speaker"].includes(changed.name)) values.delete("pair");
+  const { first, stop } = (changed.name === "conversation" && conversations[conversationNamed(changed.value)]) || {};
+  if (!utterances.speaker.slice(first, stop).includes(speakerNamed(values.get("speaker")))) values.delete("speaker");
+  return values;
 }

@@ -19,7 +19,7 @@ import { isUncertain, mainLanguageOf, posOf, saidIn } from "./words.js";
 
 const mainlyChoices = () => [
   ...languageChoices().map(([code, name]) => [code, `Mainly ${name}`]),
-  ["none", "No main language"],
+  ["none", "Tied, or no language"],
 ];
 const MAINLY = ["Utterance", mainlyChoices];
 const byMainLanguage = (rowOfHit) => [

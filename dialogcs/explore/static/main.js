@@ -11,10 +11,10 @@ import { addressOfHit, describeHit, listed, showConcordance, showHits, startConc
 import { conversationNamed, conversations, data, rowCount, rowOf } from "./corpus.js";
 import { correctionCount, showCorrections, startCorrections } from "./corrections.js";
 import { exampleCount, showExamples, startExamples } from "./examples.js";
-import { FILTERS } from "./filters.js";
+import { changedFilters, FILTERS } from "./filters.js";
 import { SCOPE } from "./hits.js";
 import { LISTS } from "./lists.js";
-import { historyEntry, keepPlace, listPlace, places, startPlaces } from "./places.js";
+import { historyEntry, keepPlace, listPlace, newEntry, places, startPlaces } from "./places.js";
 import { startSound, stopPlaying } from "./sound.js";
 import {
   focusTranscript,
@@ -139,12 +139,12 @@ function follow() {
 }
 
 function replaceAddress(hash) {
-  history.replaceState(null, "", hash);
+  history.replaceState(newEntry(), "", hash);
   follow();
 }
 
-function onFilter() {
-  const chosen = only(new FormData(byId("filters")), FILTERS);
+function onFilter({ target }) {
+  const chosen = changedFilters(target);
   const view = ["view", viewOf(currentAddress())];
   const top = byId("finder").scrollTop;
   replaceAddress(`#${only(new URLSearchParams([view, ...chosen, ["by", byId("by").value]]), LISTING)}`);

@@ -13,7 +13,8 @@ function whyNoEpisodes({ subject, conversation, speaker }) {
     : conversations.find(({ first, stop }) => first <= firstRow && firstRow < stop);
   const rule =
     "An episode needs a turn with the language or feature, and then a full answer by another speaker. A single " +
-    "language is studied only in conversations where it is the less used.";
+    "language is studied only in conversations where it is marked: by default, " +
+    "where it has at most 40% of the words.";
   if (!own) return rule;
   const worded = range(own.first, own.stop).filter((row) => utterances.first[row] < utterances.first[row + 1]);
   if (new Set(worded.map((row) => utterances.speaker[row])).size < 2) {

@@ -21,9 +21,11 @@ export function keepPlace(name, value) {
   places.set(name, value);
 }
 
+export const newEntry = () => ({ entry: `entry ${Date.now()} ${Math.random()}` });
+
 /** A name for the present entry of the browser's history, which is the same when the user comes back to it. */
 export function historyEntry() {
-  if (!history.state?.entry) history.replaceState({ entry: `entry ${Date.now()} ${Math.random()}` }, "");
+  if (!history.state?.entry) history.replaceState(newEntry(), "");
   return history.state.entry;
 }
 

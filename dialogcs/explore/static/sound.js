@@ -7,7 +7,7 @@ const MARGIN = 0.15;
 const WITHOUT_END = 10;
 const player = byId("player");
 const recordings = new Map(Object.entries(data.recordings));
-/** The `rows` that are being played, the second at which they `stop`, and the `timer` for that. */
+/** The `rows` that are being played, the seconds at which they `start` and `stop`, and the `timer` for that. */
 let playing;
 
 export const hasTimes = (row) => startOf(row) !== undefined;
@@ -34,19 +34,33 @@ function stopInTime() {
   else stopPlaying();
 }
 
+/** The recording's length must be known by now. */
+function startPlaying() {
+  if (!playing) return;
+  if (playing.start >= player.duration) {
+    stopPlaying();
+    return announce("The recording ends before this utterance.");
+  }
+  player.currentTime = playing.start;
+  player.play().catch(() => {}); // It was stopped again at once, or the player reports an error.
+}
+
 /** Play from the first of these utterances to the last, or stop if they are being played. */
 export function play(asked) {
   const rows = asked.filter(hasTimes);
   const isAgain = String(playing?.rows) === String(rows);
   stopPlaying();
   if (!rows.length) return announce("The transcript has no time for this utterance.");
-  if (!isPlayable(rows[0])) return announce("No recording was found. Choose it above, or give the command --media.");
+  if (!isPlayable(rows[0]))
+    return announce("No recording was found. Choose it with “Recording…”, or give the command --media.");
   if (isAgain) return;
   const address = recordings.get(conversationOf(rows[0]).id);
+  // ELAN's time may begin later than the recording does.
+  const origin = Number(address.match(/#t=([\d.]+)$/)?.[1] ?? 0);
+  const start = Math.max(0, origin + Math.min(...rows.map(startOf)) - MARGIN);
+  playing = { rows, start, stop: origin + Math.max(...rows.map(endOf)) + MARGIN };
   if (player.getAttribute("src") !== address || player.error) player.src = address;
-  player.currentTime = Math.max(0, Math.min(...rows.map(startOf)) - MARGIN);
-  playing = { rows, stop: Math.max(...rows.map(endOf)) + MARGIN };
-  player.play().catch(() => {}); // A failure comes as the player's error.
+  else if (player.readyState > 0) startPlaying();
 }
 
 /** Link files that the user chooses: several to the conversations of their names, and one to the one in view. */
@@ -60,9 +74,10 @@ export function linkRecordings(files, inView) {
 }
 
 export function startSound() {
+  player.onloadedmetadata = startPlaying;
   player.onplaying = stopInTime;
   player.onerror = () => {
     stopPlaying();
-    announce("The recording has been moved, or this browser cannot play it. Choose it above.");
+    announce("The recording has been moved, or this browser cannot play it. Choose it with “Recording…”.");
   };
 }

@@ -13,6 +13,19 @@ export function readStored(name) {
   }
 }
 
+/** The work of this name that is stored for other transcripts, or for these as they were before an edit. */
+export function storedElsewhere(name) {
+  try {
+    const isOther = (key) =>
+      key.startsWith("dialogcs ") && key.endsWith(` ${name} ${VERSION}`) && !key.includes(data.key);
+    return Object.keys(localStorage)
+      .filter(isOther)
+      .map((key) => JSON.parse(localStorage.getItem(key)));
+  } catch {
+    return [];
+  }
+}
+
 /**
  * One kind of work, as its `value`. It is `first()` until something has been stored.
  *

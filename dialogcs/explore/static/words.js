@@ -15,14 +15,14 @@ export const isUncertain = (token) => forms.uncertain[tokens[token]] === 1 && !i
 
 export const posOf = (token) => forms.pos[tokens[token]];
 
-/** The label of the language that has most of an utterance's words; -1 if none has more than every other. */
+/** The label of the language that has more than half of an utterance's language words, or -1. */
 export function mainLanguageOf(row) {
   const counts = labels.map(() => 0);
   for (let token = utterances.first[row]; token < utterances.first[row + 1]; token++) {
     if (labels[labelAt[token]].language) counts[labelAt[token]]++;
   }
-  const most = Math.max(...counts);
-  return most > 0 && counts.indexOf(most) === counts.lastIndexOf(most) ? counts.indexOf(most) : -1;
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return counts.findIndex((count) => 2 * count > total);
 }
 
 /** Give a word's element the look of its present tag. */

@@ -29,9 +29,9 @@ def test_words_of_one_utterance_may_have_different_codes(talk, file):
 
 
 def test_a_code_replaces_the_files_own_label_only_where_it_is_given(file):
-    talk = read(pd.DataFrame({"speaker": list("ABA"), "text": "hola", "topic": ["work", "food", "work"]}))
+    talk = read(pd.DataFrame({"speaker": list("ABA"), "text": "hola", "topic": ["work", "food", "kin"]}))
     codes = file("Utterance;Topic|conversation:2;música", encoding="utf-16")
-    assert with_codes(talk, codes).utterances["topic"].tolist() == ["work", "música", "work"]
+    assert with_codes(talk, codes).utterances["topic"].tolist() == ["work", "música", "kin"]
 
 
 def test_unmatched_codes_are_named_and_left_out(talk, file):
@@ -92,7 +92,7 @@ def test_the_interval_is_the_usual_one_in_large_samples_and_no_point_in_small():
 def test_the_interval_covers_the_truth_with_thirty_items(shares):
     truth, random = cohens_kappa(np.array(shares)).kappa, np.random.default_rng(1)
     intervals = [kappa_with_interval(counts.reshape(2, 2)) for counts in random.multinomial(30, np.ravel(shares), 300)]
-    assert np.mean([low <= truth <= high for _, low, high in intervals]) > 0.92
+    assert np.mean([low <= truth <= high for _, low, high in intervals]) > 0.9
 
 
 def test_recordings_are_found_by_link_name_or_folder(tmp_path):

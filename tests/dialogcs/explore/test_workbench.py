@@ -73,14 +73,14 @@ def test_a_removed_correction_stays_removed(visit, cli, files, tmp_path):
 
 def test_the_dialog_takes_only_what_the_command_does(visit, cli, files, explorer, tmp_path):
     page = visit(explorer)
-    for word, typed in (("voy", "sap"), ("leche", "scottish gaelic")):
+    for word, typed in (("voy", "spo"), ("leche", "scottish gaelic")):
         page.click(f"#lines .word:text-is('{word}')")
         for refused in ("qqq", "mix", "Frensh"):
             page.fill("[name=other]", refused)
             page.click("#correct-one")
             assert page.is_visible("#correct")
         page.fill("[name=other]", typed)
-        assert page.inner_text("#correct-language") in ("Sanapaná (sap)", "Scottish Gaelic (gla)")
+        assert page.inner_text("#correct-language") in ("Spokane (spo)", "Scottish Gaelic (gla)")
         page.click("#correct-one")
     go(page, "corrections")
     assert cli("explore", files, "--out", tmp_path, "--overrides", saved(page, "#save-corrections")).code == 0
@@ -108,12 +108,13 @@ def test_two_hits_in_an_utterance_have_a_tick_each(visit, explorer):
     assert counts(page)[0] == ""
 
 
-def test_an_empty_list_says_why(visit, explorer):
+def test_an_empty_list_says_why(visit, explorer, talk):
     def why(address):
         return visit(explorer, f"#view=episodes&{address}").inner_text("#why")
 
     assert why("speaker=shop:TEO&latency=never").endswith("Without “Follows: Never” the list has 1 episode.")
-    assert re.match(r"An episode needs .* English has [\d.]+% of the words in hagar\.", why("conversation=hagar"))
+    other = talk.conversations["conversation"].iloc[-1]
+    assert re.match(rf"An episode needs .* English has [\d.]+% of the words in {other}", why(f"conversation={other}"))
     assert why("speaker=Nobody").startswith("This page has no such speaker.")
 
 
@@ -148,7 +149,7 @@ def test_filters_and_places_outlast_tabs_back_and_reloading(visit, large):
 def test_tallies_by_hand(visit, explorer):
     page = visit(explorer, "#view=words&conversation=shop&q=pues, store")
     assert page.inner_text("#count") == "4 words in 3 utterances"
-    assert tally(page, "Speaker") == [["shop:TEO", "3", "75.0", "17", "176.5"], ["shop:ANA", "1", "25.0", "18", "55.6"]]
+    assert tally(page, "Speaker") == [["shop:TEO", "3", "75.0", "17", "176.5"], ["shop:ANA", "1", "25.0", "19", "52.6"]]
     assert tally(page, "Word") == [["store", "2", "50.0"], ["pues", "2", "50.0"]]
     go(page, "episodes")
     page.fill("[name=q]", "")
@@ -186,11 +187,11 @@ def test_a_sample_depends_on_its_seed_alone(visit, large):
         page.fill("[name=seed]", str(seed))
         return pd.read_csv(saved(page, "#save-hits"))["utterance"]
 
-    few, many, others = drawn(20, 7), drawn(800, 7), drawn(800, 8)
-    assert page.inner_text("#count") == "800 utterances, drawn from 1,600 with seed 8"
+    few, many, others = drawn(20, 7), drawn(1200, 7), drawn(1200, 8)
+    assert page.inner_text("#count") == "1,200 utterances, drawn from 2,400 with seed 8"
     assert few.tolist() == many[:20].tolist() and many.is_unique
     # Half of each conversation, and half of the other sample, give or take four standard errors.
-    assert many.str.partition(":")[0].value_counts().between(56, 104).all() and 360 < many.isin(others).sum() < 440
+    assert many.str.partition(":")[0].value_counts().between(90, 150).all() and 550 < many.isin(others).sum() < 650
 
 
 def test_codes_go_from_the_keyboard_to_the_study(visit, cli, files, talk, tmp_path):
@@ -244,9 +245,12 @@ def test_codes_outlast_new_tags_and_come_back_from_their_file(visit, files, tmp_
     assert saved(page, "#save-codes").read_bytes() == codes.read_bytes()
     written(text.replace("voy al", "vamos al"))
     page.reload()
-    page.set_input_files("#codes-file", codes)
-    assert "its words have changed: shop:1." in page.wait_for_selector("#codes-loaded:not(:empty)").inner_text()
-    assert pd.read_csv(saved(page, "#save-codes")).equals(pd.read_csv(codes)[1:].reset_index(drop=True))
+    page.click("#recover-codes")
+    fresh = visit(tmp_path / "explore.html", "#view=codes")
+    fresh.set_input_files("#codes-file", codes)
+    for one in (page, fresh):
+        assert "its words have changed: shop:1." in one.wait_for_selector("#codes-loaded:not(:empty)").inner_text()
+        assert pd.read_csv(saved(one, "#save-codes")).equals(pd.read_csv(codes)[1:].reset_index(drop=True))
 
 
 def test_a_key_plays_an_utterance_and_no_more(visit, cli, tmp_path):
