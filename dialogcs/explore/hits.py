@@ -127,17 +127,17 @@ def _showing_switch(talk: Talk, row: int, spoken: set[int]) -> list[int]:
 
 def switches_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> list[Switch]:
     """The rows of a table of ``switches``."""
-    if table.empty:
-        return []
+    columns = ["utterance", "position", "from_language", "to_language", "type", "pattern", "counted"]
+    table = table.reindex(columns=[*columns, *(column for column, _, _ in _BETWEEN)])
     label = {one.code: at for at, one in enumerate(talk.labels)}
     spoken = {at for at, one in enumerate(talk.labels) if one.language or one.code == "mixed"}
     rows = rows_of(transcripts, table["utterance"])
     showing = {row: _showing_switch(talk, row, spoken) for row in set(rows)}
     switches = []
-    for row, switch in zip(rows, table.to_dict("records"), strict=True):
-        types = [kind for kind in dict.fromkeys(map(switch.get, ("type", "pattern"))) if isinstance(kind, str)]
-        types += [remark for column, value, remark in _BETWEEN if switch.get(column) == value]
-        token, counted = talk.utterances.first[row] + switch["position"], switch.get("counted", True)
-        source, target = label.get(switch.get("from_language")), label.get(switch["to_language"])
+    for row, switch in zip(rows, table.itertuples(), strict=True):
+        types = [kind for kind in dict.fromkeys((switch.type, switch.pattern)) if isinstance(kind, str)]
+        types += [remark for column, value, remark in _BETWEEN if getattr(switch, column) == value]
+        token, counted = talk.utterances.first[row] + switch.position, switch.counted is not False
+        source, target = label.get(switch.from_language), label.get(switch.to_language)
         switches.append(Switch(token, types, counted, source, target, showing[row]))
     return switches

@@ -1,6 +1,7 @@
 """How tokens are set for a reader: what stands between them, how an utterance ends, and which way it runs."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -66,6 +67,8 @@ def chat_translation(text: str) -> str:
 def chat_terminator(text: str) -> str:
     """The punctuation for the code that ends a CHAT utterance, such as ``+...`` for trailing off."""
     code = text.rpartition(" ")[2]
+    if code == ".":
+        return code
     if code.endswith("]"):  # Postcodes follow the terminator.
         code = _CHAT_CODES.sub(" ", text).rstrip().rpartition(" ")[2]
     if code.endswith(("?", "!")):
@@ -75,6 +78,7 @@ def chat_terminator(text: str) -> str:
     return "." if code.endswith(".") else ""
 
 
+@lru_cache(maxsize=256)
 def chat_remarks(text: str) -> dict[int, str]:
     """What a CHAT utterance has besides words, as ``[unclear]`` and ``[laugh]``, by the number of words before it."""
     remarks: dict[int, list[str]] = {}

@@ -3,7 +3,6 @@
 Speakers, labels and forms are referred to by their positions in their lists, and an utterance by its row.
 """
 
-import math
 from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -29,6 +28,7 @@ _KINDS = {
     "other": "Not a word",
     "untagged": "Untagged",
 }
+_OF_TOKENS = ("text", "kind", "language", "pos", "after", "confidence", "corrected", "char_start", "char_end")
 _ABOUT_SPEAKERS = ("age", "sex", "role")
 _ABOUT_CONVERSATIONS = ("heading", "situation", "date")
 
@@ -129,7 +129,7 @@ class Talk:
         utterances = transcripts.utterances.reset_index(drop=True)
         row = transcripts.token_rows()
         order = np.argsort(row, kind="stable")[np.count_nonzero(row < 0) :]  # Less those of removed utterances.
-        tokens, row = transcripts.tokens.iloc[order], row[order]
+        tokens, row = transcripts.tokens.filter(_OF_TOKENS).iloc[order], row[order]
         first = np.searchsorted(row, np.arange(len(utterances) + 1))
         labels, label = _labels(tokens)
         conversations = _conversations(transcripts, row, label, sum(one.language for one in labels))
@@ -264,13 +264,12 @@ def _add_remarks(gap: np.ndarray, texts: pd.Series, after: pd.Series, first: np.
 def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np.ndarray) -> tuple[Forms, np.ndarray]:
     table = pd.DataFrame({"word": tokens["text"].to_numpy(), "gap": gap, "label": label, "in_chat": in_chat})
     table["uncertain"] = (numbers(tokens, "confidence") < UNCERTAIN).astype(int)
-    for name in ("corrected", "pos"):
-        table[name] = tokens[name].to_numpy(object, na_value="") if name in tokens else ""
+    table = table.assign(**{name: tokens[name].to_numpy() for name in ("corrected", "pos") if name in tokens})
     form = table.groupby(list(table), sort=False, dropna=False).ngroup().to_numpy()
     distinct = table.iloc[np.unique(form, return_index=True)[1]]
     words = distinct["word"].fillna("").astype(str).tolist()
     plain = [spelling.chat_word(word) if chat else word for word, chat in zip(words, distinct["in_chat"], strict=True)]
-    columns = distinct[["gap", "label", "uncertain", "corrected", "pos"]].to_dict("list")
+    columns = distinct.reindex(columns=["gap", "label", "uncertain", "corrected", "pos"]).fillna("").to_dict("list")
     return Forms(words, list(map(printable, plain)), leftward=list(map(spelling.runs_leftward, words)), **columns), form
 
 
@@ -282,8 +281,9 @@ def _leftward(forms: Forms, form: np.ndarray, row: np.ndarray) -> dict[int, bool
 
 def _whole_numbers(values: np.ndarray) -> list[int | None]:
     """The values, rounded; an empty list if none is known."""
-    known = np.isfinite(values).any()
-    return [round(value) if math.isfinite(value) else None for value in values.tolist()] if known else []
+    known = np.isfinite(values)
+    whole = np.where(known, values, 0).round().astype(np.int64)
+    return np.where(known, whole, np.array(None)).tolist() if known.any() else []
 
 
 def _texts(column: pd.Series) -> dict[int, str]:
