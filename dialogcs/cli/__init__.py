@@ -40,7 +40,8 @@ app = typer.Typer(
 )
 
 # Each module has a function of its own name, or a group of commands called ``app``.
-for name in ("analyze", "explore", "examples", "demo", "inspect", "convert", "tag", "mixing", "lid", "power", "fetch"):
+_MAIN_COMMANDS = ("analyze", "explore", "examples", "agreement", "demo")
+for name in (*_MAIN_COMMANDS, "inspect", "convert", "tag", "mixing", "lid", "power", "fetch"):
     module = import_module(f"{__name__}.{name}")
     if hasattr(module, "app"):
         for command in module.app.registered_commands:

@@ -8,6 +8,7 @@ import typer
 
 from dialogcs.advice import as_flags
 from dialogcs.cli.common import Inputs
+from dialogcs.cli.explore import Codes, Media
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import OutputFlags
 from dialogcs.cli.run_flags import RunFlags
@@ -25,6 +26,8 @@ def analyze(
     reading: ReadFlags,
     running: RunFlags,
     out: Annotated[Path, typer.Option(help="The folder for the results.", metavar="DIR")] = Path("results"),
+    codes: Codes = None,
+    media: Media = None,
 ) -> None:
     """Run the whole study: do speakers follow each other's choice of language, who, how fast, and how mixed?
 
@@ -39,7 +42,7 @@ def analyze(
     from dialogcs.saving.folder import check_folder
     from dialogcs.study import run_study
 
-    roles = {"speakers": reading.speakers} if reading.speakers else {}
+    roles = {role: path for role, path in (("speakers", reading.speakers), ("codes", codes)) if path}
     roles |= tagging.files_by_role() | choices.files_by_role()
     named = list(roles.values())
     check_folder(out, ALWAYS_WRITTEN, [*inputs, *named])
@@ -47,11 +50,11 @@ def analyze(
     tag = tagging.apply if tagging.changes_tags else None
     options = reading.options()
     options |= {"format": reading.format, "word_lists": tagging.word_lists()}
-    study = run_study(inputs, settings, tag=tag, runner=running.runner(), **options)
+    study = run_study(inputs, settings, tag=tag, codes=codes, runner=running.runner(), **options)
     study.files += named
     notes = study.corpus.transcripts.notes
     notes["message"] = notes["message"].map(as_flags)
     others = [
         {"path": str(path), "given_as": role, "sha256": Source.of(path).checksum()} for role, path in roles.items()
     ]
-    output.finish(study, out, {"read": asdict(reading), "tagging": asdict(tagging), "other_inputs": others})
+    output.finish(study, out, {"read": asdict(reading), "tagging": asdict(tagging), "other_inputs": others}, media)

@@ -34,7 +34,7 @@ class OutputFlags:
     def with_extras(self) -> bool:
         return not self.tables_only if self.extras is None else self.extras
 
-    def finish(self, study: "Study", out: Path, record: dict[str, Any]) -> None:
+    def finish(self, study: "Study", out: Path, record: dict[str, Any], media: Path | None = None) -> None:
         from dialogcs.cli.answer import show_answer
         from dialogcs.saving import save_study
         from dialogcs.saving.files import ALWAYS_WRITTEN
@@ -48,6 +48,7 @@ class OutputFlags:
             workbook=self.with_extras,
             anonymous=self.anonymous,
             figures=self.figures,
+            media=media,
             record=record,
         )
         show_counts(study.counts)

@@ -28,7 +28,7 @@ __all__ = ["MOST_TOKENS", "too_large", "write_explorer"]
 MOST_TOKENS = 5_000_000
 _MOST_KINDS = 50
 # In a tag, these codes stand for a kind of token or for another language.
-_MISREAD = ("amb", "loc", "mis", "mix", "mul", "nam", "num", "org", "spn", "sym", "und", "unk", "zxx", "qaa..qtz")
+_MISREAD = ("amb", "loc", "mis", "mix", "mul", "nam", "num", "org", "spn", "sym", "tl", "und", "unk", "zxx", "qaa..qtz")
 
 
 def too_large(transcripts: Transcripts) -> bool:
@@ -113,12 +113,15 @@ def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.
         "styles": STYLES,
         "taken": taken,
         "columns": _labelling_columns(transcripts.utterances.drop(columns=taken, errors="ignore")),
-        "languages": {
-            LANGUAGE_ALPHA3.get(entry["Subtag"], entry["Subtag"]): entry["Description"][0]
-            for entry in parse_registry()
-            if entry["Type"] == "language" and "Deprecated" not in entry and entry["Subtag"] not in _MISREAD
-        },
+        "languages": _known_languages(),
     }
+
+
+def _known_languages() -> dict[str, str]:
+    """The name of each language that a correction may give, by its code."""
+    entries = (entry for entry in parse_registry() if entry["Type"] == "language" and "Deprecated" not in entry)
+    names = {entry["Subtag"]: entry["Description"][0] for entry in entries if entry["Subtag"] not in _MISREAD}
+    return {LANGUAGE_ALPHA3.get(tag, tag) if len(tag) == 2 else tag: name for tag, name in names.items()}
 
 
 def _labelling_columns(utterances: pd.DataFrame) -> dict[str, tuple[list[str], list[int]]]:

@@ -47,7 +47,8 @@ def override_meanings(
     """What each word or token is to be.
 
     A language that is not among ``languages`` gets a warning. Most strings of three letters are some language's
-    code, so a little-known code that is one slip from an expected one is refused.
+    code, so a little-known code that is one slip from an expected one is refused, unless it is from the
+    explorer, whose dialog has shown the language's name.
     """
     found: dict[Tokens, Meaning] = {}
     new: dict[str, str] = {}
@@ -62,7 +63,7 @@ def override_meanings(
         if code is None or code in languages:
             continue
         meant = [language for language in languages if _slip(code, language)]
-        if meant and label.strip().lower() == code and code not in supported_languages():
+        if meant and isinstance(key, str) and label.strip().lower() == code and code not in supported_languages():
             raise AnalysisError(
                 f"the override {label!r} for {word!r} is the code of {language_name(code)}. Did you mean "
                 f"{meant[0]!r}? If not, write the language's name in full."

@@ -44,6 +44,7 @@ def save_study(
     workbook: bool = True,
     anonymous: bool = False,
     figures: str = "svg",
+    media: PathLike | None = None,
     record: Mapping[str, Any] | None = None,
 ) -> list[str]:
     """Write the study into ``folder``, in place of an earlier run's files.
@@ -57,6 +58,7 @@ def save_study(
             and, unless the results are anonymous, ``explore.html``.
         workbook: Whether to write all the tables as ``tables.xlsx`` too.
         anonymous: Leave all quoted text out of every file, and number the speakers, conversations and files.
+        media: A folder of recordings, for the explorer to link to.
         record: More for ``run.json``, such as how the files were read and tagged.
 
     Returns:
@@ -95,7 +97,7 @@ def save_study(
             for name, content in (("run.json", run), ("datapackage.json", package)):
                 (scratch / name).write_text(json.dumps(plain(content), indent=2) + "\n", encoding="utf-8")
             if report and not anonymous:
-                _write_explorer(study, scratch / "explore.html")
+                _write_explorer(study, scratch / "explore.html", folder, media)
             names = {path.name for path in scratch.glob("[!.]*")} | ({"tables.xlsx"} if workbook else set())
             if report:
                 from dialogcs.report import write_report
@@ -125,15 +127,16 @@ def _write_networks(study: Study, folder: Path, anonymiser: Anonymiser | None) -
         write_graphml(anonymiser.graph(network) if anonymiser else to_graph(*network), folder / name)
 
 
-def _write_explorer(study: Study, path: Path) -> None:
-    from dialogcs.explore import too_large, write_explorer
+def _write_explorer(study: Study, path: Path, home: PathLike, media: PathLike | None) -> None:
+    from dialogcs.explore import recording_links, too_large, write_explorer
 
     if study.transcripts is None or too_large(study.transcripts):
         message = "the corpus is too large for explore.html. Give `dialogcs explore` some of its files."
         warnings.warn(message, DialogcsWarning, stacklevel=3)
         return
     hits = {name: study.quoted.get(name) for name in ("episodes", "switches")}
-    write_explorer(study.transcripts, path, name=study.name, report="report.html", **hits)
+    links = recording_links(study.transcripts.conversations, home, media)
+    write_explorer(study.transcripts, path, name=study.name, report="report.html", recordings=links, **hits)
 
 
 def _suits_a_sheet(name: str, table: pd.DataFrame) -> bool:

@@ -1,7 +1,8 @@
 """From files to a study."""
 
 import os
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,8 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Inputs, PathLike, Plan
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.explore.codes import add_codes, read_codes, report_unmatched
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.rereading import opened, read_settled
 from dialogcs.parts import Runner, Tagging
@@ -30,6 +32,7 @@ def run_study(
     *,
     tag: Tagging | None = None,
     word_lists: WordLists = None,
+    codes: PathLike | None = None,
     runner: Runner | None = None,
     format: str | None = None,
     **options: Any,
@@ -42,6 +45,7 @@ def run_study(
         tag: Gives transcripts their language tags, such as ``partial(tag_transcripts, tagger=tagger)``. Without it,
             a corpus that is only partly tagged has the rest tagged in its own languages.
         word_lists: Your own lists, as in ``lone_words``: for the evidence on borrowing, and for tagging that rest.
+        codes: The explorer's ``codes.csv``, whose categories become columns of the utterances.
         runner: Spreads the files and the analyses over cores or a cluster, and shows progress.
         format, options: As in ``corpora_adapters.read``.
 
@@ -62,22 +66,33 @@ def run_study(
     given: Any = list(corpus) if isinstance(corpus, Iterator) else corpus
     source = opened(given, format, **options)
     share = share_kept(source.whole.size) if isinstance(source, Plan) else 1
+    coded = None if codes is None else read_codes(codes)
     worked, _ = read_settled(
         source,
-        partial(CorpusSummary.of, settings=settings, share=share, analyses=analyses),
+        partial(_with_codes, partial(CorpusSummary.of, settings=settings, share=share, analyses=analyses), coded),
         runner,
         tag=tag,
         loans=settings.loans,
         leave_untagged=settings.leave_untagged or bool(settings.feature_name),
         word_lists=word_lists,
     )
-    summary = CorpusSummary.merge(worked.results)
+    summary = CorpusSummary.merge([part for part, _ in worked.results])
+    if coded is not None:
+        report_unmatched(coded, [line for _, lines in worked.results for line in lines])
     summary.transcripts.notes = worked.notes
     if isinstance(source, Plan) and "corpus" in settings.compare:
         _name_corpora(summary.transcripts.conversations, [given] if isinstance(given, str | os.PathLike) else given)
     study = Study(summary, settings, worked.inputs, runner, word_lists)
     study.files += [*(source.files if isinstance(source, Plan) else ()), *map(Path, (word_lists or {}).values())]
+    if coded is not None and settings.column and coded["utterance"].nunique() < study.counts["utterances_read"]:
+        warnings.warn("`column=` reads each utterance without a code as no.", DialogcsWarning, stacklevel=2)
     return study
+
+
+def _with_codes(work: Callable[[Transcripts], Any], codes: pd.DataFrame | None, part: Transcripts) -> tuple[Any, Any]:
+    """What ``work`` makes of a part with its codes, and the lines of those that it has."""
+    part, lines = (part, []) if codes is None else add_codes(part, codes)
+    return work(part), lines
 
 
 def _name_corpora(conversations: pd.DataFrame, inputs: Iterable[PathLike]) -> None:

@@ -5,8 +5,10 @@ no annotation's ``LANG_REF``; and a file without a schema location, or with an i
 bare ``KeyError`` or ``ValueError``. What it would replace here is only the walk over the XML.
 """
 
+import re
 from collections import defaultdict
 from math import inf, isnan, nan
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from corpora_adapters import limits
@@ -32,6 +34,12 @@ def read(source: Source, options: ReadOptions) -> Document:
     timed = root.find(f"HEADER/PROPERTY[@NAME='{UNTIMED}']") is None or root.find("HEADER/MEDIA_DESCRIPTOR") is not None
     document = tiers_document(_tiers(root, source, lines, notes), source, options, notes, timed=timed)
     document.languages = [language.get("LANG_ID", "") for language in root.iterfind("LANGUAGE")]
+    if links := root.findall("HEADER/MEDIA_DESCRIPTOR"):
+        link = next((link for link in links if link.get("MIME_TYPE", "").startswith("audio")), links[0])
+        path = re.sub(r"^file:(//(?=/))?(/(?=\w:))?", "", link.get("RELATIVE_MEDIA_URL") or link.get("MEDIA_URL", ""))
+        document.conversations = {"conversation": [source.label], "media": [unquote(path)]}
+        if (origin := link.get("TIME_ORIGIN", "")).isdecimal():
+            document.conversations["media_offset"] = [int(origin) / 1000]
     return document
 
 

@@ -6,9 +6,11 @@ import pytest
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from corpora_adapters import read
+from dialogcs import measure_accommodation
 from dialogcs.errors import DialogcsWarning, InputError
 from dialogcs.explore import coder_agreement, recording_links, with_codes
 from dialogcs.explore.agreement import kappa_with_interval
+from dialogcs.simulate import simulate_turns
 
 
 @pytest.fixture
@@ -108,3 +110,32 @@ def test_recordings_are_found_by_link_name_or_folder(tmp_path):
         "c": "../sound/c%20d.wav",
         "d": "../far/deep/D.ogg",
     }
+
+
+def test_elan_keeps_its_link_and_where_its_time_begins(cli, files, tmp_path):
+    assert cli("convert", files / "shop.cha", "--to", "elan", "--out", tmp_path / "talk").code == 0
+    eaf = next((tmp_path / "talk").glob("*.eaf"))
+    links = (
+        '<MEDIA_DESCRIPTOR MEDIA_URL="file:///C:/film.mp4" MIME_TYPE="video/mp4"/><MEDIA_DESCRIPTOR TIME_ORIGIN="1500" '
+        'MEDIA_URL="file:///C:/a%20b.wav" RELATIVE_MEDIA_URL="../a%20b.wav" MIME_TYPE="audio/x-wav"/></HEADER>'
+    )
+    eaf.write_text(eaf.read_text("utf-8").replace("</HEADER>", links), "utf-8")
+    (tmp_path / "a b.wav").touch()
+    assert recording_links(read(eaf).conversations, tmp_path) == {"shop": "a%20b.wav#t=1.5"}
+
+
+def test_a_study_in_parts_takes_the_codes_and_reports_the_rest(cli, tmp_path, file):
+    turns = simulate_turns(conversations=9, turns=60, effect=2)
+    turns["utterance"] = turns["conversation"] + ":" + (turns.groupby("conversation").cumcount() + 1).astype(str)
+    (tmp_path / "talk").mkdir()
+    for name, own in turns.groupby("conversation"):
+        own[["speaker"]].assign(text=[f"{name} line {at}" for at in own.index]).to_csv(tmp_path / f"talk/{name}.csv")
+    rows = turns["utterance"] + "," + turns["marked"].map({True: "joke", False: "plain"})
+    codes = file("|".join(["utterance,act", *rows, "gone:1,joke"]))
+    (tmp_path / "talk" / "c1.wav").touch()
+    options = ["--codes", codes, "--column", "act_joke", "--only", "accommodation", "--out", tmp_path / "out"]
+    run = cli("analyze", *(tmp_path / "talk").glob("*.csv"), *options, "--part-size", "0.004", "--keep-copies")
+    assert run.code == 0 and "1 row of" in run.err and "(line 542)" in run.err
+    expected = measure_accommodation(turns).summary.query("baseline == 'matched' and n == 1")["triggers"].item()
+    assert pd.read_csv(tmp_path / "out" / "verdict.csv")["triggers"].item() == expected
+    assert '"c1":"../talk/c1.wav"' in (tmp_path / "out" / "explore.html").read_text("utf-8")
