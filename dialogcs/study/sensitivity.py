@@ -32,15 +32,15 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AS_ANALYSED",
-    "AUTOMATIC_TAGS",
     "COLUMNS",
     "EFFECTS",
     "FEW_CONVERSATIONS",
+    "UNCERTAIN_WORDS",
     "sensitivity",
     "sensitivity_analysis",
 ]
 
-AS_ANALYSED, AUTOMATIC_TAGS = "as analysed", "automatic tags"
+AS_ANALYSED, UNCERTAIN_WORDS = "as analysed", "uncertain lone words"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)
 COLUMNS = (
     *("finding", "tau", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "p_holm"),
@@ -86,8 +86,9 @@ def sensitivity(study: "Study") -> pd.DataFrame:
     """The verdict under other settings: a row for each subject and each change of one ``choice``.
 
     The choices are the ``threshold`` of markedness, the ``minimum length`` of a marked turn, ``tau``, the
-    ``vocalisations``, ``loans``, any ``automatic tags``, and the ``conversations`` (dyads only, or all). The first
-    does not apply to ``overall``, and only the last to another feature. The first rows are the study ``as analysed``.
+    ``vocalisations``, ``loans``, the ``conversations`` (dyads only, or all) and, with automatic tags, the
+    ``uncertain lone words``. The first does not apply to ``overall``, and only the ``conversations`` to another
+    feature. The first rows are the study ``as analysed``.
 
     Args:
         study: From ``run_study``. This table is its ``sensitivity``.
@@ -115,7 +116,7 @@ def sensitivity_analysis(study: "Study") -> Analysis:
     changes = [one for one in _changes(own, study.settings.taus) if one.field in varied]
     changes = [one for one in changes if one.value != getattr(own, one.field)]
     if "tags" in varied and study.corpus.tokens["automatic"].any():
-        changes.append(_Change(AUTOMATIC_TAGS, "uncertain lone words undetermined", "tags", None))
+        changes.append(_Change(UNCERTAIN_WORDS, "undetermined", "tags", None))
     known = {fingerprint: study.twin(subject) for subject, fingerprint in study.fingerprints.items()}
     tasks = []
     for field in dict.fromkeys(change.field for change in changes):

@@ -15,6 +15,7 @@ __all__ = ["estimated", "plot_sensitivity", "sensitivity_height"]
 CHOICES = {
     "threshold": "Marked language",
     "minimum length": "Shortest turn",
+    "uncertain lone words": "Uncertain lone words",
     "tau": "Share of turn (τ)",
     "vocalisations": "Vocalisations",
     "loans": "Loanwords",

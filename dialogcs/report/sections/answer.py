@@ -10,7 +10,7 @@ from dialogcs.report.blocks import Answer, Block, Figure, Link, Text
 from dialogcs.report.methods import automatic_share
 from dialogcs.report.plots import plot_answer
 from dialogcs.report.report import Report
-from dialogcs.study.sensitivity import AUTOMATIC_TAGS
+from dialogcs.study.sensitivity import UNCERTAIN_WORDS
 from dialogcs.study.subjects import Overall, Subject
 from dialogcs.wording import count, listing, number
 
@@ -59,7 +59,7 @@ def finding(report: Report, subject: Subject) -> Answer:
 def _without_uncertain_words(report: Report) -> str:
     """Whether the finding rests on the tagger's uncertain lone words, if that was tried."""
     rows = report.table("sensitivity", report.lead)
-    tried = rows[(rows["choice"] == AUTOMATIC_TAGS) & rows["finding"].notna()] if len(rows) else rows
+    tried = rows[(rows["choice"] == UNCERTAIN_WORDS) & rows["finding"].notna()] if len(rows) else rows
     if tried.empty or report.lead not in report.tested:
         return ""
     row = tried.iloc[0]

@@ -25,6 +25,7 @@ _PHRASES = {
     "minimum length": "a shortest turn of {}",
     "tau": "a share of the turn {}",
     "vocalisations": "vocalisations {}",
+    "uncertain lone words": "uncertain lone words {}",
     "conversations": "conversations of {}",
 }
 _SPECIAL = {"default list": "the default list of vocalisations", "dyads only": "dyads only"}

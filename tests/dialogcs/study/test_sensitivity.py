@@ -89,7 +89,7 @@ def test_a_finding_that_rests_on_uncertain_lone_words(written, confidence, outco
     tokens = talk.tokens.assign(automatic=True, confidence=np.where(unsure, confidence, 1))
     settings = replace(QUICK, marked=["spa"])
     study = run_study(replace(talk, tokens=tokens), settings)
-    rows = study.sensitivity[study.sensitivity["choice"] == "automatic tags"]
+    rows = study.sensitivity[study.sensitivity["choice"] == "uncertain lone words"]
     if confidence < 0.9:
         tokens = tokens.assign(language=tokens["language"].mask(unsure), kind=tokens["kind"].mask(unsure, "ambiguous"))
     same(rows, run_study(replace(talk, tokens=tokens), settings).verdict)
