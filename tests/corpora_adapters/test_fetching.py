@@ -90,6 +90,18 @@ def test_the_lists_checksums_are_those_of_the_real_files(data):
         assert UNILEX.checksums()[path.name] == hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def test_a_list_is_checked_by_its_id_in_git(cli, mirror, tmp_path, monkeypatch):
+    monkeypatch.setattr(Published, "checksums", lambda _: {"mr.txt": "ce013625030ba8dba906f756967f9e9ca394464a"})
+    (tmp_path / "served" / "mr.txt").write_bytes(b"hullo\n")
+    assert "checksum is wrong" in cli("fetch", "Marathi", *mirror).err
+    (tmp_path / "served" / "mr.txt").write_bytes(b"hello\n")
+    assert "Marathi, checksum verified" in cli("fetch", "Marathi", *mirror).out
+
+
+def test_the_largest_lists_are_known_too():
+    assert [list_files(code) for code in ("mar", "lit", "slk")] == [("mr.txt",), ("lt.txt",), ("sk.txt",)]
+
+
 def test_an_unknown_corpus(cli, mirror):
     assert "miami, siarad" in cli("fetch", "patagonia", *mirror).err
 

@@ -17,7 +17,7 @@ from corpora_adapters.progress import Progress, quietly
 
 __all__ = ["CORPORA", "Published", "download"]
 
-_MAX_BYTES = 2**24
+_MAX_BYTES = 2**27
 _BANGOR_METHODS = (
     "Deuchar, M., Davies, P., Herring, J. R., Parafita Couto, M. C., & Carter, D. (2014). Building bilingual corpora. "
     "In E. M. Thomas & I. Mennen (Eds.), Advances in the study of bilingualism (pp. 93–110). Multilingual Matters."
@@ -32,7 +32,7 @@ class Published(NamedTuple):
     citation: str
 
     def checksums(self) -> dict[str, str]:
-        """The SHA-256 of each file, by its name."""
+        """The SHA-256 of each file, by its name. For the largest word lists it is the id that git gives the file."""
         lines = files(__name__).joinpath(f"{self.name}.sha256").read_text(encoding="ascii").splitlines()
         return {name: checksum for checksum, name in map(str.split, lines)}
 
@@ -77,7 +77,7 @@ def download(
     checksums = {name: checksum for name, checksum in corpus.checksums().items() if name in only or not only}
     for name, checksum in progress(checksums.items(), "Downloading", len(checksums)):
         path = target / name
-        if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
+        if path.is_file() and _fits(path.read_bytes(), checksum):
             continue
         if path.exists() and folder is not None:
             raise InputError("it differs from the published file. Move it, or give another folder.", path)
@@ -87,8 +87,13 @@ def download(
                 data = response.read(_MAX_BYTES)
         except (OSError, HTTPException, ValueError) as error:
             raise InputError(f"could not be downloaded ({error}). Try again: what has arrived is kept.", url) from error
-        if hashlib.sha256(data).hexdigest() != checksum:
+        if not _fits(data, checksum):
             raise InputError("its checksum is wrong, so it was not kept. Try again, or use another `mirror=`.", url)
         with replacing(path) as scratch:
             scratch.write_bytes(data)
     return target
+
+
+def _fits(data: bytes, checksum: str) -> bool:
+    digest = hashlib.sha256(data) if len(checksum) == 64 else hashlib.sha1(b"blob %d\0" % len(data) + data)
+    return digest.hexdigest() == checksum
