@@ -1,28 +1,19 @@
 """``Transcripts`` written out in forms that ``read`` opens again."""
 
 import json
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from corpora_adapters.building.edits import CHECKSUM, text_checksums
 from corpora_adapters.files.sources import PathLike
 from corpora_adapters.files.writing import write_table, write_workbook
 from corpora_adapters.transcripts import COLUMNS, Transcripts
 
-__all__ = ["CHECKSUM", "flat_table", "shards", "text_checksums", "write_convokit", "write_tables"]
-
-CHECKSUM = "text_checksum"
-"""The column by which ``read`` tells that a text was edited, and not its tokens."""
-
-
-def text_checksums(texts: Iterable[str]) -> np.ndarray:
-    """A code for each text, whatever its spacing. It starts with a letter, so that a spreadsheet leaves it alone."""
-    codes = [f"c{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}" for text in texts]
-    return np.array(codes, dtype=object)
+__all__ = ["flat_table", "shards", "write_convokit", "write_tables"]
 
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:

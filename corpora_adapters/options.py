@@ -1,19 +1,20 @@
 """The keyword options of ``read``."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from os import PathLike
-from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from corpora_adapters.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["ReadKeywords", "ReadOptions", "listing_options"]
+__all__ = ["ReadKeywords", "ReadOptions", "WatchedOptions", "listing_options"]
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
+_FOR_ANY_INPUT = ("keep_unknown_tags", "skip_bad_files", "speakers", "keep_copies")
 _CHOICES = {
     "blank_speaker": ("previous", "drop"),
     "date_order": ("dmy", "mdy", "ymd"),
@@ -24,7 +25,7 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read. Each format uses the options that concern it.
+    """How to read. An option that concerns none of the files is refused.
 
     Attributes:
         encoding: The text encoding, if it is not recognised.
@@ -46,7 +47,8 @@ class ReadOptions:
         keep_copies: Read a conversation as often as the files hold it. By default it is read once.
         rows: Read only the rows of a table that have one of these values in each column: ``{"action": "message"}``.
         date_order: ``dmy``, ``mdy`` or ``ymd``, where the dates themselves do not show it.
-        gap_hours: The silence after which a chat starts a new conversation: 6, or 0 for never.
+        gap_hours: The silence after which a chat starts a new conversation: 6, or 0 for never. A table
+            with times is parted only if this is given.
         tiers: The tiers that hold speech, in ELAN, Praat or EXMARaLDA. A name may have ``*`` for any characters.
         language_tiers: The tiers that give languages, likewise.
         pause: The silence that ends an utterance, where a tier has single words or pieces: 0.5 seconds.
@@ -73,7 +75,7 @@ class ReadOptions:
     keep_copies: bool = False
     rows: Mapping[str, object] = field(default_factory=dict)
     date_order: str | None = None
-    gap_hours: float = 6.0
+    gap_hours: float | None = None
     tiers: Sequence[str] = ()
     language_tiers: Sequence[str] = ()
     pause: float = 0.5
@@ -86,13 +88,33 @@ class ReadOptions:
         for name, allowed in _CHOICES.items():
             if getattr(self, name) not in (None, *allowed):
                 raise InputError(f"`{name}=` is one of {', '.join(allowed)}, not {getattr(self, name)!r}.")
-        if not self.gap_hours >= 0:
+        if not (self.gap_hours or 0) >= 0:
             raise InputError("`gap_hours=` is a number of hours, or 0 to keep a chat whole.")
         if not self.pause >= 0:
             raise InputError("`pause=` is a number of seconds.")
         for name in ("tiers", "language_tiers"):
             if isinstance(getattr(self, name), str):
                 object.__setattr__(self, name, (getattr(self, name),))
+
+    def refuse_unused(self, used: Collection[str]) -> None:
+        """Refuse an option that was given, and that no reader ``used``."""
+        for name in (option.name for option in fields(self) if option.name not in (*used, *_FOR_ANY_INPUT)):
+            given = getattr(self, name)
+            if given != getattr(ReadOptions, name, None) and (given or given in (0, False)):
+                raise InputError(f"`{name}=` would change nothing: it does not apply to this input. Leave it out.")
+
+
+class WatchedOptions(ReadOptions):
+    """Options that record which of them are ``used``. A reader looks at an option only where that can act."""
+
+    used: set[str]
+
+    def __init__(self, options: ReadOptions) -> None:
+        vars(self).update(vars(options), used=set())
+
+    def __getattribute__(self, name: str) -> Any:
+        super().__getattribute__("__dict__").get("used", set()).add(name)
+        return super().__getattribute__(name)
 
 
 class ReadKeywords(TypedDict, total=False):
@@ -113,7 +135,7 @@ class ReadKeywords(TypedDict, total=False):
     keep_copies: bool
     rows: Mapping[str, object]
     date_order: Literal["dmy", "mdy", "ymd"] | None
-    gap_hours: float
+    gap_hours: float | None
     tiers: Sequence[str]
     language_tiers: Sequence[str]
     pause: float

@@ -9,15 +9,16 @@ import pandas as pd
 
 from corpora_adapters.building.document import Document
 from corpora_adapters.building.joining import concatenate, with_notes
-from corpora_adapters.building.tabulation import Tabulation, completed
+from corpora_adapters.building.tabulation import Tabulation
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import opened
 from corpora_adapters.files.sources import PathLike, Source, find_sources, relabelled
 from corpora_adapters.formats import FORMATS, detect, reader, without_companions
-from corpora_adapters.options import ReadOptions
+from corpora_adapters.options import ReadOptions, WatchedOptions
 from corpora_adapters.overlaps.copies import Copy, find_copies
 from corpora_adapters.overlaps.outline import Outline, outline
 from corpora_adapters.overlaps.splits import find_splits
+from corpora_adapters.settling import codes_in, refuse_two_codes, settled
 from corpora_adapters.speakers.table import Matches, SpeakerTable
 from corpora_adapters.transcripts import Transcripts
 
@@ -43,6 +44,10 @@ class PartRead:
     outlines: list[Outline] = field(default_factory=list)
     matches: Matches | None = None
     fault: InputError | None = None
+    used: set[str] = field(default_factory=set)
+    """The options that acted on its files."""
+    codes: dict[str, str] = field(default_factory=dict)
+    """The languages that the files' own tags name, each with a file that has it."""
 
 
 @dataclass
@@ -67,7 +72,7 @@ class Part:
         found, documents, finished = PartRead(), Tabulation(), []
         for source, format in self.sources:
             try:
-                content = self._content(source, format)
+                content = self._content(source, format, found)
             except InputError as error:
                 found.skipped.append(_skipped(source, error, self.options))
                 continue
@@ -92,13 +97,16 @@ class Part:
         """As ``read``, but without keeping the transcripts."""
         return replace(self.read(), transcripts=None)
 
-    def _content(self, source: Source, format: str) -> Document | Transcripts:
-        content = reader(format).read(source, self.options)
+    def _content(self, source: Source, format: str, found: PartRead) -> Document | Transcripts:
+        options = WatchedOptions(self.options)
+        content = reader(format).read(source, options)
         if isinstance(content, Transcripts):
             content = with_notes(content, [(str(source), note) for note in source.notes])
         else:
-            content = completed(str(source), replace(content, notes=source.notes + content.notes), self.options)
-            content.shared = frozenset(source.joined.values())
+            content = replace(content, notes=source.notes + content.notes, shared=frozenset(source.joined.values()))
+            content = settled(str(source), content, options, format)
+            found.codes |= dict.fromkeys(codes_in(content, options), str(source))
+        found.used |= options.used
         if not source.copies:
             return content
         if isinstance(content, Transcripts):
@@ -122,6 +130,10 @@ class Plan:
     notes: Notes
     files: list[Path]
     """Every file on disk that is read or belongs to one that is. No output may replace these."""
+    used: set[str] = field(default_factory=set)
+    """The options that have acted so far."""
+    alone: bool = True
+    """Whether it is all the input that its options were given for, so that an unused one is refused."""
 
     def parts(self, size: float) -> list[Part]:
         """The files in order, in parts of about ``size`` bytes of text.
@@ -148,6 +160,7 @@ class Plan:
         Raises:
             InputError: If the plan stands, and a part could not be joined.
         """
+        self.used.update(*(one.used for one in reads))
         outlines = [outline for one in reads for outline in one.outlines]
         if len(outlines) > 1 and (revised := self._without_overlaps(outlines)):
             return revised
@@ -170,7 +183,7 @@ class Plan:
             sources = [(source, format) for source, format in self.whole.sources if str(source) not in whole_files]
             labelled = relabelled(source for source, _ in sources)
             sources = [(labelled[str(source)], format) for source, format in sources]
-            return Plan(replace(self.whole, sources=sources), self.notes + list(whole_files.items()), self.files)
+            return replace(self, whole=replace(self.whole, sources=sources), notes=[*self.notes, *whole_files.items()])
 
         notes = [(name, _copy_note(repr(own[0].conversation), own, len(own))) for name, own in copies.items()]
         dropped = {(name, copy.conversation) for name, own in copies.items() for copy in own}
@@ -183,7 +196,8 @@ class Plan:
         for source, format in self.whole.sources:
             own = frozenset(copy.conversation for copy in copies.get(str(source), ()))
             sources.append((replace(source, joined=joined.get(str(source), {}), copies=own), format))
-        return Plan(replace(self.whole, sources=sources, compare=False), self.notes + notes + split_notes, self.files)
+        whole = replace(self.whole, sources=sources, compare=False)
+        return replace(self, whole=whole, notes=self.notes + notes + split_notes)
 
     def closing_notes(self, reads: Sequence[PartRead]) -> Notes:
         """The notes on ignored and skipped files and on the speaker table, once every part has been read."""
@@ -191,6 +205,10 @@ class Plan:
         if len(notes) == len(self.whole.sources):
             source, last = notes[-1]
             raise InputError(f"no file could be read. This one: {last.message}", source, last.line)
+        self.used.update(*(one.used for one in reads))
+        if self.alone:
+            self.whole.options.refuse_unused(self.used)
+        refuse_two_codes({code: source for one in reads for code, source in one.codes.items()})
         if self.whole.speakers is not None:
             notes += self.whole.speakers.check(one.matches for one in reads if one.matches is not None)
         return self.notes + notes
@@ -217,7 +235,8 @@ def _text_size(source: Source) -> int:
 def _copy_note(what: str, copies: list[Copy], times: int = 1) -> Note:
     others = list(dict.fromkeys(copy.instead for copy in copies))
     where = others[0] + (f" and {len(others) - 1:,} more" if len(others) > 1 else "")
-    return Note("copy left out", f"{what} is also in {where}, and was read only from there.", times=times)
+    words = sum(copy.words for copy in copies)
+    return Note("copy left out", f"{what} is also in {where}, and was read only from there.", None, times, words)
 
 
 def _skipped(source: Source, error: InputError, options: ReadOptions) -> tuple[str, Note]:
@@ -260,4 +279,5 @@ def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
         sources = [(replace(source, alone=True), own) for source, own in sources]
     compare = len(sources) > 1 and (not options.keep_copies or options.local_conversations is False)
     used = [*(source for source in found if source not in ignored), speakers and speakers.source]
-    return Plan(Part(sources, options, speakers, compare), notes, list(dict.fromkeys(one.path for one in used if one)))
+    files = list(dict.fromkeys(one.path for one in used if one))
+    return Plan(Part(sources, options, speakers, compare), notes, files, {"encoding"} if speakers else set())

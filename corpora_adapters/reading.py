@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pandas as pd
 
 from corpora_adapters.building.assembly import assemble
-from corpora_adapters.building.tabulation import completed
 from corpora_adapters.formats import reader
-from corpora_adapters.options import ReadKeywords, ReadOptions, listing_options
+from corpora_adapters.options import ReadKeywords, ReadOptions, WatchedOptions, listing_options
 from corpora_adapters.planning import Inputs, plan
+from corpora_adapters.settling import codes_in, refuse_two_codes, settled
 from corpora_adapters.speakers.table import apply_speaker_table
 from corpora_adapters.transcripts import Transcripts
 
@@ -50,7 +50,10 @@ def read(
     settings = read_options(**options)
     if not isinstance(path_or_paths, pd.DataFrame):
         return plan(path_or_paths, format, settings).read()
-    document = completed("DataFrame", reader("table").read_frame(path_or_paths, settings), settings)
+    watched = WatchedOptions(settings)
+    document = settled("DataFrame", reader("table").read_frame(path_or_paths, watched), watched, "table")
+    refuse_two_codes(dict.fromkeys(codes_in(document, watched), "DataFrame"))
+    settings.refuse_unused(watched.used if settings.speakers is None else {*watched.used, "encoding"})
     transcripts = assemble([("DataFrame", document)])
     if settings.speakers is None:
         return transcripts

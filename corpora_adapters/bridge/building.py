@@ -8,9 +8,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.bridge.records import FORMAT, SPARE_WORDS_FIELD, TOKEN_PREFIX
-from corpora_adapters.bridge.store import plain, read_meta, write_meta
+from corpora_adapters.bridge.records import (
+    FORMAT,
+    SPARE_WORDS_FIELD,
+    TOKEN_PREFIX,
+    TRANSCRIBED_FIELD,
+    checksums,
+    rewritten,
+)
+from corpora_adapters.bridge.store import plain, read_fields, read_meta, write_meta
 from corpora_adapters.building.collector import collector_paused
+from corpora_adapters.building.edits import CHECKSUM
+from corpora_adapters.building.spoken_text import spoken_texts
 from corpora_adapters.errors import InputError
 from corpora_adapters.tables import Tables
 
@@ -31,7 +40,7 @@ def to_corpus(transcripts: Tables) -> "Corpus":
     own_times = "timestamp" in table and table["timestamp"].notna().all()
     timestamps = plain(table["timestamp"]) if own_times else range(len(table))
     ids = plain(table["utterance"])
-    columns = [plain(table[name]) for name in ("speaker", "conversation", "reply_to", "text")]
+    columns = [*(plain(table[name]) for name in ("speaker", "conversation", "reply_to")), spoken_texts(transcripts)]
     speakers = {one: Speaker(id=one) for one in dict.fromkeys(columns[0])}
     utterances = [
         Utterance(id=one, speaker=speakers[who], conversation_id=where, reply_to=reply, timestamp=time, text=text)
@@ -60,13 +69,22 @@ def write_tokens(corpus: "Corpus", transcripts: Tables) -> None:
     rows = transcripts.token_rows()
     order = np.argsort(rows, kind="stable")
     spans = list(pairwise(np.searchsorted(rows[order], np.arange(len(transcripts.utterances) + 1)).tolist()))
-    fields = {}
+    fields: dict[str, list[Any]] = {}
     for name, values in _fields(transcripts.tokens.drop(columns=["conversation", "utterance"]).iloc[order]).items():
         if name in ("text", "language", "kind") or values.count(None) < len(values):
             fields[TOKEN_PREFIX + name] = [values[start:stop] for start, stop in spans]
     fields = {_words_field(corpus, list(fields)): fields.pop(SPARE_WORDS_FIELD)} | fields
-    write_meta(corpus, "utterance", transcripts.utterances["utterance"].tolist(), fields)
-    corpus.meta["dialogcs"] = corpus.meta.get("dialogcs") or {"format": FORMAT, "notes": []}
+    ids = transcripts.utterances["utterance"].tolist()
+    texts, meta = [row["text"] for row in read_fields(corpus, ids)], read_meta(corpus, "utterance", ids)
+    for at in np.flatnonzero(rewritten(texts, meta)):  # What was known of the old words goes with them.
+        stale = {name: [None] for name in meta[at] if name.startswith(TOKEN_PREFIX) or name == TRANSCRIBED_FIELD}
+        write_meta(corpus, "utterance", [ids[at]], stale)
+    transcribed = [
+        own if own != text else None for own, text in zip(transcripts.utterances["text"], texts, strict=True)
+    ]
+    fields |= {TRANSCRIBED_FIELD: transcribed} if any(transcribed) else {}
+    write_meta(corpus, "utterance", ids, fields | {CHECKSUM: checksums(texts)})
+    corpus.meta["dialogcs"] = (corpus.meta.get("dialogcs") or {"notes": []}) | {"format": FORMAT}
 
 
 def _words_field(corpus: "Corpus", written: list[str]) -> str:

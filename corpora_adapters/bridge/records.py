@@ -1,7 +1,8 @@
 """ConvoKit's utterances, from memory or from disk, as a document."""
 
+import zlib
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 from numbers import Real
 from typing import Any, NamedTuple
@@ -12,13 +13,26 @@ import pandas as pd
 from corpora_adapters.building.columns import as_array
 from corpora_adapters.building.deleted import without_deleted
 from corpora_adapters.building.document import Document
+from corpora_adapters.building.edits import CHECKSUM, with_edits
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["FORMAT", "SPARE_WORDS_FIELD", "TOKEN_PREFIX", "Record", "Records", "to_document"]
+__all__ = [
+    "FORMAT",
+    "SPARE_WORDS_FIELD",
+    "TOKEN_PREFIX",
+    "TRANSCRIBED_FIELD",
+    "Record",
+    "Records",
+    "checksums",
+    "rewritten",
+    "to_document",
+]
 
-FORMAT = 1
+FORMAT = 2
+# Since version 2, an utterance's text is without CHAT's codes. Where it had any, this field has it with them.
+TRANSCRIBED_FIELD = "transcribed_text"
 TOKEN_PREFIX = "token_"
 # The words are in the field "tokens", or here if the corpus has that name for something of its own.
 SPARE_WORDS_FIELD = "token_text"
@@ -50,7 +64,7 @@ class Records(NamedTuple):
 def to_document(records: Records, options: ReadOptions, source: str, fields: Collection[str] | None = None) -> Document:
     """``fields`` limits the metadata that is taken."""
     ours = records.corpus.get("dialogcs") or {}
-    if ours.get("format", FORMAT) != FORMAT:
+    if ours.get("format", FORMAT) not in (1, FORMAT):
         raise InputError(f"written in format {ours['format']} by a newer dialogcs. Upgrade dialogcs.", source)
     if not records.utterances:
         raise InputError("there are no utterances, or none that the selector accepts.", source)
@@ -58,7 +72,12 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
     utterances: dict[str, Any] = dict(zip(Record._fields, zip(*rows, strict=True), strict=True))
     timestamps, meta = list(utterances.pop("timestamp")), utterances.pop("meta")
     present = list(dict.fromkeys(chain.from_iterable(meta)))
-    names = [name for name in present if fields is None or name in ("token_language", *fields)]
+    changed = rewritten(utterances["text"], meta)
+    wanted = present if fields is None or changed.any() else ["token_language", *fields]
+    names = [name for name in present if name in wanted and name not in (CHECKSUM, TRANSCRIBED_FIELD)]
+    if TRANSCRIBED_FIELD in present:
+        transcribed = as_array([one.get(TRANSCRIBED_FIELD) for one in meta])
+        utterances["text"] = np.where(changed | pd.isna(transcribed), as_array(utterances["text"]), transcribed)
     words_field = SPARE_WORDS_FIELD if SPARE_WORDS_FIELD in present else "tokens"
     tagged = "token_kind" in present
     lists = [name for name in names if tagged and _is_token_column(rows, name)]
@@ -67,6 +86,7 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
             utterances[f"meta_{name}" if name in utterances else name] = [one.get(name) for one in meta]
     _add_times(utterances, timestamps)
 
+    notes = [Note(**{name: note[name] for name in Note._fields if name in note}) for note in ours.get("notes", ())]
     tokens: dict[str, Any] | None = None
     if options.tag_field:
         if absent := [field for field in (options.tag_field, options.token_field) if field and field not in present]:
@@ -75,10 +95,20 @@ def to_document(records: Records, options: ReadOptions, source: str, fields: Col
         tokens = _named_tokens(rows, options.tag_field, options.token_field, source)
     elif tagged:
         tokens = _own_tokens(rows, words_field, lists, source)
-    notes = [Note(*(note[name] for name in Note._fields if name in note)) for note in ours.get("notes", ())]
+        tokens = with_edits(tokens, as_array(utterances["text"]), changed, options, notes) if changed.any() else tokens
     speakers = _attributes("speaker", records.speakers)
     conversations = _attributes("conversation", records.conversations)
     return without_deleted(Document(utterances, tokens, speakers, conversations, notes))
+
+
+def checksums(texts: Sequence[str]) -> list[int]:
+    return [zlib.crc32(str(text).encode(errors="replace")) for text in texts]
+
+
+def rewritten(texts: Sequence[str], meta: Sequence[dict[str, Any]]) -> np.ndarray:
+    """Which texts have changed since their tokens were written, as by ConvoKit's ``TextCleaner``."""
+    pairs = zip(meta, checksums(texts), strict=True)
+    return np.array(["token_kind" in one and one.get(CHECKSUM, now) != now for one, now in pairs], dtype=bool)
 
 
 def _in_spoken_order(rows: list[Record]) -> list[Record]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 import re
 import zipfile
 import zlib
@@ -79,12 +80,18 @@ class Source:
         return str(PurePosixPath(self.path.as_posix(), self.member or "").parent)
 
     def sibling(self, name: str) -> "Source | None":
-        """The file of this name in the same folder, if there is one."""
+        """The file of this name in the same folder, or with ``../`` in the one above, if there is one."""
         if self.member is None:
-            path = self.path.with_name(name)
+            path = self.path.parent / name
             return replace(Source.of(path), notes=self.notes) if path.is_file() else None
-        member = _zip(self.path).NameToInfo.get(str(PurePosixPath(self.member).with_name(name)))
+        member = _zip(self.path).NameToInfo.get(posixpath.normpath(f"./{self.member}/../{name}"))
         return None if member is None else replace(self, member=member.filename, size=member.file_size)
+
+    def siblings(self, pattern: re.Pattern[str]) -> list["Source"]:
+        """The files in the same folder whose names match, in the order of those."""
+        paths = self.path.parent.iterdir() if self.member is None else map(PurePosixPath, _zip(self.path).namelist())
+        names = {path.name for path in paths if pattern.fullmatch(path.name)}
+        return list(filter(None, map(self.sibling, sorted(names, key=_natural))))
 
     def data(self, size: int = -1) -> bytes:
         """The file's bytes, or the first ``size`` of them."""
@@ -160,7 +167,8 @@ class Source:
             raise InputError(f"unknown encoding {encoding!r}. Try utf-8, cp1251 or cp1252.") from error
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"not valid {error.encoding}. Name its `encoding=`.", self, line) from error
+            message = f"not valid {error.encoding}. Retype this line, or name the file's `encoding=`."
+            raise InputError(message, self, line) from error
         except UnicodeError as error:
             raise InputError(_NOT_TEXT, self) from error
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

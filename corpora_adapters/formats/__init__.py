@@ -34,8 +34,11 @@ FORMATS = {
     "noscribe": ("noscribe", (".txt", ".vtt")),
     "subtitles": ("subtitles", (".vtt", ".srt", ".txt")),
     "messenger": ("messenger", (".json",)),
+    "telegram": ("telegram", (".json",)),
+    "discord": ("discord", (".json",)),
+    "slack": ("slack", (".json",)),
     "whisper": ("whisper", (".json",)),
-    "chat-model": ("chat_model", _JSON),
+    "chat-model": ("chat_model", (*_JSON, ".parquet")),
     "whatsapp": ("whatsapp", (".txt",)),
     "otter": ("otter", (".txt",)),
     "word-tags": ("slash_tags", (".txt", "")),
@@ -58,7 +61,7 @@ def reader(format: str) -> ModuleType:
 
 def without_companions(sources: list[Source]) -> list[Source]:
     """Less the files that belong to another: the rest of a ConvoKit dump or a set of tables, a chat's attachments."""
-    for format in ("convokit", "table", "whatsapp", "messenger"):
+    for format in ("convokit", "table", "whatsapp", "messenger", "slack"):
         if any(source.suffix in FORMATS[format][1] for source in sources):
             sources = reader(format).without_companions(sources)
     return sources

@@ -1,16 +1,14 @@
 """Messenger's and Instagram's exports as JSON. A thread's ``message_1.json``, ``message_2.json`` … are one chat."""
 
 import re
-from itertools import count, takewhile
+from difflib import SequenceMatcher
 from typing import Any
 
-import pandas as pd
-
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
+from corpora_adapters.formats.messages import NOTICE, Message, chat_document, records, seconds, string
 from corpora_adapters.formats.table.json_text import LINE, json_values
-from corpora_adapters.formats.talk import UNKNOWN, chat_document, noted
+from corpora_adapters.formats.talk import UNKNOWN
 from corpora_adapters.options import ReadOptions
 
 __all__ = ["read", "recognises", "without_companions"]
@@ -33,10 +31,12 @@ _BY_SOMEONE = re.compile(rf"(?:(?P<who>.{{1,80}}?) )?(?:{_AFTER_NAME})\.?", re.I
 _ALONE = re.compile(
     r"reacted \S{1,12} to your message|liked a message|(the )?(video|audio) (chat|call) ended"
     r"|this poll is no longer available"
-    r"|you are now connected on messenger"
+    r"|you are now connected on messenger|you started (a video chat|an audio call)"
+    r"|.{1,80} wasn.t notified about this message because they.re in quiet mode"
     r"|reaccionó con \S{1,12} a tu mensaje|le gustó un mensaje|gefällt eine nachricht",
     re.I,
 )
+_SECONDS_TO_EDIT = 15 * 60
 _YOU = ("you", "du", "vous", "você", "contact", "user", "a contact")
 
 
@@ -54,41 +54,48 @@ def without_companions(sources: list[Source]) -> list[Source]:
 
 
 def _later_parts(source: Source) -> list[Source]:
-    siblings = (source.sibling(f"message_{number}.json") for number in count(2))
-    return list(filter(None, takewhile(bool, siblings))) if source.name == "message_1.json" else []
+    return source.siblings(re.compile(r"message_\d+\.json"))[1:] if source.name == "message_1.json" else []
 
 
 def read(source: Source, options: ReadOptions) -> Document:
     """The messages that people typed, oldest first. A silence of ``options.gap_hours`` starts a conversation."""
-    rows = [_row(message, part) for part in (source, *_later_parts(source)) for message in _messages(part, options)]
-    messages = pd.DataFrame(rows, columns=["name", "text", "start", "line"])
-    if len(rows) and messages["start"].iat[0] >= messages["start"].iat[-1]:
-        messages = messages[::-1]
-    notices = messages["line"][messages["text"] == ""].to_numpy()
-    if len(notices) == len(rows):
-        raise InputError("it has only media and Meta's own notices, and no messages.", source)
-    notes = noted("media or notice", "media, reactions and what Meta itself wrote were left out.", notices)
-    return chat_document(source, options, notes, messages.sort_values("start", kind="stable"))
+    messages: list[Message] = []
+    for part in (source, *_later_parts(source)):
+        [top, *_] = records(json_values(part, options.encoding), "threads", part)
+        messages += map(_message, records(top.get("messages"), '"messages"', part))
+    if messages and messages[0].start >= messages[-1].start:
+        messages.reverse()
+    return chat_document(source, options, _with_edits(sorted(messages, key=lambda message: message.start)))
 
 
-def _messages(source: Source, options: ReadOptions) -> list[dict[str, Any]]:
-    top = json_values(source, options.encoding)[0]
-    messages = top.get("messages") if isinstance(top, dict) else None
-    if not isinstance(messages, list) or not all(isinstance(message, dict) for message in messages):
-        raise InputError('an export from Messenger or Instagram has a list of "messages".', source)
+def _message(record: dict[str, Any]) -> Message:
+    time = record.get("timestamp_ms", record.get("timestamp"))
+    name = _mended(record.get("sender_name") or record.get("senderName") or UNKNOWN)
+    text = _mended(record.get("content") or record.get("text") or "")
+    message = Message(name, text, seconds(time), record[LINE])
+    if "timestamp_ms" in record and message.start < 1e9:  # As seconds, that would be before 2001.
+        message = message._replace(start=message.start / 1000)
+    unsent = record.get("is_unsent") or record.get("isUnsent")
+    event = "call_duration" in record or record.get("type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
+    return message.left_out(NOTICE) if unsent or event or _is_notice(text, name) else message
+
+
+def _with_edits(messages: list[Message]) -> list[Message]:
+    """Instagram lists an edit as a new message. It takes the place of its sender's recent one that is most like it."""
+    for at, edit in enumerate(messages):
+        if (text := edit.text.removesuffix(" (edited)")) == edit.text:
+            continue
+        messages[at] = edit.reworded(text)
+        likeness = {
+            earlier: SequenceMatcher(None, old.text[:500], text[:500]).ratio()
+            for earlier, old in list(enumerate(messages[max(at - 20, 0) : at], max(at - 20, 0)))[::-1]
+            if old.name == edit.name and edit.start - old.start <= _SECONDS_TO_EDIT
+        }
+        if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] > 0.5:
+            old = messages[best]
+            messages[best] = messages[at]._replace(start=old.start)
+            messages[at] = old.left_out("earlier version")._replace(start=edit.start)
     return messages
-
-
-def _row(message: dict[str, Any], source: Source) -> tuple[str, str, float, int]:
-    time = message.get("timestamp_ms", message.get("timestamp"))
-    if not isinstance(time, int | float) or not 0 <= time < 1e15:
-        raise InputError('a message has no "timestamp_ms".', source, message[LINE])
-    name = _mended(message.get("sender_name") or message.get("senderName") or UNKNOWN)
-    text = _mended(message.get("content") or message.get("text") or "")
-    unsent = message.get("is_unsent") or message.get("isUnsent")
-    event = "call_duration" in message or message.get("type") in ("Call", "Subscribe", "Unsubscribe", "placeholder")
-    seconds = time if 1e9 < time < 1e11 else time / 1000  # As milliseconds, those would be before 1974.
-    return name, "" if unsent or event or _is_notice(text, name) else text, seconds, message[LINE]
 
 
 def _mended(value: object) -> str:
@@ -96,7 +103,7 @@ def _mended(value: object) -> str:
     try:
         return str(value).encode("latin-1").decode().strip()
     except UnicodeError:
-        return str(value).encode(errors="replace").decode().strip()
+        return string(value)
 
 
 def _is_notice(text: str, sender: str) -> bool:

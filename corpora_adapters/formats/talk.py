@@ -1,4 +1,4 @@
-"""What the formats share that are a list of who said what: one conversation in a file, or a chat with silences."""
+"""What the formats share that are a list of who said what: one conversation in a file."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,17 +6,16 @@ from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.language.speech import spoken_tokens, typed_tokens
+from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.in_file import file_speakers
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["AUTOMATIC", "UNKNOWN", "Said", "chat_document", "name_key", "noted", "seconds", "talk_document"]
+__all__ = ["AUTOMATIC", "UNKNOWN", "Said", "name_key", "noted", "seconds", "talk_document"]
 
 AUTOMATIC = Note(
     "automatic transcription",
@@ -81,23 +80,3 @@ def _one_spelling_each(names: Sequence[str], notes: list[Note]) -> list[str]:
 def name_key(name: str) -> str:
     """What the spellings of one name share."""
     return folded(name).rstrip(" .-–—_") or name
-
-
-def chat_document(source: Source, options: ReadOptions, notes: list[Note], messages: pd.DataFrame) -> Document:
-    """Messages (``name``, ``text``, ``start``, ``line``) in order, parted into conversations by long silences.
-
-    A message with no text, such as a picture, is left out, but it breaks a silence as well as any.
-    """
-    latest = messages["start"].rolling(5, min_periods=1).max().to_numpy()  # One that arrived late makes no silence.
-    silences = np.diff(latest, prepend=latest[0]) > (options.gap_hours or np.inf) * 3600
-    typed = (messages["text"] != "").to_numpy()
-    part = np.unique(np.cumsum(silences)[typed], return_inverse=True)[1]
-    labels = [f"{source.label}:{number + 1}" for number in range(part[-1] + 1)] if part[-1] else [source.label]
-    if part[-1]:
-        message = f"a silence of over {options.gap_hours:g} hours starts a new conversation (`gap_hours=`)."
-        notes.append(Note("conversations split", message, times=int(part[-1])))
-    columns = {name: column.to_numpy()[typed] for name, column in messages.items()}
-    ids, speakers = file_speakers(columns.pop("name"), source)
-    utterances = {"conversation": np.array(labels, dtype=object)[part], "speaker": ids, **columns}
-    conversations = {"conversation": labels, "chat": [source.label] * len(labels)}
-    return Document(utterances, typed_tokens(columns["text"], notes, options), speakers, conversations, notes)

@@ -23,15 +23,16 @@ _REARRANGED_SHARE = 0.9  # Of the long utterances that a file has once.
 
 
 class Copy(NamedTuple):
-    """A conversation to leave out, the file that holds it, and the file from which it is read instead."""
+    """A conversation to leave out, the file that holds it, the file from which it is read instead, and its size."""
 
     conversation: str
     source: str
     instead: str
+    words: int
 
 
 def find_copies(outlines: Sequence[Outline]) -> list[Copy]:
-    """The copies to leave out. Two conversations of one file are never taken for copies.
+    """The copies to leave out. Those within one file are already gone.
 
     A conversation is a copy if another file has the same words, or most of its passages in the same order. An
     excerpt gives way to the whole.
@@ -64,7 +65,7 @@ def find_copies(outlines: Sequence[Outline]) -> list[Copy]:
                     "Give only the one that is right.",
                     theirs.source,
                 )
-            copies.append(Copy(other.conversations, theirs.source, ours.source))
+            copies.append(Copy(other.conversations, theirs.source, ours.source, int(other.words)))
     _refuse_rearranged(outlines, copies)
     return copies
 

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.building.columns import as_array
-from corpora_adapters.building.document import Document
+from corpora_adapters.building.document import Coded, Document
 from corpora_adapters.files.sources import Source
 from corpora_adapters.speakers.names import folded
 from corpora_adapters.tables import Tables, places_in_runs, run_starts
 
-__all__ = ["WORDS_FOR_A_PASSAGE", "Outline", "Piece", "outline"]
+__all__ = ["WORDS_FOR_A_PASSAGE", "Outline", "Piece", "checksum_in_order", "outline"]
 
 WORDS_FOR_A_PASSAGE = 8
 """One passage is kept for about this many words. Their own words choose which, so two copies keep the same."""
@@ -73,11 +73,11 @@ class Outline(NamedTuple):
 def outline(source: Source, content: Document | Tables) -> Outline:
     """The outline of finished tables, or of a document whose tokens are complete."""
     assert content.tokens is not None
-    tokens = {name: as_array(content.tokens[name]) for name in ("text", "language", "pos") if name in content.tokens}
+    tokens = content.tokens
     if isinstance(content, Tables):
         row, topics = content.token_rows(), set(content.notes["topic"])
     else:
-        row, topics = np.asarray(content.tokens["row"], dtype=int), {note.topic for note in content.notes}
+        row, topics = np.asarray(tokens["row"], dtype=int), {note.topic for note in content.notes}
     numbers, ids = pd.factorize(np.asarray(content.utterances["conversation"], dtype=object))
     word = _checksums(tokens["text"])
     spoken = np.flatnonzero(word)
@@ -94,26 +94,27 @@ def outline(source: Source, content: Document | Tables) -> Outline:
         source.size,
         ids,
         np.bincount(conversation, minlength=len(ids)),
-        _in_order(word, place, conversation, len(ids)),
-        _in_order(language, place, conversation, len(ids)),
+        checksum_in_order(word, place, conversation, len(ids)),
+        checksum_in_order(language, place, conversation, len(ids)),
         _passages(word, conversation, place),
         _utterances(word, conversation, row[spoken]),
         corrected=bool(topics & {"corrected tag", "edited text"}),
         tagged=bool(2 * np.count_nonzero(language) > len(language)),
-        automatic="automatic" in content.tokens,
-        detail=(len(list(speakers)), "pos" in tokens and bool(pd.notna(tokens["pos"]).any())),
+        automatic="automatic" in tokens,
+        detail=(len(list(speakers)), "pos" in tokens and bool(pd.notna(as_array(tokens["pos"])).any())),
         pieces=_pieces(content) if isinstance(content, Document) and content.names_in_file else [],
     )
 
 
-def _checksums(texts: np.ndarray) -> np.ndarray:
+def _checksums(texts: object) -> np.ndarray:
     """A number for each text's letters, 0 if it has none."""
-    codes, found = pd.factorize(texts)
+    codes, found = (texts.codes, texts.values) if isinstance(texts, Coded) else pd.factorize(as_array(texts))
+    found = [text or "" for text in found]
     letters = (text.casefold() if text.isalpha() else _NOT_LETTERS.sub("", folded(text)) for text in found)
     return np.array([*map(zlib.crc32, map(str.encode, letters)), 0], dtype=np.uint64)[codes]
 
 
-def _in_order(values: np.ndarray, place: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
+def checksum_in_order(values: np.ndarray, place: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
     """A checksum for each group, of its values and their places in it."""
     sums = np.zeros(groups, dtype=np.uint64)
     np.add.at(sums, group, pd.util.hash_array(values + place.astype(np.uint64) * _MIXER))
@@ -135,7 +136,7 @@ def _passages(
 def _utterances(word: np.ndarray, conversation: np.ndarray, row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     starts = run_starts(row)
     utterance = np.cumsum(starts) - 1
-    checksum = _in_order(word, places_in_runs(starts), utterance, starts.sum())
+    checksum = checksum_in_order(word, places_in_runs(starts), utterance, starts.sum())
     long = np.bincount(utterance) >= _LONG_UTTERANCE
     return conversation[starts][long].astype(np.int32), checksum[long]
 

@@ -52,19 +52,20 @@ def _check_size(archive: zipfile.ZipFile, source: Source) -> None:
             f"unpacks to more than the limit of {limits.MAX_FILE_BYTES // 2**30} GiB. Save it as CSV.", source
         )
     for member in members:
-        rows, letters, tail = 0, b"", b""
+        rows, filled, letters, tail = 0, 0, b"", b""
         with archive.open(member) as file:
             while block := file.read(2**22):
                 if cells := _FILLED_CELL.findall(tail + block):
                     columns, numbers = map(set, zip(*cells, strict=True))
                     letters = max(letters, *map(bytes.upper, columns), key=lambda name: (len(name), name))
-                    rows = max(rows, *map(int, numbers))
+                    rows, filled = max(rows, *map(int, numbers)), filled + len(cells)
                 tail = block[-256:]
         width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
-        if rows * width > limits.MAX_SHEET_CELLS:
+        if rows * width > min(limits.MAX_SHEET_CELLS, limits.MAX_EMPTY_CELLS + 20 * filled):
             raise InputError(
                 f"a sheet reaches to column {letters.decode()} and row {rows:,}, past the limit of "
-                f"{limits.MAX_SHEET_CELLS:,} cells. Clear the cells outside the table, or save it as CSV.",
+                f"{limits.MAX_SHEET_CELLS:,} cells, or {limits.MAX_EMPTY_CELLS:,} if nearly all are empty. "
+                "Clear the cells outside the table, or save it as CSV.",
                 source,
             )
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import Inputs, language_code, stacked
+from corpora_adapters.interface import Inputs, Plan, language_code, stacked
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.comparison import check_resampling
@@ -83,10 +83,13 @@ def measure_mixing(
     check_resampling(resamples, seed)
     summarise = partial(MixingSummary.of, ambiguous=ambiguous, vocalisations=vocalisations, tag_phrases=tag_phrases)
     work = partial(summarise, quote=quote, attributes=attributes, units=[unit] if unit else [])
-    summaries, reader_notes, loan_notes = {}, [], []
+    summaries, reader_notes, loan_notes, plans = {}, [], [], []
     for name, corpus in (corpora if isinstance(corpora, Mapping) else {"the corpus": corpora}).items():
         is_read = isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances")
         corpus = Transcripts.of(corpus) if is_read else opened(corpus, format, **options)
+        if isinstance(corpus, Plan):  # An option may be meant for just one of the corpora.
+            corpus.alone = False
+            plans.append(corpus)
         worked, own_loans = read_settled(
             corpus,
             work,
@@ -104,6 +107,8 @@ def measure_mixing(
             loan_notes.append(MixingNote(Topic.LOANS, text))
     if not summaries:
         raise AnalysisError("`corpora=` is empty. Give at least one corpus.")
+    if plans:
+        plans[0].whole.options.refuse_unused({option for plan in plans for option in plan.used})
     spoken = {language for summary in summaries.values() for language in summary.counts.languages.index}
     if unused := [name for name in word_lists or {} if language_code(name) not in spoken]:
         message = f"the word list for {', '.join(unused)} was not used: no word has that language."

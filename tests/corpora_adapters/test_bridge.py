@@ -5,6 +5,7 @@ import pytest
 from convokit import Corpus, Speaker, Utterance
 
 from corpora_adapters import InputError, Transcripts, read
+from dialogcs import LanguageTagger
 from dialogcs.simulate import simulate_transcripts
 
 
@@ -100,3 +101,28 @@ def test_spoken_order_is_by_replies_or_else_by_time(replies, times):
 def test_timestamps_in_text_are_not_sorted_by_the_alphabet(times):
     corpus = foreign(*zip("xyz", "aba", [None] * 3, times, ["hi"] * 3, [{}] * 3, strict=True))
     assert Transcripts.from_corpus(corpus).utterances["utterance"].tolist() == ["x", "y", "z"]
+
+
+@pytest.fixture
+def coded(tmp_path):
+    lines = ["@Begin", "@Languages:\teng, spa", "*A:\t&-uh see you mañana@s:spa [=! laughs] .", "*B:\tok ?", "@End"]
+    (tmp_path / "t.cha").write_text("\n".join(lines), encoding="utf-8")
+    return read(tmp_path / "t.cha")
+
+
+def test_the_text_is_the_speech_and_the_codes_come_back(coded):
+    corpus = coded.to_corpus()
+    first = corpus.get_utterance("t:1")
+    assert (first.text, first.meta["transcribed_text"]) == ("see you mañana.", coded.utterances["text"][0])
+    assert Transcripts.from_corpus(corpus).utterances["text"].equals(coded.utterances["text"])
+
+
+def test_rewritten_text_is_cut_and_tagged_anew(coded):
+    corpus = coded.to_corpus()
+    corpus.get_utterance("t:1").text = "See you manana, con los amigos"
+    found = Transcripts.from_corpus(corpus)
+    assert found.utterances["text"][0] == "See you manana, con los amigos"
+    assert found.tokens["language"].tolist() == ["eng", "eng", "spa", None, None, None, None, "eng"]
+    meta = LanguageTagger(["spa", "eng"]).transform(corpus).get_utterance("t:1").meta
+    assert (meta["tokens"][-1], meta["token_language"][-1], meta["transcribed_text"]) == ("amigos", "spa", None)
+    assert Transcripts.from_corpus(corpus).tokens["text"].equals(found.tokens["text"])

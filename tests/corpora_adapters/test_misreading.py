@@ -150,6 +150,7 @@ def test_telegrams_export_of_a_whole_account(tmp_path):
         {"id": 7, "type": "message", "from": "Ana", "forwarded_from": "News", "text": "breaking news"},
         {"id": 8, "type": "message", "from": None, "from_id": "user3", "text": "adiós"},
     ]
+    chat["messages"] = [{"date": "2024-03-14T22:00:00"} | message for message in chat["messages"]]
     account = {"contacts": {"list": [{"first_name": "Ben"}] * 3}, "chats": {"list": [chat, chat | {"id": 2}]}}
     (tmp_path / "result.json").write_text(json.dumps(account))
     said = read(tmp_path / "result.json").utterances
@@ -200,15 +201,12 @@ def test_rows_can_be_chosen(tmp_path, cli):
     assert "3 utterance(s)" in cli("inspect", tmp_path / "log.json", "--rows", "action=message,action=edit").out
 
 
-def test_a_stray_byte_spoils_no_other_letter(tmp_path):
-    assert read(CASES / "stray-byte.csv").utterances["text"].tolist() == [
-        "mañana vamos allá",
-        "sí está bien",
-        "it’s ok",
-    ]
+def test_a_stray_byte_in_utf_8_is_shown(tmp_path):
+    with pytest.raises(InputError, match="line 4: not valid utf-8"):
+        read(CASES / "stray-byte.csv")
     (tmp_path / "t.csv").write_bytes("speaker,text\nRavi,नमस्ते आप कैसे हैं\n".encode() + b"Ana,it\x92s ok\n")
-    found = read(tmp_path / "t.csv")
-    assert (found.utterances["text"].tolist(), found.notes["line"].item()) == (["नमस्ते आप कैसे हैं", "it’s ok"], 3)
+    with pytest.raises(InputError, match="line 3: not valid utf-8"):
+        read(tmp_path / "t.csv")
 
 
 def test_a_guessed_encoding_is_noted():
@@ -225,6 +223,9 @@ def test_letters_that_a_spreadsheet_garbled_are_mended(tmp_path):
 
 CODE_PAGES = {
     "cp1252": ["¿vienes mañana a la oficina?", "sí, pero llegaré más tarde", "qué lástima, te esperaré allí"],
+    "mac_roman": ["¿vienes mañana a la oficina?", "sí, pero llegaré más tarde", "qué lástima, te esperaré allí"],
+    "cp850": ["¿vienes mañana a la oficina?", "sí, pero llegaré más tarde", "qué lástima, te esperaré allí"],
+    "cp866": ["привет, как дела сегодня", "всё хорошо, спасибо большое", "я уже иду домой"],
     "cp1254": ["yarın sınav var değil mi", "çünkü işe gidiyorum şimdi", "tamam görüşürüz ışığı kapat lütfen"],
     "cp1250": ["cześć, co słychać u ciebie", "wszystko dobrze, dziękuję bardzo", "już idę, będę za pięć minut"],
     "cp1251": ["привіт, як справи сьогодні", "всё хорошо, спасибо большое", "я вже йду додому"],

@@ -167,8 +167,7 @@ def test_miami_with_its_other_editions_is_read_once(data, miami):
 
 
 def test_copies_within_one_file(tmp_path):
-    with pytest.raises(InputError, match="line 271: from here, rows repeat those from line 1"):
-        read(pd.concat([TURNS, TURNS]))
+    assert talk(read(pd.concat([TURNS, TURNS]))) == talk(read(TURNS))
     one = TURNS[:90].drop(columns="conversation")
     write_workbook({"talk": one, "talk (2)": one}, tmp_path / "t.xlsx")
     assert len(read(tmp_path / "t.xlsx").utterances) == 90

@@ -70,7 +70,7 @@ def read(source: Source, options: ReadOptions) -> Document | Transcripts:
     sheets = source_sheets(source, options)
     if tables := bundle.tables_of(source, sheets, options):
         return bundle.bundle_document(tables, source, options)
-    about = speaker_sheet(source, None if options.sheet else [sheet.name for sheet in sheets])
+    about = speaker_sheet(source, None if sheets[0].name and options.sheet else [sheet.name for sheet in sheets])
     others = [sheet for sheet in sheets if sheet.name != about]
     if not any(holds_speech(sheet.table.column_names, options) for sheet in others):
         about, others = None, sheets

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.building.document import Document
+from corpora_adapters.building.edits import CHECKSUM
 from corpora_adapters.errors import Note
-from corpora_adapters.exporting import CHECKSUM
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.table.attributes import extra_columns
-from corpora_adapters.formats.table.edits import with_edits
 from corpora_adapters.formats.table.grid import Grid, optional, strings
 from corpora_adapters.formats.table.loading import source_sheets
 from corpora_adapters.formats.table.ordering import as_numbers
-from corpora_adapters.formats.table.own import in_written_order, note_missing_words
+from corpora_adapters.formats.table.own import edited_tokens, in_written_order, note_missing_words
 from corpora_adapters.formats.table.selection import wanted_rows
 from corpora_adapters.formats.table.threads import replies, threads
 from corpora_adapters.formats.table.words import word_columns, word_order
@@ -82,19 +81,21 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     utterances |= {"reply_to": replies(rows, ids, parent), "text": strings(rows["text"])}
     words = _in_spoken_order(words)
     row = pd.Index(ids).get_indexer(strings(words["utterance"]))
-    words.note("missing utterance", "a token whose utterance is not in the table was left out.", row < 0)
+    if not options.rows:  # Those of the rows that were not asked for have been counted.
+        words.leave_out("missing utterance", "a token whose utterance is not in the table was left out.", row < 0)
     words = words.take(row >= 0)
     words.roles |= {"word": "text", "tags": "language"}
     tokens = extra_columns(words) | word_columns(words) | {"tag": optional(words["tag"]), "row": row[row >= 0]}
-    tokens = with_edits(rows, utterances["text"], tokens)
+    tokens = edited_tokens(rows, utterances["text"], tokens)
     utterances.pop(CHECKSUM, None)
     if "notes" in grids:
         old = pd.DataFrame({"words": 0} | _columns(grids["notes"], source)).fillna({"times": 1, "words": 0})
         for one in old.itertuples():
             line = None if pd.isna(one.line) else int(one.line)
             notes.append(Note(one.topic, one.message, line, int(one.times), int(one.words)))
+    languages = set(pd.unique(tokens["language"]))
     described = {name: _columns(grids[name], source) for name in ("speakers", "conversations") if name in grids}
-    return Document(utterances, tokens, described.get("speakers"), described.get("conversations"), notes)
+    return Document(utterances, tokens, described.get("speakers"), described.get("conversations"), notes, languages)
 
 
 def _in_spoken_order(words: Grid) -> Grid:

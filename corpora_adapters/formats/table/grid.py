@@ -7,9 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import objects, whole
 from corpora_adapters.files.sources import Source
+from corpora_adapters.formats.table.names import candidates
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.speakers.names import one_spelling
@@ -131,6 +133,13 @@ class Grid:
             self.notes.append(Note(topic, message))
         elif rows.any():
             self.notes.append(Note(topic, message, int(self.lines[rows].min()), int(rows.sum())))
+
+    def leave_out(self, topic: str, message: str, rows: np.ndarray) -> None:
+        """Note the rows of a mask that are not read, and count their words."""
+        speech = [self.roles.get(role, self.options.columns.get(role)) for role in ("word", "text", "tokens")]
+        speech += [*candidates("text", self.table.column_names), *candidates("tokens", self.table.column_names)]
+        for name in [name for name in speech if name][:1]:
+            self.notes += left_out(topic, message, strings(self.table[self.column(name)])[rows], self.lines[rows])
 
     def sample(self, name: str) -> "pd.Series[str]":
         """The values of a column in the first rows, less the empty ones, to tell what it is."""

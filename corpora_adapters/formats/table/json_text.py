@@ -8,7 +8,7 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 
-__all__ = ["LINE", "json_values"]
+__all__ = ["LINE", "json_values", "sound"]
 
 LINE = "\0line"
 """The key under which an object holds the line on which it opens."""
@@ -38,6 +38,11 @@ def json_values(source: Source, encoding: str | None) -> list[Any]:
     if not values:
         raise InputError("the file is empty.", source)
     return values
+
+
+def sound(text: str) -> str:
+    """Without the halves of characters that JSON can spell."""
+    return text.encode(errors="replace").decode()
 
 
 def _object_lines(text: str, source: Source) -> list[int]:

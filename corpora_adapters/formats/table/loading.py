@@ -7,13 +7,14 @@ import pyarrow as pa
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import read_parquet
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.table.grid import as_text, is_list
+from corpora_adapters.formats.table.grid import Grid, as_text, is_list
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.table.names import SPOKEN, candidates, known_keys, naming
 from corpora_adapters.formats.table.records import arrow_column, lay_out, top_records
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import column_names, header_key, header_score
 from corpora_adapters.sheets.loading import Sheet, read_sheets
+from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
 
 __all__ = ["JSON_SUFFIXES", "frame_sheet", "holds_speech", "one_sheet", "source_sheets"]
 
@@ -28,8 +29,9 @@ def source_sheets(source: Source, options: ReadOptions) -> list[Sheet]:
         return [_flat(read_parquet(source, dictionaries=True), source, options)]
     if source.suffix in JSON_SUFFIXES:
         return [lay_out(top_records(json_values(source, options.encoding), options), source, options)]
-    prose = SPOKEN | {header_key(options.columns.get("text"))}
-    return read_sheets(source, keys, options.encoding, options.sheet, prose)
+    if source.suffix in WORKBOOK_SUFFIXES:
+        return read_sheets(source, keys, sheet=options.sheet)
+    return read_sheets(source, keys, options.encoding, prose=SPOKEN | {header_key(options.columns.get("text"))})
 
 
 def frame_sheet(frame: pd.DataFrame, options: ReadOptions) -> Sheet:
@@ -90,7 +92,8 @@ def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Shee
         same_roles = wanted and header_score(sheet.table.column_names, wanted) == len(wanted)
         twin = next((other for other in alike if other.table.equals(sheet.table)), None)
         if twin and len(twin.lines) >= _FEWEST_COPIED and not options.keep_copies:
-            notes.append(Note("copy left out", f"the sheet {sheet.name!r} is the same as {twin.name!r}."))
+            copy = Grid(sheet.table, sheet.lines, source, options, notes)
+            copy.leave_out("copy left out", f"the sheet {sheet.name!r} is the same as {twin.name!r}.", sheet.lines > 0)
         elif sheet is best or (same_roles and len(sheet.lines)):
             alike.append(sheet)
             notes += sheet.notes

@@ -44,12 +44,9 @@ _NAMES = {
     "setting": "sheet film film_id movie movie_id show season episode episode_id file file_name file_id recording "
     "recording_id transcript transcript_id document doc_id interview interview_id meeting meeting_id dyad dyad_id "
     "session session_id scene scene_id scene_number",
-    # Who is talking together, or else something about each speaker.
-    "party": "pair pair_id pair_number couple couple_id dyad_number family family_id household team team_id group "
-    "group_id call call_id pareja familia grupo entrevista grabación sesión paar familie gruppe famille groupe",
 }
 _KEYS = {role: list(map(header_key, names.split())) for role, names in _NAMES.items()}
-ROLES = [role for role in _NAMES if role not in ("kind", "setting", "party")]
+ROLES = [role for role in _NAMES if role not in ("kind", "setting")]
 SPOKEN = frozenset(_KEYS["text"])
 """The keys of the names for a column of speech."""
 

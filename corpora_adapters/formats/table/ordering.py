@@ -254,7 +254,8 @@ def _refuse_sorted(grid: Grid, kept: np.ndarray, conversation: np.ndarray, speak
             raise grid.error(f"the rows are sorted by their length, so who answers whom is lost. {advice}")
     if "tags" in grid and _in_blocks(strings(grid["tags"])[kept], conversation[kept], speaker[kept]):
         raise grid.error(f"the rows seem sorted by {grid.roles['tags']!r}, so who answers whom is lost. {advice}")
-    scattered = np.bincount(conversation[run_starts(conversation)]) > 1
+    unrepeated = conversation[~pd.DataFrame({"in": conversation, "text": strings(grid["text"])}).duplicated()]
+    scattered = np.bincount(unrepeated[run_starts(unrepeated)]) > 1
     if scattered.sum() > max(len(scattered) / 2, 1):
         raise grid.error(f"the conversations' rows are mixed, as in a table that was sorted or shuffled. {advice}")
     spoken = pd.DataFrame({"conversation": conversation, "speaker": speaker}).value_counts()
@@ -292,6 +293,7 @@ def _refuse_restart(
         if talk and time[at] < middle and time[after - 1] > time[before]:
             raise grid.error(
                 f"the {what} start again here, within one conversation. Name the column that tells the recordings "
-                f"apart, as in {naming(conversation='NAME')}; or keep the file's order: {naming(order='')}",
+                f"apart, as in {naming(conversation='NAME')}; or, if rows were pasted in again or are in order as they "
+                f"stand, give {naming(order='')}",
                 kept[at],
             )

@@ -3,13 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.exporting import CHECKSUM
+from corpora_adapters.building.edits import CHECKSUM, text_checksums, with_edits
 from corpora_adapters.formats.table.grid import Grid, strings
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.formats.table.ordering import as_numbers, id_numbers, sorted_rows
 from corpora_adapters.tables import run_starts
 
-__all__ = ["declared_languages", "in_written_order", "is_own", "note_missing_words", "refuse_missing_utterances"]
+__all__ = [
+    "declared_languages",
+    "edited_tokens",
+    "in_written_order",
+    "is_own",
+    "note_missing_words",
+    "refuse_missing_utterances",
+]
 
 _FEWEST_FILTERED = 10  # Rows. Fewer may well have been removed one by one.
 
@@ -74,6 +81,12 @@ def note_missing_words(grid: Grid, position: np.ndarray, starts: np.ndarray) -> 
     elif missing.sum() >= _FEWEST_FILTERED and "tags" in grid and len(tags := set(strings(grid["tags"]))) == 1:
         _refuse_filtered(grid, missing, f"words are missing and all the rest are {tags.pop()!r}")
     grid.note("missing rows", "a word before this one was removed.", missing > 0)
+
+
+def edited_tokens(grid: Grid, texts: np.ndarray, tokens: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The tokens, with those of the texts that were edited in a spreadsheet cut anew."""
+    changed = strings(grid.table[CHECKSUM]) != text_checksums(texts) if CHECKSUM in grid.table.column_names else None
+    return with_edits(tokens, texts, changed, grid.options, grid.notes, grid.lines)
 
 
 def declared_languages(grid: Grid) -> list[str]:

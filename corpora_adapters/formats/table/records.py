@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from corpora_adapters import limits
 from corpora_adapters.errors import InputError
-from corpora_adapters.formats.table.json_text import LINE
+from corpora_adapters.formats.table.json_text import LINE, sound
 from corpora_adapters.formats.table.names import SPOKEN, candidates
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
@@ -65,7 +65,7 @@ def lay_out(records: Sequence[Any], place: object, options: ReadOptions) -> Shee
         values = [row.get(name) for row in rows]
         for other in others:
             values = [row.get(other) if value is None else value for row, value in zip(rows, values, strict=True)]
-        columns[_sound(name)] = arrow_column(values)
+        columns[sound(name)] = arrow_column(values)
     return Sheet(pa.table(columns), np.array([row[LINE] for row in rows]))
 
 
@@ -81,12 +81,7 @@ def arrow_column(values: Any) -> pa.Array:
 
 
 def _cell(value: object) -> str:
-    return "" if pd.isna(value) is True else _sound(cell_text(value))
-
-
-def _sound(text: str) -> str:
-    """Without the halves of characters that JSON can spell."""
-    return text.encode(errors="replace").decode()
+    return "" if pd.isna(value) is True else sound(cell_text(value))
 
 
 def _is_list_of(value: object, kind: type) -> bool:
@@ -95,6 +90,7 @@ def _is_list_of(value: object, kind: type) -> bool:
 
 @lru_cache(maxsize=256)
 def _usual(role: str, names: tuple[str, ...], told: str | None) -> str | None:
+    names = tuple(name for name in names if name != LINE)
     found = [name for name in names if header_key(name) == header_key(told)] if told else candidates(role, names)
     return found[0] if found else None
 
@@ -149,11 +145,6 @@ class _Layout:
                 self.place,
                 outer[LINE],
             )
-        if "from" in record:  # Telegram gives formatted text in pieces, and then once more.
-            record.pop("text_entities", None)
-            record["from"] = record["from"] or record.get("from_id")  # A deleted account has no name.
-            if isinstance(pieces := record.get("text"), list) and dict in map(type, pieces):
-                record["text"] = "".join(cell_text(one.get("text") if type(one) is dict else one) for one in pieces)
         if dict not in map(type, record.values()):
             return record
         flat = {}
@@ -177,7 +168,9 @@ class _Layout:
             record |= self._word_lists(record.pop(tokens), tokens)
             return None
         nested = [name for name, value in lists.items() if _is_list_of(value, dict)]
-        if isinstance(record.get(text or ""), str) and speaker is not None:
+        own = record.get(text or "")
+        if isinstance(own, str) and (speaker or all(self._annotates(lists[name], own) for name in nested)):
+            record |= {name: None for name in lists if not lists[name]}
             record |= {name: _without_lines(lists[name]) for name in nested}
             return None
         if nested:
@@ -196,6 +189,13 @@ class _Layout:
         if len(parallel) == 1 and _is_list_of(parallel[spoken], list):
             return parallel[spoken]
         return [dict(zip(parallel, row, strict=True)) for row in zip(*parallel.values(), strict=True)]
+
+    def _annotates(self, records: list[Record], text: str) -> bool:
+        """Whether records are about a text, as its entities are: they hold no speech, or only small parts of it."""
+        if any(_is_list_of(value, dict) for record in records for value in record.values()):
+            return False
+        parts = [cell_text(record.get(_field("text", tuple(record), self.options) or "")) for record in records]
+        return all(part in text for part in parts) and len(" ".join(parts)) < max(0.9 * len(text), len(parts))
 
     def _promise(self, records: list[Record]) -> tuple[bool, int]:
         """Of several lists, the one to read holds speech or dialogues, and failing that is the longest."""

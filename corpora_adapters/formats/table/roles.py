@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora_adapters.formats.table.conversations import find_conversations, join_columns
 from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.names import candidates, naming
@@ -24,7 +24,6 @@ _ID = r"[\w./\\:#-]*(\d|\w[_/\\]\w|\.(wav|mp3|txt|cha|eaf))[\w./\\:#-]*"
 _WORDS = r"[^\W\d]\W{0,3} \W{0,3}[^\W\d]"
 _MANY_WORDS = 50  # Fewer may well be in one language.
 _OF_WORDS = ("tag", "tags", "label", "labels", "lid", "langid", "csid")
-_JOINED = "\0conversation"  # No user's column has this name.
 
 
 def assign_roles(grid: Grid) -> None:
@@ -32,7 +31,7 @@ def assign_roles(grid: Grid) -> None:
     told = grid.options.columns
     for role, name in told.items():
         if name and role == "conversation" and "+" in name and name not in grid.table.column_names:
-            _join(grid, [grid.column(part) for part in name.split("+")])
+            join_columns(grid, [grid.column(part) for part in name.split("+")])
         elif name:
             grid.roles[role] = grid.column(name)
 
@@ -57,6 +56,8 @@ def assign_roles(grid: Grid) -> None:
     rivals = [name for name in free("speaker") if header_key(name) in ("speaker", "speakerid")]
     if len(rivals) > 1:
         choose("speaker", sorted(rivals, key=lambda name: -len(as_text(grid.table[name]).unique())))
+    if len(free("speaker")) > 1:  # Beside a role that alternates, a "participant" says whose interview it is.
+        choose("speaker", [name for name in free("speaker") if _takes_turns(grid, name)])
     for role in ("speaker", "conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
         choose(role, [name for name in free(role) if role == "speaker" or _any(grid, name)])
     choose("speaker", [name for name in grid.others() if header_key(name).endswith(("speaker", "speakerid"))])
@@ -65,15 +66,13 @@ def assign_roles(grid: Grid) -> None:
         _check_text(grid)
     if "utterance" in grid and "word" not in grid and _spaced(grid, grid.roles["utterance"]) and "reply_to" not in grid:
         del grid.roles["utterance"]  # A second text, such as a translation.
-    if "conversation" not in grid and "conversation" not in told:
-        settings = [name for name in free("setting") if _groups_rows(grid, name)]
-        parties = [name for name in free("party") if _parts_talk(grid, name, settings)]
-        _join(grid, parties + settings, usual=True)
     choose("position", [name for name in free("position") if "word" in grid and _numeric(grid, name)])
     choose("order", [name for name in free("order") if _numeric(grid, name)])
     choose("tags", _tag_columns(grid, free("tags")) if "tags" not in told else [])
     if "word" in grid and "tags" in grid:
         choose("kind", [name for name in free("kind") if set(grid.sample(name).str.lower()) <= set(KINDS)])
+    if "conversation" not in grid and "conversation" not in told:
+        find_conversations(grid)
     if "tags" in grid and "tags" not in told and "kind" not in grid and not grid.own:
         _check_tags(grid)
 
@@ -151,6 +150,12 @@ def _spaced(grid: Grid, name: str) -> bool:
     return is_list(grid.table[name]) or sum(" " in value for value in values) > few
 
 
+def _takes_turns(grid: Grid, name: str) -> bool:
+    """Whether a value comes back after another, as a speaker's name does."""
+    values = grid.sample(name).to_numpy()
+    return bool(run_starts(values).sum() > len(set(values))) or len(set(values)) == len(values)
+
+
 def _repeats(grid: Grid, role: str) -> bool:
     """Whether a value often stays the same from one row to the next."""
     values = strings(grid[role].slice(0, 2000)) if role in grid else np.array([])
@@ -171,46 +176,6 @@ def _find_words(grid: Grid) -> None:
     plain_id = "utterance" not in told and header_key(roles.get("utterance")) == "id"
     if "word" in grid and plain_id and not _repeats(grid, "utterance"):  # It numbers the words.
         roles["position"] = roles.get("position") or roles.pop("utterance")
-
-
-def _groups_rows(grid: Grid, name: str) -> bool:
-    """A column such as ``file`` may instead give each utterance's own sound file."""
-    values = strings(grid.table[name])
-    return bool(values.any()) and (len(values) < 3 or len(set(values)) < len(values))
-
-
-def _parts_talk(grid: Grid, name: str, settings: list[str]) -> bool:
-    """Whether a column such as ``pair`` or ``group`` cuts the rows into blocks, in which people talk together."""
-    columns = [name, *settings, grid.roles.get("speaker", name)]
-    cells = pd.DataFrame({at: strings(grid.table[column]) for at, column in enumerate(columns)})
-    *keys, speaker = cells
-    cells = cells.where(cells != "").ffill().dropna() if cells[0].any() else cells[:0]
-    blocks = cells.groupby(keys, sort=False)
-    if blocks.ngroups <= max(len(cells[keys[1:]].drop_duplicates()) if settings else 1, 1):
-        return False
-    if "speaker" in grid and blocks[speaker].nunique().median() <= 1:
-        return False
-    if not blocks.ngroup().is_monotonic_increasing:
-        message = f"if each {name!r} is a conversation, say so: {naming(conversation='+'.join([*settings, name]))}."
-        if not header_key(name).startswith(("group", "grup")):  # A group may well be something about each speaker.
-            raise grid.error(
-                f"rows of different {name!r} are mixed: {message} If not: {naming(conversation='+'.join(settings))}."
-            )
-        grid.note("column not read as conversations", message)
-        return False
-    grid.note("conversations split", f"each {name!r} was read as a conversation. If not: {naming(conversation='')}")
-    return True
-
-
-def _join(grid: Grid, names: list[str], usual: bool = False) -> None:
-    """Make conversations of columns such as episode and scene, since each episode may have a scene 1."""
-    if len(names) > 1:
-        parts = [pa.array(grid.filled_down(name), pa.large_string()) for name in names]
-        joined = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
-        if not usual or pc.count_distinct(joined) != pc.count_distinct(parts[-1]):
-            grid.table, names = grid.table.append_column(_JOINED, joined), [_JOINED]
-    if names:
-        grid.roles["conversation"] = names[-1]
 
 
 def _tag_columns(grid: Grid, names: list[str]) -> list[str]:

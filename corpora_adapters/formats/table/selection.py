@@ -11,9 +11,7 @@ from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.workbooks import cell_text
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["refuse_doubled", "spoken_rows", "wanted_rows", "without_repeated_headers"]
-
-_FEWEST_DOUBLED = 8  # Different utterances. Fewer may well be said again.
+__all__ = ["spoken_rows", "wanted_rows", "without_repeated_headers"]
 
 
 def wanted_rows(grid: Grid) -> Grid:
@@ -25,7 +23,7 @@ def wanted_rows(grid: Grid) -> Grid:
         asked = " or ".join(map(repr, values))
         if not kept.any():
             raise grid.error(f"no row has {asked} as its {name!r}. There are {', '.join(map(repr, found[:10]))}.")
-        grid.note("row not asked for", f"a row whose {name!r} is not {asked} was left out.", ~kept)
+        grid.leave_out("row not asked for", f"a row whose {name!r} is not {asked} was left out.", ~kept)
         grid = grid.take(kept)
     return grid
 
@@ -53,13 +51,9 @@ def spoken_rows(grid: Grid) -> Grid:
     empty = ~spoken & (~named | ("word" in grid))
     empty[-1] |= not spoken[-1] and header_key(strings(grid.table.column(0)[-1:])[0]) in ("total", "totals", "sum")
     grid.note("empty row", "a row with no speech was left out.", empty)
-    if "forwarded_from" in grid.table.column_names:
-        forwarded = strings(grid.table["forwarded_from"]) != ""
-        grid.note("forwarded message", "a forwarded message is not its sender's speech, and was left out.", forwarded)
-        empty, spoken = empty | forwarded, spoken & ~forwarded
     nameless = spoken & ~named & ("speaker" in grid)
     if grid.options.blank_speaker == "drop":
-        grid.note("no speaker", "a row with no speaker was left out.", nameless)
+        grid.leave_out("no speaker", "a row with no speaker was left out.", nameless)
         empty |= nameless
     elif nameless.any() and (nameless[spoken.argmax()] or not (grid.options.blank_speaker or "word" in grid)):
         raise grid.error(
@@ -70,26 +64,3 @@ def spoken_rows(grid: Grid) -> Grid:
     if empty.all():
         raise grid.error("no row has both a speaker and text.")
     return grid.take(~empty) if empty.any() else grid
-
-
-def refuse_doubled(grid: Grid, conversation: np.ndarray, texts: np.ndarray) -> None:
-    """Rows that were pasted in again, or doubled by a merge, each stand at the same distance from their twins."""
-    rows = np.argsort(conversation, kind="stable")
-    cells = {role: strings(grid[role]) for role in ("speaker", "start", "order") if role in grid}
-    table = pd.DataFrame({"conversation": conversation, "text": texts} | cells).iloc[rows].reset_index(drop=True)
-    table = table[table.duplicated(keep=False)]
-    places = table.index.to_series().groupby([table[name] for name in table], sort=False).agg(["min", "max", "size"])
-    twice = places[places["size"] == 2].sort_values("max")  # What is said more often is just common.
-    twice = twice[~twice.index.get_level_values("text").duplicated(keep=False)]  # And so is a formula of many talks.
-    again, distance = twice["max"].to_numpy(), (twice["max"] - twice["min"]).to_numpy()
-    span = pd.Series(again).groupby(distance).shift(1 - _FEWEST_DOUBLED).to_numpy() - again
-    close = span < 4 * _FEWEST_DOUBLED
-    if 4 * np.count_nonzero(distance == 1) < len(rows):  # Some people's chat programs do send everything twice.
-        close &= distance > 1
-    if close.any():
-        at = close.argmax()
-        raise grid.error(
-            f"from here, rows repeat those from line {grid.lines[rows[again[at] - distance[at]]]:,} on, and would "
-            "count twice. Remove them, or give `keep_copies=True` if they were said twice.",
-            rows[again[at]],
-        )

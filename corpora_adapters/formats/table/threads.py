@@ -59,8 +59,6 @@ def _only_quotes(grid: Grid, conversation: np.ndarray) -> bool:
     """Whether the table is a chat, where a few people write in turn and only some messages quote an earlier one."""
     if grid.own or "reply_to" in grid.options.columns:
         return False
-    if header_key(grid.roles["reply_to"]) == "replytomessageid":  # Telegram's.
-        return True
     without_parent = _no_parent(strings(grid["reply_to"])).sum() - (conversation.max() + 1)
     few_people = "speaker" in grid and 2 * len(set(strings(grid["speaker"]))) <= len(grid)
     return bool(2 * without_parent > len(grid) - (conversation.max() + 1) and few_people)

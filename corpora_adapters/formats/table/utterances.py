@@ -5,17 +5,17 @@ import pandas as pd
 
 from corpora_adapters.building.deleted import without_deleted
 from corpora_adapters.building.document import Document
-from corpora_adapters.exporting import CHECKSUM
+from corpora_adapters.building.edits import CHECKSUM
 from corpora_adapters.formats.table import own
 from corpora_adapters.formats.table.attributes import described, extra_columns
-from corpora_adapters.formats.table.edits import with_edits
+from corpora_adapters.formats.table.conversations import between_silences
 from corpora_adapters.formats.table.grid import Grid, as_text
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.formats.table.ordering import as_numbers, read_times, spoken_order
 from corpora_adapters.formats.table.people import speakers_of
 from corpora_adapters.formats.table.roles import assign_roles
-from corpora_adapters.formats.table.selection import refuse_doubled, spoken_rows, wanted_rows, without_repeated_headers
+from corpora_adapters.formats.table.selection import spoken_rows, wanted_rows, without_repeated_headers
 from corpora_adapters.formats.table.threads import after_gaps, replies, replies_across_gaps, roots, threads
 from corpora_adapters.formats.table.tokens import row_tokens
 from corpora_adapters.formats.table.words import gather_words
@@ -36,8 +36,6 @@ def table_document(grid: Grid) -> Document:
     grid, texts, tokens = _speech(grid)
 
     codes, names = pd.factorize(_conversations(grid))
-    if not grid.options.keep_copies:
-        refuse_doubled(grid, codes, texts)
     ids, parent = threads(grid, codes)
     if ids is not None and parent is not None and "conversation" not in grid:
         codes, names = pd.factorize(ids[roots(parent)])
@@ -53,6 +51,9 @@ def table_document(grid: Grid) -> Document:
     else:
         order, places = spoken_order(grid, codes, speaker, times.get("start"))
 
+    if "start" in times and parent is None and grid.options.gap_hours:
+        parted = between_silences(conversation[order], times["start"][order], grid.options.gap_hours, grid.notes)
+        conversation = parted[np.argsort(order)]
     utterances = {"conversation": conversation, "speaker": speaker, "text": texts, "line": grid.lines, **times}
     if ids is not None:
         utterances["utterance"] = ids
@@ -69,9 +70,10 @@ def table_document(grid: Grid) -> Document:
     utterances = {name: column[order] for name, column in utterances.items()}
     tokens["row"] = np.argsort(order)[tokens["row"]]
     document = Document(utterances, tokens, speakers, conversations, grid.notes, languages)
+    document.places = None if places is None else places[order]
     if "conversation" in grid:
-        document.names_in_file = dict(zip(names, written, strict=True))
-        document.places = None if places is None else places[order]
+        in_file: dict[str, str] = dict(zip(names, written, strict=True))
+        document.names_in_file = {id: in_file.get(id, id) for id in map(str, conversations["conversation"])}
     return without_deleted(document)
 
 
@@ -100,7 +102,7 @@ def _speech(grid: Grid) -> tuple[Grid, np.ndarray, dict[str, np.ndarray]]:
     texts = as_text(cells).to_numpy(zero_copy_only=False)
     tokens = tokens or row_tokens(grid, texts)
     if "tokens" in grid and "text" in grid and grid.own:
-        tokens = with_edits(grid, texts, tokens)
+        tokens = own.edited_tokens(grid, texts, tokens)
     grid.roles["checksum"] = CHECKSUM
     return grid, texts, tokens
 

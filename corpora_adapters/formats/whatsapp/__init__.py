@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError, Note
+from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.talk import chat_document, noted
+from corpora_adapters.formats.messages import NOTICE, Message, chat_document
 from corpora_adapters.formats.whatsapp.notices import ATTACHMENT, is_sender, own_words
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.times import HALF_DAY, parse_times
@@ -74,22 +74,18 @@ def read(source: Source, options: ReadOptions) -> Document:
     stamps = [f"{date} {clock}" for date, clock in zip(dates, clocks, strict=True)]
     times = parse_times(pa.array(stamps, pa.string()), options.date_order)
     if (wrong := np.isnan(times.seconds)).any():
-        message = f"{stamps[wrong.argmax()]!r} is no date in the order that the others have."
-        raise InputError(f"{message} Correct it, or give `date_order=`.", source, int(lines[wrong.argmax()]))
-    names, texts = _messages(bodies, iphone=style is not _STYLES[0])
+        cause = f"{stamps[wrong.argmax()]!r} is no date in the order that the others have."
+        raise InputError(f"{cause} Correct it, or give `date_order=`.", source, int(lines[wrong.argmax()]))
+    names, texts, written = _messages(bodies, iphone=style is not _STYLES[0])
     pasted = _pasted(times.seconds, names)
-    sent, typed = (names != "") & ~pasted, (texts != "") & ~pasted
-    if not typed.any():
-        raise InputError("it has only WhatsApp's own notices, and no messages.", source)
-    notes = list(times.notes)
-    if first.strip():
-        notes.append(Note("not speech", "the text above the first message was left out.", 1))
-    for topic, rows in {"system notice": ~sent & ~pasted, "media or notice": sent & ~typed}.items():
-        notes += noted(topic, "what WhatsApp itself wrote was left out.", lines[rows])
-    message = "a message much older than those around it was taken for a pasted one, and left out."
-    notes += noted("pasted message", message, lines[pasted])
-    messages = pd.DataFrame({"name": names, "text": texts, "start": times.seconds, "line": lines})
-    return chat_document(source, options, notes, messages[sent])
+    messages = [Message("", "", times.seconds[0], 1, first, NOTICE)] if first.strip() else []
+    for name, text, body, start, line, old in zip(names, texts, written, times.seconds, lines, pasted, strict=True):
+        reason = "system notice" if not name else NOTICE if len(text.split()) != len(body.split()) else ""
+        message = Message(name, text, start, int(line), body, reason)
+        messages.append(message.left_out("pasted message") if old else message)
+    document = chat_document(source, options, messages)
+    document.notes += times.notes
+    return document
 
 
 def _pasted(seconds: np.ndarray, names: np.ndarray) -> np.ndarray:
@@ -102,16 +98,17 @@ def _pasted(seconds: np.ndarray, names: np.ndarray) -> np.ndarray:
     return back & (short & (np.bincount(run, odd) > 0))[run]
 
 
-def _messages(bodies: list[str], *, iphone: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each message's sender and words. Both are ``""`` for a system notice."""
+def _messages(bodies: list[str], *, iphone: bool) -> np.ndarray:
+    """Each message's sender, their own words, and all that follows the name. A system notice has only the last."""
     top = bodies[:1000]
     spaced = sum(bool(_SENDER.match(body)) for body in top)
     sender = _SENDER if 2 * spaced > sum(":" in body for body in top) else _BARE_SENDER
     matches = list(map(sender.match, bodies))
     labels = {found[1] for found in matches if found}
     senders = {label: " ".join(_AROUND_NAME.sub("", label).split()) for label in labels if is_sender(label)}
-    names, texts = np.full((2, len(bodies)), "", dtype=object)
-    for at, found in enumerate(matches):
-        if found and senders.get(found[1]):
-            names[at], texts[at] = senders[found[1]], own_words(bodies[at][found.end() :].rstrip(), iphone=iphone)
-    return names, texts
+    rows = []
+    for body, found in zip(bodies, matches, strict=True):
+        name = senders.get(found[1], "") if found else ""
+        rest = body[found.end() :].rstrip() if found and name else body
+        rows.append((name, own_words(rest, iphone=iphone) if name else "", rest.strip()))
+    return np.array(rows, dtype=object).T

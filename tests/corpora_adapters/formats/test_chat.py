@@ -228,7 +228,7 @@ def test_miami(miami):
 def test_siarad_and_talkbanks_test_files(data):
     siarad = read(data / "bangor" / "siarad")
     assert (len(siarad.conversations), len(siarad.utterances)) == (69, 78_254)
-    valid = read(data / "chat-valid")
+    valid = read(data / "chat-valid", tags={"zho": "zho"})
     assert len(valid.conversations) + (valid.notes["topic"] == "empty file").sum() == 341
 
 

@@ -1,7 +1,5 @@
 """Which rows of a table are one conversation, who is one speaker, and what keeps its order."""
 
-import json
-
 import pandas as pd
 import pytest
 
@@ -15,24 +13,22 @@ def topics(transcripts):
     return set(transcripts.notes["topic"])
 
 
-@pytest.mark.parametrize("name", ["Family", "Pair", "Group ID", "Dyad", "Interview"])
-def test_usual_names_for_a_conversation(name):
+@pytest.mark.parametrize("name", ["Family", "Pair", "Group ID", "Dyad", "Interview", "child", "Stunde"])
+def test_a_column_that_cuts_the_talk_into_runs_is_the_conversation(name):
     found = read(pd.DataFrame({name: list("111222"), "start": [1, 5, 9, 2, 6, 10], **TWO}))
     assert found.utterances["conversation"].tolist() == list("111222")
     assert found.utterances["text"].tolist() == TWO["text"]
 
 
-@pytest.mark.parametrize(("groups", "noted"), [("hlhhlh", False), ("hhhhhh", False), ("hhllhh", True)])
-def test_a_group_that_is_no_block_of_talk_is_no_conversation(groups, noted):
-    found = read(pd.DataFrame({"group": list(groups), **TWO, "speaker": list("ABAABA" if not noted else "ABABAB")}))
-    assert len(found.conversations) == 1
-    assert ("column not read as conversations" in topics(found)) == noted
+@pytest.mark.parametrize("groups", ["hlhhlh", "hhhhhh", "hhllhh", "hhhhhl", "abcdef"])
+def test_a_column_without_runs_of_talk_is_no_conversation(groups):
+    assert len(read(pd.DataFrame({"group": list(groups), **TWO})).conversations) == 1
 
 
 @pytest.mark.parametrize("name", ["start", "turn"])
 def test_a_restart_is_never_interleaved(name):
     with pytest.raises(InputError, match=r'line 4: .* start again .*"conversation": "NAME"'):
-        read(pd.DataFrame({"cassette": list("111222"), name: [1, 2, 3, 1, 2, 3], **TWO}))
+        read(pd.DataFrame({name: [1, 2, 3, 1, 2, 3], **TWO}))
 
 
 def test_each_conversation_has_its_own_day():
@@ -102,12 +98,3 @@ def test_text_cut_at_an_unquoted_comma_is_refused(tmp_path):
     (tmp_path / "t.csv").write_text("speaker,text,notes\nBen,fine,loud\nAna,ya, loud\nAna,hola, que tal\n")
     with pytest.raises(InputError, match="line 4: 'que tal' stands under 'notes'"):
         read(tmp_path / "t.csv")
-
-
-def test_telegrams_formatted_text_is_joined(tmp_path):
-    pieces = ["see ", {"type": "bold", "text": "this"}, "!"]
-    messages = [{"from": "Ana", "text": "hola"}, {"from": "Ben", "text": pieces, "text_entities": pieces[1:2]}]
-    (tmp_path / "t.json").write_text(json.dumps({"name": "Fam", "messages": messages}))
-    found = read(tmp_path / "t.json").utterances
-    assert found["text"].tolist() == ["hola", "see this!"]
-    assert "text_entities" not in found

@@ -80,7 +80,7 @@ def test_android_notices_are_dropped_and_captions_kept(chat):
         ['Ben "Bo" Li', "ok"],
         ["Ana", "<3 you (really)\n[21:40, 14/03/2024] Cy: pasted"],
     ]
-    assert found.notes.set_index("topic")["times"].to_dict() == {"system notice": 3, "media or notice": 10}
+    assert found.notes.set_index("topic")["times"].to_dict() == {"system notice": 3, "media or notice": 12}
 
 
 def test_iphone_notices_are_told_by_their_mark(chat):
@@ -129,7 +129,7 @@ def test_a_zip_is_read_without_its_attachments(tmp_path):
     ("text", "message"),
     [
         ("A: hello", "no line starts with a date"),
-        ("1/1/24, 10:00 - A: <Media omitted>", "only WhatsApp's own notices"),
+        ("1/1/24, 10:00 - A: <Media omitted>", "only media and the app's own notices"),
         ("13/1/24, 10:00 - A: a\n13/2/24, 10:00 - A: a\n1/13/24, 10:00 - A: b", "line 3"),
     ],
 )

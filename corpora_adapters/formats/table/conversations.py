@@ -1,0 +1,109 @@
+"""Which rows of a table are one conversation, where no column is called so."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora_adapters.errors import Note
+from corpora_adapters.formats.table.grid import Grid, optional, strings
+from corpora_adapters.formats.table.names import candidates, naming
+from corpora_adapters.sheets.headers import header_key
+from corpora_adapters.tables import run_starts
+
+__all__ = ["between_silences", "find_conversations", "join_columns"]
+
+_JOINED = "\0conversation"  # No user's column has this name.
+_MANY_RUNS = 10
+_TALKING_TOGETHER = re.compile("(pair|couple|family|household|team|call|participant)(id|no|number)?")
+
+
+def find_conversations(grid: Grid) -> None:
+    """Make conversations of the columns that name a recording or a scene, and of those that cut the talk into runs."""
+    named = [name for name in candidates("setting", grid.others()) if _groups_rows(grid, name)]
+    cutting: list[str] = []
+    if "speaker" in grid and "reply_to" not in grid and not grid.own:
+        languages = candidates("tags", grid.others())
+        for name in grid.others():
+            if name not in named and name not in languages and _cuts_talk(grid, name, [*cutting, *named]):
+                cutting.append(name)
+    join_columns(grid, cutting + named, shorten=True)
+    for name in cutting:
+        undone = naming(conversation="+".join(named))
+        grid.note("conversations split", f"each {name!r} was read as a conversation. If it is none: {undone}")
+
+
+def _groups_rows(grid: Grid, name: str) -> bool:
+    """A column such as ``file`` may instead give each utterance's own sound file."""
+    values = strings(grid.table[name])
+    return bool(values.any()) and (len(values) < 3 or len(set(values)) < len(values))
+
+
+def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
+    """Whether each value has one run of rows in which people answer one another, and ``others`` do not part them."""
+    if pa.types.is_nested(grid.table[name].type) or not grid.sample(name).size:
+        return False
+    value, speaker, *keys = (_numbered(grid, column) for column in (name, grid.roles["speaker"], *others))
+    starts = run_starts(value)
+    parted = pd.DataFrame(dict(enumerate([np.zeros(len(grid)), *keys]))).assign(value=value).drop_duplicates()
+    if value[0] < 0 or not parted.drop(columns="value").duplicated().any():
+        return False
+    order = np.argsort(value, kind="stable")
+    answers = np.median(np.bincount(value[order], run_starts(speaker[order]) & ~run_starts(value[order])))
+    if answers < (2 if starts.sum() < _MANY_RUNS else 1):
+        return False
+    question = f"If each is a conversation: {naming(conversation='+'.join([*others, name]))}."
+    question += f" If not: {naming(conversation='+'.join(others))}."
+    if starts.sum() > (values := value.max() + 1):  # A value comes back, as a topic or a speaker's sex does.
+        seldom = values >= _MANY_RUNS / 2 and starts.sum() <= 2 * values
+        turn = pd.Series(strings(grid["order"])) if "order" in grid else pd.Series(grid.lines)
+        own_numbers = (
+            2 * turn.nunique() <= len(grid) and not pd.DataFrame({"in": value, "turn": turn}).duplicated().any()
+        )
+        if not others and (seldom or own_numbers or _TALKING_TOGETHER.fullmatch(header_key(name))):
+            raise grid.error(f"rows of different {name!r} are mixed. {question}")
+        return False
+    if answers < 2:
+        raise grid.error(f"each {name!r} is one exchange, which may or may not follow the one before. {question}")
+    cells = strings(grid.table[name])
+    if (cells == "").mean() > 0.5 and not all(any(map(str.isdigit, cell)) for cell in cells[starts]):
+        raise grid.error(f"{name!r} is filled in only here and there, as merged cells or remarks are. {question}")
+    return True
+
+
+def _numbered(grid: Grid, name: str) -> np.ndarray:
+    """A number for each value. An empty cell has that of the one above, or -1."""
+    numbers = pd.Series(pd.factorize(optional(grid.table[name]))[0])
+    return numbers.where(numbers >= 0).ffill().fillna(-1).to_numpy(dtype=int)
+
+
+def join_columns(grid: Grid, names: list[str], shorten: bool = False) -> None:
+    """Make conversations of columns such as episode and scene, since each episode may have a scene 1.
+
+    With ``shorten``, the last column stands alone if it tells them apart as well.
+    """
+    if len(names) > 1:
+        parts = [pa.array(grid.filled_down(name), pa.large_string()) for name in names]
+        joined = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
+        if not shorten or pc.count_distinct(joined) != pc.count_distinct(parts[-1]):
+            grid.table, names = grid.table.append_column(_JOINED, joined), [_JOINED]
+    if names:
+        grid.roles["conversation"] = names[-1]
+
+
+def between_silences(
+    chat: np.ndarray, start: np.ndarray, hours: float, notes: list[Note], kept: np.ndarray | slice = slice(None)
+) -> np.ndarray:
+    """The conversation of each ``kept`` row: its chat, with a number if silences of over ``hours`` part that."""
+    times = pd.Series(start).groupby(chat, sort=False)
+    latest = times.rolling(5, min_periods=1).max().droplevel(0).sort_index()  # One that came late makes no silence.
+    silences = latest.groupby(chat).diff() > (hours or np.inf) * 3600
+    chat, part = chat[kept], silences.groupby(chat).cumsum()[kept]
+    number = part.groupby(chat).rank(method="dense").astype(int)
+    parted = number.groupby(chat).transform("max") > 1
+    if parted.any():
+        message = f"a silence of over {hours:g} hours starts a new conversation (`gap_hours=`)."
+        notes.append(Note("conversations split", message, times=int((number.groupby(chat).max() - 1).sum())))
+    return np.where(parted, chat + ":" + number.astype(str).to_numpy(), chat)
