@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
+from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.errors import Note
 
 __all__ = ["is_punctuation", "is_word", "tokenise_all", "words_in"]
@@ -25,7 +26,7 @@ _ADDRESS = r"""
 """
 _NOT_WORD = rf"""
     {_ADDRESS}
-  | @\w+ | \#\d\w* | [A-Za-z][A-Za-z\d_]{0, 62}+\(\) | <br/?>
+  | @\w+ | \#\d\w* | [A-Za-z][A-Za-z\d_]{{0,62}}+\(\) | <br/?>
   | &(?:amp|lt|gt|quot|\#\d+);
   | (?:(?<!\d)[:;=]['-]?(?:[DPpOoSs]+(?!\w)|[)(]+)|</?3+(?!\d)|\b[xX]D+\b)
   | [\#*\d]\ufe0f?\u20e3
@@ -91,6 +92,7 @@ def _quoted(texts: Sequence[str], text_starts: np.ndarray, places: np.ndarray, n
     return np.searchsorted(edges, places, side="right") % 2 == 1
 
 
+@collector_paused()
 def tokenise_all(texts: Sequence[str], notes: list[Note] | None = None) -> dict[str, np.ndarray]:
     """The token columns of many texts.
 
