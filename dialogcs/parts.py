@@ -1,33 +1,27 @@
-"""Work that is spread out: in this process, over several cores, or on the user's Dask cluster.
+"""The runner, which decides where work is done; and a corpus, read part by part."""
 
-It is of two kinds: the parts of a corpus, to be read, and the tasks of a study, which all see the same data.
-"""
-
-import pickle
-import warnings
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import multiprocessing
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
-from uuid import uuid4
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Part, PartRead, Plan, Progress, note_table, quietly, stacked
 from dialogcs.errors import AnalysisError, InputError
+from dialogcs.workers import CAN_FORK, Job, is_worker, on_cluster, on_cores
 
-__all__ = ["NoScheduler", "Progress", "Runner", "Tagging", "Worked", "quietly"]
+__all__ = ["Progress", "Runner", "Tagging", "Worked", "quietly"]
 
-CONNECTION_SECONDS = 10
+# By default, work is spread if it would take this many seconds, over as many workers as fit in so many gigabytes.
+_WORTH_FORKING, _WORTH_STARTING, _GIGABYTES = 0.8, 4, 4
 Tagging = Callable[[Transcripts], Transcripts]
-Job = Callable[[Any], Any]
-
-
-class NoScheduler(AnalysisError):
-    """The Dask cluster cannot be reached."""
 
 
 class Worked(NamedTuple):
@@ -51,7 +45,8 @@ class Runner:
     """Where and how the work is done. The results do not depend on ``jobs`` or ``scheduler``.
 
     Attributes:
-        jobs: How many parts or tasks to work on at once; -1 for one a core.
+        jobs: How many parts, analyses or figures to work on at once; -1 for one a core. By default, one a core if
+            that saves time and takes little memory.
         scheduler: The address of the user's Dask cluster, whose workers see the files at the same paths.
         part_size: About how many megabytes of text make a part.
         progress: Wraps each long loop, given its items, a description and their number.
@@ -63,7 +58,7 @@ class Runner:
         [5]
     """
 
-    jobs: int = 1
+    jobs: int | None = None
     scheduler: str | None = None
     part_size: float = 16
     progress: Progress = quietly
@@ -71,6 +66,11 @@ class Runner:
     def __post_init__(self) -> None:
         if self.jobs == 0:
             raise AnalysisError("`jobs=` is a number of cores, or -1 for all of them.")
+
+    @property
+    def local(self) -> "Runner":
+        """The same without the cluster, for work that writes files."""
+        return replace(self, scheduler=None)
 
     def run(self, corpus: Plan | Transcripts, work: Callable[[Transcripts], Any], tag: Tagging | None = None) -> Worked:
         """Read each part, tag it, and keep what ``work`` makes of it. A corpus that has been read is one part.
@@ -82,10 +82,11 @@ class Runner:
             return Worked([work(corpus)], corpus.notes, [])
         parts = corpus.parts(self.part_size * 2**20)
         if tag and len(parts) > 1:  # Tagging is slow, so find a bad file or a copy first.
-            checked = self.map([partial(_check, part) for part in parts], "Checking")
+            checked = self.map([part.check for part in parts], "Checking")
             if revised := corpus.revised(checked):
                 return self.run(revised, work, tag)
-        done = self.map([partial(_read, part, work, tag) for part in parts], "Reading")
+        cost = {} if tag else {"seconds": corpus.whole.size / 8e6, "gigabytes": self.part_size / 16}
+        done = self.map([partial(_read, part, work, tag) for part in parts], "Reading", **cost)
         if revised := corpus.revised([one.read for one in done]):
             return self.run(revised, work, tag)
         uses = Counter(name for one in done for name in one.conversations)
@@ -96,22 +97,41 @@ class Runner:
         notes = stacked([*(one.notes for one in kept), closing])
         return Worked([one.result for one in kept], notes, [file for one in done for file in one.inputs])
 
-    def map(self, jobs: Sequence[Job], description: str, shared: Any = None) -> list[Any]:
-        """What each job returns when it is called with ``shared``, in their order."""
+    def map(
+        self, jobs: Sequence[Job], description: str, *shared: Any, seconds: float = 0, gigabytes: float = 0.25
+    ) -> list[Any]:
+        """What ``job(*shared)`` returns for each job, in their order.
+
+        Args:
+            jobs: Functions that need none of each other's results.
+            description: What the progress bar calls them.
+            shared: Data in memory that they all work on.
+            seconds, gigabytes: Roughly how long they take together, and how much memory one of them takes.
+        """
+        fork = CAN_FORK and bool(shared)  # Readers start afresh: a tagger's threads do not survive a fork.
+        cores = min(len(jobs), self._cores(seconds >= (_WORTH_FORKING if fork else _WORTH_STARTING), gigabytes))
+        working: AbstractContextManager[Iterable[Any]]
         if self.scheduler is not None:
-            results = _warning_here(_on_cluster(self.scheduler, jobs, shared))
-        elif self.jobs != 1 and len(jobs) > 1:
-            results = _warning_here(_on_cores(self.jobs, jobs, shared))
+            working = on_cluster(self.scheduler, jobs, shared)
+        elif cores > 1:
+            working = on_cores(cores, jobs, shared, fork)
         else:
-            results = (job(shared) for job in jobs)
-        return list(self.progress(results, description, len(jobs)))
+            working = nullcontext(job(*shared) for job in jobs)
+        # The last digits of a sum depend on how many threads add it up, so a study's jobs have one wherever they run.
+        with working as results, threadpool_limits(1 if shared else None):
+            return list(results if is_worker() else self.progress(results, description, len(jobs)))
+
+    def _cores(self, worth_it: bool, gigabytes: float) -> int:
+        if multiprocessing.current_process().daemon:  # Such a process may start no others.
+            return 1
+        if self.jobs is None:
+            cores = min(cpu_count(), int(_GIGABYTES / max(gigabytes, 0.25))) if worth_it else 1
+        else:
+            cores = self.jobs if self.jobs > 0 else cpu_count() + 1 + self.jobs
+        return cores - 1 if is_worker() else cores  # A worker leaves a core to the others.
 
 
-def _check(part: Part, _: None) -> PartRead:
-    return part.check()
-
-
-def _read(part: Part, work: Callable[[Transcripts], Any], tag: Tagging | None, _: None) -> _Done:
+def _read(part: Part, work: Callable[[Transcripts], Any], tag: Tagging | None) -> _Done:
     found = part.read()
     skipped = {name for name, _ in found.skipped}
     inputs = [
@@ -125,62 +145,3 @@ def _read(part: Part, work: Callable[[Transcripts], Any], tag: Tagging | None, _
     transcripts = tag(transcripts) if tag else transcripts
     names = transcripts.conversations["conversation"].tolist()
     return _Done(found, inputs, work(transcripts), transcripts.notes, names)
-
-
-class _Parcel:
-    """A value as arrays of bytes, which joblib shares between its processes instead of sending them with each job."""
-
-    _last_opened: ClassVar[dict[str, Any]] = {}
-
-    def __init__(self, value: Any) -> None:
-        buffers: list[pickle.PickleBuffer] = []
-        outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-        self.key = uuid4().hex
-        views = [memoryview(outline), *(buffer.raw() for buffer in buffers)]
-        self.pieces: list[Any] = [np.frombuffer(view, np.uint8) for view in views]
-
-    def opened(self) -> Any:
-        """The value. A worker unpacks it once for all its jobs."""
-        if self.key not in self._last_opened:
-            self._last_opened.clear()
-            self._last_opened[self.key] = pickle.loads(self.pieces[0], buffers=self.pieces[1:])
-        return self._last_opened[self.key]
-
-
-def _in_worker(job: Job, shared: Any) -> tuple[Any, list[Warning | str]]:
-    """The job's result, and the warnings that nobody would see in a worker."""
-    with warnings.catch_warnings(record=True) as caught:
-        result = job(shared.opened() if isinstance(shared, _Parcel) else shared)
-    return result, [warning.message for warning in caught]
-
-
-def _warning_here(outcomes: Iterable[tuple[Any, list[Warning | str]]]) -> Iterator[Any]:
-    for result, messages in outcomes:
-        for message in messages:
-            warnings.warn(message, stacklevel=2)
-        yield result
-
-
-def _on_cores(cores: int, jobs: Sequence[Job], shared: Any) -> Iterable[Any]:
-    from joblib import Parallel, delayed
-
-    parcel = _Parcel(shared)
-    parallel = Parallel(cores, return_as="generator", batch_size=1, mmap_mode="c")
-    return parallel(delayed(_in_worker)(job, parcel) for job in jobs)
-
-
-def _on_cluster(scheduler: str, jobs: Sequence[Job], shared: Any) -> Iterator[Any]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise AnalysisError("`scheduler=` needs Dask. Install the extra: pip install '.[dask]'.") from error
-    try:
-        client = Client(scheduler, timeout=CONNECTION_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise NoScheduler(f"no Dask scheduler answers at {scheduler}: {error}") from error
-    with client:
-        if shared is not None:
-            [shared] = client.scatter([shared], broadcast=True, hash=False)
-        futures = deque(client.submit(_in_worker, job, shared, pure=False) for job in jobs)
-        while futures:  # The cluster keeps each result for as long as its future is held.
-            yield futures.popleft().result()

@@ -1,7 +1,8 @@
 """Time and peak memory of every feature through every interface: ``python -m experiments.benchmark [PART ...]``.
 
-The parts are ``peers``, ``sizes``, ``memory``, ``shapes`` and ``scale``; by default, all. A part that is the folder of
-another checkout is timed beside this one. It needs Linux, and a quiet machine.
+The parts are ``peers``, ``sizes``, ``memory``, ``shapes`` and ``scale``; by default, all. ``peers=command,latency``
+runs only those races, and ``scale=10`` takes so many shards of 100,000 utterances in place of 100. A part that is the
+folder of another checkout is timed beside this one. It needs Linux, and a quiet machine.
 """
 
 import os
@@ -41,7 +42,7 @@ sys.exit(bool(status))
 
 
 def shown(seconds: float, kilobytes: float) -> str:
-    return f"{seconds:.{2 if seconds < 10 else 0}f} s, {kilobytes / 2**20:.1f} GB"
+    return f"{seconds:.{2 if seconds < 20 else 0}f} s, {kilobytes / 2**20:.1f} GB"
 
 
 def command(*arguments: object, checkout: Path | None = None) -> str:
@@ -162,16 +163,21 @@ def memory(scratch: Path) -> None:
 
 
 def beside(other: Path, scratch: Path) -> None:
-    """The command on Miami in this checkout and in another: the best of three rounds, taking turns."""
-    checkouts, columns = {"this checkout": Path(__file__).parent.parent, other.name: other}, {}
-    for flags in ([], ["--tables-only"]):
+    """``dialogcs analyze`` in this checkout and in another: the best of three rounds, taking turns."""
+    here, miami = Path(__file__).resolve().parent.parent, (DATA / "bangor" / "miami").resolve()
+    studies = {
+        "Miami": [miami],
+        "Miami, `--jobs 1`": [miami, "--jobs", 1],
+        "Miami, `--tables-only`": [miami, "--tables-only"],
+        "The example of 720 rows": [here / "docs" / "examples" / "turns.csv", "--languages", "spa,eng"],
+    }
+    checkouts, columns = {"this checkout": here, other.name: other}, {}
+    for title, arguments in studies.items():
         rounds = {name: [] for name in checkouts}
         for _, (name, checkout) in product(range(3), checkouts.items()):
-            line = ("analyze", (DATA / "bangor" / "miami").resolve(), "--out", scratch / name, *flags)
-            rounds[name].append(command(*line, checkout=checkout))
+            rounds[name].append(command("analyze", *arguments, "--out", scratch / name, checkout=checkout))
         for name, cells in rounds.items():
-            best = min(cells, key=lambda cell: float(cell.split()[0]))
-            columns.setdefault(name, {})[f"`{' '.join(['dialogcs analyze', *flags])}`"] = best
+            columns.setdefault(name, {})[title] = min(cells, key=lambda cell: float(cell.split()[0]))
     table(columns)
 
 
@@ -195,42 +201,58 @@ def shapes(scratch: Path) -> None:
     table(columns)
 
 
-def _with_workers(*arguments: object) -> str:
-    """As ``command``, with the memory of every process that this one has started, added up ten times a second."""
+def _with_workers(*arguments: object) -> dict[str, str]:
+    """The time, the memory of all this process's children together, and the command's share of their work.
+
+    Memory that several of them share counts once.
+    """
     import psutil
 
-    start, most = time.perf_counter(), 0
+    def used(process: psutil.Process) -> float:
+        return sum(process.cpu_times()[:2])
+
+    before = {child.pid: used(child) for child in psutil.Process().children(recursive=True)}
+    start, most, spent = time.perf_counter(), 0, {}
     line = [sys.executable, "-m", "dialogcs", *map(str, arguments)]
     with subprocess.Popen(line, stdout=subprocess.DEVNULL, env=_ENVIRONMENT) as running:
         while running.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                most = max(most, sum(child.memory_info().rss for child in psutil.Process().children(recursive=True)))
-            time.sleep(0.1)
+            with suppress(psutil.Error):
+                children = psutil.Process().children(recursive=True)
+                spent |= {child.pid: used(child) - before.get(child.pid, 0) for child in children}
+                most = max(most, sum(child.memory_full_info().pss for child in children))
+            time.sleep(1)
     if running.returncode:
         raise subprocess.CalledProcessError(running.returncode, line)
-    return shown(time.perf_counter() - start, most / 1024)
+    return {
+        "Time and memory": shown(time.perf_counter() - start, most / 1024),
+        "Processor time": f"{sum(spent.values()):.0f} s",
+        "Of that, the coordinator's": f"{spent[running.pid] / sum(spent.values()):.0%}",
+    }
 
 
-def scale(scratch: Path) -> None:
+def scale(scratch: Path, shards: str = "100") -> None:
     """Ten million utterances: 100 shards of 3,340 conversations of 20 turns, among 10,000 speakers."""
     from distributed import LocalCluster
 
-    _shards(scratch / "shards", 100, conversations=3340, turns=20, characters=10_000)
+    _shards(scratch / "shards", int(shards), conversations=3340, turns=20, characters=100 * int(shards))
     line = ("analyze", scratch / "shards", "--out", scratch / "out", "--tables-only")
-    cells = {f"`--jobs {jobs}`": _with_workers(*line, "--jobs", jobs) for jobs in (1, 2)}
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        cells["Dask, two workers"] = _with_workers(*line, "--scheduler", cluster.scheduler_address)
-    table({"10 million utterances": cells})
+    counts = [jobs for jobs in (1, 2, 4, 8, 16) if jobs <= len(os.sched_getaffinity(0))]
+    rows = {f"`--jobs {jobs}`": _with_workers(*line, "--jobs", jobs) for jobs in counts}
+    two = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**two) as cluster:
+        rows["Dask, two workers"] = _with_workers(*line, "--scheduler", cluster.scheduler_address)
+    show(f"{int(shards) / 10:g} million utterances", ({"Run with": name} | row for name, row in rows.items()))
 
 
 def main(parts: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         own = {part.__name__: part for part in (sizes, memory, shapes, scale)}
         for part in parts or (*own, "peers"):
-            if part == "peers":
-                race_all([])
-            elif part in own:
-                own[part](Path(scratch, part))
+            name, _, argument = part.partition("=")
+            if name == "peers":
+                race_all(argument.split(",") if argument else [])
+            elif name in own:
+                own[name](Path(scratch, name), *filter(None, [argument]))
             else:
                 beside(Path(part), Path(scratch))
 

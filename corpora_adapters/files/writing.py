@@ -43,10 +43,13 @@ def scratch_folder(folder: PathLike) -> Iterator[Path]:
         yield Path(name)
 
 
-def move_in(scratch: Path, folder: Path, stale: Iterable[Path] = ()) -> None:
-    """Move the files under ``scratch`` to their places in ``folder``, and remove the ``stale`` ones: all or none."""
+def move_in(scratch: Path, folder: Path, stale: Iterable[Path] = (), aside_in: Path | None = None) -> None:
+    """Move the files under ``scratch`` to their places in ``folder``, and remove the ``stale`` ones: all or none.
+
+    The old files wait meanwhile in a hidden folder, which is made in ``aside_in`` or else in ``folder``.
+    """
     new = {folder / path.relative_to(scratch): path for path in sorted(scratch.rglob("*")) if path.is_file()}
-    with scratch_folder(folder) as aside, ExitStack() as undo:
+    with scratch_folder(aside_in or folder) as aside, ExitStack() as undo:
         old = [path for path in dict.fromkeys([*new, *stale]) if path.is_file() or path.is_symlink()]
         moves = [(path, aside / str(number)) for number, path in enumerate(old)]
         for here, there in moves + [(path, place) for place, path in new.items()]:

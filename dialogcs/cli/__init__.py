@@ -79,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="dialogcs")
         except InputError as error:
-            say(as_flags(f"Error: {error}"), error=True)
+            say("\n".join([as_flags(f"Error: {error}"), *getattr(error, "__notes__", ())]), error=True)
             sys.exit(2)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""

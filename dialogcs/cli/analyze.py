@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from corpora_adapters import InputError
 from dialogcs.advice import as_flags
 from dialogcs.cli.common import Inputs
 from dialogcs.cli.explore import Codes, Media
@@ -42,6 +43,8 @@ def analyze(
     from dialogcs.saving.folder import check_folder
     from dialogcs.study import run_study
 
+    if choices.keep_labels and not output.anonymous:
+        raise InputError("--keep-labels is for --anonymous, without which every label stays.")
     roles = {role: path for role, path in (("speakers", reading.speakers), ("codes", codes)) if path}
     roles |= tagging.files_by_role() | choices.files_by_role()
     named = list(roles.values())

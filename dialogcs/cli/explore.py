@@ -18,6 +18,8 @@ Media = Annotated[
     Path | None, typer.Option(help="The recordings, for the explorer.", metavar="DIR", exists=True, file_okay=False)
 ]
 
+_OWN_MARKS = (b"he talk</title>", b'<script type="application/json" id="data">')
+
 
 def explore(
     inputs: Inputs,
@@ -37,9 +39,20 @@ def explore(
         out = out / "explore.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError("the page is an .html file. Give another --out.", out)
+    _refuse_to_replace(out)
     transcripts = tagging.apply(reading.read(inputs))
     show_notes(transcripts.notes, rows=1)
     transcripts = with_codes(transcripts, codes) if codes else transcripts
     recordings = recording_links(transcripts.conversations, out.parent, media)
     write_explorer(transcripts, out, name=inputs[0].absolute().name if len(inputs) == 1 else "", recordings=recordings)
     say(f"Open {out} in a browser. It holds the whole transcripts, so share it only as you would share them.")
+
+
+def _refuse_to_replace(out: Path) -> None:
+    """Only an earlier page of this command is replaced."""
+    from corpora_adapters.interface import listed_outputs
+
+    if out.name in listed_outputs(out.parent):
+        raise InputError("this is one of a study's results. Give another --out.", out)
+    if out.exists() and not all(mark in out.read_bytes() for mark in _OWN_MARKS):
+        raise InputError("this is there already, and is no page of `dialogcs explore`. Give another --out.", out)

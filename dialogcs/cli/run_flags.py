@@ -15,7 +15,9 @@ _flag = flag_in("Large corpora")
 
 @dataclass
 class RunFlags:
-    jobs: Annotated[int, _flag("How many cores to use; -1 for all. Default: 1.")] = 1
+    jobs: Annotated[
+        int | None, _flag("How many cores to use; -1 for all. Default: all, but one for a large corpus.")
+    ] = None
     scheduler: Annotated[str | None, _flag("Work on your own Dask cluster.", metavar="ADDRESS")] = None
     part_size: Annotated[float, _flag("Megabytes of text to read at a time. Default: 16.", metavar="MB")] = 16
 

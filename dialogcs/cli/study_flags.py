@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 __all__ = ["StudyFlags", "TurnFlags"]
 
-_flag = flag_in("Study")
+_marking = flag_in("Which languages and turns")
+_feature = flag_in("Another feature, in place of language choice")
+_flag = flag_in("Analyses")
 
 
 @dataclass
@@ -20,17 +22,19 @@ class TurnFlags:
     """What decides which conversations and turns are analysed."""
 
     marked: Annotated[
-        list[str] | None, _flag("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
+        list[str] | None, _marking("The languages to analyse. Default: each with 1% of the words.", metavar="CODES")
     ] = None
-    threshold: Annotated[float | None, _flag("The largest share at which a language is marked. Default: 0.4.")] = None
+    threshold: Annotated[float | None, _marking("The largest share at which a language is marked. Default: 0.4.")] = (
+        None
+    )
     vocalisations: Annotated[
         str | None,
-        _flag(
+        _marking(
             "Words that count for no language, in place of mm, uh, ah and the like; or `none`.",
             metavar="WORDS",
         ),
     ] = None
-    dyads_only: Annotated[bool, _flag("Leave out conversations of more than two.", "--dyads-only")] = False
+    dyads_only: Annotated[bool, _marking("Leave out conversations of more than two.", "--dyads-only")] = False
 
     def _given(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not None}
@@ -48,18 +52,18 @@ class TurnFlags:
 class StudyFlags(TurnFlags):
     taus: Annotated[
         str | None,
-        _flag("Shares of a turn that the language must exceed. Default: 0,0.2,0.5.", "--tau", metavar="SHARES"),
+        _marking("Shares of a turn that the language must exceed. Default: 0,0.2,0.5.", "--tau", metavar="SHARES"),
     ] = None
-    min_words: Annotated[int | None, _flag("The fewest language words in a marked turn. Default: 5.")] = None
+    min_words: Annotated[int | None, _marking("The fewest language words in a marked turn. Default: 5.")] = None
     max_n: Annotated[int | None, _flag("Count answers within up to this many turns. Default: 8.")] = None
     words: Annotated[
         str | None,
-        _flag("Study these words instead of language choice: a list with commas, or a file.", metavar="LIST"),
+        _feature("Study these words instead of language choice: a list with commas, or a file.", metavar="LIST"),
     ] = None
     pattern: Annotated[
-        str | None, _flag("Study turns that match this regular expression instead.", metavar="REGEX")
+        str | None, _feature("Study turns that match this regular expression instead.", metavar="REGEX")
     ] = None
-    column: Annotated[str | None, _flag("Study this yes-or-no column instead.", metavar="NAME")] = None
+    column: Annotated[str | None, _feature("Study this yes-or-no column instead.", metavar="NAME")] = None
     formula: Annotated[str | None, _flag("Covariates of latency, such as `share + responder_age`.")] = None
     censor_at_trigger: Annotated[bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")] = False
     compare: Annotated[
@@ -67,7 +71,7 @@ class StudyFlags(TurnFlags):
     ] = None
     loans: Annotated[
         str | None,
-        _flag("Words that count for the language around them: a list, a file, or `widespread`.", metavar="LIST"),
+        _marking("Words that count for the language around them: a list, a file, or `widespread`.", metavar="LIST"),
     ] = None
     priming_formula: Annotated[
         str | None, _flag("The terms of priming, such as `. + triggers`; the dot is the default.", metavar="FORMULA")
@@ -79,7 +83,7 @@ class StudyFlags(TurnFlags):
         list[str] | None, _flag("Measure the alignment of these numbers too: cmi, or your columns.", metavar="NAMES")
     ] = None
     leave_untagged: Annotated[
-        bool, _flag("In a partly tagged corpus, do not tag the rest: it counts for no language.", "--leave-untagged")
+        bool, _marking("In a partly tagged corpus, do not tag the rest: it counts for no language.", "--leave-untagged")
     ] = False
     responder: Annotated[
         list[str] | None, _flag("Count only these speakers' answers: role=human, or a name.", metavar="WHO")
@@ -88,6 +92,10 @@ class StudyFlags(TurnFlags):
     only: Annotated[
         list[str] | None,
         _flag("Make just these analyses beside the verdict, such as accommodation,latency.", metavar="ANALYSES"),
+    ] = None
+    keep_labels: Annotated[
+        list[str] | None,
+        flag_in("Output")("With --anonymous: attributes whose labels name nobody, and stay.", metavar="ATTRIBUTES"),
     ] = None
     seed: Annotated[int | None, _flag("For the randomisation tests. Default: 0.")] = None
 
@@ -104,6 +112,7 @@ class StudyFlags(TurnFlags):
             "loans": () if self.loans is None else read_loans(self.loans),
             "cognates": _word_list("--cognates", self.cognates),
             "align": listed(",".join(self.align or ())),
+            "keep_labels": listed(",".join(self.keep_labels or ())),
             "only": listed(",".join(self.only or ())),
             "responder": _people(self.responder),
             "prompter": _people(self.prompter),

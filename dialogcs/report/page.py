@@ -1,6 +1,7 @@
 """The report: one page that needs nothing else, and its figures as files."""
 
 import itertools
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,8 @@ def write_report(
         about_language=report.about_language,
         version=__version__,
     )
+    drawn = study.runner.local.map(report.drawings, "Drawing", report.gallery, seconds=len(report.drawings) / 16)
+    page = re.sub(r"<!--figure (\d+)-->", lambda place: drawn[int(place[1]) - 1], page)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     return folder / "report.html"

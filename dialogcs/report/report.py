@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
+from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from dialogcs.accommodation.verdict import Finding
@@ -39,7 +40,7 @@ class Report:
         self.about_language = study.key == "language"
         self.anonymiser = Anonymiser(study) if anonymous else None
         self._tables = study.tables | {"sensitivity": study.sensitivity}
-        self._figures = 0
+        self.drawings: list[Callable[..., Markup]] = []
         self.lead = self.subjects[0]
         self.distinct = [subject for subject in self.subjects if study.twin(subject) == subject]
         untold = (Finding.TOO_FEW_DATA, Finding.CANNOT_TELL)
@@ -91,7 +92,7 @@ class Report:
         height: float = SIZE[1],
         **options: Any,
     ) -> Figure:
-        """The next numbered figure: ``plot(*arguments, **options)``."""
-        self._figures += 1
-        svg = self.gallery.add(name, partial(plot, *arguments, **options), height, title)
-        return Figure(svg, self._figures, title, caption, name)
+        """The next numbered figure: ``plot(*arguments, **options)``. It is drawn when the page is otherwise ready."""
+        draw = partial(plot, *arguments, **options)
+        self.drawings.append(partial(Gallery.add, name=name, draw=draw, height=height, about=title))
+        return Figure(Markup(f"<!--figure {len(self.drawings)}-->"), len(self.drawings), title, caption, name)

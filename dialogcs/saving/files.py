@@ -1,27 +1,28 @@
 """A study's files: tables, ``run.json``, the report and the explorer."""
 
 import json
-import os
 import platform
 import warnings
-from collections.abc import Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from corpora_adapters.interface import XLSX_CELL, PathLike, plain, refuse_inputs, write_table, write_workbook
+from corpora_adapters.interface import XLSX_CELL, PathLike, plain, write_table, write_workbook
 from dialogcs import __version__
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.saving.description import data_package, index_sheets
 from dialogcs.saving.folder import results_folder
 from dialogcs.social.network import to_graph, write_graphml
+from dialogcs.study.analysis import Tables
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.sensitivity import sensitivity_analysis
 from dialogcs.study.study import Study
+from dialogcs.study.subjects import Subject
 from dialogcs.study.tables import SCHEMAS
 
 __all__ = ["ALWAYS_WRITTEN", "save_study"]
@@ -32,7 +33,8 @@ ALWAYS_WRITTEN = ("run.json", "datapackage.json", "verdict.csv", "conversations.
 SHEET_ROWS, SHEET_ROWS_OF_TALK = 5_000, 100_000
 # Though it quotes words, this table is CSV: people edit it, and give it back as ``loans=``.
 _EDITED = "lone_words"
-ASIDE_CELLS = 150_000
+# With more pairs than this, a network has only those that have an estimate.
+MOST_EDGES = 100_000
 _LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "lifelines", "networkx", "wordfreq")
 
 
@@ -74,76 +76,91 @@ def save_study(
         raise AnalysisError(f"`figures=` is svg or pdf, not {figures!r}.")
     if report:
         study.results_of(*study.analyses, sensitivity_analysis(study))  # All the tasks at once keep every core busy.
-    tables, quoted = study.tables, {} if anonymous else study.quoted
-    suited = {name: table for name, table in (tables | quoted).items() if workbook and _suits_a_sheet(name, table)}
-    with _workbook_writer(aside=report and sum(table.size for table in suited.values()) > ASIDE_CELLS) as writer:
-        if report:
-            tables["sensitivity"] = study.sensitivity
-        run, anonymiser = _record(study, record or {}), Anonymiser(study) if anonymous else None
-        if anonymiser:
-            tables = {name: anonymiser.table(name, table) for name, table in tables.items()}
-            run = anonymiser.record(run)
-        files = {f"{name}.csv": table for name, table in tables.items()}
-        files |= {f"{name}.{'csv' if name == _EDITED else 'parquet'}": table for name, table in quoted.items()}
-        package = data_package(files)
+    tables = study.tables | ({"sensitivity": study.sensitivity} if report else {})
+    run, quoted = _record(study, record or {}), {} if anonymous else study.quoted
+    if anonymiser := Anonymiser(study) if anonymous else None:
+        tables = {name: anonymiser.table(name, table) for name, table in tables.items()}
+        run = anonymiser.record(run)
+    files = {f"{name}.csv": table for name, table in tables.items()}
+    files |= {f"{name}.{'csv' if name == _EDITED else 'parquet'}": table for name, table in quoted.items()}
+    package = data_package(files)
+    networks = {f"network_{one.slug}.graphml".replace("_feature", ""): one for one in study.detailed_subjects}
 
-        with results_folder(folder, study.files) as scratch, writer:  # The writer ends before the folder goes.
-            sheets = {name: table for name, table in (tables | quoted).items() if name in (*suited, "sensitivity")}
-            sheets = index_sheets(package, sheets) | sheets
-            writing = writer.submit(write_workbook, sheets, scratch / "tables.xlsx") if workbook else None
-            for name, table in files.items():
-                write_table(table, scratch / name)
-            _write_networks(study, scratch, anonymiser)
-            for name, content in (("run.json", run), ("datapackage.json", package)):
-                (scratch / name).write_text(json.dumps(plain(content), indent=2) + "\n", encoding="utf-8")
-            if report and not anonymous:
-                _write_explorer(study, scratch / "explore.html", folder, media)
-            names = {path.name for path in scratch.glob("[!.]*")} | ({"tables.xlsx"} if workbook else set())
-            if report:
-                from dialogcs.report import write_report
+    writers: dict[str, Callable[[Path], object]] = {}  # The slowest come first.
+    if workbook:
+        writers["tables.xlsx"] = partial(_write_workbook, tables | quoted, package)
+    if report and not anonymous and _can_be_explored(study):
+        writers["explore.html"] = partial(_write_explorer, study, folder, media)
+    writers |= {name: partial(_write_network, study, subject, anonymiser) for name, subject in networks.items()}
+    writers |= {name: partial(write_table, table) for name, table in files.items()}
+    writers |= {"run.json": partial(_write_json, run), "datapackage.json": partial(_write_json, package)}
+    if report:
+        told = {**(record or {}), "files": sorted(writers)}
+        writers = {"report.html": partial(_write_report, study, anonymous, figures, told)} | writers
 
-                told = {**(record or {}), "files": sorted(names)}
-                write_report(study, scratch, anonymous=anonymous, figures=figures, record=told)
-            if writing:
-                writing.result()
-            return sorted(path.name for path in scratch.iterdir())
+    with results_folder(folder, study.files) as scratch:
+        jobs = [partial(_write, name, writer) for name, writer in writers.items()]
+        seconds = report + workbook / 2 + len(study.turns) / 100_000
+        study.runner.local.map(jobs, "Writing", scratch, seconds=seconds)
+        return sorted(path.name for path in scratch.iterdir())
 
 
-def _workbook_writer(aside: bool) -> Executor:
-    """A large workbook is as slow as the report, so it is written ``aside``, by a process that starts up meanwhile."""
-    if aside and (os.cpu_count() or 1) > 1:
-        from joblib.externals.loky import ProcessPoolExecutor
-
-        writer: Executor = ProcessPoolExecutor(1)
-        writer.submit(refuse_inputs, (), ())  # Does nothing, but has the process import the writers.
-        return writer
-    return ThreadPoolExecutor(1)
+def _write(name: str, writer: Callable[[Path], object], folder: Path) -> None:
+    writer(folder / name)
 
 
-def _write_networks(study: Study, folder: Path, anonymiser: Anonymiser | None) -> None:
-    for subject in study.detailed_subjects:
-        network = study.results["speakers"].extras[subject]
-        name = f"network_{subject.slug}.graphml".replace("_feature", "")
-        write_graphml(anonymiser.graph(network) if anonymiser else to_graph(*network), folder / name)
+def _write_json(content: Mapping[str, Any], path: Path) -> None:
+    path.write_text(json.dumps(plain(content), indent=2) + "\n", encoding="utf-8")
 
 
-def _write_explorer(study: Study, path: Path, home: PathLike, media: PathLike | None) -> None:
-    from dialogcs.explore import recording_links, too_large, write_explorer
+def _write_report(study: Study, anonymous: bool, figures: str, record: Mapping[str, Any], path: Path) -> None:
+    from dialogcs.report import write_report
 
-    if study.transcripts is None or too_large(study.transcripts):
-        message = "the corpus is too large for explore.html. Give `dialogcs explore` some of its files."
-        warnings.warn(message, DialogcsWarning, stacklevel=3)
-        return
+    write_report(study, path.parent, anonymous=anonymous, figures=figures, record=record)
+
+
+def _write_workbook(tables: Tables, package: Mapping[str, Any], path: Path) -> None:
+    sheets = {name: table for name, table in tables.items() if _suits_a_sheet(name, table)}
+    write_workbook(index_sheets(package, sheets) | sheets, path)
+
+
+def _write_network(study: Study, subject: Subject, anonymiser: Anonymiser | None, path: Path) -> None:
+    network = study.results["speakers"].extras[subject]
+    if len(network.edges) > MOST_EDGES:
+        message = f"{path.name} has only the pairs with an estimate, since there are over {MOST_EDGES:,}."
+        warnings.warn(message, DialogcsWarning, stacklevel=1)
+        network = network._replace(edges=network.edges.dropna(subset="estimate"))
+    write_graphml(anonymiser.graph(network) if anonymiser else to_graph(*network), path)
+
+
+def _can_be_explored(study: Study) -> bool:
+    from dialogcs.explore import too_large
+
+    if study.transcripts is not None and not too_large(study.transcripts):
+        return True
+    message = "the corpus is too large for explore.html. Give `dialogcs explore` some of its files."
+    warnings.warn(message, DialogcsWarning, stacklevel=3)
+    return False
+
+
+def _write_explorer(study: Study, home: PathLike, media: PathLike | None, path: Path) -> None:
+    from dialogcs.explore import recording_links, write_explorer
+
     hits = {name: study.quoted.get(name) for name in ("episodes", "switches")}
-    links = recording_links(study.transcripts.conversations, home, media)
-    write_explorer(study.transcripts, path, name=study.name, report="report.html", recordings=links, **hits)
+    links = recording_links(study.data.conversations, home, media)
+    write_explorer(study.corpus.transcripts, path, name=study.name, report="report.html", recordings=links, **hits)
 
 
 def _suits_a_sheet(name: str, table: pd.DataFrame) -> bool:
     quotes = any(column.holds == "speech" for column in SCHEMAS[name].columns)
     if len(table) > (SHEET_ROWS_OF_TALK if quotes else SHEET_ROWS):
         return False
-    texts = (text for _, column in table.select_dtypes(object).items() for text in column if isinstance(text, str))
+    texts = (
+        text
+        for _, column in table.select_dtypes([object, "string"]).items()
+        for text in column
+        if isinstance(text, str)
+    )
     return max(map(len, texts), default=0) <= XLSX_CELL
 
 

@@ -1,6 +1,6 @@
 """What every analysis of a study is: its declared tables, and the independent tasks that make them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -111,12 +111,14 @@ class Task:
             then given a random sample of the conversations.
         keep: For counts that must cover every word: a function of the ``Transcripts`` of some whole conversations and
             the ``Settings``. ``run`` finds what it returned for each part of the corpus in ``data.kept``.
+        lighter: Settings that make its tables shorter, such as ``{"max_n": 1}``. A very large corpus is given them.
     """
 
     run: Callable[[Data], Results]
     per_subject: bool = False
     needs_words: bool = False
     keep: Callable[[Transcripts, Settings], Any] | None = None
+    lighter: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,10 @@ __all__ = ["Anonymiser"]
 
 WITHHELD = "(withheld)"
 # Sentences of dialogcs's own, which may quote a value or name a model's term.
-_SENTENCES = {"reason", "note", "term", "formula"}
+_SENTENCES = {"reason", "note", "term", "formula", "priming_formula"}
 # The only attributes that stay.
 _AGE, _SEX = (re.compile(f"(speaker_|responder_|prompter_)?{name}") for name in ("age", "sex"))
+_WHOSE = re.compile("^(speaker|responder|prompter|conversation)_")
 # The keys of ``run.json`` under which all is dialogcs's own words, or the analyst's settings.
 _OWN_KEYS = {
     *("settings", "versions", "omissions", "format", "sha256", "encoding", "languages", "tags"),
@@ -58,12 +59,13 @@ def _numbered(noun: str, *columns: Iterable[Any]) -> dict[str, str]:
 class Anonymiser:
     """Numbers one study's speakers, conversations and files in the corpus's order, alike in every output.
 
-    Of speakers' attributes only age and sex remain. Groups that were compared become ``Group 1`` and so on
-    within each attribute, in the order in which they first appear.
+    Of the attributes only age, sex and the settings' ``keep_labels`` remain. Other groups that were compared become
+    ``Group 1`` and so on within each attribute, in the order in which they first appear.
     """
 
     def __init__(self, study: "Study") -> None:
         self._study, described = study, study.corpus.transcripts
+        self._kept = set(map(folded_name, study.settings.keep_labels))
         self._speakers = _numbered("Speaker", described.speakers["speaker"])
         self._conversations = _numbered("Conversation", described.conversations["conversation"])
         paths = [file["path"] for file in study.inputs]
@@ -88,7 +90,7 @@ class Anonymiser:
         study, described = self._study, self._study.corpus.transcripts
         settings = study.settings
         asked = folded_name(
-            " ".join([*settings.attributes_wanted, settings.formula or "", settings.priming_formula or ""])
+            " ".join([*settings.attributes_wanted, *self._kept, settings.formula or "", settings.priming_formula or ""])
         )
         own_columns = [name for name in study.turns if TURNS.column(str(name)) is None]
         return [
@@ -129,8 +131,10 @@ class Anonymiser:
         if name in _COMMON_LEVELS or (_AGE.fullmatch(context) and name.replace(".", "").isdecimal()):
             return str(level)
         if owners := [attribute for attribute, groups in self._groups.items() if name in groups]:
-            owner = max(owners, key=lambda one: (one in context, context.rfind(one) + len(one), len(one)))
-            return self._groups[owner][name]
+            named = [one for one in owners if one in context]
+            hidden = [one for one in owners if one not in self._kept]
+            owner = max(named or hidden or owners, key=lambda one: (context.rfind(one) + len(one), len(one)))
+            return str(level) if owner in self._kept else self._groups[owner][name]
         return WITHHELD
 
     def sentence(self, text: object, context: str = "") -> str:
@@ -166,7 +170,8 @@ class Anonymiser:
         for name, values in table.items():
             declared = schema.column(str(name))
             if declared is None:
-                if _AGE.fullmatch(str(name)) and values.dtype.kind in "iuf":
+                is_age = _AGE.fullmatch(str(name)) and values.dtype.kind in "iuf"
+                if is_age or _WHOSE.sub("", folded_name(name)) in self._kept:
                     columns[name] = values
                 elif _SEX.fullmatch(str(name)):
                     columns[name] = _mapped(values, self._level)
@@ -204,7 +209,8 @@ class Anonymiser:
             return [self._value(key, item, own) for item in value]
         if value is None or isinstance(value, int | float | np.number | np.bool_):
             return value
-        if key in _SIDES:
+        names_a_level = own and "=" in str(value) and value in self._study.settings.attributes_wanted
+        if key in _SIDES or names_a_level:
             return self._side(value)
         if key == "path":
             return self.file(value)

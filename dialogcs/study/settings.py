@@ -1,7 +1,8 @@
 """The analyst's choices."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import get_origin
 
 from corpora_adapters.interface import language_code
 from dialogcs.accommodation.result import check_options
@@ -39,6 +40,7 @@ class Settings:
         extra_models: Whether to fit the models that need lifelines or statsmodels, whose import takes seconds: the
             Weibull and log-normal latency models, and the logistic model of the matrix language.
         seed: For the randomisation tests.
+        keep_labels: Attributes whose values name nobody, such as ``condition``, and stay in anonymous results.
         only: Make just these analyses beside the verdict, such as ``"accommodation"``. By default, all.
 
     Example:
@@ -69,10 +71,12 @@ class Settings:
     cognates: tuple[str, ...] = ()
     align: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
+    keep_labels: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         """Refuse bad settings before any work is done."""
-        for name in ("marked", "taus", "vocalisations", "words", "loans", "compare", "cognates", "align", "only"):
+        lists = [one.name for one in fields(self) if get_origin(one.type) is tuple]
+        for name in (name for name in lists if name not in ("responder", "prompter")):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | int | float) else tuple(value))
         for name in ("responder", "prompter"):

@@ -1,4 +1,4 @@
-"""The two limits on a study of a very large corpus. No analysis knows of them.
+"""The limits on a study of a very large corpus. No analysis knows of them.
 
 Its words are kept only for a random sample of the conversations, and its longest tables are shortened.
 """
@@ -16,6 +16,7 @@ TEXT_LIMIT = 128 * 2**20
 """About how many bytes of text are kept word by word. That is about a million utterances."""
 ROW_LIMIT = 1_000_000
 """Above so many rows from one task, a CSV table is shortened."""
+ROW_LIMIT_WITHOUT_TESTS = 3_000_000
 
 
 def share_kept(size: int) -> float:
@@ -41,7 +42,7 @@ def compact(turns: pd.DataFrame) -> pd.DataFrame:
 
 
 def shorten_long_tables(found: Results) -> None:
-    """A table that is too long loses the rows that have no test. One that holds no tests is left out."""
+    """A table that is too long loses the rows that have no test. A much longer one without tests is left out."""
     for name, table in list(found.tables.items()):
         if len(table) <= ROW_LIMIT:
             continue
@@ -49,7 +50,9 @@ def shorten_long_tables(found: Results) -> None:
         if len(tests.columns):
             tested = found.tables[name] = table[tests.notna().any(axis=1)].reset_index(drop=True)
             outcome = f"It has only the {len(tested):,} that have a test, with the same figures"
-        else:
+        elif len(table) > ROW_LIMIT_WITHOUT_TESTS:
             del found.tables[name]
             outcome = "They are left out, and the function in Python gives them"
+        else:
+            continue
         found.omissions.append(f"{name}.csv would have {len(table):,} rows. {outcome}.")

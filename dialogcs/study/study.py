@@ -25,6 +25,7 @@ from dialogcs.study.settings import Settings
 from dialogcs.study.subjects import Subject, subjects_of
 from dialogcs.study.summary import CorpusSummary
 from dialogcs.study.tasks import run_tasks
+from dialogcs.turns.attributes import Attributes
 from dialogcs.wording import shortened
 
 __all__ = ["Study"]
@@ -67,6 +68,9 @@ class Study:
         self.key = self.subjects[0].key
         self.data = Data(self.turns, described.speakers, described.conversations, settings, self.subjects, word_lists)
         self._found: dict[str, Results] = {}
+        for name in settings.keep_labels:
+            if not Attributes(self.turns, described.speakers, described.conversations).locate(name):
+                raise AnalysisError(f"`keep_labels=` names {name!r}, which is no attribute in this corpus.")
 
     def results_of(self, *analyses: Analysis) -> list[Results]:
         """What these analyses find. The tasks of those that have not been made yet are given to the runner together."""

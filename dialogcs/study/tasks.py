@@ -3,17 +3,17 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from corpora_adapters.interface import stacked
 from dialogcs.errors import DialogcsWarning
-from dialogcs.parts import NoScheduler
 from dialogcs.study.analysis import Analysis, Data, Results, Tables, Task
 from dialogcs.study.size import shorten_long_tables
 from dialogcs.study.subjects import Subject
 from dialogcs.study.summary import CorpusSummary
+from dialogcs.workers import NoScheduler
 
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 __all__ = ["run_tasks"]
 
 _Found = list[tuple[Subject | None, Results]]
+
+
+@dataclass
+class _Shared:
+    """What every task is given. It is one object, so that Dask sends the turns once."""
+
+    data: Data
+    corpus: CorpusSummary
 
 
 def run_tasks(study: "Study", analyses: Sequence[Analysis]) -> list[Results]:
@@ -46,31 +54,39 @@ def run_tasks(study: "Study", analyses: Sequence[Analysis]) -> list[Results]:
 
 
 def _spread(study: "Study", jobs: list[Any]) -> list[Results]:
+    millions = len(study.turns) / 1e6
+    cost = {"seconds": len(jobs) * (0.02 + 3 * millions), "gigabytes": 0.25 + 2 * millions}
     try:
-        return study.runner.map(jobs, "Analysing", (study.data, study.corpus))
+        return study.runner.map(jobs, "Analysing", _Shared(study.data, study.corpus), **cost)
     except NoScheduler as error:  # A study outlives the cluster that read its files.
         warnings.warn(f"{error}. The analyses are made on this machine.", DialogcsWarning, stacklevel=1)
-        study.runner = replace(study.runner, scheduler=None)
+        study.runner = study.runner.local
         return _spread(study, jobs)
 
 
-def _run(task: Task, subjects: Sequence[Subject], key: tuple[str, int], shared: tuple[Data, CorpusSummary]) -> Results:
-    data, corpus = shared
+def _run(task: Task, subjects: Sequence[Subject], key: tuple[str, int], shared: _Shared) -> Results:
+    data, corpus = shared.data, shared.corpus
     data = replace(data, subjects=subjects, turns=data.turns.copy(deep=False))
     if task.keep:
         data = replace(data, kept=[task.keep(corpus.transcripts, data.settings)] if corpus.whole else corpus.kept[key])
-    if task.needs_words and corpus.whole:
-        data = replace(data, words=corpus.transcripts)
-    elif task.needs_words:
-        sample = corpus.transcripts.select(corpus.sample)
-        turns = data.turns[data.turns["thread"].isin(corpus.sample)].reset_index(drop=True)
-        if turns.empty:
-            return Results()
-        data = replace(data, turns=turns, words=sample)
-    found = task.run(data)
-    if task.needs_words and not corpus.whole:
-        found.sampled = [*found.tables, *found.quoted]
+    if corpus.whole:
+        found = task.run(replace(data, words=corpus.transcripts) if task.needs_words else data)
+    else:
+        found = _of_large_corpus(task, data, corpus)
     shorten_long_tables(found)
+    return found
+
+
+def _of_large_corpus(task: Task, data: Data, corpus: CorpusSummary) -> Results:
+    if task.needs_words:
+        turns = data.turns[data.turns["thread"].isin(corpus.sample)].reset_index(drop=True)
+        data = replace(data, turns=turns, words=corpus.transcripts.select(corpus.sample))
+    lighter = {name: value for name, value in task.lighter.items() if getattr(data.settings, name) != value}
+    found = task.run(replace(data, settings=replace(data.settings, **lighter))) if len(data.turns) else Results()
+    found.sampled = [*found.tables, *found.quoted] if task.needs_words else []
+    if lighter and found.tables:
+        changes = ", ".join(f"{name} = {value}" for name, value in lighter.items())
+        found.omissions.append(f"for the corpus's size, these are made with {changes}: {', '.join(found.tables)}.")
     return found
 
 

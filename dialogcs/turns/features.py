@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
-from dialogcs.turns.schema import languages_of
+from dialogcs.turns.schema import chosen_rows, languages_of
 from dialogcs.turns.yes_no import as_flags
 
 __all__ = [
@@ -181,9 +181,7 @@ def marked_code(
         [True, False]
     """
     chosen = marked_in(turns, language, threshold)
-    marked = code_choice(turns, language, tau, min_words).take(np.flatnonzero(chosen))
-    marked.index = pd.RangeIndex(len(marked))
-    return marked
+    return chosen_rows(code_choice(turns, language, tau, min_words), chosen)
 
 
 def feature_values(turns: pd.DataFrame, feature: Feature) -> np.ndarray:

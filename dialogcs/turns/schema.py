@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from dialogcs.schema import Column, Merge, Schema
 from dialogcs.turns.yes_no import as_flags
 
-__all__ = ["TURNS", "join_runs", "languages_of", "merge_rows"]
+__all__ = ["TURNS", "chosen_rows", "join_runs", "languages_of", "merge_rows"]
 
 _COLUMNS = (
     Column("conversation", "string", "The conversation, or a chain of a threaded one (`NAME#1`)", "conversation"),
@@ -47,6 +48,19 @@ _COLUMNS = (
 TURNS = Schema("turns", "a run of utterances by one speaker", _COLUMNS)
 
 
+def chosen_rows(turns: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
+    """The rows that are ``chosen``. Text in Arrow's arrays, as a very large corpus has it, is shared and not copied."""
+    shared = [name for name, column in turns.items() if column.dtype == "string[pyarrow]"]
+    rows = (turns.drop(columns=shared) if shared else turns).take(np.flatnonzero(chosen))
+    rows.index = pd.RangeIndex(len(rows))
+    runs = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2).tolist()
+    for name in shared:
+        text = pa.table({"text": turns[name]})["text"]
+        pieces = [piece for start, stop in runs for piece in text[start:stop].chunks]
+        rows.insert(list(turns).index(name), name, pd.arrays.ArrowStringArray(pa.chunked_array(pieces, text.type)))
+    return rows
+
+
 def languages_of(turns: pd.DataFrame) -> pd.Series:
     """The number of language words in a turn table, by language, the commonest first.
 
@@ -66,7 +80,8 @@ def languages_of(turns: pd.DataFrame) -> pd.Series:
 def merge_rows(rows: pd.DataFrame, starts: np.ndarray) -> pd.DataFrame:
     """One row for each run of ``rows``; ``starts`` says which of them begin one.
 
-    A user's own column is true if any of its rows is, and if it is not of yes and no, it has the first row's value.
+    A user's own column is true if any of its rows is, and if it is not of yes and no, it has the first value that
+    is not missing.
     """
     first = np.flatnonzero(starts)
     merged = {}
@@ -81,6 +96,10 @@ def _merged(values: pd.Series, first: np.ndarray, rule: Merge) -> np.ndarray | p
         return join_runs(values.fillna("").astype(str).to_numpy(), first)
     if rule == "any" and (flags := as_flags(values)) is not None:
         return np.logical_or.reduceat(flags, first)
+    if rule == "any" and values.hasnans:
+        known = np.where(values.notna(), np.arange(len(values)), len(values))
+        first_known = np.minimum.reduceat(known, first)
+        return values.array[np.where(first_known < len(values), first_known, first)]
     if rule == "sum" and values.dtype.kind in "iuf":
         return np.add.reduceat(values.to_numpy(), first)
     if rule in ("min", "max") and values.dtype.kind in "iuf":

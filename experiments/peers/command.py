@@ -31,9 +31,10 @@ Coordination().fit_transform(Corpus(utterances=utterances, backend="mem"))
 def races() -> Iterator[Race]:
     miami, run = str(DATA / "bangor" / "miami"), partial(subprocess.run, check=True, capture_output=True)
     with tempfile.TemporaryDirectory() as out:
-        yield Race(
-            "`dialogcs analyze --tables-only` on Miami, whole process",
-            lambda: run([sys.executable, "-m", "dialogcs", "analyze", miami, "--out", out, "--tables-only"]),
-            "pylangacq, a ConvoKit corpus, Coordination",
-            lambda: run([sys.executable, "-c", ROUTE, miami]),
-        )
+        for flags in ("--tables-only --only accommodation", "--tables-only"):
+            yield Race(
+                f"`dialogcs analyze {flags}` on Miami, whole process",
+                partial(run, [sys.executable, "-m", "dialogcs", "analyze", miami, "--out", out, *flags.split()]),
+                "pylangacq, a ConvoKit corpus, Coordination",
+                partial(run, [sys.executable, "-c", ROUTE, miami]),
+            )

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from corpora_adapters.building.document import Document
 from dialogcs import AnalysisError, DialogcsWarning, code_choice, make_turns, marked_code
 from dialogcs.accommodation import find_openings
 from dialogcs.turns.features import analysed_languages, feature_values
+from dialogcs.turns.schema import chosen_rows, merge_rows
 from dialogcs.turns.segmentation import segment
 
 
@@ -164,3 +166,17 @@ def test_a_users_column_of_words_is_no_language():
     turns = make_turns(corpus("c a X b", "c b c d", words_tot=[2, 2]))
     assert analysed_languages(turns) == ["spa", "eng"]
     assert turns["words_tot"].tolist() == [2, 2]
+
+
+def test_a_turn_has_the_first_label_that_any_of_its_utterances_has():
+    rows = pd.DataFrame({"act": [None, "question", "answer", None, None, "thanks"]})
+    merged = merge_rows(rows, np.array([True, False, False, True, False, True]))
+    assert merged["act"].tolist() == ["question", None, "thanks"]
+
+
+@given(st.lists(st.booleans(), max_size=8))
+def test_rows_whose_text_is_shared_are_those_of_a_plain_selection(chosen):
+    turns = pd.DataFrame({"number": range(len(chosen)), "last": 0})
+    turns.insert(1, "text", turns["number"].astype("string[pyarrow]"))
+    chosen = np.array(chosen, dtype=bool)
+    pd.testing.assert_frame_equal(chosen_rows(turns, chosen), turns[chosen].reset_index(drop=True))

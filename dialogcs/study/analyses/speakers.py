@@ -33,4 +33,6 @@ def finish(found: Results, study: "Study") -> None:
         found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(_PRINTED)
 
 
-ANALYSIS = Analysis("speakers", (SPEAKERS, DYADS, *SCHEMAS), [Task(run, per_subject=True)], finish, ["compare"])
+ANALYSIS = Analysis(
+    "speakers", (SPEAKERS, DYADS, *SCHEMAS), [Task(run, per_subject=True, lighter={"max_n": 1})], finish, ["compare"]
+)

@@ -89,7 +89,7 @@ def test_a_dask_cluster_gives_the_same_figures_when_a_worker_dies(talks, monkeyp
         accommodation = spread.accommodation
     assert killed.is_set()
     pd.testing.assert_frame_equal(accommodation, serial.accommodation)
-    monkeypatch.setattr("dialogcs.parts.CONNECTION_SECONDS", 0.1)
+    monkeypatch.setattr("dialogcs.workers.CONNECTION_SECONDS", 0.1)
     with pytest.warns(UserWarning, match="made on this machine"):
         pd.testing.assert_frame_equal(spread.tables["mixing_speakers"], serial.tables["mixing_speakers"])
 
@@ -234,7 +234,7 @@ def test_a_result_that_is_read_again_is_not_replaced(cli, talks, tmp_path):
 def test_help_leads_with_an_example_and_the_first_options(cli):
     short, long = cli("analyze", "--help").out, cli("analyze", "--help-all").out
     assert short.index("dialogcs analyze transcripts/") < short.index("--out DIR") < short.index("--censor-at-trigger")
-    assert len(short.splitlines()) < 45 and "Censor latency" not in short and "Censor latency" in long
+    assert len(short.splitlines()) < 60 and "Censor latency" not in short and "Censor latency" in long
     assert "<bool>" not in long + cli("--help").out + cli("lid", "train", "--help").out
 
 
@@ -295,3 +295,29 @@ def test_a_word_list_gives_evidence_on_loans_and_is_recorded_without_its_path(cl
         {"path": "(withheld)", "given_as": "word_list cym", "sha256": checksum}
     ]
     assert "gwenllian" not in record
+
+
+@pytest.mark.parametrize(
+    ("wrong", "twin"),
+    [
+        (["--column", "speaker=Who"], "--columns, which"),
+        (["--columns", "question"], "--column, which"),
+        (["--marked", "italics=eng"], "--marks, which"),
+        (["--marks", "spa"], "--marked, which"),
+    ],
+)
+def test_a_flag_that_is_taken_for_its_twin_suggests_it(cli, talks, tmp_path, wrong, twin):
+    run = cli("analyze", talks, "--out", tmp_path, *wrong)
+    assert run.code == 2 and f"Did you mean {twin}" in run.err
+    assert "Did you mean" not in cli("analyze", tmp_path / "absent", "--marked", "spa").err
+    assert "Not to be confused" in cli("analyze", "--help").out
+
+
+def test_explore_replaces_only_its_own_page(cli, talks, tmp_path):
+    cli("analyze", talks, "--out", tmp_path, "--only", "verdict", "--no-extras")
+    (tmp_path / "mine.html").write_text("mine")
+    before = {name: (tmp_path / name).read_bytes() for name in ("report.html", "explore.html", "mine.html")}
+    for name, content in before.items():
+        assert cli("explore", talks, "--out", tmp_path / name).code == 2
+        assert (tmp_path / name).read_bytes() == content
+    assert [cli("explore", talks, "--out", tmp_path / "new.html").code for _ in range(2)] == [0, 0]

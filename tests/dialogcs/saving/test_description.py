@@ -26,8 +26,7 @@ def test_the_package_and_the_index_describe_every_table(tmp_path):
     assert len(sheets["columns"]) == sum(len(one["schema"]["fields"]) for one in resources.values())
 
 
-def test_a_workbook_from_a_second_process_is_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("dialogcs.saving.files.ASIDE_CELLS", 0)
+def test_a_workbook_from_a_second_process_is_whole(tmp_path):
     study = run_study(simulate_transcripts(conversations=1, turns=6), Settings(words="never said", extra_models=False))
     assert "tables.xlsx" in save_study(study, tmp_path)
     assert pd.read_excel(tmp_path / "tables.xlsx", "conversations")["turns"].item() == 6

@@ -1,3 +1,7 @@
+import itertools
+import multiprocessing
+import os
+import sys
 import threading
 from pathlib import Path
 
@@ -6,7 +10,7 @@ import pytest
 from corpora_adapters.files.outputs import listed_outputs
 from dialogcs import InputError
 from dialogcs.saving import folder as folder_module
-from dialogcs.saving.folder import results_folder
+from dialogcs.saving.folder import check_folder, results_folder
 
 NAMES = ("a.csv", "figures/b.svg", "tables.xlsx", "z.csv")
 
@@ -84,3 +88,44 @@ def test_a_run_does_not_wait_for_ever(tmp_path, monkeypatch):
     other = threading.Thread(target=other_run)
     write(tmp_path, "first", ["a.csv"], meanwhile=lambda: (other.start(), other.join()))
     assert refusals and contents(tmp_path) == {"a.csv": "first"}
+
+
+def killed_in_the_swap(folder, after):
+    """Run in another process, which dies without warning once it has moved so many files."""
+
+    def run():
+        moves, replace = itertools.count(), Path.replace
+        Path.replace = lambda path, target: os._exit(9) if next(moves) == after else replace(path, target)
+        write(folder, "new", ["a.csv", "figures/b.svg", "y.csv"])
+
+    process = multiprocessing.get_context("fork").Process(target=run)
+    process.start()
+    process.join()
+    return process.exitcode == 9
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_after_a_kill_at_any_moment_of_the_swap_the_next_run_finds_one_whole_set(tmp_path):
+    old, new = dict.fromkeys(NAMES, "old"), dict.fromkeys(["a.csv", "figures/b.svg", "y.csv"], "new")
+    for after in itertools.count():
+        folder = tmp_path / str(after)
+        write(folder, "old")
+        if not killed_in_the_swap(folder, after):
+            break
+        check_folder(folder, NAMES)
+        assert (new if after else old).items() <= contents(folder).items()
+        assert set(listed_outputs(folder)) == set(new if after else old)
+        write(folder, "third", ["a.csv"])
+        assert {path.name for path in folder.rglob("*.csv")} == {"a.csv"} and contents(folder) == {"a.csv": "third"}
+    assert after > 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_file_that_the_user_wrote_after_the_kill_stays(tmp_path):
+    write(tmp_path, "old")
+    assert killed_in_the_swap(tmp_path, 3)
+    for name in ("a.csv", "z.csv"):
+        (tmp_path / name).write_text("my own")
+    with pytest.raises(InputError, match="changed since"):
+        write(tmp_path, "third")
+    assert contents(tmp_path) == {"a.csv": "my own", "z.csv": "my own", "figures/b.svg": "new", "y.csv": "new"}

@@ -124,3 +124,32 @@ def test_numeric_codes_are_numbered_like_any_group(tmp_path):
     for path in tmp_path.glob("[!.]*"):
         assert not re.search(r"(?<![\d.])(33174|90210|61692|7030\d)(?!\d)", content(path)), path.name
     assert "Group 2" in content(tmp_path / "latency_effects.csv").title()
+
+
+@pytest.fixture
+def experiment():
+    corpus = simulate_transcripts(conversations=10, turns=60, base=-1, effect=1)
+    corpus.conversations["condition"] = ["Qzx clinic", "Qzx home"] * 5
+    corpus.speakers["arm"] = ["primed", "primed", "unprimed", "unprimed"] * 5
+    return corpus
+
+
+def anonymous_files(corpus, folder, **settings):
+    study = run_study(corpus, Settings(marked="spa", taus=0, max_n=1, extra_models=False, **settings))
+    save_study(study, folder, anonymous=True, report=False, workbook=False)
+    return {path.name: content(path) for path in folder.glob("[!.]*")}
+
+
+def test_a_level_that_a_setting_names_is_numbered_too(experiment, tmp_path):
+    formula = "own_prime + C(condition, Treatment('Qzx home'))"
+    files = anonymous_files(experiment, tmp_path, compare="condition=Qzx home", priming_formula=formula)
+    assert not [name for name, text in files.items() if SECRET in text]
+    assert json.loads(files["run.json"])["settings"]["compare"] == ["condition=group 2"]
+
+
+def test_the_labels_of_a_harmless_attribute_stay(experiment, tmp_path):
+    files = anonymous_files(experiment, tmp_path, compare=("condition", "arm=unprimed"), keep_labels="Arm")
+    assert not [name for name, text in files.items() if SECRET in text]
+    assert all("unprimed" in files[name] for name in ("groups.csv", "usage.csv", "mixing_speakers.csv", "run.json"))
+    with pytest.raises(ValueError, match="no attribute"):
+        run_study(experiment, Settings(keep_labels="amr"))

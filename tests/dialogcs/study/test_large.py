@@ -1,6 +1,7 @@
 """A corpus that is treated as a very large one gives the figures of an ordinary one, or of a stated sample."""
 
 import weakref
+from dataclasses import replace
 
 import networkx as nx
 import pandas as pd
@@ -11,7 +12,7 @@ from corpora_adapters.reading import plan, read, read_options
 from dialogcs import Runner, Settings, fit_priming, measure_accommodation, run_study, save_study
 from dialogcs.simulate import simulate_turns, speak
 
-SETTINGS = Settings(marked="spa", taus=0, max_n=2, extra_models=False, compare=["source"])
+SETTINGS = Settings(marked="spa", taus=0, max_n=1, extra_models=False, compare=["source"])
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,8 @@ def ordinary(shards):
 def large(ordinary, shards):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("dialogcs.study.size.TEXT_LIMIT", plan([shards], None, read_options()).whole.size / 2)
-        patch.setattr("dialogcs.study.size.ROW_LIMIT", 500)
+        patch.setattr("dialogcs.study.size.ROW_LIMIT", 300)
+        patch.setattr("dialogcs.study.size.ROW_LIMIT_WITHOUT_TESTS", 1000)
         study = run_study(shards, SETTINGS, runner=Runner(part_size=0))
         assert study.tables
         return study
@@ -44,7 +46,7 @@ def test_what_does_not_need_single_words_rests_on_the_whole_corpus(ordinary, lar
     assert set(ordinary) - set(large.tables) >= {"survival"} and large.transcripts is None
     sampled = ("priming", "alignment", "alignment_dynamics")
     for name, table in large.tables.items():
-        if name not in sampled and len(ordinary[name]) <= 500:
+        if name not in sampled and len(ordinary[name]) <= 300:
             pd.testing.assert_frame_equal(table, ordinary[name], obj=name)
     assert all(name in large.omissions[-1] for name in sampled) and "latency" not in large.omissions[-1]
 
@@ -56,6 +58,13 @@ def test_the_rest_is_that_of_a_sample_however_the_corpus_is_parted(large, shards
     pd.testing.assert_frame_equal(large.tables["priming"], expected)
     monkeypatch.setattr("dialogcs.study.size.TEXT_LIMIT", plan([shards], None, read_options()).whole.size / 2)
     assert run_study(shards, SETTINGS).corpus.sample == sample
+
+
+def test_speakers_and_pairs_are_listed_for_the_next_turn_only(ordinary, shards, monkeypatch):
+    monkeypatch.setattr("dialogcs.study.size.TEXT_LIMIT", 0)
+    study = run_study(shards, replace(SETTINGS, max_n=3))
+    pd.testing.assert_frame_equal(study.tables["speakers"], ordinary["speakers"])
+    assert study.accommodation["n"].max() == 3 and any("max_n = 1: speakers" in said for said in study.omissions)
 
 
 def test_a_long_table_keeps_the_rows_that_have_a_test(ordinary, large):
