@@ -19,6 +19,10 @@ from .exporting import write_convokit as write_convokit
 from .exporting import write_tables as write_tables
 from .files.fetching import CORPORA as CORPORA
 from .files.fetching import download as download
+from .files.fetching.treebanks import TREEBANKS as TREEBANKS
+from .files.fetching.treebanks import fetched_treebank as fetched_treebank
+from .files.fetching.treebanks import treebank_files as treebank_files
+from .files.fetching.treebanks import treebank_licence as treebank_licence
 from .files.fetching.unilex import UNILEX as UNILEX
 from .files.fetching.unilex import fetched_list as fetched_list
 from .files.fetching.unilex import list_file as list_file

@@ -13,7 +13,10 @@ from .latency import fit_latency as fit_latency
 from .lid import Tagger as Tagger
 from .mixing import measure_mixing as measure_mixing
 from .mixing import mixing_metrics as mixing_metrics
+from .mixing import word_boundaries as word_boundaries
 from .parts import Runner as Runner
+from .pos import PosTagger as PosTagger
+from .pos import add_parts_of_speech as add_parts_of_speech
 from .priming import fit_priming as fit_priming
 from .saving import save_study as save_study
 from .social import compare_corpora as compare_corpora
@@ -29,6 +32,7 @@ from .transformers.latency import AccommodationLatency as AccommodationLatency
 from .transformers.marked_code import MarkedCode as MarkedCode
 from .transformers.mixing import MatrixLanguage as MatrixLanguage
 from .transformers.mixing import MixingMetrics as MixingMetrics
+from .transformers.parts_of_speech import PartsOfSpeech as PartsOfSpeech
 from .transformers.priming import Priming as Priming
 from .transformers.tagging import LanguageTagger as LanguageTagger
 from .transformers.usage import Usage as Usage

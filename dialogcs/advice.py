@@ -9,7 +9,7 @@ __all__ = ["as_flags"]
 _ARGUMENT = re.compile(r"`([a-z][a-z_]*)=([^`]*)`")
 
 # The arguments whose flag has another name.
-_FLAGS = {"check": "language-check", "word_lists": "word-list", "samples": "sample"}
+_FLAGS = {"check": "language-check", "word_lists": "word-list", "samples": "sample", "treebanks": "treebank"}
 
 
 def as_flags(text: str) -> str:

@@ -60,4 +60,5 @@ def scratch(tmp_path, monkeypatch):
     """A working folder that holds the manual's example files."""
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("dialogcs.pos.tagger.user_cache_path", lambda *_, **__: tmp_path.parent / "cache")
     monkeypatch.setenv("MPLBACKEND", "agg")

@@ -10,7 +10,7 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.languages import unknown_tag
 from corpora_adapters.formats.chat.words import WORD, parse_item
-from corpora_adapters.language.parts_of_speech import aut_gloss
+from corpora_adapters.language.parts_of_speech import NO_GLOSS, aut_gloss, tag_in_context
 from corpora_adapters.language.tags import meaning_in_file
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import read_sheet
@@ -42,8 +42,10 @@ def read(source: Source, options: ReadOptions) -> Document:
     tokens = {name: column.to_numpy() for name, column in kept.items() if (column != "").any()}
     tokens |= {"row": row, "text": surface, "tag": rows["langid"].to_numpy()} | _languages(rows, options, notes)
     if "auto" in rows:
-        tokens["pos"] = np.array([aut_gloss(gloss).tag for gloss in rows["auto"]], dtype=object)
-        tokens["finite"] = np.array([aut_gloss(gloss).finite for gloss in rows["auto"]], dtype=object)
+        glosses = list(map(aut_gloss, rows["auto"]))
+        tokens["pos"] = np.array(list(map(tag_in_context, glosses, surface, [*glosses[1:], NO_GLOSS])), dtype=object)
+        tokens["finite"] = np.array([gloss.finite for gloss in glosses], dtype=object)
+        tokens["gender"] = np.array([gloss.gender for gloss in glosses], dtype=object)
 
     spoken = np.bincount(row, tokens["kind"] != "other") > 0
     speaker = conversation[first] + ":" + code[first]

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats import table
 from corpora_adapters.formats.talk import UNKNOWN, noted
-from corpora_adapters.language.parts_of_speech import UD_TAGS
+from corpora_adapters.language.parts_of_speech import UD_TAGS, read_features
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
 
@@ -60,6 +60,7 @@ class Sentence:
     line: int
     comments: dict[str, str] = field(default_factory=dict)
     tokens: list[tuple[str, str, str]] = field(default_factory=list)  # Text, tag and part of speech.
+    parts: list[list[tuple[str, str]]] = field(default_factory=list)  # In CoNLL-U, each word's UPOS and FEATS.
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -187,7 +188,10 @@ def _conllu(lines: Sequence[str], source: Source) -> Iterator[Sentence]:
                 sentence.tokens[-1] = text, whole_tag or tag, cells[3] if pos == "_" else pos
             else:
                 sentence.tokens.append((cells[1], tag, cells[3]))
+                sentence.parts.append([])
                 last_part = int(last or 0)
+            if not last:
+                sentence.parts[-1].append((cells[3], cells[5]))
         yield sentence
 
 
@@ -282,4 +286,17 @@ def sentences_document(sentences: Sequence[Sentence], source: Source, notes: lis
         "tag": [value or None for value in tag],
         "pos": [_UD.get(value.upper()) for value in pos],
     }
+    tokens |= _grammar([parts or [("_", "_")] for sentence in sentences for parts in sentence.parts])
     return Document(utterances, tokens, {"speaker": utterances["speaker"], "name": speakers}, notes=notes)
+
+
+def _grammar(words: Sequence[list[tuple[str, str]]]) -> dict[str, list[Any]]:
+    """The ``features`` and ``gender`` of each word's first part, and whether any part is ``finite``."""
+    if all(features == "_" for parts in words for _, features in parts):
+        return {}
+    glosses = [[read_features(*part) for part in parts] for parts in words]
+    return {
+        "features": [None if parts[0][1] == "_" else parts[0][1] for parts in words],
+        "gender": [parts[0].gender for parts in glosses],
+        "finite": [any(part.finite for part in parts) or parts[0].finite for parts in glosses],
+    }

@@ -1,14 +1,15 @@
-"""What glosses say of a word: its Universal Dependencies tag, and whether it is a finite verb.
+"""What glosses say of a word: its Universal Dependencies tag, its gender, and whether it is a finite verb.
 
 The glosses are the Bangor Autoglosser's (``%aut``), those written in the manner of Siarad's (``%gls``), and CHAT's
 ``%mor``. A word with clitics takes the tag of its host, and is finite if any part is: ``she's`` is a finite pronoun.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-__all__ = ["NO_GLOSS", "UD_TAGS", "Gloss", "aut_gloss", "gls_gloss", "mor_gloss"]
+__all__ = ["NO_GLOSS", "UD_TAGS", "Gloss", "aut_gloss", "gls_gloss", "mor_gloss", "read_features", "tag_in_context"]
 
 _UD_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 UD_TAGS = frozenset(_UD_TAGS.split())
@@ -71,17 +72,50 @@ _GLS_NOT_FINITE = frozenset(["NONFIN", "INF", "INFIN", "PTCP", "GER"])
 _GLS_CLASSES = {"PRON": "PRON", "DET": "DET", "POSS": "DET", "PRT": "PART", "NEG": "PART", "IM": "INTJ", "TAG": "INTJ"}
 _MOR_FINITE = re.compile(r"^(v:)?(mod|mdl)\b|[-&](Fin|[123]+[SPsp]|PRES|PAST|PRET|PAS|IMP|FUT|COND|SUB)\b")
 _MOR_NOT_FINITE = re.compile(r"^(part|v?inf|v?ger|vpart)\b|[-&](Inf|INF|Ger|Part)\b")
+_GENDERS = {"M": "Masc", "F": "Fem", "NT": "Neut", "MASC": "Masc", "FEM": "Fem", "NEUT": "Neut"}
+_HABER_PRESENT = ("he", "has", "ha", "hemos", "habéis", "han")
+_HABER_OTHER = re.compile(r"hab(er|iendo|r?[ií]a|r[aáeé])\w*|hub[eoi]\w*|haya\w*")
 
 
 class Gloss(NamedTuple):
-    """A word's ``lemma``, its UD ``tag``, and whether it is ``finite``. ``None`` is what the gloss leaves open."""
+    """A word's ``lemma``, its UD ``tag``, whether it is ``finite``, and its ``gender`` as UD names it.
+
+    ``None`` is what the gloss leaves open. ``third_person`` tells English *has* from Spanish *has*.
+    """
 
     lemma: str
     tag: str | None
     finite: bool | None
+    gender: str | None = None
+    third_person: bool = False
 
 
 NO_GLOSS = Gloss("", None, None)
+
+
+def _gender(codes: Iterable[str]) -> str | None:
+    found = {_GENDERS[code.upper()] for code in codes if code.upper() in _GENDERS}
+    return found.pop() if len(found) == 1 else None
+
+
+def tag_in_context(gloss: Gloss, word: str, following: Gloss) -> str | None:
+    """A word's tag. *Haber* and *tener* are both glossed "have", and only the first is an auxiliary.
+
+    Outside the present, it is one only before a verb: *había un problema* is "there was a problem".
+    """
+    if gloss.lemma != "have" or gloss.tag != "VERB" or (word.lower() == "has" and gloss.third_person):
+        return gloss.tag
+    before_verb = _HABER_OTHER.fullmatch(word.lower()) and following.tag in ("VERB", "AUX")
+    return "AUX" if word.lower() in _HABER_PRESENT or before_verb else "VERB"
+
+
+@lru_cache(maxsize=1 << 16)
+def read_features(tag: str, features: str) -> Gloss:
+    """A word of CoNLL-U, from its UPOS and FEATS. A verb with a mood and no ``VerbForm`` is finite, as in Turkish."""
+    values = dict(item.partition("=")[::2] for item in features.split("|"))
+    form = values.get("VerbForm", "Fin" if "Mood" in values else None)
+    finite = (form.startswith("Fin") if form else None) if tag in ("VERB", "AUX") else False
+    return Gloss("", tag, finite, _gender(values.get("Gender", "").split(",")))
 
 
 def _reading(reading: str) -> str:
@@ -102,8 +136,8 @@ def aut_gloss(gloss: str) -> Gloss:
     they leave open whether the word is a verb, a function word or neither, the tag is ``X``, as for ``unk``.
 
     Example:
-        >>> aut_gloss("she.PRON.SUB.F.3S+BE.V.3S.PRES")
-        Gloss(lemma='she', tag='PRON', finite=True)
+        >>> aut_gloss("she.PRON.SUB.F.3S+BE.V.3S.PRES")[:4]
+        ('she', 'PRON', True, 'Fem')
     """
     lemma, gloss = gloss.partition(".")[0].lower(), gloss.strip()
     if gloss in ("", "name"):
@@ -113,7 +147,14 @@ def aut_gloss(gloss: str) -> Gloss:
     tags = list(map(_reading, readings))
     finite = {bool(_AUT_FINITE.search(reading)) for reading in readings}
     tag = tags[0] if len({_GRAMMATICAL.get(tag) for tag in tags}) == 1 else "X"
-    return Gloss(lemma, tag, finite.pop() if len(finite) == 1 and gloss != "unk" else None)
+    genders = {_gender(reading.partition("+")[0].split(".")[1:]) for reading in readings}
+    return Gloss(
+        lemma,
+        tag,
+        finite.pop() if len(finite) == 1 and gloss != "unk" else None,
+        genders.pop() if len(genders) == 1 else None,
+        third_person=".3S" in gloss,
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -121,8 +162,8 @@ def gls_gloss(gloss: str) -> Gloss:
     """One word of an interlinear gloss. Only its codes tell its class, so ``boat`` has no tag.
 
     Example:
-        >>> gls_gloss("go.1S.PAST"), gls_gloss("PRT.PAST").finite
-        (Gloss(lemma='go', tag='VERB', finite=True), False)
+        >>> gls_gloss("go.1S.PAST")[:3], gls_gloss("PRT.PAST").finite
+        (('go', 'VERB', True), False)
     """
     lemma, *codes = re.split(r"[.-]", gloss)
     if lemma in _GLS_CLASSES:
@@ -137,13 +178,14 @@ def mor_gloss(item: str) -> Gloss:
     """One word of ``%mor``, in the older codes (``v:cop|be&3S``) or UD's (``aux|be-Fin``).
 
     Example:
-        >>> mor_gloss("v|want")
-        Gloss(lemma='want', tag='VERB', finite=None)
+        >>> mor_gloss("v|want")[:3]
+        ('want', 'VERB', None)
     """
     host = item.split("~")[0].split("$")[-1]
     finite = set(map(_mor_finite, re.split(r"[~$]", item)))
     lemma = re.split(r"[-&=]", host.partition("|")[2])[0].lower()
-    return Gloss(lemma, _mor_tag(host), True if True in finite else None if None in finite else False)
+    gender = _gender(re.split(r"[-&]", host.partition("=")[0])[1:])
+    return Gloss(lemma, _mor_tag(host), True if True in finite else None if None in finite else False, gender)
 
 
 def _mor_tag(part: str) -> str:

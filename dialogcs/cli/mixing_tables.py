@@ -8,6 +8,8 @@ import pandas as pd
 from dialogcs.advice import as_flags
 from dialogcs.cli.common import say, show_table
 from dialogcs.mixing import MixingResult, published_levels
+from dialogcs.mixing.reading import sites_in_words
+from dialogcs.mixing.sites import ANY
 from dialogcs.mixing.switches import count_kinds
 
 __all__ = ["level_table", "show_mixing"]
@@ -20,6 +22,7 @@ _SPANS = {"m_index": "M", "i_index": "I", "burstiness": "burstiness", "memory": 
 _SPANS |= {"language_entropy": "language bits", "span_entropy": "span bits", "span_mean": "mean span"}
 _AGREEMENT = ["with_pos", "agreement", "words_verbs", "words_function_words", "verbs_function_words"]
 _ROWS = 40
+_SITES = 10
 
 
 def level_table(table: pd.DataFrame, counts: Mapping[str, str], levels: Mapping[str, str]) -> pd.DataFrame:
@@ -40,7 +43,15 @@ def level_table(table: pd.DataFrame, counts: Mapping[str, str], levels: Mapping[
 
 def _show_switches(switches: pd.DataFrame, corpora: pd.Series) -> None:
     table = pd.DataFrame([{"corpus": name, **count_kinds(switches[switches["corpus"] == name])} for name in corpora])
-    show_table(table, "Switches (within a sentence, by Muysken's patterns; the return from one is not counted again):")
+    show_table(table, "Switches (within a sentence, by Muysken's patterns; a switch and its return count once):")
+
+
+def _show_sites(sites: pd.DataFrame) -> None:
+    for name, own in sites.groupby("corpus", sort=False):
+        if len(most := own[(own["pos"] != ANY) & (own["switches"] > 0)].head(_SITES)):
+            columns = ["pos_before", "pos", "direction", "switches", "boundaries", "rate", "ci_low", "ci_high"]
+            show_table(most[columns], f"The sites with the most switches in {name} (switch_sites.csv):")
+        say("\n" + textwrap.fill(as_flags(f"{name}: {sites_in_words(own)}"), 100, break_on_hyphens=False))
 
 
 def _leading(table: pd.DataFrame, *counts: str) -> pd.DataFrame:
@@ -79,6 +90,7 @@ def show_mixing(result: MixingResult, unit: str | None, published: bool) -> None
     show_table(level_table(corpora, {"corpus": "corpus"}, _MORE), title)
     show_table(corpora[["corpus", *_SPANS]].rename(columns=_SPANS), "Languages and spans:")
     _show_switches(tables["switch_types"], corpora["corpus"])
+    _show_sites(tables["switch_sites"])
     _show_matrix(tables)
     if unit != "corpus":
         table = tables[f"mixing_{unit or 'group'}s"]

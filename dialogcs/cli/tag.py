@@ -39,7 +39,7 @@ def tag(
     from dialogcs.lid import tag_counts, uncertain_words, word_table
     from dialogcs.lid.review import count_corrections
 
-    if tagging.asked or not tagging.overrides:
+    if tagging.asked or not (tagging.overrides or tagging.pos or tagging.treebank):
         tagging.build()  # Bad settings are refused before any reading.
     if out is not None and (out.is_dir() or not out.suffix):
         out = out / "words.csv"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from corpora_adapters import InputError
-from dialogcs.cli.common import flag_in, listed
+from dialogcs.cli.common import flag_in, listed, progress
 
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
@@ -106,9 +106,28 @@ class TagFlags(TaggerFlags):
         Path | None, _flag("Corrections of anyone's tags, from `tag --uncertain` or the explorer.", metavar="FILE")
     ] = None
     retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
+    pos: Annotated[bool, _flag("Give parts of speech to the words that have none.", "--pos")] = False
+    treebank: Annotated[
+        list[str] | None, _flag("A CoNLL-U file to learn them from, in place of a fetched one.", metavar="CODE=FILE")
+    ] = None
+    pos_rules: Annotated[
+        Path | None, _flag("A table of your own parts of speech for words or treebank tags.", metavar="FILE")
+    ] = None
+
+    def treebanks(self) -> dict[str, list[Path]]:
+        """The files that ``--treebank`` gives for each language."""
+        from corpora_adapters.interface import language_code
+
+        files: dict[str, list[Path]] = {}
+        for value in self.treebank or ():
+            for name, path in _files("--treebank", [value]).items():
+                files.setdefault(language_code(name), []).append(Path(path))
+        return files
 
     def files_by_role(self) -> dict[str, Path]:
-        given = {"names": self.names, "overrides": self.overrides}
+        given = {"names": self.names, "overrides": self.overrides, "pos_rules": self.pos_rules}
+        for code, paths in self.treebanks().items():
+            given |= {f"treebank {code} {number}": path for number, path in enumerate(paths, 1)}
         return super().files_by_role() | {role: path for role, path in given.items() if path}
 
     @property
@@ -117,7 +136,17 @@ class TagFlags(TaggerFlags):
         return replace(self, word_list=None) != TagFlags()
 
     def apply(self, transcripts: "Transcripts") -> "Transcripts":
-        """The transcripts, tagged if the flags ask for it."""
+        """The transcripts, with the languages and the parts of speech that the flags ask for."""
+        transcripts = self._with_languages(transcripts)
+        if not (self.pos or self.treebank or self.pos_rules):
+            return transcripts
+        from dialogcs.pos import add_parts_of_speech, read_pos_rules
+
+        rules = read_pos_rules(self.pos_rules)._asdict() if self.pos_rules else {}
+        languages = listed(self.languages)
+        return add_parts_of_speech(transcripts, self.treebanks(), languages=languages, progress=progress, **rules)
+
+    def _with_languages(self, transcripts: "Transcripts") -> "Transcripts":
         if not (self.asked or self.names or self.overrides or self.retag):
             return transcripts
         from dialogcs import lid

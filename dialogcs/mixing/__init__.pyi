@@ -2,6 +2,7 @@ from .borrowing import Spread as Spread
 from .borrowing import count_loans_as_host as count_loans_as_host
 from .borrowing import lone_words as lone_words
 from .borrowing import read_loans as read_loans
+from .boundaries import word_boundaries as word_boundaries
 from .clauses import matrix_clauses as matrix_clauses
 from .comparison import published_levels as published_levels
 from .corpora import measure_mixing as measure_mixing

@@ -22,6 +22,7 @@ __all__ = [
     "Spread",
     "WordLists",
     "count_loans_as_host",
+    "frequencies",
     "lone_uses",
     "lone_word_table",
     "lone_words",
@@ -64,7 +65,7 @@ def lone_word_table(uses: pd.DataFrame, word_lists: WordLists = None) -> pd.Data
         times=("times", "sum"), speakers=("speaker", "nunique"), conversations=("conversation", "nunique")
     )
     table = table.sort_values(["speakers", "times"], ascending=False, kind="stable", ignore_index=True)
-    in_host, in_own = (_frequencies(table["word"], table[column], word_lists) for column in ("host", "language"))
+    in_host, in_own = (frequencies(table["word"], table[column], word_lists) for column in ("host", "language"))
     # Any large list holds the commonest words of its neighbours, from quotations. A loan is far nearer its own rate.
     listed = (in_host >= LEAST_IN_HOST) & ~(in_host < in_own - MOST_BELOW_OWN)
     far = listed | (table["speakers"] >= MANY_SPEAKERS)
@@ -82,15 +83,15 @@ def widespread(table: pd.DataFrame) -> tuple[str, ...]:
     return tuple(table.loc[table["spread"] == Spread.WIDESPREAD, "word"].unique())
 
 
-def _frequencies(words: pd.Series, languages: pd.Series, word_lists: WordLists) -> np.ndarray:
+def frequencies(words: pd.Series, languages: pd.Series, word_lists: WordLists) -> np.ndarray:
     """Each word's Zipf frequency in the list of its language; NaN where there is no list."""
     from dialogcs.lid import word_frequencies
 
     found, paths = np.full(len(words), np.nan), {language_code(name): path for name, path in (word_lists or {}).items()}
     for language in languages.unique():
         own = (languages == language).to_numpy()
-        if (frequencies := word_frequencies(words[own].tolist(), language, paths.get(language))) is not None:
-            found[own] = frequencies
+        if (listed := word_frequencies(words[own].tolist(), language, paths.get(language))) is not None:
+            found[own] = listed
     return found
 
 

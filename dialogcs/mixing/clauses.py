@@ -20,7 +20,7 @@ __all__ = ["NEEDS_GLOSSES", "clause_table", "matrix_clauses", "quote_clauses", "
 
 NEEDS_GLOSSES = (
     "the method by the finite verb needs glosses that say which verbs are finite: a %aut, %gls or %mor tier in CHAT, "
-    "or a yes-or-no column `finite` in a table of words."
+    "or a yes-or-no column `finite` in a table of words. `pos=` adds that to any text."
 )
 _BEFORE_NOUNS = (WordClass.DETERMINER, WordClass.PREPOSITION)
 _BEFORE_VERBS = (WordClass.SUBJECT, WordClass.CLITIC)

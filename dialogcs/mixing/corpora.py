@@ -82,7 +82,7 @@ def measure_mixing(
     attributes, loans = [] if unit else names_in(by), (loans,) if isinstance(loans, str) else tuple(loans)
     check_resampling(resamples, seed)
     summarise = partial(MixingSummary.of, ambiguous=ambiguous, vocalisations=vocalisations, tag_phrases=tag_phrases)
-    work = partial(summarise, quote=quote, attributes=attributes, units=[unit] if unit else [])
+    work = partial(summarise, quote=quote, sites=True, attributes=attributes, units=[unit] if unit else [])
     summaries, reader_notes, loan_notes, plans = {}, [], [], []
     for name, corpus in (corpora if isinstance(corpora, Mapping) else {"the corpus": corpora}).items():
         is_read = isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances")

@@ -13,8 +13,8 @@ from dialogcs.mixing.counts import MixingCounts
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.tables import is_ours
 from dialogcs.mixing.tally import Tally
-from dialogcs.mixing.units import UNITS
-from dialogcs.turns.attributes import Attributes, Whose, folded_name
+from dialogcs.mixing.units import UNITS, as_unit
+from dialogcs.turns.attributes import Attribute, Attributes, Whose, folded_name
 
 __all__ = ["Described"]
 
@@ -55,7 +55,12 @@ class Described(NamedTuple):
             of_member = conversations.drop(columns=list(known), errors="ignore").reindex(self.members["conversation"])
             of_speaker = of_member.groupby(self.members["speaker"].to_numpy())
             known = known.join(of_speaker.first().where(of_speaker.nunique(dropna=False) == 1))
-        known = known.reindex(table[unit]).dropna(axis=1, how="all").set_axis(table.index)
+        known = (
+            known.drop(columns=list(table), errors="ignore")
+            .reindex(table[unit])
+            .dropna(axis=1, how="all")
+            .set_axis(table.index)
+        )
         return pd.concat([table, known], axis=1)
 
     def grouped(self, counts: MixingCounts, names: Sequence[str], weights: Weights) -> pd.DataFrame:
@@ -65,12 +70,12 @@ class Described(NamedTuple):
         """
         lookup = Attributes(self.members, self.speakers, self.conversations)
         try:
-            attributes = [lookup.find(name) for name in names]
+            attributes = [self._id(name) or lookup.find(name) for name in names]
         except AnalysisError as error:
             raise AnalysisError(f"`by=` is one of {', '.join(UNITS)}, or an attribute, but {error.message}") from None
-        titles = [_title(one.name, one.of) for one in attributes]
+        titles = [one.name if one.name in _IDS else _title(one.name, one.of) for one in attributes]
         values = pd.concat([one.values for one in attributes], axis=1, keys=titles)
-        members = pd.concat([self.members[_IDS].reset_index(drop=True), values], axis=1)
+        members = self.members[_IDS].reset_index(drop=True).assign(**values)
 
         of_conversations = all(one.of == Whose.CONVERSATION for one in attributes)
         tally = counts.tallies["conversation" if of_conversations else "speaker"]
@@ -81,9 +86,22 @@ class Described(NamedTuple):
 
         voices = counts.tallies["speaker"]
         heard = voices.keys[voices.sums["utterances"] > 0].merge(members, on=_IDS)
-        sizes = heard.groupby(titles, dropna=False, observed=True)[["speaker", "conversation"]].nunique()
-        table = sizes.add_suffix("s").reset_index().merge(table, on=titles).sort_values(titles, ignore_index=True)
-        return table.astype({title: object for title in titles if table[title].dtype != np.float64})
+        groups = heard.groupby(titles, dropna=False, observed=True)
+        sizes = groups.agg(speakers=("speaker", "nunique"), conversations=("conversation", "nunique"))
+        table = sizes.reset_index().merge(table, on=titles).sort_values(titles, ignore_index=True)
+        table = table.astype({title: object for title in titles if table[title].dtype != np.float64})
+        for unit in _IDS:
+            table = self.beside(table, unit) if unit in titles else table
+        return table
+
+    def _id(self, name: str) -> Attribute | None:
+        """The unit ``speaker`` or ``conversation`` as an attribute. No other unit can be one."""
+        unit = as_unit(name)
+        if unit in _IDS:
+            return Attribute(unit, Whose(unit), self.members[unit].reset_index(drop=True))
+        if unit and unit != "corpus":
+            raise AnalysisError(f"{unit!r} stands alone: only speaker and conversation combine with other names.")
+        return None
 
 
 def _title(name: str, of: str) -> str:

@@ -21,7 +21,7 @@ FUNCTION_TAGS = frozenset({"DET", "SCONJ", "CCONJ", "PRON", "AUX"})
 TIE = "tie"
 NEEDS_POS = (
     "the methods by verbs and by function words need parts of speech as UD tags: a %aut or %mor tier in CHAT, "
-    "CoNLL-U, or a pos column in a table."
+    "CoNLL-U, or a pos column in a table. `pos=` adds them to any text."
 )
 PREDICTORS = ["m_index", "i_index", "burstiness"]
 

@@ -52,7 +52,8 @@ def mixing_metrics(
 
     Args:
         by: ``utterance``, ``turn``, ``speaker``, ``dyad``, ``conversation`` or ``corpus``; or one or more
-            attributes of speakers or conversations, such as ``sex`` or ``["role", "condition"]``.
+            attributes of speakers or conversations, such as ``sex`` or ``["role", "condition"]``. Among several,
+            ``speaker`` and ``conversation`` may stand too: ``["speaker", "conversation"]``, ``["speaker", "topic"]``.
         w_m, w_p: C_u's weights for words outside the matrix language and for switch points. They add up to 1.
         w_s: C_c's weight for the share of mixed utterances.
         ambiguous: Whether words of undetermined language count in N and against the matrix language. They do in

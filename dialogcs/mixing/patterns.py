@@ -48,6 +48,10 @@ class Stretch(NamedTuple):
     classes: tuple[int, ...]
     is_tag: bool
 
+    @property
+    def unfinished(self) -> bool:
+        return not self.is_tag and self.classes[-1] in _NEEDS_MORE
+
 
 class Reading(NamedTuple):
     """The language that frames a stretch. If that is not its own, it is embedded, and has a ``pattern``."""
@@ -94,7 +98,7 @@ def _is_clause(stretches: Sequence[Stretch], at: int) -> bool:
 
 def _fills_a_slot(stretches: Sequence[Stretch], at: int) -> bool:
     """Whether the word before a stretch is a determiner or preposition, which it completes."""
-    return at > 0 and not stretches[at - 1].is_tag and stretches[at - 1].classes[-1] in _NEEDS_MORE
+    return at > 0 and stretches[at - 1].unfinished
 
 
 def _weight(stretch: Stretch) -> tuple[int, int]:
@@ -110,8 +114,9 @@ def _weight(stretch: Stretch) -> tuple[int, int]:
 def _language_of_phrase(stretches: Sequence[Stretch]) -> tuple[int, bool]:
     """The language that frames a sentence without a verb, and whether it leads. In a tie it is the first."""
     grammar, words = Counter[int](), Counter[int]()
-    for stretch in sorted(stretches, key=lambda one: one.is_tag):
-        grammatical, all_words = _weight(stretch)
+    for at, stretch in sorted(enumerate(stretches), key=lambda pair: pair[1].is_tag):
+        # What completes another language's determiner or preposition frames nothing: "el pedicure no".
+        grammatical, all_words = (0, 0) if _fills_a_slot(stretches, at) else _weight(stretch)
         grammar[stretch.language] += grammatical
         words[stretch.language] += all_words
     first, second, *_ = sorted(words, key=lambda language: (grammar[language], words[language]), reverse=True)
@@ -148,7 +153,7 @@ def _embedded_pattern(stretches: Sequence[Stretch], at: int, nested: bool) -> Pa
         return Pattern.UNCLEAR if peripheral and len(classes) > 1 else Pattern.INSERTION
     if first == WordClass.CONJUNCTION or (last == WordClass.CONJUNCTION and following is not None):
         return Pattern.ALTERNATION
-    if fills_a_slot and classes == [WordClass.FINITE]:
+    if fills_a_slot and (classes == [WordClass.FINITE] or (first == WordClass.CONTENT and following is None)):
         return Pattern.INSERTION
     has_head = not kinds.isdisjoint({WordClass.CONTENT, WordClass.VERB, WordClass.ADVERB})
     is_whole = has_head or (first == WordClass.PREPOSITION and len(classes) > 1)

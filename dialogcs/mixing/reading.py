@@ -6,10 +6,22 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from corpora_adapters.interface import language_name
+from dialogcs.mixing.indices import MAIN_SHARE
+from dialogcs.mixing.sites import ANY
 from dialogcs.mixing.switches import count_kinds
-from dialogcs.wording import count, interval, listing, percent
+from dialogcs.wording import count, interval, listing, number, percent
 
-__all__ = ["MixingNote", "Topic", "ambiguity_notes", "automatic_notes", "kinds_in_words", "level_in_words"]
+__all__ = [
+    "MixingNote",
+    "Topic",
+    "ambiguity_notes",
+    "automatic_notes",
+    "kinds_in_words",
+    "level_in_words",
+    "site_in_words",
+    "sites_in_words",
+]
 
 _KINDS = {
     "between sentences": "between sentences",
@@ -18,6 +30,23 @@ _KINDS = {
     "tag": "tags such as “you know”",
     "mixed word": "within a word",
     "unclear": "unclear",
+}
+_PARTS_OF_SPEECH = {
+    "ADJ": "adjective",
+    "ADP": "adposition",
+    "ADV": "adverb",
+    "AUX": "auxiliary",
+    "CCONJ": "conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "NOUN": "noun",
+    "NUM": "numeral",
+    "PART": "particle",
+    "PRON": "pronoun",
+    "PROPN": "name",
+    "SCONJ": "subordinator",
+    "VERB": "verb",
+    ANY: "word",
 }
 
 
@@ -47,10 +76,55 @@ def level_in_words(row: pd.Series) -> str:
 
 
 def kinds_in_words(switch_types: pd.DataFrame) -> str:
-    """A sentence on the table ``switch_types`` of one corpus."""
+    """Sentences on the table ``switch_types`` of one corpus."""
     kinds = count_kinds(switch_types)
     shares = [f"{percent(kinds[kind] / kinds.sum())} are {words}" for kind, words in _KINDS.items() if kinds[kind]]
-    return f"Of {count(kinds.sum(), 'switch', 'switches')}, {listing(shares)}." if shares else "Nobody switches."
+    if not shares:
+        return "Nobody switches."
+    said = f"Of {count(kinds.sum(), 'switch', 'switches')}, {listing(shares)}. A switch and its return count once."
+    if between := switch_types.loc[~switch_types["same_speaker"].astype(bool), "switches"].sum():
+        said += (
+            f" Of those between sentences, {number(between)} {'is' if between == 1 else 'are'} at a change of speaker."
+        )
+    if repairs := switch_types.loc[switch_types["repair"].astype(bool), "switches"].sum():
+        said += f" {count(repairs, 'switch crosses', 'switches cross')} a repair, where the speaker began again."
+    return said
+
+
+def site_in_words(row: pd.Series) -> str:
+    """A site's name, such as "Spanish determiner → noun"."""
+    before, after = (_PARTS_OF_SPEECH.get(row[name], "other word") for name in ("pos_before", "pos"))
+    return f"{language_name(row['language_before'])} {before} → {after}"
+
+
+def sites_in_words(sites: pd.DataFrame) -> str:
+    """A paragraph on the table ``switch_sites`` of one corpus."""
+    overall, tagged = sites[sites["pos"] == ANY], sites[sites["pos"] != ANY]
+    if not overall["switches"].any():
+        return "No switch falls between two successive words of a sentence."
+    main = overall[overall["boundaries"] >= MAIN_SHARE * overall["boundaries"].sum()]
+    rates = [f"from {language_name(row['language_before'])} at {_rate(row)}" for _, row in main.iterrows()]
+    said = [f"Inside sentences, speakers switched {listing(rates)}."]
+    if tagged["switches"].any():
+        top = tagged.iloc[0]
+        alike = tagged[(tagged["pos_before"] == top["pos_before"]) & (tagged["pos"] == top["pos"])]
+        said.append(f"No site had more switches than “{site_in_words(top)}”, with {_rate(top)}.")
+        said += [f"“{site_in_words(row)}” had {_rate(row)}." for _, row in alike[1:2].iterrows()]
+    elif tagged.empty:
+        said.append("To tell the sites apart, give the words parts of speech with `pos=`.")
+    if left_out := overall["left_out"].sum():
+        said.append(f"This leaves out {count(left_out, 'boundary', 'boundaries')} across a repair or unclear speech.")
+    if automatic := overall["pos_automatic"].sum() / overall["boundaries"].sum():
+        said.append(f"Parts of speech are automatic at {percent(automatic, 0)} of the boundaries; check a sample.")
+    return " ".join(said)
+
+
+def _rate(row: pd.Series) -> str:
+    limits = (
+        f"; 95% interval {interval(percent(row['ci_low']), percent(row['ci_high']))}" if pd.notna(row["ci_low"]) else ""
+    )
+    boundaries = count(row["boundaries"], "boundary", "boundaries")
+    return f"{number(row['switches'])} of {boundaries} ({percent(row['rate'])}{limits})"
 
 
 def ambiguity_notes(ours: pd.Series, published: pd.Series) -> list[MixingNote]:
@@ -65,11 +139,11 @@ def ambiguity_notes(ours: pd.Series, published: pd.Series) -> list[MixingNote]:
     return [MixingNote(Topic.AMBIGUOUS, text)]
 
 
-def automatic_notes(shares: Mapping[str, float]) -> list[MixingNote]:
-    """A note if any corpus has a share of automatic tags."""
+def automatic_notes(what: str, shares: Mapping[str, float]) -> list[MixingNote]:
+    """A note if any corpus has a share of words whose language tags, or parts of speech, are automatic."""
     told = [f"{share:.1%} of the words in {name}" for name, share in shares.items() if share]
     text = (
-        f"Language tags are automatic for {', '.join(told)}. The figures include the tagger's errors, and the "
+        f"{what} are automatic for {', '.join(told)}. The figures include the tagger's errors, and the "
         "intervals do not allow for them. `dialogcs tag` can list the words to check."
     )
     return [MixingNote(Topic.AUTOMATIC, text)] if told else []

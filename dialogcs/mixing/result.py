@@ -17,6 +17,7 @@ from dialogcs.mixing.indices import Weights
 from dialogcs.mixing.matrix import matrix_agreement
 from dialogcs.mixing.model import fit_agreement, usable_sentences
 from dialogcs.mixing.reading import MixingNote, Topic, ambiguity_notes, automatic_notes, kinds_in_words, level_in_words
+from dialogcs.mixing.sites import site_table
 from dialogcs.mixing.summary import MixingSummary
 from dialogcs.mixing.words import check_tags
 from dialogcs.result import Result
@@ -97,6 +98,8 @@ class MixingResult(Result):
             "matrix_language": agreement,
             "matrix_language_speakers": matrix_agreement(summary.verdicts, "speaker").drop(columns="note"),
         }
+        if summary.sites:
+            tables["switch_sites"] = site_table(stacked(summary.sites), summary.described.speakers)
         small_units = {f"mixing_{by}s": counts.metrics(by, weights) for by in counts.tallies if by not in ADDITIVE}
         long_tables = summary.long_tables | small_units
         if "switches" in long_tables:
@@ -146,13 +149,15 @@ class MixingResult(Result):
         tables["mixing"]["automatic_share"] = list(automatic.values())
         tables["mixing_published"] = levels({name: one.published for name, one in summaries.items()})
         matrix = tables["matrix_language"]
-        shares = list(matrix.filter(regex="^matrix_"))
-        tables["matrix_language"] = matrix[[*matrix.columns.drop([*shares, "note"]), *shares, "note"]]
+        leading = list(matrix.filter(regex="^matrix_"))
+        tables["matrix_language"] = matrix[[*matrix.columns.drop([*leading, "note"]), *leading, "note"]]
         for note in dict.fromkeys(note for one in own.values() for note in one.notes):
             concerned = ", ".join(name for name in own if note in own[name].notes)
             result.notes.append(MixingNote(note.topic, f"{concerned}: {note.text}"))
         result._add_model(summaries, seed)
-        result.notes += automatic_notes(automatic)
+        result.notes += automatic_notes("Language tags", automatic)
+        shares = {name: one.tags["automatic_pos"] / max(one.tags["tagged"], 1) for name, one in summaries.items()}
+        result.notes += automatic_notes("Parts of speech", shares)
         return result
 
     def _add_model(self, summaries: Mapping[str, MixingSummary], seed: int) -> None:

@@ -30,6 +30,7 @@ class Stretches(NamedTuple):
         opens, closes: Whether it is the first of its sentence, and whether the last.
         language, frame: Its language, and the one that frames it.
         pattern: Its ``Pattern`` where those two differ, and otherwise ``None``.
+        unfinished: Whether it ends in a determiner or preposition, which the next stretch completes.
     """
 
     first: np.ndarray
@@ -39,6 +40,7 @@ class Stretches(NamedTuple):
     language: np.ndarray
     frame: np.ndarray
     pattern: np.ndarray
+    unfinished: np.ndarray
 
     @property
     def embedded(self) -> np.ndarray:
@@ -64,13 +66,15 @@ def find_stretches(words: Words, tag_phrases: Phrases = None) -> Stretches:
     first = np.flatnonzero(begins | run_starts(words.language))
     opens, language = begins[first], words.language[first]
     length, closes = np.diff(first, append=len(begins)), np.roll(opens, -1)
-    found = Stretches(first, length, opens, closes, language, frame=language.copy(), pattern=np.full(len(first), None))
+    patterns, unfinished = np.full(len(first), None), np.zeros(len(first), dtype=bool)
+    found = Stretches(first, length, opens, closes, language, language.copy(), patterns, unfinished)
     mixed = np.flatnonzero(~(found.opens & found.closes))
     described = tuple(_describe(words, found, mixed, TagPhrases(tag_phrases)))
     bounds = [*np.flatnonzero(opens[mixed]).tolist(), len(mixed)]
     readings = [reading for start, stop in pairwise(bounds) for reading in read_sentence(described[start:stop])]
     found.frame[mixed] = [reading.frame for reading in readings]
     found.pattern[mixed] = [reading.pattern and reading.pattern.value for reading in readings]
+    found.unfinished[mixed] = [stretch.unfinished for stretch in described]
     return found
 
 

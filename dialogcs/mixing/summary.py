@@ -16,6 +16,7 @@ from dialogcs.mixing.counts import ADDITIVE, MixingCounts, count_words
 from dialogcs.mixing.groups import Described
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.matrix import METHODS, PREDICTORS, sentence_table, sentence_tally
+from dialogcs.mixing.sites import count_sites
 from dialogcs.mixing.stretches import Phrases, find_stretches
 from dialogcs.mixing.switches import describe_switches, locate_switches, switch_table
 from dialogcs.mixing.tally import Tally
@@ -39,13 +40,14 @@ class MixingSummary:
         counts: For the indices.
         published: The same by conversation, with ambiguous words in N, as Gambäck and Das have them.
         described: The speakers' and conversations' attributes.
-        switches: The number of switches of each kind by each speaker.
+        switches: The number of counted switches of each kind by each speaker.
         verdicts: The number of mixed sentences with each set of verdicts on their matrix language.
         sentences: The mixed sentences that have parts of speech, for the logistic model.
         clauses: The number of each speaker's mixed clauses with each matrix language, by the finite verb.
         lone_uses: How often each speaker inserts each lone word in each conversation.
-        tags: The numbers of words that are ``tagged``, and that are so by an ``automatic`` tagger.
+        tags: The numbers of words that are ``tagged``, by an ``automatic`` tagger, and with ``automatic_pos``.
         long_tables: The tables with a row for each switch or sentence, if they were asked for.
+        sites: What ``count_sites`` gave for each part, if it was asked for.
     """
 
     counts: MixingCounts
@@ -58,6 +60,7 @@ class MixingSummary:
     lone_uses: pd.DataFrame
     tags: Counter[str]
     long_tables: dict[str, pd.DataFrame]
+    sites: list[pd.DataFrame]
 
     @classmethod
     def of(
@@ -71,6 +74,7 @@ class MixingSummary:
         tag_phrases: Phrases = None,
         attributes: Sequence[str] = (),
         units: Sequence[str] = (),
+        sites: bool = False,
     ) -> "MixingSummary":
         """Count whole conversations.
 
@@ -80,11 +84,14 @@ class MixingSummary:
             ambiguous, vocalisations, tag_phrases: As in ``measure_mixing``.
             attributes: Columns of the utterances to keep, for grouping by them.
             units: More units to count by, beside conversations, speakers and dyads.
+            sites: Whether to count the sites of switches. A study has an analysis of its own for those.
         """
         words = Words(transcripts, ambiguous, vocalisations)
         stretches = find_stretches(words, tag_phrases)
         switches = locate_switches(words, stretches)
-        kinds = describe_switches(words, switches).drop(columns=["conversation", "utterance"])
+        kinds = describe_switches(words, switches)[switches.counted].drop(
+            columns=["conversation", "utterance", "counted"]
+        )
         rows = np.flatnonzero(words.switch_points > 0)
         sentences = sentence_table(words, rows)
         verdicts = sentences[["speaker", *METHODS, "agree"]].assign(verbs=sentences["verbs"].clip(upper=1))
@@ -108,8 +115,9 @@ class MixingSummary:
             [sentence_tally(words, rows[tagged], keys)],
             _added_up(by_verb[["speaker", "language"]].assign(clauses=1), "clauses"),
             _added_up(lone_uses(words, stretches), "times"),
-            _count_tags(transcripts.tokens),
+            _count_tags(words),
             long_tables,
+            [count_sites(words)] if sites else [],
         )
 
     @classmethod
@@ -126,6 +134,7 @@ class MixingSummary:
             stacked([part.lone_uses for part in parts]),
             sum((part.tags for part in parts), Counter()),
             {name: stacked([part.long_tables[name] for part in parts]) for name in parts[0].long_tables},
+            [counts for part in parts for counts in part.sites],
         )
 
     def model_sentences(self) -> pd.DataFrame:
@@ -135,12 +144,17 @@ class MixingSummary:
 
     def switch_types(self) -> pd.DataFrame:
         """The number of switches of each type, pattern, extent and direction, the commonest first."""
-        table = _added_up(self.switches.drop(columns=["speaker", "same_speaker"]), "switches")
-        table = table.sort_values(["switches", *table.columns[:5]], ascending=[False, *[True] * 5], ignore_index=True)
+        table = _added_up(self.switches.drop(columns="speaker"), "switches")
+        table = table.sort_values(list(table)).sort_values(
+            "switches", ascending=False, kind="stable", ignore_index=True
+        )
         return table.assign(share=table["switches"] / table["switches"].sum())
 
 
-def _count_tags(tokens: pd.DataFrame) -> Counter[str]:
+def _count_tags(words: Words) -> Counter[str]:
+    tokens = words.transcripts.tokens
     tagged = ~tokens["kind"].isin(["other", "untagged"])
     automatic = tokens["automatic"][tagged].eq(True).sum() if "automatic" in tokens else 0
-    return Counter(tagged=int(tagged.sum()), automatic=int(automatic))
+    return Counter(
+        tagged=int(tagged.sum()), automatic=int(automatic), automatic_pos=int(words.automatic_pos[tagged].sum())
+    )

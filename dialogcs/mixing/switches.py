@@ -36,6 +36,9 @@ class Switches(NamedTuple):
     pattern: np.ndarray
     extent: np.ndarray
     length: np.ndarray
+    counted: np.ndarray
+    repair: np.ndarray
+    unclear: np.ndarray
 
     @property
     def inserts(self) -> np.ndarray:
@@ -55,13 +58,20 @@ def _between_words(words: Words, parts: Stretches) -> Switches:
     old = new - 1
     across, same_frame = parts.opens[new], parts.frame[old] == parts.frame[new]
     leaves_embedded = ~across & same_frame & embedded[old] & ~embedded[new]
-    # What opens a sentence has no switch into it there, so the switch out stands for it, turned round.
-    opener = leaves_embedded & parts.opens[old]
+    # What is inserted at a sentence's opening has no switch into it, so the switch out stands for it, turned round.
+    # An alternation of several words inserts nothing, and nor does a determiner: those stay as they were spoken.
+    out_of_opener = leaves_embedded & parts.opens[old]
+    is_item = np.isin(parts.pattern[old], [Pattern.INSERTION, Pattern.TAG])
+    opener = out_of_opener & (is_item | ((parts.length[old] == 1) & ~parts.unfinished[old]))
+    returns = leaves_embedded & ~out_of_opener
     item = np.where(opener, old, new)
 
     pattern = np.where(leaves_embedded, parts.pattern[old], parts.pattern[new])
     pattern[~same_frame & ~embedded[new]] = Pattern.ALTERNATION.value
     pattern[across] = None
+    counted = ~(returns | (across & same_frame))
+    counted[~same_frame] = _not_returns(parts, new[~same_frame], words.conversation[row])
+    last_before, first_after = words.token[parts.first[new] - 1], words.token[parts.first[new]]
     return Switches(
         words.token[parts.first[item]],
         words.token[parts.first[item] + parts.length[item] - 1],
@@ -75,18 +85,41 @@ def _between_words(words: Words, parts: Stretches) -> Switches:
             "stretch",
             edge=across & same_frame,
             sentence=across,
-            return_=leaves_embedded & ~opener,
+            return_=returns,
             insertion=embedded[item] & (parts.length[item] == 1),
         ),
         parts.length[item],
+        counted,
+        words.follows("repair", last_before, first_after),
+        words.follows("unclear", last_before, first_after),
     )
+
+
+def _not_returns(parts: Stretches, new: np.ndarray, conversation: np.ndarray) -> list[bool]:
+    """For the stretches at which the frame changes, whether that does more than undo the change before.
+
+    A change inside a sentence can only undo one inside that same sentence.
+    """
+    sentence = np.cumsum(parts.opens)
+    counted, last = [], None
+    for at in new.tolist():
+        is_return = (
+            last is not None
+            and conversation[at] == conversation[last]
+            and parts.frame[at] == parts.frame[last - 1]
+            and (parts.opens[at] or (sentence[at] == sentence[last] and not parts.opens[last]))
+        )
+        counted.append(not is_return)
+        last = None if is_return else at
+    return counted
 
 
 def _within_words(words: Words) -> Switches:
     token = words.mixed_token
     row, (stem, ending) = words.token_row[token], words.morpheme_languages(token)
     kind, pattern, extent = (np.full(len(token), name, dtype=object) for name in ("intraword", "insertion", "word"))
-    return Switches(token, token, row, row, stem, ending, kind, pattern, extent, np.ones_like(token))
+    yes = np.ones(len(token), dtype=bool)
+    return Switches(token, token, row, row, stem, ending, kind, pattern, extent, np.ones_like(token), yes, ~yes, ~yes)
 
 
 def locate_switches(words: Words, stretches: Stretches | None = None) -> Switches:
@@ -107,12 +140,13 @@ def describe_switches(words: Words, switches: Switches) -> pd.DataFrame:
         to_language=switches.target,
         inserted_language=np.where(switches.inserts, switches.target, np.array(None)),
     )
-    return table.assign(same_speaker=words.places(switches.row_before)["speaker"] == table["speaker"])
+    same_speaker = words.places(switches.row_before)["speaker"] == table["speaker"]
+    return table.assign(same_speaker=same_speaker, counted=switches.counted, repair=switches.repair)
 
 
 def count_kinds(switch_types: pd.DataFrame) -> pd.Series:
     """From the table ``switch_types``, the switches between sentences, of each pattern and within words, each once."""
-    rows = switch_types[switch_types["extent"] != "return"]
+    rows = switch_types[switch_types["extent"] != "return"]  # Stored tables of version 0.2 list the returns.
     kind = rows["pattern"].astype(object).where(rows["type"] != "intersentential", "between sentences")
     counts = rows["switches"].groupby(kind.mask(rows["type"] == "intraword", "mixed word")).sum()
     return counts.reindex(["between sentences", *map(str, Pattern), "mixed word"], fill_value=0)
@@ -133,6 +167,7 @@ def switch_table(words: Words, switches: Switches, context: int = 5) -> pd.DataF
     inserted[named_here] = joined(words.text, at[named_here], switches.last[named_here] + 1)
     before, after = quote_context(words, at, context)
     return table.assign(
+        unclear=switches.unclear,
         span_words=switches.length,
         inserted=inserted,
         inserted_pos=np.where(named_here & (at == switches.last), words.transcripts.tokens["pos"].to_numpy()[at], None),
@@ -165,8 +200,12 @@ def find_switches(
         - ``pattern``: ``insertion``, ``alternation``, ``tag`` or ``unclear`` (see ``Pattern``). It is missing
           between sentences.
         - ``extent``: within a sentence, ``insertion`` (a lone word, of any pattern), ``stretch`` (more), or
-          ``return`` from either to the frame. Leave out the returns to count each once. Between sentences,
-          ``sentence``, or ``edge`` if one language frames both. Within a word, ``word``.
+          ``return`` from either to the frame. Between sentences, ``sentence``, or ``edge`` if one language
+          frames both. Within a word, ``word``.
+        - ``counted``: a switch and its return count once, whatever their kind, so it is false for a switch back to
+          the language that the one before left, and for an ``edge``. The first inside a sentence always counts.
+        - ``repair``, ``unclear``: whether the speaker broke off and began again between the two languages' words,
+          or said something there that was not transcribed. The context shows these as ``[//]`` and ``xxx``.
         - ``span_words``: the length of the stretch that begins with ``word``, within its sentence.
         - ``inserted`` and ``inserted_language``: the lone or mixed word or the inserted phrase, and its language.
         - ``inserted_pos``: the part of speech of a lone or mixed word.

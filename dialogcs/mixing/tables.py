@@ -2,7 +2,7 @@
 
 from dialogcs.schema import Column, Holds, Schema, Type
 
-__all__ = ["SCHEMAS", "is_ours"]
+__all__ = ["SCHEMAS", "SITES", "is_ours"]
 
 
 def _columns(type: Type, holds: Holds, /, **meanings: str) -> tuple[Column, ...]:
@@ -79,9 +79,18 @@ _KIND = _figures(
     to_language="The language that is taken up",
     inserted_language="The language of a lone word or inserted phrase",
 )
-_SAME_SPEAKER = Column("same_speaker", "boolean", "Whether the word before is the same speaker's", "figure")
-_SWITCHES = Column("switches", "integer", "How many there are", "figure")
+_SETTING = _figures(
+    "boolean",
+    same_speaker="Whether the word before is the same speaker's",
+    repair="Whether the speaker broke off and began again between the two languages",
+)
+_SWITCHES = Column("switches", "integer", "How many there are; a switch and its return count once", "figure")
 _IN_CONTEXT = (
+    *_figures(
+        "boolean",
+        counted="False for a return, which counts with the switch before it",
+        unclear="Whether untranscribed speech lies between the two languages",
+    ),
     *_figures("integer", position="The word's place in its utterance, from 0", span_words="Words in the new stretch"),
     *_figures("string", direction="Both languages, as in spa>eng", inserted_pos="The inserted word's part of speech"),
     *_columns(
@@ -151,6 +160,27 @@ _LONE_WORD = (
     *_figures("boolean", in_host_list="Whether the host's list has it as a word of its own; missing with no list"),
     Column("spread", "string", "nonce, recurrent or widespread", "figure"),
 )
+_SITE = (
+    *_figures(
+        "string",
+        language_before="The language of the first word",
+        direction="That, and the corpus's other main languages, as in spa>eng",
+        pos_before="The first word's part of speech, or `any` in the row for all sites",
+        pos="The second word's",
+    ),
+    *_figures(
+        "integer",
+        boundaries="Pairs of successive words inside a sentence, both with a language",
+        switches="Those whose languages differ",
+        left_out="More such pairs, across a repair or unclear speech",
+        pos_automatic="Boundaries at which a part of speech is a tagger's",
+    ),
+    *_figures(
+        "number", rate="Switches over boundaries", ci_low="Its clustered 95% interval", ci_high="The upper limit"
+    ),
+)
+SITES = Schema("switch_sites", "a kind of boundary between words, in one direction", _SITE)
+"""In a study, this belongs to the analysis of sites."""
 
 SCHEMAS = (
     Schema("mixing", "a corpus", (*_INDICES, *_INTERVALS)),
@@ -164,9 +194,11 @@ SCHEMAS = (
     Schema("mixing_turns", "a turn", (*_PLACE, *_INDICES)),
     Schema("mixing_utterances", "an utterance", (*_PLACE, *_INDICES, *_figures("string", matrix_language="By words"))),
     Schema("span_lengths", "a language and length of span", _SPAN_LENGTHS),
-    Schema("switch_types", "a kind of switch", (*_KIND, _SWITCHES, *_figures("number", share="Of all switches"))),
-    Schema("switch_types_speakers", "a speaker and kind of switch", (_SPEAKER, *_KIND, _SAME_SPEAKER, _SWITCHES)),
-    Schema("switches", "a switch", (*_PLACE, *_KIND, _SAME_SPEAKER, *_IN_CONTEXT)),
+    Schema(
+        "switch_types", "a kind of switch", (*_KIND, *_SETTING, _SWITCHES, *_figures("number", share="Of all switches"))
+    ),
+    Schema("switch_types_speakers", "a speaker and kind of switch", (_SPEAKER, *_KIND, *_SETTING, _SWITCHES)),
+    Schema("switches", "a switch", (*_PLACE, *_KIND, *_SETTING, *_IN_CONTEXT)),
     Schema("matrix_language", "a corpus", _AGREEMENT),
     Schema("matrix_language_speakers", "a speaker", (_SPEAKER, *_AGREEMENT)),
     Schema("matrix_sentences", "a mixed sentence", (*_PLACE, *_VERDICTS)),

@@ -49,11 +49,24 @@ _BY_POS = {
     "PART": WordClass.FUNCTION,
     "INTJ": WordClass.INTERJECTION,
 }
+# The parts of speech of each list's words. With another, a word is not the listed one: *can* as a noun.
+_FITTING = {
+    WordClass.FINITE: ("AUX", "VERB", "PRON"),
+    WordClass.SUBJECT: ("PRON",),
+    WordClass.CLITIC: ("PRON",),
+    WordClass.CONJUNCTION: ("CCONJ", "SCONJ", "ADV"),
+    WordClass.PREPOSITION: ("ADP", "SCONJ", "PART"),
+    WordClass.DETERMINER: ("DET", "PRON"),
+    WordClass.FUNCTION: ("PRON", "PART", "ADV", "AUX", "ADP"),
+    WordClass.ADVERB: ("ADV", "NOUN"),
+}
+_NO_POS = ("X", "", "_")
 
 
 def _word_class(text: str, language: str, pos: str, glossed: bool, finite: bool) -> WordClass:
     word, lists = plain_spelling(text), _LISTS.get(language)
-    if listed := _LISTED.get(language, {}).get(word):
+    listed = _LISTED.get(language, {}).get(word)
+    if listed and (pos in _NO_POS or pos in _FITTING[listed]):
         return listed
     if is_interjection(word, language):
         return WordClass.INTERJECTION
@@ -66,7 +79,7 @@ def _word_class(text: str, language: str, pos: str, glossed: bool, finite: bool)
         return WordClass.FINITE
     if pos == "VERB" and not glossed:
         return WordClass.VERB
-    return WordClass.CONTENT if lists or glossed or pos not in ("X", "", "_") else WordClass.UNKNOWN
+    return WordClass.CONTENT if lists or glossed or pos not in _NO_POS else WordClass.UNKNOWN
 
 
 def glossed_finite(tokens: pd.DataFrame, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -78,7 +91,7 @@ def glossed_finite(tokens: pd.DataFrame, at: np.ndarray) -> tuple[np.ndarray, np
 
 
 def classify_words(tokens: pd.DataFrame, at: np.ndarray, languages: np.ndarray) -> np.ndarray:
-    """The ``WordClass`` of these tokens, given their languages. The lists come first, then what the corpus says."""
+    """The ``WordClass`` of these tokens, given their languages: by their parts of speech, refined by the lists."""
     glossed, finite = glossed_finite(tokens, at)
     described = {name: tokens[name].to_numpy()[at] for name in ("text", "pos")}
     codes, distinct = key_codes(pd.DataFrame(described | {"language": languages, "glossed": glossed, "finite": finite}))

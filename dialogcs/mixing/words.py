@@ -122,6 +122,12 @@ class Words:
         tags = self.transcripts.tokens["tag"].to_numpy()[tokens]
         return mapped(lambda tag: _parts(tag)[0], tags), mapped(lambda tag: _parts(tag)[-1], tags)
 
+    def follows(self, what: str, start: np.ndarray, token: np.ndarray) -> np.ndarray:
+        """Whether a ``repair``, ``pause`` or ``unclear`` speech lies between each token ``start`` and ``token``."""
+        tokens = self.transcripts.tokens
+        breaks = np.flatnonzero(tokens["after"].isin([what])) if "after" in tokens else np.zeros(0, dtype=int)
+        return np.searchsorted(breaks, token, side="right") > np.searchsorted(breaks, start, side="right")
+
     def positions(self, tokens: np.ndarray) -> np.ndarray:
         """The place of each of these tokens in its utterance, from 0."""
         return places_in_runs(run_starts(self.token_row))[tokens]
@@ -131,6 +137,12 @@ class Words:
         """Whether anything says which verbs are finite."""
         tokens = self.transcripts.tokens
         return "finite" in tokens and bool(tokens["finite"].notna().any())
+
+    @property
+    def automatic_pos(self) -> np.ndarray:
+        """Which tokens have their part of speech from a tagger."""
+        marks = self.transcripts.tokens.reindex(columns=["pos_automatic"])["pos_automatic"]
+        return marks.eq(True).to_numpy(dtype=bool, na_value=False)
 
     @property
     def mixed_rows(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.chat.tiers import Tiers
 from corpora_adapters.formats.chat.words import Words
-from corpora_adapters.language.parts_of_speech import NO_GLOSS, Gloss, aut_gloss, gls_gloss, mor_gloss
+from corpora_adapters.language.parts_of_speech import NO_GLOSS, Gloss, aut_gloss, gls_gloss, mor_gloss, tag_in_context
 from corpora_adapters.language.splitting import split_texts
 from corpora_adapters.tables import coded, run_starts
 
@@ -30,7 +30,7 @@ class _Entries(NamedTuple):
 
 
 def grammar(tiers: Tiers, words: Words, notes: list[Note]) -> dict[str, Coded]:
-    """The token columns ``pos`` and ``finite``, from the fullest gloss tier that each utterance has."""
+    """The token columns ``pos``, ``finite`` and ``gender``, from the fullest gloss tier that each utterance has."""
     sizes = np.bincount(words.row, minlength=len(tiers.text))
     glosses, code = [NO_GLOSS], np.zeros(len(words.row), dtype=int)
     finite_part = np.zeros(len(words.row), dtype=bool)
@@ -57,9 +57,18 @@ def grammar(tiers: Tiers, words: Words, notes: list[Note]) -> dict[str, Coded]:
         notes.append(Note("misaligned gloss tier", message, int(lines[0]), len(lines)))
     if len(glosses) == 1:
         return {}
-    pos = np.array([one.tag for one in glosses], dtype=object)
     finite = np.array([*(one.finite for one in glosses), True], dtype=object)
-    return {"pos": Coded(code, pos), "finite": Coded(np.where(finite_part, len(glosses), code), finite)}
+    gender = np.array([one.gender for one in glosses], dtype=object)
+    columns = {"finite": Coded(np.where(finite_part, len(glosses), code), finite)}
+    if any(gender):
+        columns["gender"] = Coded(code, gender)
+    tags, pos = [one.tag for one in glosses], code.copy()
+    following = np.where(np.roll(run_starts(words.row), -1), 0, np.roll(code, -1))
+    for word in np.flatnonzero(np.array([one.lemma == "have" for one in glosses])[code]).tolist():
+        pos[word] = len(tags)
+        text = words.text.values[words.text.codes[word]]
+        tags.append(tag_in_context(glosses[code[word]], text, glosses[following[word]]))
+    return {"pos": Coded(pos, np.array(tags, dtype=object))} | columns
 
 
 def _entries(name: str, tier: dict[int, str], sizes: np.ndarray) -> _Entries | None:

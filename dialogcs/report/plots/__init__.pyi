@@ -11,6 +11,7 @@ from .mixing import plot_spans as plot_spans
 from .mixing import plot_switch_types as plot_switch_types
 from .network import plot_network as plot_network
 from .sensitivity import plot_sensitivity as plot_sensitivity
+from .sites import plot_switch_sites as plot_switch_sites
 from .speakers import plot_base_rates as plot_base_rates
 from .speakers import plot_groups as plot_groups
 from .speakers import plot_speakers as plot_speakers

@@ -25,6 +25,7 @@ _COLUMNS = {
     "sensitivity": "choice setting finding estimate ci_low ci_high test",
     "span_lengths": "language length spans",
     "speakers": "speaker n baseline estimate ci_low ci_high shrunken q triggers base_rate",
+    "switch_sites": "language_before pos_before pos boundaries switches rate ci_low ci_high",
     "switch_types": "type switches",
     "turns": "speaker",
     "verdict": "finding observed expected estimate ci_low ci_high",

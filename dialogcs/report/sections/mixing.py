@@ -7,7 +7,7 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.mixing import Topic
-from dialogcs.mixing.switches import count_kinds
+from dialogcs.mixing.reading import kinds_in_words
 from dialogcs.report.blocks import Block, Figure, Figures, Folded, Link, Table, Text
 from dialogcs.report.plots import plot_matrix_language, plot_mixing, plot_spans, plot_switch_types
 from dialogcs.report.plots.mixing import MIXING_DOTS
@@ -30,14 +30,6 @@ _INDICES = {
     "memory": ("Memory", 3, "Above 0, a long span in one language tends to be followed by a long one."),
     "span_mean": ("Mean span", 1, "Words in a row in one language."),
 }
-_KINDS = {
-    "between sentences": "between sentences",
-    "insertion": "insertions of a word or phrase",
-    "alternation": "alternations of clauses or adjuncts",
-    "tag": "tags such as “you know”",
-    "mixed word": "within a word",
-    "unclear": "unclear",
-}
 _LONE_WORDS = 10
 _TERMS = {"m_index": "M-index", "i_index": "I-index", "burstiness": "Burstiness"}
 
@@ -52,18 +44,9 @@ def blocks(report: Report) -> Iterator[Block]:
         "section covers all that was read, even sounds such as “mm” and conversations with one speaker."
     )
     if row["switches"]:
-        yield from _kinds(report.table("switch_types"))
+        yield Text(f"{kinds_in_words(report.table('switch_types'))} The kinds are told by rule, so check a sample.")
         yield Link("Read the switches", report.explorer(view="switches"))
     yield Folded("Indices, types of switch and the matrix language", list(_detail(report, row)))
-
-
-def _kinds(types: pd.DataFrame) -> Iterator[Block]:
-    if len(types) and (total := (kinds := count_kinds(types)).sum()):
-        shares = [f"{percent(kinds[kind] / total)} are {words}" for kind, words in _KINDS.items() if kinds[kind]]
-        yield Text(
-            f"Of {count(total, 'switch', 'switches')}, {listing(shares)}. A switch and its return "
-            "count once here, and twice in the explorer. The kinds are told by rule, so check a sample."
-        )
 
 
 def _notes(report: Report, topics: list[Topic]) -> Iterator[Block]:
@@ -108,7 +91,7 @@ def _finite_verbs(table: pd.DataFrame) -> Iterator[Block]:
         shares = row.filter(regex="^matrix_").sort_values(ascending=False)
         told = [f"{language_name(name.removeprefix('matrix_'))} in {percent(share)}" for name, share in shares.items()]
         yield Text(
-            f"Of {count(row['clauses'], 'mixed clause')}, {number(row['with_verb'])} have a glossed finite verb. "
+            f"Of {count(row['clauses'], 'mixed clause')}, {number(row['with_verb'])} have a finite verb. "
             f"That verb, and so the matrix language, is {listing(told)}."
         )
 

@@ -62,3 +62,14 @@ def test_parts_give_the_attributes_of_the_whole(talk):
     found = MixingResult.of(MixingSummary.merge(parts)).tables()["mixing_speakers"]
     pd.testing.assert_frame_equal(found.drop(columns="Sex"), mixing_metrics(talk, "speaker").drop(columns="Sex"))
     assert found["Sex"].tolist() == ["f", "m", "f", None]
+
+
+def test_by_speaker_and_conversation_each_is_that_speaker_in_that_conversation_alone(talk):
+    table = mixing_metrics(talk, ["speaker", "conversation"])
+    assert table["speaker"].str.cat(table["conversation"]).tolist() == ["Ac0", "Ac1", "Bc0", "Bc2", "Cc1", "Dc2"]
+    assert table["condition"].tolist() == ["home"] * 3 + ["work", "home", "work"]
+    for name, rows in table.groupby("conversation"):
+        alone = mixing_metrics(talk.select([name]), "speaker").sort_values("speaker")
+        assert rows[["cmi", "switches"]].to_numpy().tolist() == alone[["cmi", "switches"]].to_numpy().tolist()
+    with pytest.raises(AnalysisError, match="'turn' stands alone"):
+        mixing_metrics(talk, ["speaker", "turn"])

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dialogcs.mixing import Topic, measure_mixing
-from dialogcs.mixing.tables import SCHEMAS
+from dialogcs.mixing.tables import SCHEMAS, SITES
 from dialogcs.simulate import simulate_transcripts
 
 
@@ -14,7 +14,7 @@ def invented():
 @pytest.mark.parametrize("by", ["utterance", "turn"])
 def test_every_column_is_declared_and_only_the_long_tables_quote(invented, build, by):
     result = measure_mixing({"one": invented, "two": build("A: e & | B: s + | A: e e &")}, by)
-    schemas = {schema.name: schema for schema in SCHEMAS}
+    schemas = {schema.name: schema for schema in (*SCHEMAS, SITES)}
     for name, table in (result.tables() | result.quoted()).items():
         declared = {column: schemas[name].column(column) for column in table if column not in ("corpus", "age", "sex")}
         assert None not in declared.values(), (name, declared)

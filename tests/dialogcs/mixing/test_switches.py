@@ -156,3 +156,38 @@ def test_another_speaker_s_words_are_marked_in_the_context(say):
         say("A: uno | B: dos | C: tres | A: un BLENDER | A: nuevo | B: ya veo | A: sí"), context=4
     ).iloc[0]
     assert row[["before", "word", "after"]].tolist() == ["uno [B: dos] [C: tres] un", "blender", "nuevo [B: ya veo] sí"]
+
+
+@pytest.mark.parametrize(
+    ("text", "counted"),
+    [
+        (
+            "A: I WENT | B: yo fui | A: WE CAME | B: I SAW YOUR abuela THERE | A: SHE HAS A hermano | B: I KNOW",
+            "101010",
+        ),
+        ("me dijo I DON'T CARE y se fue", "10"),
+        ("I KNOW | me dijo I DON'T CARE | se fue", "110"),
+        ("yo fui | BLENDER no tengo", "01"),
+    ],
+)
+def test_a_switch_and_its_return_count_once_whatever_their_kind(say, text, counted):
+    assert "".join(map(str, find_switches(say(text))["counted"].astype(int))) == counted
+    assert MixingSummary.of(say(text)).switch_types()["switches"].sum() == counted.count("1")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("el PEDICURE NO", ["spa>eng", "pedicure", "pedicure no"]),
+        ("el MANAGER IS HERE", ["spa>eng", "manager", None]),
+        ("ese día WE STAYED HOME", ["spa>eng", "we", None]),
+        ("THE TEACHER me llamó", ["spa>eng", "the", "the teacher"]),
+    ],
+)
+def test_only_what_is_inserted_turns_an_opening_switch_round(say, text, expected):
+    assert find_switches(say(text))[["direction", "word", "inserted"]].squeeze().tolist() == expected
+
+
+def test_a_part_of_speech_wins_over_the_lists(say):
+    assert patterns(say("quiero THAT/DET hoy")) == ["unclear that"]
+    assert patterns(say("quiero WILL/NOUN hoy")) == ["insertion will"]

@@ -75,7 +75,7 @@ class CrfModel:
         consulted = rng.random((len(codes), 1)) > _WITHOUT_LISTS
         x = np.hstack([remembered, shapes[codes], listed[codes] * consulted])
         del remembered
-        epochs = min(_WORK // len(x), _MOST_EPOCHS)
+        epochs = min(_WORK // len(x), _MOST_EPOCHS, settings.epochs)
         word = fit_network(x, gold, None, (_WORD_UNITS, labels), epochs, rng, progress)
         guesses = softmax(word.scores(word.project(x)))
         x = np.hstack([_with_guess(x, guesses), context_features(guesses, shapes[:, CUES][codes], lengths)])

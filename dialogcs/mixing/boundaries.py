@@ -1,0 +1,131 @@
+"""Every place where a speaker could switch: the boundary between two successive words of an utterance."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import run_starts
+from dialogcs.mixing.arrays import key_codes, mapped, named
+from dialogcs.mixing.borrowing import LEAST_IN_HOST, MOST_BELOW_OWN, WordLists, frequencies
+from dialogcs.mixing.indices import main_languages
+from dialogcs.mixing.stretches import sentence_numbers
+from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
+from dialogcs.mixing.words import Words
+
+__all__ = ["boundary_table", "with_people", "word_boundaries"]
+
+_BREAKS = ("repair", "pause", "unclear")
+# Shorter words are mostly spelt alike by chance: "no", "me", "son".
+_SHORTEST_COGNATE = 4
+
+
+def boundary_table(words: Words) -> pd.DataFrame:
+    """The boundaries without what takes a word list. ``token_before`` and ``token`` are places among the tokens."""
+    tokens = words.transcripts.tokens
+    spoken = np.flatnonzero((tokens["kind"] != "other").to_numpy() & np.append(words.measured, False)[words.token_row])
+    opens = run_starts(words.token_row[spoken])
+    second = np.flatnonzero(~opens)
+    before, token = spoken[second - 1], spoken[second]
+
+    language = np.full(len(tokens), -1)
+    language[words.token] = words.language
+    # The language in force at a word is its own, or else that of the last word in its utterance that had one.
+    settled = np.where((language[spoken] >= 0) | opens, np.arange(len(spoken)), 0)
+    current = language[spoken[np.maximum.accumulate(settled)]][second - 1]
+    sentence, pos = sentence_numbers(words), tokens["pos"].to_numpy(dtype=object, na_value=None)
+    automatic = words.automatic_pos
+    table = words.places(words.token_row[token]).assign(
+        token_before=before,
+        token=token,
+        language_before=named(language[before], words.languages),
+        language=named(language[token], words.languages),
+        last_language=named(current, words.languages),
+        pos_before=pos[before],
+        pos=pos[token],
+        pos_automatic=automatic[before] | automatic[token],
+        switch=(current >= 0) & (language[token] >= 0) & (language[token] != current),
+        new_sentence=sentence[before] != sentence[token],
+    )
+    earlier = np.where(opens[second - 1], before - 1, spoken[second - 2])
+    for what in _BREAKS:
+        table[what] = words.follows(what, before, token)
+        table[f"{what}_before"] = words.follows(what, earlier, before)
+    return table
+
+
+def with_people(rows: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
+    """The rows with each speaker's ``person``, if that is known. All who are in doubt are taken for one."""
+    if "person" not in speakers:
+        return rows
+    return rows.assign(person=rows["speaker"].map(speakers.set_index("speaker")["person"]).fillna("in doubt"))
+
+
+def _word_facts(words: Words, cognates: Iterable[str], word_lists: WordLists) -> dict[str, np.ndarray]:
+    """What is known of each token by itself."""
+    tokens = words.transcripts.tokens
+    code, distinct = key_codes(tokens[["text", "language", "kind", "pos"]])
+    text = pd.Series(mapped(plain_spelling, distinct["text"].to_numpy()), dtype=object)
+    frequency, known = np.full(len(text), np.nan), distinct["language"].notna().to_numpy()
+    frequency[known] = frequencies(text[known], distinct["language"][known], word_lists)
+
+    alike = distinct["kind"] == "ambiguous"
+    name = (distinct["kind"] == "name") | distinct["pos"].isin(["PROPN"]) | (alike & distinct["text"].str.istitle())
+    for language in main_languages(words.language_totals()):
+        there = frequencies(text, pd.Series(language, text.index), word_lists)
+        shared = (np.minimum(there, frequency) >= LEAST_IN_HOST) & (abs(there - frequency) <= MOST_BELOW_OWN)
+        alike = alike | (shared & (distinct["language"] != language) & (text.str.len() >= _SHORTEST_COGNATE))
+    filler = mapped(lambda word: is_interjection(word, "eng"), text.to_numpy(), bool) | distinct["pos"].isin(["INTJ"])
+    listed = text.isin(map(plain_spelling, [cognates] if isinstance(cognates, str) else cognates))
+    return {
+        "word": words.text,
+        "gender": tokens["gender"].to_numpy() if "gender" in tokens else np.full(len(tokens), None),
+        "frequency": frequency[code],
+        "name": name.to_numpy(bool)[code],
+        "cognate": ((alike & ~filler & ~name) | listed).to_numpy(bool)[code],
+    }
+
+
+def word_boundaries(
+    transcripts: Transcripts,
+    *,
+    cognates: Iterable[str] = (),
+    vocalisations: Iterable[str] = (),
+    word_lists: WordLists = None,
+) -> pd.DataFrame:
+    """A row for each pair of successive words of an utterance. Punctuation and figures are passed over.
+
+    Args:
+        cognates: More words to take for cognates.
+        vocalisations: Words to treat as belonging to no language.
+        word_lists: As in ``lone_words``.
+
+    Returns:
+        ``conversation``, ``utterance``, ``speaker`` and ``position`` (of ``word``, as in ``find_switches``), with:
+
+        - ``word``, ``language``, ``pos``, ``gender`` and ``frequency`` (in its own language, on the Zipf scale);
+          whether it is a ``name``; and whether it is a ``cognate``: an ambiguous word that is no name or filler,
+          or one of four letters or more that two of the corpus's languages spell alike and use about as often.
+        - ``repair``, ``pause`` and ``unclear``: whether the transcript marks one between the two words.
+        - All of these again for the word or boundary before: ``word_before``, ``repair_before`` and so on.
+        - ``last_language``: ``language_before``, or after a name or an ambiguous word, the last one before that.
+        - ``switch``: whether ``language`` differs from ``last_language``. It is false if either is missing.
+        - ``pos_automatic``: whether either part of speech is a tagger's.
+        - ``person``: who the speaker is, where speakers of several files are linked.
+        - ``new_sentence``: whether a full stop or the like lies between the words.
+
+    Example:
+        >>> from corpora_adapters import read
+        >>> word_boundaries(read("examples/kitchen.csv")).query("switch")[["word_before", "word", "pos"]].head(1)
+          word_before     word   pos
+        2          un  blender  NOUN
+    """
+    words = Words(transcripts, vocalisations=vocalisations).require_tags()
+    table = with_people(boundary_table(words), words.transcripts.speakers)
+    before, token = table.pop("token_before").to_numpy(), table.pop("token").to_numpy()
+    for name, facts in _word_facts(words, cognates, word_lists).items():
+        table[f"{name}_before"], table[name] = facts[before], facts[token]
+    table["position"] = words.positions(token)
+    first = ["conversation", "utterance", "speaker", "position", "word_before", "word"]
+    return table[[*first, *table.columns.drop(first)]]

@@ -1,0 +1,90 @@
+"""Treebanks as the tagger learns from them: like speech, without punctuation or a capital to open a sentence."""
+
+import gzip
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from corpora_adapters import Transcripts, read
+from corpora_adapters.interface import MAX_UNPACKED_BYTES, language_name, run_starts
+from dialogcs.errors import InputError
+from dialogcs.mixing.arrays import key_codes, mapped
+from dialogcs.mixing.tag_phrases import plain_spelling
+
+__all__ = ["CONVENTIONS", "common_words", "homographs", "read_conllu", "read_treebanks"]
+
+CONVENTIONS = {"@cym NOUN VerbForm=Vnoun": "VERB", "yn@cym AUX": "PART", "'n@cym AUX": "PART", "wedi@cym AUX": "PART"}
+"""Remappings that always apply. The Welsh treebank calls verb-nouns nouns, and particles of aspect auxiliaries."""
+
+_COMMON = 100
+_FEWEST_USES = 5
+
+
+def read_treebanks(files: Mapping[str, Sequence[Path]], remap: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each word: its ``sentence``, ``text``, ``word`` (its plain spelling), ``language`` and grammar."""
+    words = pd.concat([_read(path, language) for language in files for path in files[language]], ignore_index=True)
+    words["sentence"] = np.cumsum(words.pop("opens"))
+    kind, kinds = key_codes(words[["word", "language", "pos", "features"]])
+    conditions = [(set(condition.split()), tag) for condition, tag in [*remap.items(), *CONVENTIONS.items()]]
+    remapped = []
+    for word, language, pos, features in kinds.fillna("").itertuples(index=False):
+        facts = {word, f"{word}@{language}", f"@{language}", pos, *features.split("|")}
+        remapped.append(next((tag for condition, tag in conditions if condition <= facts), pos))
+    return words.assign(pos=np.array(remapped, dtype=object)[kind])
+
+
+def read_conllu(path: Path) -> Transcripts:
+    """A CoNLL-U file, which may be packed with gzip."""
+    if path.suffix.lower() != ".gz":
+        return read(path, "conll")
+    try:
+        with gzip.open(path) as packed:
+            data = packed.read(MAX_UNPACKED_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot be unpacked ({error}).", path) from error
+    if len(data) > MAX_UNPACKED_BYTES:
+        raise InputError("it is too large when unpacked. Give a part of it.", path)
+    with TemporaryDirectory() as folder:
+        (unpacked := Path(folder, path.stem)).write_bytes(data)
+        return read(unpacked, "conll")
+
+
+def _read(path: Path, language: str) -> pd.DataFrame:
+    tokens = read_conllu(path).tokens
+    tokens = tokens[tokens["pos"].notna() & (tokens["pos"] != "PUNCT")]
+    if tokens["pos"].nunique() < 2:
+        message = f"it has no parts of speech to learn {language_name(language)} from. Give a CoNLL-U file."
+        raise InputError(message, path)
+    words = tokens.reindex(columns=["text", "pos", "gender", "finite", "features"]).astype(object)
+    words["word"] = mapped(plain_spelling, words["text"].to_numpy())
+    opens = run_starts(tokens["utterance"].to_numpy())
+    # A word keeps its opening capital only if it has one inside sentences too, as names and German nouns do.
+    inside = words["text"][~opens].value_counts()
+    lower = words["text"].str.lower()
+    keeps = words["text"].map(inside).fillna(0) > lower.map(inside).fillna(0)
+    keeps |= (words["pos"] == "PROPN") | ((words["pos"] == "NOUN") & _capitalises_nouns(words[~opens]))
+    return words.assign(text=words["text"].where(keeps | ~opens, lower), language=language, opens=opens)
+
+
+def _capitalises_nouns(words: pd.DataFrame) -> bool:
+    return bool(words.loc[words["pos"] == "NOUN", "text"].str.istitle().mean() > 0.5)
+
+
+def common_words(words: pd.DataFrame) -> dict[str, list[str]]:
+    """Each language's hundred commonest words."""
+    return {
+        language: own.value_counts().index[:_COMMON].tolist() for language, own in words.groupby("language")["word"]
+    }
+
+
+def homographs(words: pd.DataFrame) -> dict[str, list[str]]:
+    """For a word that several languages have, the tags that it has in each: ``a@spa`` is never a determiner."""
+    shared = words[words.groupby("word")["language"].transform("nunique") > 1]
+    tags = shared.groupby(["word", "language"])["pos"].agg(list)
+    return {
+        f"{word}@{language}": sorted(set(own)) for (word, language), own in tags.items() if len(own) >= _FEWEST_USES
+    }

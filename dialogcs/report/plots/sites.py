@@ -1,0 +1,46 @@
+"""Where switches fall."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from dialogcs.mixing.reading import site_in_words
+from dialogcs.report.colours import BLUE
+from dialogcs.report.plots.intervals import dots, label_rows, rows_height, whiskers
+from dialogcs.report.plots.style import as_percent, axes, nothing
+from dialogcs.report.plots.tables import TableOrFile, wanted
+from dialogcs.wording import number
+
+__all__ = ["SITES_SHOWN", "plot_switch_sites"]
+
+SITES_SHOWN = 14
+
+
+def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int = SITES_SHOWN) -> Axes:
+    """The rate of switching, with its denominator and interval, at the sites that have the ``most`` switches.
+
+    Args:
+        table: The table ``switch_sites`` of one corpus, or its CSV file.
+        ax: Where to draw. By default, in a new figure.
+        most: How many sites to show.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> from corpora_adapters import read
+        >>> from dialogcs import measure_mixing
+        >>> ax = plot_switch_sites(measure_mixing(read("examples/kitchen.csv")).tables()["switch_sites"])
+    """
+    table = wanted(table, "switch_sites")
+    rows = table[table["switches"] > 0].nlargest(most, "switches")
+    rows = rows.sort_values(["language_before", "rate"], ascending=[True, False])
+    ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
+    if rows.empty:
+        return nothing(ax)
+    whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
+    dots(ax, rows["rate"], places, color=BLUE)
+    labels = [f"{site_in_words(row)} ({number(row['boundaries'])})" for _, row in rows.iterrows()]
+    label_rows(ax, labels, bold=places[rows["pos"] == "any"].tolist(), most=48)
+    ax.set(xlim=(0, None), xlabel="Boundaries switched")
+    as_percent(ax.xaxis)
+    return ax
