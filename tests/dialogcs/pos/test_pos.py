@@ -122,7 +122,7 @@ def test_the_model_is_trained_once_and_again_if_it_is_damaged(tmp_path, monkeypa
 
 def test_a_treebank_of_another_script_or_without_tags_is_refused(tagger, tmp_path):
     with pytest.raises(AnalysisError, match="Spanish words are unlike their treebank's"):
-        tagger.tag_transcripts(talk("дом/spa " * 200))
+        tagger.tag_transcripts(talk("дом/spa " * 200 + "dog/eng"))
     with pytest.raises(InputError, match="no parts of speech"):
         PosTagger.train({"spa": conllu(tmp_path / "bare.conllu", [("la", "_", "_")])})
 
