@@ -5,6 +5,7 @@ from .bridge import read_meta as read_meta
 from .bridge import write_meta as write_meta
 from .bridge import write_tokens as write_tokens
 from .bridge.extracting import selected_ids as selected_ids
+from .building.accounting import losses as losses
 from .building.assembly import assemble as assemble
 from .building.collector import collector_paused as collector_paused
 from .building.document import Document as Document

@@ -13,6 +13,7 @@ import typer
 from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, progress, say
 from dialogcs.cli.read_flags import ReadFlags
+from dialogcs.cli.results import show_losses
 from dialogcs.cli.tag_flags import TagFlags
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def convert(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier conversion.")] = False,
 ) -> None:
     """Write transcripts as Parquet, a ConvoKit corpus, tables, CHAT or ELAN, all of which can be read again."""
-    from corpora_adapters.interface import plan, read_options, staged
+    from corpora_adapters.interface import plan, read_options, stacked, staged
 
     form = _form(out, to, shard_size)
     old = [path for pattern in _PATTERNS[form] for path in sorted(out.glob(pattern))] if _is_folder(out) else [out]
@@ -76,7 +77,7 @@ def convert(
     _check_replacing(old, files, overwrite)
 
     counts: Counter[str] = Counter()
-    topics: dict[str, None] = {}
+    notes, words = [], 0
     with staged(out if _is_folder(out) else out.parent, stale=old) as scratch:
         if form is Form.parquet and _is_folder(out):
             parts = _shards(files, tagging, shard_size or _SHARD_UTTERANCES)
@@ -85,11 +86,13 @@ def convert(
         for number, part in enumerate(parts, 1):
             _write(part, form, scratch, None if _is_folder(out) else out.name, number)
             counts.update({table: len(getattr(part, table)) for table in ("conversations", "utterances", "tokens")})
-            topics |= dict.fromkeys(part.notes["topic"])
+            notes.append(part.notes)
+            words += (part.tokens["kind"] != "other").sum()
         if _is_folder(out):
             _check_replacing([out / path.name for path in scratch.iterdir()], files, overwrite)
+    show_losses(stacked(notes), words)
     say(f"Wrote {', '.join(f'{count:,} {table}' for table, count in counts.items())} to {out}.")
-    if topics:
+    if topics := dict.fromkeys(stacked(notes)["topic"]):
         say(f"Notes on reading: {', '.join(topics)}. See them with: dialogcs inspect")
 
 

@@ -8,7 +8,7 @@ import typer
 from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, say
 from dialogcs.cli.read_flags import ReadFlags
-from dialogcs.cli.results import show_notes
+from dialogcs.cli.results import show_losses, show_notes
 from dialogcs.cli.tag_flags import TagFlags
 
 __all__ = ["Codes", "Media", "explore"]
@@ -41,6 +41,7 @@ def explore(
         raise InputError("the page is an .html file. Give another --out.", out)
     _refuse_to_replace(out)
     transcripts = tagging.apply(reading.read(inputs))
+    show_losses(transcripts.notes, (transcripts.tokens["kind"] != "other").sum())
     show_notes(transcripts.notes, rows=1)
     transcripts = with_codes(transcripts, codes) if codes else transcripts
     recordings = recording_links(transcripts.conversations, out.parent, media)

@@ -7,7 +7,7 @@ import typer
 from dialogcs.advice import as_flags
 from dialogcs.cli.common import Inputs, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
-from dialogcs.cli.results import show_counts, show_notes
+from dialogcs.cli.results import show_counts, show_losses, show_notes
 from dialogcs.cli.study_flags import TurnFlags
 from dialogcs.cli.tag_flags import TagFlags
 
@@ -43,6 +43,7 @@ def inspect(
     rows, settings = None if everything else _ROWS, choices.settings()
     transcripts = tagging.apply(reading.read(inputs))
     summary = CorpusSummary.of(transcripts, settings)
+    show_losses(transcripts.notes, (transcripts.tokens["kind"] != "other").sum())
     show_counts(overview.counts(summary))
     words = summary.tokens.sort_values(["tokens", "kind"], ascending=False)
     show_table(words.assign(share=words["tokens"] / words["tokens"].sum()), "Tokens")

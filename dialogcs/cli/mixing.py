@@ -10,7 +10,7 @@ import typer
 from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, flag_in, listed, say
 from dialogcs.cli.read_flags import ReadFlags
-from dialogcs.cli.results import show_notes
+from dialogcs.cli.results import show_losses, show_notes
 from dialogcs.cli.run_flags import RunFlags
 from dialogcs.cli.tag_flags import TagFlags
 
@@ -97,6 +97,7 @@ def mixing(
     options["word_lists"] = tagging.word_lists()
     tag = tagging.apply if tagging.changes_tags else None
     result = measure_mixing(_corpora(inputs, together), listed(by), quote=out is not None, tag=tag, **options)
+    show_losses(result.reader_notes, result.summary["words"].sum())
     show_notes(result.reader_notes, rows=1)
     if out is not None:
         with results_folder(out, named) as scratch:

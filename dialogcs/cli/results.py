@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from dialogcs.study import Study
 
-__all__ = ["OutputFlags", "show_counts", "show_notes"]
+__all__ = ["OutputFlags", "show_counts", "show_losses", "show_notes"]
 
 _flag = flag_in("Output")
 _PAGES = ("report.html", "explore.html", "tables.xlsx")
@@ -51,6 +51,7 @@ class OutputFlags:
             media=media,
             record=record,
         )
+        show_losses(study.corpus.transcripts.notes, study.corpus.tokens.query("kind != 'other'")["tokens"].sum())
         show_counts(study.counts)
         for reason, alike in study.excluded.groupby("reason", sort=False):
             utterances = alike["utterances"].sum()
@@ -89,6 +90,14 @@ def show_counts(counts: dict[str, int]) -> None:
         say("  {gaps:,} turn(s) reply to an utterance that is missing, and are taken for no answer.".format(**counts))
     if counts["openings_across_withheld"]:
         say("  {openings_across_withheld:,} of {openings:,} openings span a withheld utterance.".format(**counts))
+
+
+def show_losses(notes: "pd.DataFrame", words_read: int) -> None:
+    """Say so, if the readers left out a speaker or more than a few percent of the words."""
+    from corpora_adapters.interface import losses
+
+    if sentence := losses(notes, words_read):
+        say(sentence)
 
 
 def show_notes(notes: "pd.DataFrame", rows: int | None) -> None:

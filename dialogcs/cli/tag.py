@@ -8,7 +8,7 @@ import typer
 from corpora_adapters import InputError
 from dialogcs.cli.common import Inputs, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
-from dialogcs.cli.results import show_notes
+from dialogcs.cli.results import show_losses, show_notes
 from dialogcs.cli.tag_flags import TagFlags
 from dialogcs.cli.tag_outputs import Overwrite, check_names, check_nothing_is_lost
 
@@ -59,6 +59,7 @@ def tag(
     for path, table in tables.items():
         if not (overwrite or (path == uncertain and filled == 0)):
             check_nothing_is_lost(table, path)
+    show_losses(transcripts.notes, (transcripts.tokens["kind"] != "other").sum())
     show_notes(transcripts.notes, rows=1)
     _show_utterances(transcripts, show)
     counts = tag_counts(transcripts, below)
