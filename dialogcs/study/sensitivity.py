@@ -1,7 +1,7 @@
 """How far the verdict depends on the analyst's choices: the study again, with one choice changed at a time."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -71,17 +71,6 @@ class _Change(NamedTuple):
         return self.field in ("vocalisations", "loans", "tags") or (self.field == "dyads_only" and not self.value)
 
 
-class _Variant(NamedTuple):
-    """A study under one change: its ``data`` without the turns, its ``conversations``, and each subject's evidence.
-
-    The ``evidence`` is a row; or the subject of the study itself whose turns are the same, and whose row it shares.
-    """
-
-    data: Data
-    conversations: pd.DataFrame
-    evidence: list[pd.DataFrame | Subject]
-
-
 def sensitivity(study: "Study") -> pd.DataFrame:
     """The verdict under other settings: a row for each subject and each change of one ``choice``.
 
@@ -117,12 +106,11 @@ def sensitivity_analysis(study: "Study") -> Analysis:
     changes = [one for one in changes if one.value != getattr(own, one.field)]
     if "tags" in varied and study.corpus.tokens["automatic"].any():
         changes.append(_Change(UNCERTAIN_WORDS, "undetermined", "tags", None))
-    known = {fingerprint: study.twin(subject) for subject, fingerprint in study.fingerprints.items()}
     tasks = []
     for field in dict.fromkeys(change.field for change in changes):
         alike = [change for change in changes if change.field == field]
         if study.corpus.whole or not alike[0].needs_words:
-            tasks.append(Task(partial(_run, alike, known), needs_words=alike[0].needs_words))
+            tasks.append(Task(partial(_run, alike), needs_words=alike[0].needs_words))
     return Analysis("sensitivity", (), tasks, partial(_finish, changes))
 
 
@@ -140,26 +128,26 @@ def _changes(settings: Settings, taus: Sequence[float]) -> list[_Change]:
     ]
 
 
-def _run(changes: Sequence[_Change], known: Mapping[bytes, Subject], data: Data) -> Results:
-    """Its ``extras`` are the ``_Variant`` for each change. Turns that are marked alike are tested once."""
-    evidence: dict[bytes, pd.DataFrame | Subject] = dict(known)
-    variants: dict[_Change, _Variant | None] = {}
+def _run(changes: Sequence[_Change], data: Data) -> Results:
+    """Its ``extras`` are the verdict under each change, with how many conversations each subject gains and loses."""
+    own_conversations, evidence, verdicts = study_conversations(data), {}, {}
     for change in changes:
-        if (other := _changed(data, change)) is None:
-            variants[change] = None
-            continue
-        fingerprints = [subject.fingerprint(other.turns, other.settings) for subject in other.subjects]
-        for subject, fingerprint in zip(other.subjects, fingerprints, strict=True):
-            if fingerprint not in evidence:
-                one = replace(other, subjects=[subject])
-                evidence[fingerprint] = verdict.evidence_row(one.accommodation().core_evidence, one)
-        bare = Data(pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), other.settings, other.subjects)
-        variants[change] = _Variant(bare, study_conversations(other), [evidence[one] for one in fingerprints])
-    return Results(extras=variants)
+        other, rows = _changed(data, change), []
+        conversations = study_conversations(other) if other.subjects else own_conversations
+        for subject in other.subjects:
+            one, same_turns = replace(other, subjects=[subject]), subject.fingerprint(other.turns, other.settings)
+            if same_turns not in evidence:
+                evidence[same_turns] = one.accommodation().core_evidence
+            before = _analysed(subject, own_conversations, data.settings)
+            after = _analysed(subject, conversations, other.settings)
+            row = subject.labelled(verdict.evidence_row(evidence[same_turns], one))
+            rows.append(row.assign(added=len(after - before), removed=len(before - after)))
+        verdicts[change] = judge(with_absences(stacked(rows), other, conversations)) if rows else None
+    return Results(extras=verdicts)
 
 
-def _changed(data: Data, change: _Change) -> Data | None:
-    """The data under the change, for the subjects that it bears on; ``None`` if there are no loans to try."""
+def _changed(data: Data, change: _Change) -> Data:
+    """The data under the change, for the subjects that it bears on. If there are no loans to try, that is none."""
     settings = data.settings if change.field == "tags" else replace(data.settings, **{change.field: change.value})
     turns = data.turns
     if change.field == "tags":
@@ -168,7 +156,7 @@ def _changed(data: Data, change: _Change) -> Data | None:
         with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
             loans = widespread(lone_words(data.transcripts, word_lists=data.word_lists))
         if not loans:
-            return None
+            return replace(data, subjects=[])
         turns = CorpusSummary.of(count_loans_as_host(data.transcripts, loans), settings).turns
     elif change.needs_words:
         turns = CorpusSummary.of(data.transcripts, settings).turns
@@ -184,8 +172,8 @@ def _finish(changes: Sequence[_Change], found: Results, study: "Study") -> None:
         if change not in found.extras:
             ids = [subject.id for subject in study.subjects if change.field in subject.varied]
             rows.append(_labelled(pd.DataFrame({study.key: ids, "reason": _NEEDS_TEXT}), study.key, *change[:2]))
-        elif variant := found.extras[change]:
-            rows.append(_labelled(_verdict(variant, study), study.key, change.choice, change.setting))
+        elif found.extras[change] is not None:
+            rows.append(_labelled(found.extras[change], study.key, *change[:2]))
     table = pd.concat([row.dropna(axis=1, how="all") for row in rows], ignore_index=True).reindex(columns=list(rows[0]))
 
     subject, after_finding = table[study.key], list(table).index("finding") + 1
@@ -197,20 +185,6 @@ def _finish(changes: Sequence[_Change], found: Results, study: "Study") -> None:
     changed = (effect != effect.groupby(subject).transform("first")) & table["finding"].notna()
     table.insert(after_finding, "changed", changed)
     found.tables["sensitivity"] = table.astype({"added": "Int64", "removed": "Int64"})
-
-
-def _verdict(variant: _Variant, study: "Study") -> pd.DataFrame:
-    """The variant's verdict, and how many conversations each subject gains and loses."""
-    own_evidence = study.results_of(verdict.ANALYSIS)[0].extras["evidence"]
-    settings, rows = variant.data.settings, []
-    for subject, row in zip(variant.data.subjects, variant.evidence, strict=True):
-        if isinstance(row, Subject):
-            row = own_evidence[own_evidence[study.key] == row.id].drop(columns=study.key)
-        before = _analysed(subject, study.conversations, study.settings)
-        after = _analysed(subject, variant.conversations, settings)
-        row = subject.with_tau(row.drop(columns="tau", errors="ignore"), settings.taus[0])
-        rows.append(subject.labelled(row).assign(added=len(after - before), removed=len(before - after)))
-    return judge(with_absences(stacked(rows), variant.data, variant.conversations))
 
 
 def _analysed(subject: Subject, conversations: pd.DataFrame, settings: Settings) -> set[str]:

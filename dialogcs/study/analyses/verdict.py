@@ -39,8 +39,7 @@ def run(data: Data) -> Results:
 
 
 def finish(found: Results, study: "Study") -> None:
-    evidence = found.extras["evidence"] = found.tables["verdict"]
-    verdict = judge(with_absences(evidence, study.data, study.conversations))
+    verdict = judge(with_absences(found.tables["verdict"], study.data, study.conversations))
     rivals = [subject.labelled(rivals_in_words(verdict.iloc[at])) for at, subject in enumerate(study.subjects)]
     found.tables = {"verdict": verdict, "rivals": stacked(rivals)}
 
