@@ -1,6 +1,6 @@
 """Where each language's words come from: wordfreq, a fetched list, or the user's own list or sample."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ from dialogcs.lid.untrained.own_lists import OwnLexicon, count_sample, read_word
 from dialogcs.lid.untrained.romanisation import table_for
 from dialogcs.lid.untrained.varieties import Variety, variety
 
-__all__ = ["Listing", "at_hand", "listings", "word_frequencies"]
+__all__ = ["Listing", "listings", "word_frequencies"]
 
 # A sample of this many words weighs as much as the list that it is added to.
 _SAMPLE_WEIGHT = 20_000
@@ -74,12 +74,6 @@ def _routes(code: str) -> str:
     )
 
 
-def at_hand(languages: Iterable[str]) -> tuple[Listing, ...]:
-    """The listings of those of the languages that wordfreq has, or whose list has been fetched."""
-    found = [Listing(code, None if code in supported_languages() else fetched_list(code)) for code in languages]
-    return tuple(listing for listing in found if listing.word_list or listing.built_in)
-
-
 @lru_cache(maxsize=16)
 def _varieties(listing: Listing, version: object) -> tuple[Variety, ...]:
     language = listing.language
@@ -129,9 +123,9 @@ def word_frequencies(
         [6.0, 0.0]
     """
     code = language_code(language)
-    found = listings([code], {code: word_list}, {}) if word_list else at_hand([code])
-    if not found:
+    if not (word_list or code in supported_languages() or fetched_list(code)):
         return None
+    (listing,) = listings([code], {code: word_list} if word_list else {}, {})
     forms = [folded(word).replace("\n", " ") for word in words]
-    shares = np.max([each.frequency(forms) for each in found[0].varieties()], axis=0)
+    shares = np.max([each.frequency(forms) for each in listing.varieties()], axis=0)
     return np.log10(np.maximum(shares * 1e9, 1))
