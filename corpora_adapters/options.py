@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from corpora_adapters.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["ReadKeywords", "ReadOptions", "WatchedOptions", "listing_options"]
+__all__ = ["ReadOptions", "WatchedOptions", "listing_options"]
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _FOR_ANY_INPUT = ("keep_unknown_tags", "skip_bad_files", "speakers", "keep_copies")
@@ -115,34 +115,6 @@ class WatchedOptions(ReadOptions):
     def __getattribute__(self, name: str) -> Any:
         super().__getattribute__("__dict__").get("used", set()).add(name)
         return super().__getattribute__(name)
-
-
-class ReadKeywords(TypedDict, total=False):
-    """The attributes of ``ReadOptions`` for a type checker: ``**options: Unpack[ReadKeywords]``."""
-
-    encoding: str | None
-    tags: Mapping[str, str]
-    tag_field: str | None
-    token_field: str | None
-    keep_unknown_tags: bool
-    skip_bad_files: bool
-    speakers: "str | PathLike[str] | pd.DataFrame | None"
-    columns: Mapping[str, str | None]
-    sheet: str | None
-    blank_speaker: Literal["previous", "drop"] | None
-    local_speakers: bool | None
-    local_conversations: bool | None
-    keep_copies: bool
-    rows: Mapping[str, object]
-    date_order: Literal["dmy", "mdy", "ymd"] | None
-    gap_hours: float | None
-    tiers: Sequence[str]
-    language_tiers: Sequence[str]
-    pause: float
-    marks: Mapping[str, str]
-    unmarked: str | None
-    brackets: Literal["speech", "remarks"] | None
-    unnamed_lines: Literal["speech", "translation"] | None
 
 
 def listing_options(function: _Function) -> _Function:

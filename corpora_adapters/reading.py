@@ -1,13 +1,13 @@
 """``read``: from paths to ``Transcripts``."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from corpora_adapters.building.assembly import assemble
 from corpora_adapters.formats import reader
-from corpora_adapters.options import ReadKeywords, ReadOptions, WatchedOptions, listing_options
+from corpora_adapters.options import ReadOptions, WatchedOptions, listing_options
 from corpora_adapters.planning import Inputs, plan
 from corpora_adapters.settling import codes_in, refuse_two_codes, settled
 from corpora_adapters.speakers.table import apply_speaker_table
@@ -27,9 +27,7 @@ def read_options(**options: Any) -> ReadOptions:
 
 
 @listing_options
-def read(
-    path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Unpack[ReadKeywords]
-) -> Transcripts:
+def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Any) -> Transcripts:
     """Read files, folders, zips or a DataFrame.
 
     Args:
@@ -61,9 +59,7 @@ def read(
 
 
 @listing_options
-def load_corpus(
-    path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Unpack[ReadKeywords]
-) -> "Corpus":
+def load_corpus(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **options: Any) -> "Corpus":
     """Read files, folders, zips or a DataFrame as a ConvoKit corpus.
 
     Args:

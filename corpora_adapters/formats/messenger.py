@@ -112,10 +112,7 @@ def _is_notice(text: str, sender: str) -> bool:
         return False
     if _ALONE.fullmatch(text.rstrip(". ")):
         return True
-    first = text.split(None, 1)[0].lower()
-    if first not in (*_YOU, "enviaste", "has", *sender.lower().split()[:1]) or not text.endswith("."):
-        return False
-    if (found := _BY_SOMEONE.fullmatch(text)) is None:
+    if not text.endswith(".") or (found := _BY_SOMEONE.fullmatch(text)) is None:
         return False
     who = (found["who"] or "").lower()
-    return who in _YOU or sender.lower().startswith(who)
+    return who in _YOU or sender.lower().startswith(who) if who else text.lower().startswith(("enviaste", "has "))

@@ -47,6 +47,8 @@ def test_the_name_of_the_column_does_not_matter(name):
 
 def test_a_participant_beside_a_role_is_not_the_speaker():
     assert sizes(read(interviews("participant").rename(columns={"speaker": "role"}))) == (6, 12, 60)
+    monologues = interviews("participant").drop(columns="speaker").assign(subject=["food", "work"] * 30)
+    assert sizes(read(monologues)) == (1, 6, 60)
 
 
 def test_each_child_has_a_first_session():

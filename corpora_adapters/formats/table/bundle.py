@@ -33,15 +33,10 @@ def _beside(source: Source, table: str) -> Source | None:
 
 def without_companions(sources: list[Source]) -> list[Source]:
     """Less the tables that are read along with an ``utterances.csv`` among them."""
-    folders = {source.folder for source in sources if source.name in ("utterances.csv", "utterances.tsv")}
-    return [source for source in sources if not (source.folder in folders and _is_companion(source))]
-
-
-def _is_companion(source: Source) -> bool:
-    table = source.name.removesuffix(source.suffix)
-    if source.suffix not in (".csv", ".tsv") or table not in COLUMNS or table == "utterances":
-        return False
-    return all(_beside(source, name) for name in ("utterances", "tokens", table))
+    firsts = [source for source in sources if source.name in ("utterances.csv", "utterances.tsv")]
+    firsts = [first for first in firsts if _beside(first, "utterances") and _beside(first, "tokens")]
+    others = {str(_beside(first, table)) for first in firsts for table in COLUMNS if table != "utterances"}
+    return [source for source in sources if str(source) not in others]
 
 
 def tables_of(source: Source, sheets: list[Sheet], options: ReadOptions) -> dict[str, Sheet]:

@@ -47,8 +47,8 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
         return False
     value, speaker, *keys = (_numbered(grid, column) for column in (name, grid.roles["speaker"], *others))
     starts = run_starts(value)
-    parted = pd.DataFrame(dict(enumerate([np.zeros(len(grid)), *keys]))).assign(value=value).drop_duplicates()
-    if value[0] < 0 or not parted.drop(columns="value").duplicated().any():
+    values_within = pd.Series(value).groupby([np.zeros(len(grid)), *keys]).nunique()
+    if value[0] < 0 or values_within.max() == 1:
         return False
     order = np.argsort(value, kind="stable")
     answers = np.median(np.bincount(value[order], run_starts(speaker[order]) & ~run_starts(value[order])))
@@ -58,10 +58,8 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
     question += f" If not: {naming(conversation='+'.join(others))}."
     if starts.sum() > (values := value.max() + 1):  # A value comes back, as a topic or a speaker's sex does.
         seldom = values >= _MANY_RUNS / 2 and starts.sum() <= 2 * values
-        turn = pd.Series(strings(grid["order"])) if "order" in grid else pd.Series(grid.lines)
-        own_numbers = (
-            2 * turn.nunique() <= len(grid) and not pd.DataFrame({"in": value, "turn": turn}).duplicated().any()
-        )
+        turns = pd.DataFrame({"in": value, "turn": strings(grid["order"]) if "order" in grid else grid.lines})
+        own_numbers = 2 * turns["turn"].nunique() <= len(grid) and not turns.duplicated().any()
         if not others and (seldom or own_numbers or _TALKING_TOGETHER.fullmatch(header_key(name))):
             raise grid.error(f"rows of different {name!r} are mixed. {question}")
         return False

@@ -7,7 +7,7 @@ import pyarrow as pa
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import read_parquet
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.table.grid import Grid, as_text, is_list
+from corpora_adapters.formats.table.grid import as_text, is_list
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.table.names import SPOKEN, candidates, known_keys, naming
 from corpora_adapters.formats.table.records import arrow_column, lay_out, top_records
@@ -19,7 +19,6 @@ from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
 __all__ = ["JSON_SUFFIXES", "frame_sheet", "holds_speech", "one_sheet", "source_sheets"]
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_FEWEST_COPIED = 8  # Rows. A shorter sheet may be the same by chance.
 
 
 def source_sheets(source: Source, options: ReadOptions) -> list[Sheet]:
@@ -90,11 +89,7 @@ def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Shee
     alike, notes = list[Sheet](), list[Note]()
     for sheet in sheets:
         same_roles = wanted and header_score(sheet.table.column_names, wanted) == len(wanted)
-        twin = next((other for other in alike if other.table.equals(sheet.table)), None)
-        if twin and len(twin.lines) >= _FEWEST_COPIED and not options.keep_copies:
-            copy = Grid(sheet.table, sheet.lines, source, options, notes)
-            copy.leave_out("copy left out", f"the sheet {sheet.name!r} is the same as {twin.name!r}.", sheet.lines > 0)
-        elif sheet is best or (same_roles and len(sheet.lines)):
+        if sheet is best or (same_roles and len(sheet.lines)):
             alike.append(sheet)
             notes += sheet.notes
         else:

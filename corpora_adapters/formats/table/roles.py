@@ -52,14 +52,9 @@ def assign_roles(grid: Grid) -> None:
             f"no column holds the text. Its columns are {', '.join(grid.table.column_names[:20])}. "
             f"Name it, as in {naming(text=_prose(grid) or 'NAME')}; or give the table a header row."
         )
-    # Of "speaker" and "speaker_id", either may be only A or B. The one with more values tells people apart.
-    rivals = [name for name in free("speaker") if header_key(name) in ("speaker", "speakerid")]
-    if len(rivals) > 1:
-        choose("speaker", sorted(rivals, key=lambda name: -len(as_text(grid.table[name]).unique())))
-    if len(free("speaker")) > 1:  # Beside a role that alternates, a "participant" says whose interview it is.
-        choose("speaker", [name for name in free("speaker") if _takes_turns(grid, name)])
-    for role in ("speaker", "conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
-        choose(role, [name for name in free(role) if role == "speaker" or _any(grid, name)])
+    choose("speaker", _speaker_columns(grid, free("speaker")))
+    for role in ("conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
+        choose(role, [name for name in free(role) if _any(grid, name)])
     choose("speaker", [name for name in grid.others() if header_key(name).endswith(("speaker", "speakerid"))])
     _find_words(grid)
     if "text" in grid and "text" not in told and "word" not in grid and not grid.own:
@@ -150,10 +145,19 @@ def _spaced(grid: Grid, name: str) -> bool:
     return is_list(grid.table[name]) or sum(" " in value for value in values) > few
 
 
-def _takes_turns(grid: Grid, name: str) -> bool:
-    """Whether a value comes back after another, as a speaker's name does."""
-    values = grid.sample(name).to_numpy()
-    return bool(run_starts(values).sum() > len(set(values))) or len(set(values)) == len(values)
+def _speaker_columns(grid: Grid, names: list[str]) -> list[str]:
+    """The likeliest first.
+
+    Of ``speaker`` and ``speaker_id``, either may be only A or B, and the one with more values tells people apart.
+    A ``participant`` that stays the same while a ``role`` alternates only says whose interview it is.
+    """
+    if plain := [name for name in names if header_key(name) in ("speaker", "speakerid")]:
+        return sorted(plain, key=lambda name: -len(as_text(grid.table[name]).unique()))
+    runs = {name: run_starts(grid.sample(name).to_numpy()).sum() for name in names}
+    if len(names) < 2 or runs[names[0]] > grid.sample(names[0]).nunique():
+        return names
+    alternating = [name for name in names if header_key(name) != "subject" and runs[name] > 2 * runs[names[0]]]
+    return [name for name in alternating if not grid.sample(name).is_unique] or names
 
 
 def _repeats(grid: Grid, role: str) -> bool:
