@@ -69,6 +69,7 @@ from .sheets.workbooks import WORKBOOK_SUFFIXES as WORKBOOK_SUFFIXES
 from .sheets.workbooks import cell_text as cell_text
 from .sheets.workbooks import workbook_rows as workbook_rows
 from .speakers.names import folded as folded
+from .speakers.people import with_people as with_people
 from .tables import COLUMNS as COLUMNS
 from .tables import Speech as Speech
 from .tables import as_table as as_table

@@ -19,6 +19,7 @@ from corpora_adapters.overlaps.copies import Copy, find_copies
 from corpora_adapters.overlaps.outline import Outline, outline
 from corpora_adapters.overlaps.splits import find_splits
 from corpora_adapters.settling import codes_in, refuse_two_codes, settled
+from corpora_adapters.speakers.people import with_people
 from corpora_adapters.speakers.table import Matches, SpeakerTable
 from corpora_adapters.transcripts import Transcripts
 
@@ -220,7 +221,7 @@ class Plan:
             return revised.read()
         notes = self.closing_notes([found])
         assert found.transcripts is not None
-        return with_notes(found.transcripts, notes)
+        return with_people(with_notes(found.transcripts, notes))
 
 
 def _text_size(source: Source) -> int:

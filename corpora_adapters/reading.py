@@ -10,6 +10,7 @@ from corpora_adapters.formats import reader
 from corpora_adapters.options import ReadOptions, WatchedOptions, listing_options
 from corpora_adapters.planning import Inputs, plan
 from corpora_adapters.settling import codes_in, refuse_two_codes, settled
+from corpora_adapters.speakers.people import with_people
 from corpora_adapters.speakers.table import apply_speaker_table
 from corpora_adapters.transcripts import Transcripts
 
@@ -53,9 +54,9 @@ def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **opti
     refuse_two_codes(dict.fromkeys(codes_in(document, watched), "DataFrame"))
     settings.refuse_unused(watched.used if settings.speakers is None else {*watched.used, "encoding"})
     transcripts = assemble([("DataFrame", document)])
-    if settings.speakers is None:
-        return transcripts
-    return apply_speaker_table(transcripts, settings.speakers, settings.encoding)
+    if settings.speakers is not None:
+        transcripts = apply_speaker_table(transcripts, settings.speakers, settings.encoding)
+    return with_people(transcripts)
 
 
 @listing_options

@@ -31,7 +31,8 @@ class Transcripts(Tables):
         utterances: ``conversation``, ``utterance``, ``speaker``, ``text``, ``reply_to``, ``start`` and
             ``end`` (seconds). Where known, ``line`` is the place in the source, and ``withheld`` marks speech
             that was left untranscribed.
-        speakers: ``speaker``, ``name``, and ``age``, ``sex`` and ``role`` where known.
+        speakers: ``speaker``, ``name``, and ``age``, ``sex`` and ``role`` where known. ``read`` adds
+            ``person``, which is the same for the speakers of different files who are one person.
         conversations: ``conversation`` and ``source``.
         notes: What the readers dropped, repaired or did not understand: ``source``, ``topic``, ``message``,
             ``line``, ``times``, and the number of ``words`` that are no tokens for that reason.

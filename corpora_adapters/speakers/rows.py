@@ -30,6 +30,8 @@ _SPELLINGS = {
     "gender": "gender",
 }
 _MEANING = {header_key(name): meaning for meaning, names in _SPELLINGS.items() for name in names.split()}
+# The columns of `draft_speaker_table` that only help whoever corrects it.
+_OF_A_DRAFT = {"in_doubt", "evidence"}
 
 
 class Row(NamedTuple):
@@ -57,6 +59,8 @@ def speaker_rows(
         named = given.index.name not in (None, *given.columns) or not any(map(_identifies, given.columns))
         frame = given.rename_axis(given.index.name or "speaker").reset_index() if _keyed(given, named) else given
         frame = frame.set_axis(range(1, len(frame) + 1)).set_axis(column_names(list(map(str, frame))), axis=1)
+    if set(frame) >= _OF_A_DRAFT:
+        frame = frame.drop(columns=list(_OF_A_DRAFT))
     meanings = _meanings(list(frame))
     texts = {meaning: _texts(frame[name]) for meaning, name in meanings.items()}
     key = _key(texts)

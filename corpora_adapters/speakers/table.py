@@ -58,8 +58,9 @@ class SpeakerTable:
     """A row for each speaker, named by id (``herring1:MAR``), by ``file`` and code or name, or by name alone.
 
     ``file`` may be a pattern, such as ``*``. A ``rename`` column gives a speaker another name within their file,
-    which merges them with whoever has it. A ``person`` column gives an id for the whole corpus, which links
-    everyone who gets the same. All other columns are attributes, and replace the transcripts' own.
+    which merges them with whoever has it. A ``person`` column says who is one person in the whole corpus. That
+    becomes their id too, unless each recording has its own age for them. All other columns are attributes, and
+    replace the transcripts' own.
     """
 
     rows: list[Row]
@@ -78,12 +79,21 @@ class SpeakerTable:
         source = None if isinstance(table, pd.DataFrame) else Source.of(table)
         rows, attributes = speaker_rows(source or table, str(source or "speaker table"), encoding, notes)
         loaded = cls(rows, attributes, source, notes)
-        people = defaultdict(list)
-        for at, row in enumerate(rows):
-            people[row.person].append(at)
-        for person in people.keys() - {""}:
-            loaded._agreed(person, people[person])
+        for person, own in loaded._people().items():
+            lasting = attributes.columns.difference(["age", "name", "code", "id"])
+            loaded._agreed(person, own, lasting)
+            for name in lasting:
+                if (known := attributes.loc[own, name].dropna()).size:
+                    attributes.loc[own, name] = known.iloc[0]
         return loaded
+
+    def _people(self) -> dict[str, list[int]]:
+        """Each person's rows."""
+        people = defaultdict(list)
+        for at, row in enumerate(self.rows):
+            if row.person:
+                people[row.person].append(at)
+        return people
 
     def __str__(self) -> str:
         return str(self.source or "speaker table")
@@ -96,7 +106,7 @@ class SpeakerTable:
     def apply(self, transcripts: Transcripts) -> tuple[Transcripts, Matches]:
         """A corpus, or one part of it, with the table applied. Give every part's matches to ``check``."""
         participant_of, participants = _participants(transcripts)
-        ids, rows, found = self._identified(participants)
+        ids, rows, found = self._identified(participants, transcripts.speakers)
         rows_of: dict[str, set[int]] = defaultdict(set)
         for id, own in zip(ids, rows, strict=True):
             rows_of[id].update(own)
@@ -146,7 +156,7 @@ class SpeakerTable:
         return [(str(self), note) for note in notes]
 
     def _identified(
-        self, participants: list[_Participant]
+        self, participants: list[_Participant], speakers: pd.DataFrame
     ) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
         """Each participant's new id and its rows; and what each row matched."""
         finder, found = _Finder(self.rows), set[tuple[int, str, str]]()
@@ -162,6 +172,9 @@ class SpeakerTable:
             )
             return rows
 
+        told_age = self.attributes.reindex(columns=["age"])["age"]
+        ageing = {person for person, own in self._people().items() if told_age[own].nunique() > 1}
+        with_own_age = set(speakers["speaker"][speakers["age"].notna()]) if "age" in speakers else set()
         ids, rows, linked = [], [], {}
         for participant in participants:
             own = rows_for(participant)
@@ -173,7 +186,11 @@ class SpeakerTable:
                 )
                 participant = participant._replace(speaker=namesake.speaker, names=namesake.names)
                 own = sorted({*own, *rows_for(participant)})
-            if person := self._only("person", own, participant):
+            person = self._only("person", own, participant)
+            if person in ageing or (person and participant.speaker in with_own_age and told_age[own].isna().all()):
+                # The speaker keeps their row, and so the age that they have in this recording.
+                person = "" if participant.prefix else f"{participant.conversation}:{participant.speaker}"
+            elif person:
                 linked[folded(participant.prefix + person)] = person
             ids.append(person or participant.speaker)
             rows.append(own)
@@ -187,10 +204,10 @@ class SpeakerTable:
             raise InputError(message, self, max(values.values()))
         return next(iter(values), "")
 
-    def _agreed(self, speaker: str, rows: list[int]) -> None:
+    def _agreed(self, speaker: str, rows: list[int], attributes: Iterable[str]) -> None:
         """Refuse rows that contradict each other about one speaker."""
-        for name, column in self.attributes.items() if len(rows) > 1 else ():
-            values = column.to_numpy()
+        for name in attributes if len(rows) > 1 else ():
+            values = self.attributes[name].to_numpy()
             lines = {values[at]: self.rows[at].line for at in rows if pd.notna(values[at])}
             if len(lines) > 1 and name not in ("name", "code", "id"):
                 (one, first), (other, second), *_ = lines.items()
@@ -208,7 +225,9 @@ class SpeakerTable:
         own = old.set_index("speaker").reindex(links["old"]).set_axis(pd.Index(links["new"], name="speaker"))
         groups = own.groupby(level=0, sort=False)
         speakers, notes = groups.first(), []
-        for name in own.columns.difference(["name", "code", *self.attributes]) if len(speakers) < len(own) else ():
+        for name in (
+            own.columns.difference(["name", "code", "person", *self.attributes]) if len(speakers) < len(own) else ()
+        ):
             values = own[name].dropna().astype(str).groupby(level=0).nunique()
             if len(torn := values.index[values > 1]):
                 message = f"the files disagree on the {name} of {_some(torn)}; the first was kept."
@@ -219,8 +238,11 @@ class SpeakerTable:
             for field in ("person", "rename")
         )
         speakers["name"] = [names.get(id) or people.get(id) or renames.get(id, id) for id in speakers.index]
+        if people:
+            earlier = speakers.get("person", {})
+            speakers["person"] = pd.Series({id: people.get(id, earlier.get(id)) for id in speakers.index}, dtype=object)
         for id, rows in rows_of.items():
-            self._agreed(id, sorted(rows))
+            self._agreed(id, sorted(rows), self.attributes)
         pairs = [(id, at) for id, rows in rows_of.items() for at in sorted(rows)]
         told = self.attributes.iloc[[at for _, at in pairs]].set_axis([id for id, _ in pairs])
         for name, column in told.groupby(level=0, sort=False).first().reindex(speakers.index).items():

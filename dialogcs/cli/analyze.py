@@ -1,6 +1,7 @@
 """``dialogcs analyze``."""
 
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from dialogcs.cli.results import OutputFlags
 from dialogcs.cli.run_flags import RunFlags
 from dialogcs.cli.study_flags import StudyFlags
 from dialogcs.cli.tag_flags import TagFlags
+from dialogcs.errors import AnalysisError, PeopleInDoubt
 
 __all__ = ["analyze"]
 
@@ -38,7 +40,7 @@ def analyze(
         dialogcs analyze transcripts/ --languages spa,eng --out results
         dialogcs analyze miami/ --compare sex,age --anonymous
     """
-    from corpora_adapters.interface import Source
+    from corpora_adapters.interface import Source, write_table
     from dialogcs.saving.files import ALWAYS_WRITTEN
     from dialogcs.saving.folder import check_folder
     from dialogcs.study import run_study
@@ -53,7 +55,14 @@ def analyze(
     tag = tagging.apply if tagging.changes_tags else None
     options = reading.options()
     options |= {"format": reading.format, "word_lists": tagging.word_lists()}
-    study = run_study(inputs, settings, tag=tag, codes=codes, runner=running.runner(), **options)
+    try:
+        study = run_study(inputs, settings, tag=tag, codes=codes, runner=running.runner(), **options)
+    except PeopleInDoubt as doubt:
+        drafts = (out.resolve().with_name(f"speakers-draft-{number}.csv") for number in count(1))
+        write_table(doubt.draft, draft := next(path for path in drafts if not path.exists()))
+        way = f"In {draft}, give the same 'person' to the speakers who are one. Then give it as --speakers."
+        way += " Add the columns of your own speaker table to it." if reading.speakers else ""
+        raise AnalysisError(f"{doubt.CAUSE} {way}") from None
     study.files += named
     notes = study.corpus.transcripts.notes
     notes["message"] = notes["message"].map(as_flags)

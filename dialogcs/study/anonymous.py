@@ -67,6 +67,8 @@ class Anonymiser:
         self._study, described = study, study.corpus.transcripts
         self._kept = set(map(folded_name, study.settings.keep_labels))
         self._speakers = _numbered("Speaker", described.speakers["speaker"])
+        linked = _numbered("Person", described.speakers.get("person", ()))
+        self._speakers = linked | self._speakers  # Someone who is in one file is known by their speaker's id.
         self._conversations = _numbered("Conversation", described.conversations["conversation"])
         paths = [file["path"] for file in study.inputs]
         self._files = _numbered("File", paths, described.conversations["source"], described.notes["source"])

@@ -10,9 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from corpora_adapters import Transcripts
+from corpora_adapters import Transcripts, draft_speaker_table
 from corpora_adapters.interface import Inputs, PathLike, Plan
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError, DialogcsWarning, PeopleInDoubt
 from dialogcs.explore.codes import add_codes, read_codes, report_unmatched
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.rereading import opened, read_settled
@@ -76,10 +76,11 @@ def run_study(
         leave_untagged=settings.leave_untagged or bool(settings.feature_name),
         word_lists=word_lists,
     )
-    summary = CorpusSummary.merge([part for part, _ in worked.results])
+    summary = CorpusSummary.merge([part for part, _ in worked.results], worked.notes)
     if coded is not None:
         report_unmatched(coded, [line for _, lines in worked.results for line in lines])
-    summary.transcripts.notes = worked.notes
+    if summary.transcripts.speakers["person"].isna().any():
+        raise PeopleInDoubt(draft_speaker_table(summary.transcripts))
     if isinstance(source, Plan) and "corpus" in settings.compare:
         _name_corpora(summary.transcripts.conversations, [given] if isinstance(given, str | os.PathLike) else given)
     study = Study(summary, settings, worked.inputs, runner, word_lists)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import coded, concatenate, stacked
+from corpora_adapters.interface import coded, concatenate, stacked, with_people
 from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
 from dialogcs.study.analysis import Analysis
 from dialogcs.study.settings import Settings
@@ -68,12 +68,15 @@ class CorpusSummary:
         return replace(summary, turns=compact(turns), transcripts=transcripts, whole=False, sample=sample, kept=kept)
 
     @classmethod
-    def merge(cls, parts: Sequence["CorpusSummary"]) -> "CorpusSummary":
-        """The summary of all the parts, one after another."""
-        if len(parts) == 1:
-            return replace(parts[0], turns=with_attributes(parts[0].turns, parts[0].transcripts.speakers))
+    def merge(cls, parts: Sequence["CorpusSummary"], notes: pd.DataFrame) -> "CorpusSummary":
+        """The summary of all the parts, one after another, with the ``notes`` of the whole and its people linked."""
         names = (next(iter(part.transcripts.conversations["source"]), "") for part in parts)
         transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
+        transcripts = with_people(replace(transcripts, notes=notes))
+        if len(parts) == 1:
+            return replace(
+                parts[0], transcripts=transcripts, turns=with_attributes(parts[0].turns, transcripts.speakers)
+            )
         tokens = pd.concat([part.tokens for part in parts])
         languages = sorted({code for part in parts for code in languages_of(part.turns).index})
         turns = stacked([_with_languages(part.turns, languages) for part in parts])

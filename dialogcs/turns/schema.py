@@ -13,6 +13,7 @@ _COLUMNS = (
     Column("conversation", "string", "The conversation, or a chain of a threaded one (`NAME#1`)", "conversation"),
     Column("thread", "string", "The conversation that the chain was cut from", "conversation"),
     Column("speaker", "string", "Who speaks", "speaker"),
+    Column("person", "string", "The same for all the speakers of different files who are one person", "speaker"),
     Column("turn_number", "integer", "Its place in the conversation, from 1. A skipped number is a gap", "figure"),
     Column("after_withheld", "boolean", "Whether withheld speech came between the last turn and this", "figure"),
     Column(

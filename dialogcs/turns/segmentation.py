@@ -79,8 +79,9 @@ def make_turns(
 
 
 def with_attributes(turns: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
-    """The turns with their speakers' attributes, as ``speaker_role`` and so on."""
+    """The turns with their speakers' ``person``, and their other attributes as ``speaker_role`` and so on."""
     attributes = speakers.drop_duplicates("speaker").set_index("speaker").add_prefix("speaker_")
+    attributes = attributes.rename(columns={"speaker_person": "person"})
     attributes = attributes.drop(columns=["speaker_name", *turns], errors="ignore")
     return pd.concat([turns, attributes.reindex(turns["speaker"]).set_axis(turns.index)], axis=1, copy=False)
 

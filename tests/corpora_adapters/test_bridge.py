@@ -5,6 +5,7 @@ import pytest
 from convokit import Corpus, Speaker, Utterance
 
 from corpora_adapters import InputError, Transcripts, read
+from corpora_adapters.interface import with_people
 from dialogcs import LanguageTagger
 from dialogcs.simulate import simulate_transcripts
 
@@ -48,7 +49,7 @@ def test_a_dump_is_strict_json_and_reads_again(transcripts, tmp_path):
         json.loads(line, parse_constant=pytest.fail)
     assert_same(Transcripts.from_corpus(Corpus(str(tmp_path / "dumped"), backend="mem")), transcripts)
     again = read(tmp_path / "dumped")
-    assert_same(again, transcripts)
+    assert_same(again, with_people(transcripts))
     assert again.notes.empty
 
 

@@ -63,10 +63,22 @@ def test_the_files_values_take_the_tables_spelling(folder):
 
 
 def test_one_person_is_linked_across_files(folder):
-    found = applied(folder, "file,speaker,person,group\n*,MAR,Maria,x\n")
+    found = applied(folder, "file,speaker,person,age\n*,MAR,Maria,45\n")
     assert list(found.utterances["speaker"]) == ["Maria", "one:BEN", "Maria", "two:CYN"]
-    assert column(found, "group") == {"Maria": "x"}
-    assert "disagree on the age of Maria" in found.notes["message"].sum()
+    assert column(found, "person") == {"Maria": "Maria", "one:BEN": "one:BEN", "two:CYN": "two:CYN"}
+
+
+@pytest.mark.parametrize("ages", [("", ""), (30, 31)])
+def test_a_person_has_the_age_of_each_recording(folder, ages):
+    found = applied(folder, "speaker,person,group,age\none:MAR,M,old,{}\ntwo:MAR,M,,{}\n".format(*ages))
+    assert column(found, "age") == {"one:MAR": 30, "two:MAR": 31}
+    assert column(found, "group") == {"one:MAR": "old", "two:MAR": "old"}
+    assert found.speakers["person"].tolist() == ["M", "one:BEN", "M", "two:CYN"]
+
+
+def test_a_table_can_keep_namesakes_apart(folder):
+    assert read(folder).speakers["person"].nunique() == 3
+    assert applied(folder, "speaker,person\none:MAR,Maria G\n").speakers["person"].nunique() == 4
 
 
 @pytest.mark.parametrize("name", ["mar", "one:MAR", "Maria"])

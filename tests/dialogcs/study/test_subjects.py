@@ -69,7 +69,7 @@ def test_one_evenly_mixed_dyad_is_tested():
 def test_a_corpus_without_its_words_gives_the_same_verdict(corpus, responder):
     settings, names = replace(QUICK, responder=responder), list(corpus.conversations["conversation"])
     parts = [CorpusSummary.of(corpus.select(some), settings, share=0) for some in (names[:5], names[5:])]
-    slim = Study(CorpusSummary.merge(parts), settings)
+    slim = Study(CorpusSummary.merge(parts, parts[0].transcripts.notes), settings)
     whole = run_study(corpus, settings).verdict
     assert (whole["edges_estimate"] != whole["local_estimate"]).all()
     pd.testing.assert_frame_equal(slim.verdict, whole)

@@ -1,0 +1,97 @@
+"""Who is one person: the speakers' column ``person``, and a draft of it for the user to correct."""
+
+from dataclasses import replace
+from itertools import count
+
+import pandas as pd
+
+from corpora_adapters.building.joining import with_notes
+from corpora_adapters.errors import Note
+from corpora_adapters.speakers.evidence import evidence
+from corpora_adapters.transcripts import Transcripts
+
+__all__ = ["draft_speaker_table", "with_people"]
+
+# Doubt matters if it touches this share of the files, and at least so many.
+_DOUBTFUL_SHARE, _DOUBTFUL_FILES = 0.2, 4
+
+
+def with_people(transcripts: Transcripts) -> Transcripts:
+    """The transcripts with a ``person`` for each speaker, and notes on who was linked. One that is given stays.
+
+    Only ``speakers`` and ``conversations`` are read. Someone in doubt is taken for a person of their own, unless the
+    doubt is wide enough to matter: their ``person`` is then missing, and no test runs until a speaker table gives it.
+    """
+    speakers = transcripts.speakers
+    given = speakers["person"] if "person" in speakers else pd.Series(None, speakers.index, object)
+    person, notes = given.where(given.notna(), speakers["speaker"]), []
+    known = evidence(speakers, transcripts.conversations)
+    known["given"] = given[known.index]
+    if known["given"].isna().any() and known["file"].nunique() > 1:
+        from corpora_adapters.speakers.linking import Linking
+
+        linking = Linking(known)
+        labels = _labels(known, [sorted(rows) for rows in linking.sets.subsets() if len(rows) > 1], set(person))
+        person.loc[labels.index] = labels
+        if len(labels):
+            message = f"{len(labels):,} speakers of different files are {labels.nunique():,} people: {_most(labels)}."
+            notes.append(Note("people linked", message, times=labels.nunique()))
+        if len(doubtful := known.loc[sorted(linking.in_doubt)]):
+            message = f"the files do not settle whether these are one person each: {_most(doubtful['written'])}."
+            notes.append(Note("people in doubt", f"{message} A speaker table can say.", times=len(doubtful)))
+            if doubtful["file"].nunique() >= max(_DOUBTFUL_FILES, _DOUBTFUL_SHARE * known["file"].nunique()):
+                person.loc[doubtful.index] = None
+    with_person = replace(transcripts, speakers=speakers.assign(person=person))
+    return with_notes(with_person, [("speakers", note) for note in notes])
+
+
+def draft_speaker_table(transcripts: Transcripts) -> pd.DataFrame:
+    """A speaker table to correct and give as ``speakers=``: each speaker's ``person``, with the ``evidence``.
+
+    Args:
+        transcripts: As ``read`` gives them.
+
+    Returns:
+        A row for each speaker. Those in doubt come first, each as a person of their own.
+
+    Example:
+        >>> from corpora_adapters import read
+        >>> draft_speaker_table(read("examples/market.csv"))["person"].tolist()
+        ['Lupe', 'Nina', 'Omar']
+    """
+    speakers = transcripts.speakers
+    said = speakers.filter(["name", "role", "corpus", "sex", "age"])
+    said["born"] = evidence(speakers, transcripts.conversations)["born"].round(2)
+    words = [", ".join(f"{name} {value}" for name, value in row.dropna().items()) for _, row in said.iterrows()]
+    person = speakers.get("person", speakers["speaker"])
+    draft = pd.DataFrame({"speaker": speakers["speaker"], "person": person.fillna(speakers["speaker"])})
+    draft = draft.assign(in_doubt=person.isna(), evidence=words)
+    return draft.sort_values(["in_doubt", "evidence", "speaker"], ascending=[False, True, True], ignore_index=True)
+
+
+def _labels(known: pd.DataFrame, people: list[list[int]], taken: set[str]) -> pd.Series:
+    """For each speaker of these people, the person's usual name, or ``MOT of Timmy``; with a number if it is taken."""
+    person = pd.Series({row: at for at, rows in enumerate(people) for row in rows}, dtype=int)
+    rows = known.loc[person.index].assign(person=person, nameless=lambda rows: rows["name"] == "")
+    spellings = rows.groupby(["person", "nameless", "written"]).size().rename("uses").reset_index()
+    usual = (
+        spellings.sort_values(["nameless", "uses"], ascending=[True, False], kind="stable").groupby("person").first()
+    )
+    children = known[known["is_child"]]
+    child = children["given"].where(children["given"].notna(), person.map(usual["written"]))
+    child = child.dropna().groupby(children["file"]).min()
+    whose = rows["file"].map(child).where(~rows["is_child"]).dropna().groupby(person).min()
+    names = usual["written"] + (" of " + whose.astype(str)).reindex(usual.index).where(usual["nameless"]).fillna("")
+    labels = {}
+    for at in rows.groupby("person")[["born", "age", "date"]].min().sort_values(["born", "age", "date"]).index:
+        numbered = (names[at] if number == 1 else f"{names[at]} {number}" for number in count(1))
+        labels[at] = next(label for label in numbered if label not in taken)
+        taken.add(labels[at])
+    return person.map(labels)
+
+
+def _most(names: pd.Series) -> str:
+    """The commonest names, each with its number of files."""
+    files = names.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    more = f" and {len(files) - 6:,} more" if len(files) > 6 else ""
+    return ", ".join(f"{name} ({size:,} files)" for name, size in files.head(6).items()) + more
