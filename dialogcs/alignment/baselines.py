@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dialogcs.social.strangers import strangers
+from dialogcs.social.strangers import parts, strangers
 from dialogcs.stats.comparisons import within_strata
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.schema import languages_of
-from dialogcs.turns.sequence import TurnSequence
 
 __all__ = ["BASELINES", "StandIns", "language_class", "length_class", "stand_ins"]
 
@@ -69,17 +68,9 @@ def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], 
 def _strangers_turns(openings: Openings, seed: int) -> StandIns:
     """As ALIGN weaves them in: a stranger's nth turn for the prompter's nth. One with fewer turns starts again."""
     sequence, participant = openings.sequence, openings.sequence.participant
-    found = strangers(openings.independence, _side(sequence)[openings.prompt], sequence.independence(), STRANGERS, seed)
+    found = strangers(openings.independence, parts(sequence)[openings.prompt], sequence.independence(), STRANGERS, seed)
     number = pd.Series(participant).groupby(participant).cumcount().to_numpy()[openings.prompt[found.row]]
     stranger = participant[openings.prompt[found.other]]
     lined_up, turns_of = np.argsort(participant, kind="stable"), np.bincount(participant)
     first_turn = np.cumsum(turns_of) - turns_of
     return StandIns(found.row, lined_up[first_turn[stranger] + number % turns_of[stranger]], found.weight)
-
-
-def _side(sequence: TurnSequence) -> np.ndarray:
-    """For each turn, a code for its speaker's part: their role where the turns have one, else whether they begin."""
-    for name in ("role", "speaker_role"):
-        if name in sequence.turns and sequence.turns[name].nunique() > 1:
-            return pd.factorize(sequence.turns[name].astype(str), sort=True)[0]
-    return np.bincount(sequence.participant, sequence.position == 0).astype(np.int64)[sequence.participant]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.alignment.features import OF_WORDING
-from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.randomisation import ALPHA
+from dialogcs.social.findings import Claim
+from dialogcs.social.reading import whom
 from dialogcs.wording import listing, number
 
 __all__ = ["FEATURES", "read_alignment"]
@@ -15,18 +16,22 @@ FEATURES = {"bigrams": "pairs of words", "cmi": "CMI"}
 
 
 def read_alignment(summary: pd.DataFrame) -> Iterator[str]:
-    """What the rows of ``matched`` show, once corrected for the number of features."""
-    matched = summary[summary["baseline"] == "matched"]
-    clear = matched[holm(matched["p"].to_numpy(float)) < ALPHA]
+    """What the findings are, for one feature or for several."""
+    said = {
+        Claim.ALIKE: "answers are more like the turn that they answer than like the partner’s others.",
+        Claim.UNLIKE: "answers are less like the turn that they answer than like the partner’s others.",
+        Finding.ASSOCIATION: "partners’ turns are related over stretches of talk; a response to one turn is not shown.",
+    }
+    clear = summary[summary["finding"].isin(list(said))]
     if clear.empty:
-        yield "No alignment is shown." if matched["p"].notna().any() else "These data are too few to test alignment."
-    for way, rows in (("more", clear[clear["estimate"] > 0]), ("less", clear[clear["estimate"] < 0])):
-        if len(rows):
-            features = listing(rows["aligned"].replace(FEATURES))
-            yield f"In {features}, answers are {way} like the turn that they answer than like the partner’s others."
-            yield from map(_figures, rows["aligned"], rows["observed"], rows["expected"])
-            if way == "more":
-                yield "A shared topic or script would do that too."
+        yield "No alignment is shown." if summary["p_holm"].count() else "These data are too few to test alignment."
+        return
+    for finding, rows in clear.groupby("finding"):
+        yield f"In {listing(rows['aligned'].replace(FEATURES))}, {said[finding]}"
+        yield from map(_figures, rows["aligned"], rows["observed"], rows["expected"])
+        if finding == Claim.ALIKE:
+            yield "A short shared topic or a script would do that too."
+    yield from whom(clear)
 
 
 def _figures(feature: str, observed: float, expected: float) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.alignment.baselines import BASELINES, stand_ins
 from dialogcs.alignment.estimates import Lead, lead_over, mean_lead
 from dialogcs.alignment.features import OF_WORDING, AlignmentFeature, Measure, Measures, feature_name
@@ -15,7 +16,10 @@ from dialogcs.alignment.tables import DYNAMICS, SUMMARY
 from dialogcs.reasons import Reason
 from dialogcs.result import Result
 from dialogcs.social.convergence import MEASURES, convergence
+from dialogcs.social.findings import Claim, findings
 from dialogcs.social.reading import read_convergence
+from dialogcs.social.strangers import count_people
+from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
 from dialogcs.turns.openings import Openings, find_openings
 
@@ -26,6 +30,7 @@ class AlignmentResult(Result):
     """What ``measure_alignment`` finds about one ``feature``. ``dialogcs.alignment.tables`` describes the columns."""
 
     figure = "plot_alignment"
+    shown = ("baseline", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "finding", "reason")
 
     def __init__(self, feature: str, openings: Openings, measure: Measure | Reason, seed: int) -> None:
         self.feature, self._measure, self._seed = feature, measure, seed
@@ -44,14 +49,23 @@ class AlignmentResult(Result):
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each ``baseline``: ``observed``, ``expected``, ``estimate``, ``ci_low``, ``ci_high``, ``p``."""
+        """A row for each ``baseline``: ``observed``, ``expected``, ``estimate``, ``ci_low``, ``ci_high``, ``p``.
+
+        That of ``matched`` has the ``finding``. It is only an association unless ``local`` agrees.
+        """
         if isinstance(self._measure, Reason):
             rows = pd.DataFrame({"baseline": BASELINES, "reason": self._measure.value})
         else:
             rows = pd.DataFrame(mean_lead(*lead, self._openings, self._seed) for lead in self._leads.items())
             rows["observed"] = self._similarity.mean()
             rows["expected"] = rows["observed"] - rows["estimate"]
-        return rows.assign(openings=len(self._openings)).reindex(columns=[one.name for one in SUMMARY.columns[1:]])
+        rows = rows.assign(openings=len(self._openings), people=count_people(self._openings.independence))
+        rows = rows.reindex(columns=[one.name for one in SUMMARY.columns[1:]])
+        matched, local = rows[:1], rows.iloc[1]
+        nearby_too = (local["p"] < ALPHA) & (matched["estimate"] * local["estimate"] > 0)
+        claim = np.where(matched["estimate"] > 0, Claim.ALIKE, Claim.UNLIKE)
+        finding = findings(matched["p"], claim, [(Finding.ASSOCIATION, nearby_too)])
+        return rows.assign(p_holm=matched["p"], finding=pd.Series(finding))
 
     @cached_property
     def dynamics(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The tables of alignment."""
 
 from dialogcs.schema import Column, Schema
-from dialogcs.social.tables import CONVERGENCE, REASON, TESTED
+from dialogcs.social.tables import CONVERGENCE, FINDING, REASON, TESTED, WHOM
 
 __all__ = ["DYNAMICS", "SCHEMAS", "SUMMARY"]
 
@@ -13,8 +13,10 @@ _SUMMARY = (
     Column("expected", "number", "Observed, less the estimate", "figure"),
     Column("estimate", "number", "How much more an answer is like its prompt than like the stand-ins", "figure"),
     *TESTED,
+    Column("p_holm", "number", "For `matched`: p, with Holm's correction across the features", "figure"),
+    FINDING,
     Column("openings", "integer", "Pairs of a prompt and its answer that could be measured", "figure"),
-    Column("clusters", "string", "Whose signs were flipped: circles, conversations, or stretches of time", "figure"),
+    *WHOM,
     REASON,
 )
 SUMMARY = Schema("alignment", "a feature and a baseline", _SUMMARY)

@@ -69,6 +69,9 @@ class StudyFlags(TurnFlags):
     compare: Annotated[
         list[str] | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")
     ] = None
+    control: Annotated[
+        list[str] | None, _flag("Hold these fixed in the comparisons, such as generation.", metavar="ATTRIBUTES")
+    ] = None
     loans: Annotated[
         str | None,
         _marking("Words that count for the language around them: a list, a file, or `widespread`.", metavar="LIST"),
@@ -117,6 +120,7 @@ class StudyFlags(TurnFlags):
             "responder": _people(self.responder),
             "prompter": _people(self.prompter),
             "compare": listed(",".join(self.compare or ())),
+            "control": listed(",".join(self.control or ())),
         }
 
     def files_by_role(self) -> dict[str, Path]:

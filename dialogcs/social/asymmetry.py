@@ -1,14 +1,16 @@
 """Who follows whom: each dyad's asymmetry, and each speaker's leader-follower score."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dialogcs.reasons import Reason
+from dialogcs.social.findings import Claim, findings
 from dialogcs.social.fourfold import Fourfold, log_odds_ratio
 from dialogcs.stats.multiplicity import false_discovery
-from dialogcs.stats.randomisation import ALPHA, t_test
+from dialogcs.stats.randomisation import Test, t_test
 from dialogcs.turns.openings import Openings
 
 __all__ = ["asymmetry", "leaders"]
@@ -31,25 +33,27 @@ def asymmetry(fourfold: Fourfold, openings: Openings, edges: pd.DataFrame) -> pd
     """A row for each two speakers, ``first`` and ``second``, of whom one answers the other in ``openings``.
 
     ``asymmetry`` is the log of the odds ratio with which the second follows the first, less that of the
-    reverse: above 0, the first leads. It has a 95% interval, ``p`` and ``q``, and ``leader`` is named where q is
-    below 0.05. ``first_follows`` and ``second_follows`` are the ``matched`` estimates of ``edges``, and
-    ``difference`` is the second less the first, with Newcombe's interval.
+    reverse: above 0, the first leads. It has a 95% interval, ``p`` and ``q``, and ``leader`` is named where the
+    ``finding`` is that one leads. ``first_follows`` and ``second_follows`` are the ``matched`` estimates of ``edges``,
+    and ``difference`` is the second less the first, with Newcombe's interval.
     """
-    names, tables = openings.sequence.speaker.names, fourfold.tables()
+    names = openings.sequence.speaker.names
     dyads = pd.MultiIndex.from_arrays(np.sort([openings.prompter, openings.responder], axis=0)).unique().sort_values()
     first, second = (names[dyads.get_level_values(side)] for side in (0, 1))
-    led, followed = (
-        _pull(tables, dyads.get_indexer(pd.MultiIndex.from_frame(tables[roles])), len(dyads))
-        for roles in (["prompter", "responder"], ["responder", "prompter"])
-    )
+
+    def directions(tables: pd.DataFrame) -> list[Pull]:
+        roles = (["prompter", "responder"], ["responder", "prompter"])
+        return [_pull(tables, dyads.get_indexer(pd.MultiIndex.from_frame(tables[own])), len(dyads)) for own in roles]
+
+    led, followed = directions(fourfold.tables())
     estimate = led.estimate - followed.estimate
-    test = _wald(estimate, led.variance + followed.variance)  # The two directions rest on different answers.
+    test = _tested(led, followed, np.array(Claim.LEADS), directions, fourfold)
 
     edges = edges.set_index(["prompter", "responder"])[["estimate", "ci_low", "ci_high"]].astype(float)
     forth, forth_low, forth_high = edges.reindex(pd.MultiIndex.from_arrays([first, second])).to_numpy().T
     back, back_low, back_high = edges.reindex(pd.MultiIndex.from_arrays([second, first])).to_numpy().T
     return pd.DataFrame({"first": first, "second": second, "asymmetry": estimate} | test).assign(
-        leader=np.where(test["q"] < ALPHA, np.where(estimate > 0, first, second), _BLANK),
+        leader=np.where(test["finding"] == Claim.LEADS, np.where(estimate > 0, first, second), _BLANK),
         first_follows=back,
         second_follows=forth,
         difference=forth - back,
@@ -68,11 +72,15 @@ def leaders(fourfold: Fourfold) -> pd.DataFrame:
     answers. ``lead`` is log(followed / follows), with a 95% interval, ``p`` and ``q``. The ``score`` is
     lead / (1 + its variance), which draws a speaker with few triggers towards 0: rank speakers by it.
     """
-    names, tables = fourfold.openings.sequence.speaker.names, fourfold.tables()
-    led, followed = (_pull(tables, tables[role].to_numpy(), len(names)) for role in ("prompter", "responder"))
+    names = fourfold.openings.sequence.speaker.names
+
+    def directions(tables: pd.DataFrame) -> list[Pull]:
+        return [_pull(tables, tables[role].to_numpy(), len(names)) for role in ("prompter", "responder")]
+
+    led, followed = directions(fourfold.tables())
     estimate, variance = led.estimate - followed.estimate, led.variance + followed.variance
     return pd.DataFrame({"speaker": names, "score": estimate / (1 + variance), "lead": estimate}).assign(
-        **_wald(estimate, variance),
+        **_tested(led, followed, np.where(estimate > 0, Claim.LEADS, Claim.FOLLOWS), directions, fourfold),
         followed=np.exp(led.estimate),
         follows=np.exp(followed.estimate),
         triggers_given=led.triggers,
@@ -90,7 +98,16 @@ def _pull(tables: pd.DataFrame, group: np.ndarray, groups: int) -> Pull:
     return Pull(np.where(enough, estimate, np.nan), variance, sums["triggers"].to_numpy(int))
 
 
-def _wald(estimate: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:
-    """The columns of Wald's test."""
-    test = t_test(estimate, np.sqrt(variance))
-    return {"ci_low": test.ci_low, "ci_high": test.ci_high, "p": test.p, "q": false_discovery(test.p)}
+def _tested(
+    led: Pull, followed: Pull, claim: np.ndarray, directions: Callable[[pd.DataFrame], list[Pull]], fourfold: Fourfold
+) -> dict[str, np.ndarray]:
+    """The columns of Wald's test of the difference. The two directions rest on different answers."""
+    sign = np.sign(led.estimate - followed.estimate)
+
+    def difference(one: Pull, other: Pull) -> Test:
+        return t_test(sign * (one.estimate - other.estimate), np.sqrt(one.variance + other.variance))
+
+    test = t_test(led.estimate - followed.estimate, np.sqrt(led.variance + followed.variance))
+    q = false_discovery(test.p)
+    rivals = ((name, difference(*directions(other.tables())).ci_low > 0) for name, other in fourfold.without_rivals())
+    return {"ci_low": test.ci_low, "ci_high": test.ci_high, "p": test.p, "q": q, "finding": findings(q, claim, rivals)}

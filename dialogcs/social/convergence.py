@@ -1,13 +1,14 @@
 """Convergence and synchrony: how a number, such as a language's share, moves for two partners through their talk."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.reasons import Reason
-from dialogcs.social.strangers import strangers
+from dialogcs.social.findings import Claim, findings
+from dialogcs.social.strangers import count_people, parts, strangers
 from dialogcs.social.tables import CONVERGENCE
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine
@@ -15,29 +16,17 @@ from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.stats.inference import estimate
 from dialogcs.stats.means import Mean
 from dialogcs.stats.multiplicity import false_discovery, holm
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, everyones_openings
 from dialogcs.turns.sequence import TurnSequence
 from dialogcs.turns.vocabulary import in_batches
 
-__all__ = ["MEASURES", "Convergence", "Movement", "convergence", "judged"]
+__all__ = ["MEASURES", "Convergence", "convergence"]
 
 WINDOWS = 10
 MIN_TURNS = 20
 MIN_STRANGERS = 20
 MOST_STRANGERS = 100
 _NOTHING = 1e-12
-
-
-class Movement(StrEnum):
-    """How partners' shares move, against those of strangers."""
-
-    CONVERGE = "converge"
-    DIVERGE = "diverge"
-    TOGETHER = "move together"
-    OPPOSITELY = "move oppositely"
-    NO_EVIDENCE = "no evidence"
-    TOO_FEW_DATA = "too few data"
 
 
 class Convergence(NamedTuple):
@@ -109,25 +98,16 @@ def convergence(openings: Openings, seed: int = 0, values: np.ndarray | None = N
     table.insert(4, "finding", _findings(table, table["q"]))
     shares = names[long].merge(pd.DataFrame({"window": range(1, WINDOWS + 1)}), how="cross")
     shares["first_share"], shares["second_share"] = series[0::2].ravel(), series[1::2].ravel()
-    return Convergence(judged(pd.DataFrame(summary, columns=[column.name for column in CONVERGENCE])), table, shares)
-
-
-def judged(summary: pd.DataFrame) -> pd.DataFrame:
-    """Rows of one summary or of several, with Holm's correction across them all, and the findings that remain."""
-    corrected = holm(summary["p"].to_numpy(float))
-    return summary.assign(p_holm=corrected, finding=_findings(summary, corrected))
+    means = pd.DataFrame(summary, columns=[column.name for column in CONVERGENCE])
+    corrected = holm(means["p"].to_numpy(float))
+    return Convergence(means.assign(p_holm=corrected, finding=_findings(means, corrected)), table, shares)
 
 
 def _findings(rows: pd.DataFrame, p: pd.Series | np.ndarray) -> np.ndarray:
+    """The partners' own movement must agree: a gap that widens less than strangers' does is no convergence."""
     more, of_gap = rows["estimate"] > 0, rows["measure"] == "convergence"
-    cases = {
-        Movement.TOO_FEW_DATA: np.isnan(p),
-        Movement.NO_EVIDENCE: p >= ALPHA,
-        Movement.CONVERGE: of_gap & more,
-        Movement.DIVERGE: of_gap,
-        Movement.TOGETHER: more,
-    }
-    return np.select(list(cases.values()), list(cases), Movement.OPPOSITELY).astype(object)
+    claim = np.select([of_gap & more, of_gap, more], [Claim.CONVERGE, Claim.DIVERGE, Claim.TOGETHER], Claim.OPPOSITELY)
+    return findings(p, claim, [(Finding.NO_EVIDENCE, rows["estimate"] * rows["observed"] > 0)])
 
 
 def _reason(figures: pd.DataFrame) -> np.ndarray:
@@ -175,11 +155,12 @@ def _by_window(answers: pd.DataFrame) -> np.ndarray:
 
 
 def _swaps(dyads: Openings, seed: int) -> Comparisons:
-    """Rows of ``_by_window`` that never were a dyad: a speaker's, and that of a stranger on the partner's side."""
+    """Rows of ``_by_window`` that never were a dyad: a speaker's, and that of a stranger in the partner's part."""
     sequence = dyads.sequence
-    turn, side = np.column_stack([dyads.prompt, dyads.prompt + 1]).ravel(), np.tile([0, 1], len(dyads))
-    found = strangers(sequence.independence(turn), side, sequence.independence(), MOST_STRANGERS, seed)
+    turn = np.column_stack([dyads.prompt, dyads.prompt + 1]).ravel()
     partner = np.arange(len(turn)).reshape(-1, 2)[:, ::-1].ravel()
+    who, part = sequence.independence(turn, turn[partner]), parts(sequence)[turn[partner]]
+    found = strangers(who, part, sequence.independence(), MOST_STRANGERS, seed)
     return found._replace(other=partner[found.other])
 
 
@@ -209,4 +190,4 @@ def _mean_over_dyads(figures: pd.DataFrame, dyads: Openings, seed: int) -> dict[
     excess = figures["estimate"] - (figures["expected"] - row["expected"])
     found = estimate(Mean(excess.to_numpy()), dyads.independence, seed)
     reason = found.reason and Reason.FEW_DYADS.format(least=MIN_CLUSTERS, turns=MIN_TURNS)
-    return row | {"ci_low": found.ci_low, "ci_high": found.ci_high, "p": found.p, "reason": reason}
+    return found._asdict() | row | {"people": count_people(dyads.independence), "reason": reason}

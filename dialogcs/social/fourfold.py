@@ -1,13 +1,18 @@
-"""The pull of a trigger as an odds ratio, from a fourfold table for each ``matched`` stratum.
+"""The pull of a trigger as an odds ratio, from a fourfold table for each stratum.
 
 Speakers are compared on this scale because one and the same pull moves a speaker who seldom uses a language by
 fewer percentage points than one who often does.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import matched
+from dialogcs.accommodation.masks import MarkedWords
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.stats.grouping import combine, group_means, group_sums
 from dialogcs.turns.openings import Openings
 
@@ -18,13 +23,34 @@ _RIDGE = 4.0
 
 
 class Fourfold:
-    """Full openings, counted by whether the prompt has the feature and whether the next turn has it."""
+    """Full openings, counted by whether the prompt has the feature and whether the next turn has it.
 
-    def __init__(self, openings: Openings) -> None:
-        self.openings = openings.full
-        self.stratum = matched.strata(self.openings)
-        self.answered = self.openings.latency == 1
+    ``answered`` is for answers that count only in part, as they do once repeated words are masked.
+    """
+
+    def __init__(self, openings: Openings, baseline: str = "matched", answered: np.ndarray | None = None) -> None:
+        self.openings, self.baseline = openings.full, baseline
+        self.stratum = matched.strata(self.openings, baseline)
+        self.answered = 1.0 * (self.openings.latency == 1) if answered is None else answered
         self.weight = np.exp(-_control_effects(self.openings, self.stratum, self.answered))
+
+    @cached_property
+    def other_baseline(self) -> "Fourfold":
+        """``local`` for ``matched``, and the reverse."""
+        return Fourfold(self.openings, "local" if self.baseline == "matched" else "matched")
+
+    @cached_property
+    def _masked(self) -> "Fourfold":
+        return Fourfold(self.openings, "local", MarkedWords(self.openings).beyond_repeats())
+
+    def without_rivals(self) -> Iterator[tuple[Finding, "Fourfold"]]:
+        """The tables that must show a difference too, each with the finding if it does not.
+
+        ``local`` is free of drift, and ``matched`` of how long people keep to a language of their own accord.
+        """
+        yield Finding.ASSOCIATION, self.other_baseline
+        if self.openings.sequence.by_language:
+            yield Finding.REPETITION, self._masked
 
     def tables(self, stretch: np.ndarray | None = None) -> pd.DataFrame:
         """A row for each stratum that has both triggers and other prompts, or for each ``stretch`` of one.
@@ -35,7 +61,7 @@ class Fourfold:
         """
         openings, trigger = self.openings, self.openings.trigger
         stratum = self.stratum if stretch is None else combine(self.stratum, stretch)
-        in_kind, otherwise = self.answered * self.weight, ~self.answered
+        in_kind, otherwise = self.answered * self.weight, 1 - self.answered
         counted = {
             "size": None,
             "triggers": trigger,

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.reasons import Reason
+from dialogcs.social.findings import Claim, findings
 from dialogcs.social.fourfold import Fourfold
 from dialogcs.stats.bootstrap import units_differ
 from dialogcs.stats.grouping import combine
+from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings
 
 __all__ = ["heterogeneity"]
@@ -21,6 +23,7 @@ _STRETCHES, _SHORTEST, _LONGEST = 5, 12, 50
 class Heterogeneity(NamedTuple):
     """The row of ``heterogeneity``."""
 
+    finding: str | None = None
     odds_ratio: float = np.nan
     sd: float = np.nan
     p: float = np.nan
@@ -38,16 +41,22 @@ def heterogeneity(fourfold: Fourfold, seed: int = 0) -> pd.DataFrame:
     ``odds_ratio``, and ``p`` comes from flipping the signs of the stretches' departures. ``sd`` is the standard
     deviation of the speakers' true log odds ratios. ``speakers`` counts those with two informative stretches.
     """
+    row = _tested(fourfold, seed)
+    rivals = ((finding, np.array([_tested(other, seed).p < ALPHA])) for finding, other in fourfold.without_rivals())
+    return pd.DataFrame([row]).assign(finding=findings(np.array([row.p]), Claim.DIFFER, rivals))
+
+
+def _tested(fourfold: Fourfold, seed: int) -> Heterogeneity:
     stretch = _stretches(fourfold.openings)
     tables = fourfold.tables(stretch).query("R + S > 0")
-    speaker = combine(tables["responder"].to_numpy())
+    speaker = combine(fourfold.openings.independence.person[tables["row"]])
     block = combine(tables["conversation"].to_numpy(), stretch[tables["row"]])
     own = combine(speaker, block)
     owner = speaker[np.unique(own, return_index=True)[1]]
     repeated = np.bincount(owner) > 1
     speakers, stretches = int(repeated.sum()), int(repeated[owner].sum())
     if speakers < 2 or stretches < MIN_STRETCHES or not tables[["R", "S"]].sum().all():
-        return pd.DataFrame([Heterogeneity(speakers=speakers, stretches=stretches, reason=Reason.FEW_STRETCHES)])
+        return Heterogeneity(speakers=speakers, stretches=stretches, reason=Reason.FEW_STRETCHES)
 
     weight = (tables["R"] + tables["S"]).to_numpy()
     common = tables["R"].sum() / weight.sum()
@@ -58,7 +67,7 @@ def heterogeneity(fourfold: Fourfold, seed: int = 0) -> pd.DataFrame:
     )
     sd = np.sqrt(max(spread, 0) / scale) / (common * (1 - common))
     p = units_differ(departure, weight, speaker, block, seed)
-    return pd.DataFrame([Heterogeneity(common / (1 - common), sd, p, p, speakers, stretches)])
+    return Heterogeneity(None, common / (1 - common), sd, p, p, speakers, stretches)
 
 
 def _stretches(openings: Openings) -> np.ndarray:

@@ -11,21 +11,19 @@ from dialogcs.accommodation import AccommodationResult
 from dialogcs.errors import AnalysisError
 from dialogcs.result import Result
 from dialogcs.social.asymmetry import asymmetry, leaders
-from dialogcs.social.convergence import Convergence, convergence, judged
+from dialogcs.social.convergence import Convergence, convergence
 from dialogcs.social.episodes import episodes
 from dialogcs.social.fourfold import Fourfold
 from dialogcs.social.groups import Comparison, compare_groups, group_table
 from dialogcs.social.heterogeneity import heterogeneity
 from dialogcs.social.network import to_graph
 from dialogcs.social.reading import read_convergence, read_differences
-from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.attributes import Attribute, Attributes, Whose
-from dialogcs.turns.features import OVERALL
 
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["SocialResult", "compare_speakers", "corrected_together"]
+__all__ = ["SocialResult", "compare_speakers"]
 
 
 class SocialResult(Result):
@@ -109,7 +107,12 @@ class SocialResult(Result):
         return episodes(self.result.openings, self._attributes)
 
     def groups(
-        self, by: str | Sequence[str], *, controls: str | Sequence[str] = (), reference: str | None = None
+        self,
+        by: str | Sequence[str],
+        *,
+        control: str | Sequence[str] = (),
+        reference: str | None = None,
+        controls: str | Sequence[str] = (),
     ) -> pd.DataFrame:
         """Compare groups' odds ratios, in a model of its own for each attribute in ``by``.
 
@@ -117,28 +120,32 @@ class SocialResult(Result):
             by: A column of the speakers (``sex`` is the responder's; also ``prompter_sex`` and ``same_sex``) or
                 of the conversations (``corpus``). ``sex=male`` names its reference. Codes such as 1, 2, 3 are
                 groups; ``I(level)`` fits a slope to them.
-            controls: Attributes to hold constant.
+            control, controls: Attributes to hold fixed. The two are the same.
             reference: The level that the others are compared with; by default the one called ``control``, or
                 else the largest that is well measured.
 
         Returns:
-            A row for each other ``level``, or one, ``per unit``, for a number. ``ratio`` is its ``odds_ratio``
+            A row for each other ``level``, or a number's slope ``per unit``. ``ratio`` is its ``odds_ratio``
             over the reference's, with a 95% interval, ``p``, and ``p_holm`` across the rows. ``missing`` counts
             the triggers left out because an attribute is unknown.
 
         Raises:
             AnalysisError: If an attribute is unknown or constant, or its model does not converge.
         """
-        held = self._named(controls)
+        held = self._named(control or controls)
         return group_table(
-            [row for one in self._named(by) for row in compare_groups(self._fourfold, one, held, reference)]
+            [
+                row
+                for one in self._named(by)
+                for row in compare_groups(self._fourfold.other_baseline, one, held, reference)
+            ]
         )
 
     def _named(self, names: str | Sequence[str]) -> list[Attribute]:
-        prompt, names = self._fourfold.openings.prompt, [names] if isinstance(names, str) else names
+        prompt, names = self.result.openings.full.prompt, [names] if isinstance(names, str) else names
         return [self._attributes.between(name, prompt, prompt + 1) for name in dict.fromkeys(names)]
 
-    def tables(self, compare: Sequence[str] = ()) -> dict[str, pd.DataFrame]:
+    def tables(self, compare: Sequence[str] = (), control: Sequence[str] = ()) -> dict[str, pd.DataFrame]:
         """Every table that quotes no text, by name; with ``groups`` if there are attributes to ``compare``.
 
         An attribute that does not exist is an error. One that cannot be compared here gets a row with the reason.
@@ -154,40 +161,13 @@ class SocialResult(Result):
             "leaders": self.leaders,
         }
         rows: list[Comparison] = []
+        held = self._named(control)
         for attribute in self._named(compare):
             try:
-                rows += compare_groups(self._fourfold, attribute)
+                rows += compare_groups(self._fourfold.other_baseline, attribute, held)
             except AnalysisError as error:
                 rows.append(Comparison(attribute.name, attribute.of.value, reason=str(error)))
         return tables | ({"groups": group_table(rows)} if rows else {})
-
-
-def corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    """Correct the tests of several languages as one family, as they must be when they are shown together.
-
-    Args:
-        tables: Those of ``SocialResult.tables`` or ``LatencyResult.tables``, each with the rows of several results.
-
-    Returns:
-        The same, with every ``p_holm``, and any finding that rests on it, worked out across the whole table. As in the
-        verdict, the rows of ``overall`` are a family of their own.
-
-    Example:
-        >>> groups = pd.DataFrame({"language": ["eng", "spa"], "p": [0.03, 0.5], "p_holm": [0.03, 0.5]})
-        >>> corrected_together({"groups": groups})["groups"]["p_holm"].tolist()
-        [0.06, 0.5]
-    """
-    corrected = dict(tables)
-    for name, table in tables.items():
-        if "p_holm" in table:
-            table = table.reset_index(drop=True)
-            families = table.groupby(table.get("language", pd.Series("", table.index)) == OVERALL)
-            corrected[name] = pd.concat([_corrected(name, rows) for _, rows in families]).sort_index()
-    return corrected
-
-
-def _corrected(name: str, rows: pd.DataFrame) -> pd.DataFrame:
-    return judged(rows) if name == "convergence" else rows.assign(p_holm=holm(rows["p"].to_numpy(float)))
 
 
 def _next_turn(table: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["CONVERGENCE", "REASON", "SCHEMAS", "TESTED"]
+__all__ = ["CONVERGENCE", "FINDING", "HELD", "REASON", "SCHEMAS", "TESTED", "WHOM"]
 
 _P = Column("p", "number", "The two-sided p-value", "figure")
 TESTED = (
@@ -13,22 +13,32 @@ TESTED = (
 _Q = Column("q", "number", "p, corrected for false discoveries among the rows", "figure")
 _HOLM = Column("p_holm", "number", "p, Holm-corrected across the rows; those of `overall` among themselves", "figure")
 REASON = Column("reason", "string", "Why a figure is missing", "figure")
+FINDING = Column("finding", "string", "What may be said; `association` or `repetition` if those may be all", "figure")
+WHOM = (
+    Column("people", "integer", "How many people the test rests on", "figure"),
+    Column("clusters", "string", "What it takes for independent. Only `circles` speak for other people too", "figure"),
+)
+HELD = (
+    Column("compares", "string", "For a number, whether its slope is `between people` or `within people`", "figure"),
+    Column("control", "string", "The attributes that are held fixed", "figure"),
+)
 _CONVERSATION = Column("conversation", "any", "The conversation", "conversation")
 _PAIR = (Column("first", "any", "One speaker", "speaker"), Column("second", "any", "The other", "speaker"))
 _MEASURED = (
     Column("measure", "string", "convergence (the gap closes) or synchrony (they move together)", "figure"),
-    Column("finding", "string", "What the corrected test shows", "figure"),
+    FINDING,
     Column("observed", "number", "The correlation, over the tenths of the conversation", "figure"),
     Column("expected", "number", "Its mean with a stranger in the place of one of the two", "figure"),
     Column("estimate", "number", "Observed minus expected", "figure"),
 )
 
 _HETEROGENEITY = (
+    FINDING,
     Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, for all", "figure"),
     Column("sd", "number", "The standard deviation of speakers' true log odds ratios", "figure"),
     Column("p", "number", "The p-value for all speakers' having one odds ratio", "figure"),
     _HOLM,
-    Column("speakers", "integer", "Speakers with triggers and answers in two or more stretches of talk", "figure"),
+    Column("speakers", "integer", "People with triggers and answers in two or more stretches of talk", "figure"),
     Column("stretches", "integer", "Those stretches", "figure"),
     REASON,
 )
@@ -37,7 +47,8 @@ _ASYMMETRY = (
     Column("asymmetry", "number", "The second's log odds ratio of following the first, less the reverse", "figure"),
     *TESTED,
     _Q,
-    Column("leader", "any", "The one who is followed more, where q is below 0.05", "speaker"),
+    FINDING,
+    Column("leader", "any", "The one who is followed more, if the finding is that one leads", "speaker"),
     Column("first_follows", "number", "The matched estimate for the first's answers to the second", "figure"),
     Column("second_follows", "number", "That for the second's answers to the first", "figure"),
     Column("difference", "number", "second_follows less first_follows", "figure"),
@@ -47,7 +58,14 @@ _ASYMMETRY = (
     Column("second_triggers", "integer", "The second's", "figure"),
     REASON,
 )
-CONVERGENCE = (*_MEASURED, *TESTED, _HOLM, Column("dyads", "integer", "Dyads behind the means", "figure"), REASON)
+CONVERGENCE = (
+    *_MEASURED,
+    *TESTED,
+    _HOLM,
+    Column("dyads", "integer", "Dyads behind the means", "figure"),
+    *WHOM,
+    REASON,
+)
 _CONVERGENCE_DYADS = (
     _CONVERSATION,
     *_PAIR,
@@ -72,6 +90,7 @@ _LEADERS = (
     Column("lead", "number", "log(followed / follows)", "figure"),
     *TESTED,
     _Q,
+    FINDING,
     Column("followed", "number", "The odds ratio of their partners' answers to them", "figure"),
     Column("follows", "number", "The odds ratio of their own answers", "figure"),
     Column("triggers_given", "integer", "Their triggers that have a comparable prompt", "figure"),
@@ -83,15 +102,17 @@ _GROUPS = (
     Column("of", "string", "Whose attribute it is: the responder's, prompter's, pair's or conversation's", "figure"),
     Column("level", "string", "The group, or per unit for a number", "attribute"),
     Column("reference", "string", "The group that it is compared with, or the number's mean", "attribute"),
+    *HELD,
+    FINDING,
     Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, here", "figure"),
     Column("reference_odds_ratio", "number", "The same in the reference group", "figure"),
     Column("ratio", "number", "The one over the other: 1 is no difference", "figure"),
     *TESTED,
     _HOLM,
     Column("df", "number", "The test's degrees of freedom", "figure"),
-    Column("speakers", "integer", "The group's speakers who have triggers and answers", "figure"),
+    Column("speakers", "integer", "The group's people who have triggers and answers", "figure"),
     Column("triggers", "integer", "Their triggers", "figure"),
-    Column("reference_speakers", "integer", "The reference group's speakers", "figure"),
+    Column("reference_speakers", "integer", "The reference group's people", "figure"),
     Column("reference_triggers", "integer", "Their triggers", "figure"),
     Column("missing", "integer", "Triggers left out because an attribute is unknown", "figure"),
     Column("clusters", "string", "What the errors are clustered by", "figure"),

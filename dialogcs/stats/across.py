@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.reasons import Reason
-from dialogcs.stats.grouping import combine
+from dialogcs.stats.grouping import circles, combine
 from dialogcs.stats.independence import Independence, Level
 from dialogcs.stats.solver import NotEstimable
 
@@ -17,7 +17,7 @@ __all__ = ["Contrast", "Sandwich", "across_people"]
 
 _NOTHING = 1e-8
 # Circles are the clusters if they give this many degrees of freedom.
-_CIRCLE_FREEDOM = 4
+_CIRCLE_FREEDOM = 4 - _NOTHING
 
 
 class Spread(NamedTuple):
@@ -103,16 +103,21 @@ class Sandwich:
     def clustered(self, independence: Independence) -> tuple[Spread, np.ndarray]:
         """The spread, and whether each coefficient's clusters are the circles. Where those are too few, they are the
         people, and whatever more the rows of one partner, pair or conversation have in common is added."""
-        circles = self.by(independence.circle)
-        enough = circles.freedom >= _CIRCLE_FREEDOM
+        widest = self.by(independence.circle)
+        enough = widest.freedom >= _CIRCLE_FREEDOM
         if enough.all():
-            return circles, enough
-        variance, freedom = self.by(independence.person)
+            return widest, enough
+        # One interviewer who meets every family links them all, but is no reason to part a family.
+        companies, people = (
+            self.by(circles(independence.conversation, independence.person)),
+            self.by(independence.person),
+        )
+        variance, freedom = np.where(companies.freedom >= _CIRCLE_FREEDOM, companies, people)
         of_partners = () if independence.partner is None else (Level.PARTNERS, Level.PAIRS)
         for shared in map(independence.codes, (*of_partners, Level.CONVERSATIONS)):
             wider, both = self.by(shared), self.by(combine(independence.person, shared))
             variance = variance + np.where(wider.freedom > 0, (wider.variance - both.variance).clip(0), 0)
-        return Spread(np.where(enough, circles.variance, variance), np.where(enough, circles.freedom, freedom)), enough
+        return Spread(np.where(enough, widest.variance, variance), np.where(enough, widest.freedom, freedom)), enough
 
     def by(self, cluster: np.ndarray) -> Spread:
         """The spread if rows are independent unless they share a ``cluster``."""

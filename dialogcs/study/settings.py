@@ -35,6 +35,7 @@ class Settings:
         formula: Covariates of latency.
         censor_at_trigger: Whether latency is censored at the next trigger.
         compare: Attributes by which to compare groups of speakers.
+        control: Attributes to hold fixed in those comparisons.
         priming_formula, cognates: As the formula and the cognates of ``fit_priming``.
         align: Columns of numbers, such as ``pitch`` or ``cmi``, whose alignment is measured beside that of words.
         extra_models: Whether to fit the models that need lifelines or statsmodels, whose import takes seconds: the
@@ -70,6 +71,7 @@ class Settings:
     priming_formula: str | None = None
     cognates: tuple[str, ...] = ()
     align: tuple[str, ...] = ()
+    control: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
     keep_labels: tuple[str, ...] = ()
 
@@ -82,6 +84,8 @@ class Settings:
         for name in ("responder", "prompter"):
             wanted = conditions(getattr(self, name)).items()
             object.__setattr__(self, name, tuple(f"{what}={value}" for what, values in wanted for value in values))
+        if self.control and not self.compare:
+            raise AnalysisError("`control=` holds attributes fixed in a comparison, so give `compare=` too.")
         codes = (OVERALL if name == OVERALL else language_code(name) for name in self.marked)
         object.__setattr__(self, "marked", tuple(dict.fromkeys(codes)))
         object.__setattr__(self, "taus", tuple(sorted(set(map(float, self.taus or TAUS)))))
@@ -114,7 +118,7 @@ class Settings:
     @property
     def attributes_wanted(self) -> list[str]:
         """The attributes by which speakers are compared or chosen."""
-        return [*self.compare, *conditions(self.responder), *conditions(self.prompter)]
+        return [*self.compare, *self.control, *conditions(self.responder), *conditions(self.prompter)]
 
     @property
     def feature_name(self) -> str:

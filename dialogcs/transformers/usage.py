@@ -23,7 +23,7 @@ class Usage(ReadsTags, AnalysisTransformer):
     speaker's own figures, use ``MixingMetrics``.
 
     Args:
-        by, responder, prompter, vocalisations, seed: As in ``compare_usage``. Attributes are metadata.
+        by, control, responder, prompter, vocalisations, seed: As in ``compare_usage``. Attributes are metadata.
         tag_field, token_field, tags: Where the tags are, in a corpus that dialogcs did not make or tag.
 
     Example:
@@ -35,6 +35,7 @@ class Usage(ReadsTags, AnalysisTransformer):
 
     by: str | Sequence[str] = ()
     _: KW_ONLY
+    control: str | Sequence[str] = ()
     responder: Who = None
     prompter: Who = None
     vocalisations: Collection[str] = VOCALISATIONS

@@ -12,15 +12,19 @@ import pandas as pd
 from dialogcs.errors import AnalysisError
 
 __all__ = [
+    "BETWEEN",
     "MAX_LEVELS",
     "PER_UNIT",
+    "WITHIN",
     "Attribute",
     "Attributes",
     "Whose",
     "as_groups",
+    "control_columns",
     "folded_name",
     "reference_level",
     "tidy",
+    "within_and_between",
 ]
 
 Places = np.ndarray | slice
@@ -28,6 +32,7 @@ _ALL = slice(None)
 MAX_LEVELS = 20
 PER_UNIT = "per unit"
 """The ``level`` of a number's slope."""
+BETWEEN, WITHIN = "between people", "within people"
 # Whole numbers that repeat are codes for groups, unless the attribute's name has one of these words.
 _AGES = {"age", "ages", "years", "months"}
 _CONTROLS = ("control", "baseline", "reference", "ctrl")
@@ -196,6 +201,31 @@ def reference_level(speakers: pd.Series, wanted: object = None) -> str:
             f"there are no data for the reference {wanted!r}. The levels are {', '.join(speakers.index)}."
         )
     return levels[folded_name(wanted)]
+
+
+def within_and_between(values: np.ndarray, person: np.ndarray, weight: np.ndarray) -> dict[str, np.ndarray]:
+    """A number such as age as two terms: each person's mean, and how far each of their rows is from that.
+
+    That the old mix less does not show that anyone mixes less as they age. The second term is left out unless people
+    have three further values among them.
+    """
+    person = pd.factorize(person)[0]
+    means = (np.bincount(person, weight * values) / np.bincount(person, weight))[person]
+    further_values = pd.Series(values).groupby(person).nunique().sub(1).sum()
+    return {BETWEEN: means.round(10)} | ({WITHIN: (values - means).round(10)} if further_values >= 3 else {})
+
+
+def control_columns(controls: Sequence[Attribute], rows: np.ndarray) -> list[np.ndarray]:
+    """Columns that hold these attributes fixed in a model of some rows. One that is the same in all needs none."""
+    columns: list[np.ndarray] = []
+    for control in controls:
+        values = control.values.iloc[rows]
+        if values.dtype != float:
+            if values.nunique() > MAX_LEVELS:
+                raise AnalysisError(f"{control.name} has over {MAX_LEVELS} values, too many to hold fixed. Group them.")
+            values = pd.get_dummies(values.astype(object), drop_first=True, dtype=float)
+        columns += [one for one in pd.DataFrame(values - values.mean()).to_numpy().T if np.ptp(one)]
+    return columns
 
 
 def as_groups(numbers: pd.Series) -> pd.Series:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, PeopleInDoubt
+from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 
 __all__ = ["Coded", "People"]
@@ -28,6 +29,9 @@ class Coded:
 class People:
     """The ``conversation``, ``thread`` and ``speaker`` of each row of any table that has such columns.
 
+    A ``person`` is a speaker, unless a column of that name links several. One that changes while a speaker talks is
+    about something else, such as grammatical person.
+
     Example:
         >>> rows = pd.DataFrame({"conversation": [1, 1, 2, 3], "speaker": ["Ana", "Ben", "Ben", "Cy"]})
         >>> People(rows).independence().circle.tolist()
@@ -37,8 +41,15 @@ class People:
     def __init__(self, rows: pd.DataFrame) -> None:
         self.conversation, self.speaker = Coded(rows["conversation"]), Coded(rows["speaker"])
         self.thread = Coded(rows["thread"]) if "thread" in rows else self.conversation
+        self.person = self.speaker
+        if "person" in rows:
+            if rows["person"].isna().any():
+                raise PeopleInDoubt
+            person, participant = Coded(rows["person"]), combine(self.conversation.codes, self.speaker.codes)
+            if combine(participant, person.codes).max(initial=0) == participant.max(initial=0):
+                self.person = person
 
     def independence(self, rows: np.ndarray | slice = slice(None), partners: np.ndarray | None = None) -> Independence:
         """Who is independent among these ``rows``. ``partners`` has, for each, a row of the person whom it answers."""
-        partner = None if partners is None else self.speaker.codes[partners]
-        return Independence.of(self.thread.codes[rows], self.speaker.codes[rows], partner)
+        partner = None if partners is None else self.person.codes[partners]
+        return Independence.of(self.thread.codes[rows], self.person.codes[rows], partner)

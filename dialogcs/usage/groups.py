@@ -1,5 +1,6 @@
 """Groups of speakers, or conditions, compared by an outcome such as their share of English."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,25 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.stats.across import across_people
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.independence import Independence
+from dialogcs.stats.independence import Independence, Level
 from dialogcs.stats.inference import estimate
-from dialogcs.turns.attributes import MAX_LEVELS, PER_UNIT, Attribute, reference_level
+from dialogcs.stats.solver import NotEstimable
+from dialogcs.turns.attributes import (
+    BETWEEN,
+    MAX_LEVELS,
+    PER_UNIT,
+    WITHIN,
+    Attribute,
+    control_columns,
+    reference_level,
+    within_and_between,
+)
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 
 __all__ = ["PER_UNIT", "Comparison", "Participants", "compare_levels"]
 
 MIN_SPEAKERS = 3
+_SMALL_SIDE = Reason.SMALL_SIDE.format(least=MIN_SPEAKERS)
 
 
 class Participants(NamedTuple):
@@ -31,6 +43,8 @@ class Comparison(NamedTuple):
 
     level: str | None = None
     reference: str | None = None
+    compares: str | None = None
+    control: str | None = None
     mean: float = np.nan
     reference_mean: float = np.nan
     estimate: float = np.nan
@@ -42,92 +56,97 @@ class Comparison(NamedTuple):
     df: float = np.nan
     speakers: int = 0
     left_out: int = 0
+    people: int = 0
     clusters: str | None = None
     reason: str | None = None
 
 
 class _Sample(NamedTuple):
-    """The participants who enter a comparison. The ``weight`` of one speaker at one level adds up to 1."""
+    """The participants who enter a comparison. The ``weight`` of one person at one ``level`` adds up to 1."""
 
     rows: np.ndarray
+    who: Independence
+    level: np.ndarray
     value: np.ndarray
     weight: np.ndarray
 
     def where(self, kept: np.ndarray) -> "_Sample":
-        return _Sample(self.rows[kept], self.value[kept], self.weight[kept])
+        return _Sample._make(column[kept] for column in self)
+
+    @property
+    def people(self) -> int:
+        return len(np.unique(self.who.person))
 
     def mean(self) -> float:
         return float(np.average(self.value, weights=self.weight)) if len(self.rows) else np.nan
 
+    def person_means(self, values: np.ndarray) -> np.ndarray:
+        person = combine(self.who.person)
+        return (np.bincount(person, self.weight * values) / np.bincount(person, self.weight))[person]
 
-def compare_levels(participants: Participants, outcome: Outcome, attribute: Attribute) -> list[Comparison]:
-    """A comparison of each level with the reference; or, for a number such as age, one slope."""
-    values = attribute.values.where(participants.chosen)
-    code, levels = pd.factorize(values, sort=True)
-    sample = _sample(participants, outcome, code)
-    left_out = len(np.setdiff1d(participants.who.person[participants.chosen], participants.who.person[sample.rows]))
+
+def compare_levels(
+    participants: Participants, outcome: Outcome, attribute: Attribute, controls: Sequence[Attribute] = ()
+) -> list[Comparison]:
+    """A comparison of each level with the reference; or, for a number such as age, its slopes."""
+    known = np.logical_and.reduce([participants.chosen, *(control.values.notna() for control in controls)])
+    code, levels = pd.factorize(attribute.values.where(known), sort=True)
+    sample, person = _sample(participants, outcome, code), participants.who.person
     if len(levels) < 2:
         found = [Comparison(reason=Reason.SAME_ATTRIBUTE)]
-    elif values.dtype == float:
-        found = [_slope(participants, sample, values.to_numpy()[sample.rows], outcome.highest)]
+    elif levels.dtype == float:
+        found = _slopes(sample, levels.to_numpy()[sample.level], controls, outcome.highest)
     elif len(levels) > MAX_LEVELS:
         found = [Comparison(reason=Reason.MANY_LEVELS.format(most=MAX_LEVELS))]
     else:
         names = list(map(str, levels))
-        base = _reference(names, participants.who.person, code, attribute.reference)
-        others = (level for level in range(len(names)) if level != base)
+        people = pd.Series(person[code >= 0]).groupby(code[code >= 0]).nunique().set_axis(names)
+        base = names.index(reference_level(people, attribute.reference))
         found = [
-            _difference(participants, sample, code, level, base, outcome.highest)._replace(
-                level=names[level], reference=names[base]
-            )
-            for level in others
+            _difference(Comparison(name, names[base]), sample, (level, base), controls, outcome.highest)
+            for level, name in enumerate(names)
+            if level != base
         ]
-    p_any = _any_difference(participants, sample, code, [one.p for one in found if np.isfinite(one.p)])
-    return [one._replace(p_any=p_any, left_out=left_out) for one in found]
+        p_any = _any_difference(sample, [one.p for one in found if np.isfinite(one.p)], bool(controls))
+        found = [one._replace(p_any=p_any) for one in found]
+    left_out = len(np.setdiff1d(person[participants.chosen], sample.who.person))
+    return [one._replace(left_out=left_out) for one in found]
 
 
 def _sample(participants: Participants, outcome: Outcome, level: np.ndarray) -> _Sample:
-    """Each speaker counts once at each level, with all that they said there."""
+    """Each person counts once at each level, with all that they said there."""
     person = combine(participants.who.person, level + 1)
     enough = np.bincount(person, participants.words)[person] >= MIN_WORDS
     rows = np.flatnonzero((level >= 0) & enough & (outcome.base > 0))
     weight = outcome.base[rows] / np.bincount(person, outcome.base)[person[rows]]
-    return _Sample(rows, outcome.total[rows] / outcome.base[rows], weight)
-
-
-def _reference(names: list[str], speaker: np.ndarray, code: np.ndarray, wanted: str | None) -> int:
-    speakers = pd.Series(speaker[code >= 0]).groupby(code[code >= 0]).nunique().set_axis(names)
-    return names.index(reference_level(speakers, wanted))
+    return _Sample(rows, participants.who[rows], level[rows], outcome.total[rows] / outcome.base[rows], weight)
 
 
 def _difference(
-    participants: Participants, sample: _Sample, code: np.ndarray, level: int, base: int, highest: float
+    found: Comparison, sample: _Sample, levels: tuple[int, int], controls: Sequence[Attribute], highest: float
 ) -> Comparison:
-    own, others = (sample.where(code[sample.rows] == one) for one in (level, base))
-    speakers = [len(np.unique(participants.who.person[side.rows])) for side in (own, others)]
-    found = Comparison(mean=own.mean(), reference_mean=others.mean(), speakers=speakers[0])
-    if min(speakers) < MIN_SPEAKERS:
-        return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
-    both = sample.where(np.isin(code[sample.rows], [level, base]))
-    return _fitted(found, participants, both, 1.0 * (code[both.rows] == level), highest)
+    own, others = (sample.where(sample.level == level) for level in levels)
+    found = found._replace(mean=own.mean(), reference_mean=others.mean(), speakers=own.people)
+    if min(own.people, others.people) < MIN_SPEAKERS:
+        return found._replace(reason=_SMALL_SIDE)
+    both = sample.where(np.isin(sample.level, levels))
+    found = _fitted(found, both, 1.0 * (both.level == levels[0]), control_columns(controls, both.rows), highest)
+    return found._replace(r=np.nan)
 
 
-def _any_difference(
-    participants: Participants, sample: _Sample, code: np.ndarray, against_reference: list[float]
-) -> float:
+def _any_difference(sample: _Sample, against_reference: list[float], controlled: bool) -> float:
     """One p-value for all the levels: the smaller of two, doubled.
 
     Welch's analysis of variance finds many small differences, but takes the levels' means for independent, which wastes
-    a design in which people have several levels. The comparisons with the reference do not.
+    a design in which people have several levels. The comparisons with the reference do not. Only they have controls.
     """
-    if len(against_reference) < 2:
-        return min(against_reference, default=np.nan)
+    if len(against_reference) < 2 or controlled:
+        return min(len(against_reference) * min(against_reference), 1.0) if against_reference else np.nan
     levels = []
-    for level in np.unique(code[sample.rows]):
-        own = sample.where(code[sample.rows] == level)
-        if len(np.unique(participants.who.person[own.rows])) >= MIN_SPEAKERS and np.ptp(own.value):
-            mean = across_people(own.value, {}, weights=own.weight)["intercept"]
-            found = estimate(mean, participants.who[own.rows])
+    for level in np.unique(sample.level):
+        own = sample.where(sample.level == level)
+        if own.people >= MIN_SPEAKERS and np.ptp(own.value):
+            found = estimate(across_people(own.value, {}, weights=own.weight)["intercept"], own.who)
             levels += [] if found.reason else [(found.estimate, found.se**2, found.df)]
     welch = _welch(*np.array(levels).T) if len(levels) > 1 else 1.0
     return min(2 * min(welch, len(against_reference) * min(against_reference)), 1.0)
@@ -141,29 +160,54 @@ def _welch(means: np.ndarray, variances: np.ndarray, freedom: np.ndarray) -> flo
     return float(anova_generic(means, sizes * variances.clip(1e-24), sizes).pvalue)
 
 
-def _slope(participants: Participants, sample: _Sample, values: np.ndarray, highest: float) -> Comparison:
-    found = Comparison(level=PER_UNIT, speakers=len(np.unique(participants.who.person[sample.rows])))
-    if found.speakers < 2 * MIN_SPEAKERS:
-        return found._replace(reason=Reason.SMALL_SIDE.format(least=MIN_SPEAKERS))
-    if np.ptp(values) == 0:
-        return found._replace(reason=Reason.SAME_ATTRIBUTE)
+def _slopes(sample: _Sample, values: np.ndarray, controls: Sequence[Attribute], highest: float) -> list[Comparison]:
+    """The slope between people's means and, where people have several values, that within them."""
+    between = Comparison(PER_UNIT, compares=BETWEEN, speakers=sample.people, reason=_SMALL_SIDE)
+    if not sample.people:
+        return [between]
+    person = combine(sample.who.person)
+    sample = sample._replace(weight=sample.weight / np.bincount(person, sample.weight)[person])
+    terms, held = within_and_between(values, person, sample.weight), control_columns(controls, sample.rows)
     centre = np.average(values, weights=sample.weight)
-    found = found._replace(reference=f"{centre:.4g}", reference_mean=sample.mean())
-    if np.ptp(sample.value):
-        covariance = np.cov(values, sample.value, aweights=sample.weight)
-        found = found._replace(r=covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
-    return _fitted(found, participants, sample, values - centre, highest / np.ptp(values))
+    between = between._replace(reference=f"{centre:.4g}", reference_mean=sample.mean())
+    if not np.ptp(terms[BETWEEN]) and sample.people > 1:
+        between = between._replace(reason=Reason.SAME_ATTRIBUTE)
+    elif sample.people >= 2 * MIN_SPEAKERS:
+        means = sample._replace(value=sample.person_means(sample.value))
+        held_means = [sample.person_means(column) for column in held]
+        between = _fitted(between, means, terms[BETWEEN] - centre, held_means, highest)
+    if WITHIN not in terms:
+        return [between]
+
+    changes = sample.person_means(np.abs(terms[WITHIN])) > 0
+    held_changes = [(column - sample.person_means(column))[changes] for column in held]
+    some = sample._replace(value=sample.value - sample.person_means(sample.value)).where(changes)
+    within = Comparison(PER_UNIT, compares=WITHIN, speakers=some.people)
+    if some.people >= MIN_SPEAKERS:
+        return [between, _fitted(within, some, terms[WITHIN][changes], held_changes, highest)]
+    # One or two people say nothing of others, but their own recordings can show that they change.
+    recordings = some._replace(who=Independence.of(some.who.conversation, np.arange(len(some.rows))))
+    within = _fitted(within, recordings, terms[WITHIN][changes], held_changes, highest)
+    return [between, within._replace(people=some.people, clusters=within.clusters and Level.CONVERSATIONS.value)]
 
 
-def _fitted(
-    found: Comparison, participants: Participants, sample: _Sample, predictor: np.ndarray, largest: float
-) -> Comparison:
-    """Weighted least squares. No effect can exceed ``largest``, and an interval that spans all that shows nothing."""
-    fit = across_people(sample.value, {"term": predictor}, weights=sample.weight)
-    if np.allclose(sample.value, fit["intercept"].estimate + fit["term"].estimate * predictor, rtol=0, atol=1e-10):
-        return found._replace(estimate=round(fit["term"].estimate, 10), reason=Reason.SAME_WITHIN_LEVELS)
-    effect = estimate(fit["term"]._replace(bound=largest), participants.who[sample.rows])
-    found = found._replace(estimate=effect.estimate, df=effect.df)
+def _fitted(found: Comparison, sample: _Sample, term: np.ndarray, held: list[np.ndarray], highest: float) -> Comparison:
+    """Weighted least squares. An interval that spans all that the outcome's range allows shows nothing."""
+    held, largest = [column for column in held if np.ptp(column) > 1e-9], highest / np.ptp(term)
+    try:
+        fit = across_people(sample.value, {"term": term}, held, sample.weight)["term"]
+    except NotEstimable as error:
+        return found._replace(reason=str(error))
+    root = np.sqrt(sample.weight)[:, None]
+    others, both = root * np.column_stack([np.ones(len(term)), *held]), root * np.column_stack([term, sample.value])
+    term_left, outcome_left = (both - others @ np.linalg.lstsq(others, both)[0]).T
+    if np.abs(outcome_left).max() > 1e-10:
+        found = found._replace(r=term_left @ outcome_left / np.linalg.norm(term_left) / np.linalg.norm(outcome_left))
+    if np.abs(outcome_left - fit.estimate * term_left).max() < 1e-10:
+        return found._replace(estimate=round(fit.estimate, 10), reason=Reason.SAME_WITHIN_LEVELS)
+    effect = estimate(fit._replace(bound=largest), sample.who)
+    found = found._replace(estimate=effect.estimate, df=effect.df, people=sample.people, reason=None)
     if effect.reason or (effect.ci_low <= -largest and effect.ci_high >= largest):
         return found._replace(reason=Reason.FEW_CLUSTERS)
-    return found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, p=effect.p, clusters=effect.clusters)
+    found = found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, clusters=effect.clusters)
+    return found._replace(p=effect.p, p_any=effect.p)

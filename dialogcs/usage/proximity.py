@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.reasons import Reason
-from dialogcs.social.strangers import strangers
+from dialogcs.social.strangers import count_people, strangers
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine, group_means
 from dialogcs.stats.independence import MIN_CLUSTERS, Level
@@ -24,7 +24,7 @@ MIN_CONVERSATIONS = 5
 
 
 class Pairs(NamedTuple):
-    """The participant of someone who answers, and that of a ``partner`` whom they answer."""
+    """The row of someone who answers, and that of a ``partner`` whom they answer."""
 
     own: np.ndarray
     partner: np.ndarray
@@ -43,6 +43,7 @@ class Proximity(NamedTuple):
     ci_high: float = np.nan
     p: float = np.nan
     pairs: int = 0
+    people: int = 0
     clusters: str | None = None
     reason: str | None = None
 
@@ -75,6 +76,7 @@ def measure_proximity(
 
     figures = outcome.highest * np.array([gap.mean(), expected.mean(), lead.mean()])
     found = Proximity(*figures)._replace(pairs=len(np.unique(who[compared].codes(Level.PAIRS))))
+    found = found._replace(people=count_people(who[compared]))
     distinct_values = pd.DataFrame({"own": own, "partner": partner})[large].groupby(stratum[large]).nunique()
     if distinct_values.max().min() < 2:
         return found._replace(strangers=found.partners, estimate=0.0, reason=Reason.STEADY_SIDE)

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from corpora_adapters.interface import language_name
+from dialogcs.social.findings import Claim
+from dialogcs.social.reading import whom
 from dialogcs.stats.randomisation import ALPHA
+from dialogcs.turns.attributes import BETWEEN, WITHIN
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS
 from dialogcs.wording import listing, number, p_equals, percent, term
@@ -18,6 +21,10 @@ _OUTCOMES = {
     "insertion_share": "mixing by insertion",
     "alternation_share": "mixing by alternation",
     "tag_share": "mixing by tags",
+}
+_SLOPES = {
+    BETWEEN: "From person to person, as {name} rises, speakers’ {trends}.",
+    WITHIN: "As the same person’s {name} rises, their {trends}.",
 }
 _WAYS = ("insertion_share", "alternation_share", "tag_share")
 
@@ -48,13 +55,27 @@ def read_groups(rows: pd.DataFrame) -> str:
     name, tested = term(str(rows["attribute"].iloc[0])), without_mirror(rows).dropna(subset="p")
     if tested.empty:
         return f"No comparison by {name} can be tested."
-    differing = tested[tested["p_any_holm"] < ALPHA]
-    if differing.empty:
-        return f"No difference by {name} is shown in the use or mixing of the languages."
-    if (differing["level"] == PER_UNIT).all():
-        return f"As {name} rises, speakers’ {listing(_trend(row) for _, row in differing.iterrows())}."
-    ranges = [_range(levels) for _, levels in differing.groupby("outcome", sort=False)]
-    return " ".join([f"Speakers differ by {name}.", *ranges])
+    control, said = tested["control"].iloc[0], []
+    for compares, own in tested.groupby("compares", dropna=False):
+        differing = own[own["p_any_holm"] < ALPHA]
+        if differing.empty:
+            how = "" if pd.isna(compares) else f", {compares},"
+            said.append(f"No difference by {name}{how} is shown in the use or mixing of the languages.")
+            continue
+        if pd.isna(compares):
+            said += [
+                f"Speakers differ by {name}.",
+                *(_range(one) for _, one in differing.groupby("outcome", sort=False)),
+            ]
+        else:
+            trends = listing(_trend(row) for _, row in differing.iterrows())
+            said.append(_SLOPES[compares].format(name=name, trends=trends))
+        said += whom(differing)
+    if pd.notna(control):
+        said.append(f"That is with {term(control)} held fixed.")
+    elif (tested["p_any_holm"] < ALPHA).any():
+        said.append(f"Whatever goes with {name} could be the cause, for nothing else is held fixed.")
+    return " ".join(said)
 
 
 def _trend(row: pd.Series) -> str:
@@ -65,6 +86,11 @@ def _trend(row: pd.Series) -> str:
 
 def _range(levels: pd.DataFrame) -> str:
     first = levels.iloc[0]
+    if pd.notna(first["control"]):  # The plain means would not show what was tested.
+        row = levels.loc[levels["p"].idxmin()]
+        gap = f"{_gap(abs(row['estimate']), row['outcome'])} {'higher' if row['estimate'] > 0 else 'lower'}"
+        versus = f"for {row['level']} than for {row['reference']} (corrected {p_equals(row['p_any_holm'])})"
+        return f"Their {outcome_in_words(row['outcome'])} is {gap} {versus}."
     means = pd.Series([first["reference_mean"], *levels["mean"]], [first["reference"], *levels["level"]])
     low, high = (f"{_amount(means[one], first['outcome'])} for {one}" for one in (means.idxmin(), means.idxmax()))
     base = ", out of their mixed utterances," if first["outcome"] in _WAYS else ""
@@ -95,7 +121,8 @@ def read_proximity(proximity: pd.DataFrame) -> str:
         f"Partners are more alike than people in different conversations in their {_named(alike)}.",
         f"{which} are {_gap(first['partners'], outcome)} apart on average, and strangers "
         f"{_gap(first['strangers'], outcome)} (corrected {p_equals(first['p_holm'])}).",
-        "They may adapt, or they may have been alike before they met: only pairing people at random tells which.",
+        "They may adapt, or have been alike before they met, or share an occasion that calls for a language.",
+        *whom(alike),
     ]
     within = tested[(tested["within"] != ANY_STRANGERS) & tested["outcome"].isin(alike.index)]
     for name, rows in within.groupby("within", sort=False):
@@ -118,7 +145,7 @@ def _within(name: str, rows: pd.DataFrame, overall: pd.DataFrame) -> Iterator[st
 
 
 def _nearer(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[(rows["p_holm"] < ALPHA) & (rows["estimate"] > 0)]
+    return rows[rows["finding"] == Claim.ALIKE]
 
 
 def _named(rows: pd.DataFrame, last: str = "and") -> str:

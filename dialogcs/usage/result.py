@@ -1,7 +1,7 @@
 """``compare_usage`` and its result."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.result import Result
+from dialogcs.social.findings import Claim, findings
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
-from dialogcs.turns.attributes import Attribute, Attributes, Whose
+from dialogcs.turns.attributes import Attribute, Attributes, Whose, folded_name
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.people import People
 from dialogcs.turns.segmentation import segment
@@ -21,10 +22,11 @@ from dialogcs.usage.counts import Outcome, count_usage, merge_counts, outcomes_o
 from dialogcs.usage.groups import PER_UNIT, Comparison, Participants, compare_levels
 from dialogcs.usage.proximity import ANY_STRANGERS, Pairs, Proximity, measure_proximity
 from dialogcs.usage.reading import for_printing, read_groups, read_proximity
+from dialogcs.wording import listing
 
-__all__ = ["UsageResult", "compare_counts", "compare_usage"]
+__all__ = ["UsageResult", "UsageTests", "compare_counts", "compare_usage"]
 
-_SHOWN = ["outcome", "attribute", "level", "reference", "estimate", "ci_low", "ci_high", "r", "p_holm", "reason"]
+_SHOWN = ["outcome", "attribute", "level", "compares", "reference", "estimate", "ci_low", "ci_high", "p_holm", "reason"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,6 +77,7 @@ def compare_usage(
     transcripts: Transcripts,
     by: str | Sequence[str] = (),
     *,
+    control: str | Sequence[str] = (),
     responder: Who = None,
     prompter: Who = None,
     vocalisations: Iterable[str] = VOCALISATIONS,
@@ -82,13 +85,14 @@ def compare_usage(
 ) -> UsageResult:
     """Who uses each language more, who mixes more, and in which way? And are partners alike in that?
 
-    Each speaker counts once at each level, however much they say. The errors allow for what people who are linked by
+    Each person counts once at each level, however much they say. The errors allow for what people who are linked by
     conversations have in common.
 
     Args:
         transcripts: With language tags; or a ConvoKit corpus.
         by: Attributes of speakers or conversations, such as ``"sex"``, ``"age"`` or ``"condition"``, each compared by
             itself. ``"condition=control"`` names the reference level, and ``"prompter_sex"`` is the main partner's.
+        control: Attributes to hold fixed in those comparisons.
         responder, prompter: Only these speakers, or only those who answer these, such as ``"role=human"``.
         vocalisations: Words that count for no language.
         seed: For the choice of strangers, and their test.
@@ -105,56 +109,107 @@ def compare_usage(
         >>> usage.groups.query("outcome == 'mixed_share'")["attribute"].tolist()
         ['sex', 'age']
     """
-    transcripts, by = Transcripts.of(transcripts), [by] if isinstance(by, str) else list(by)
+    transcripts = Transcripts.of(transcripts)
     mixing = mixing_by_utterance(transcripts, vocalisations=vocalisations)
     counts = merge_counts([count_usage(transcripts, mixing)])
     turns = segment(transcripts, vocalisations=()).turns
-    return compare_counts(counts, turns, transcripts, by, responder=responder, prompter=prompter, seed=seed)
+    return compare_counts(
+        counts, turns, transcripts, by, control=control, responder=responder, prompter=prompter, seed=seed
+    )
 
 
 def compare_counts(
     counts: pd.DataFrame,
     turns: pd.DataFrame,
     described: Transcripts,
-    by: Sequence[str],
+    by: str | Sequence[str],
     *,
-    responder: Who,
-    prompter: Who,
-    seed: int,
+    control: str | Sequence[str] = (),
+    seed: int = 0,
+    **direction: Who,
 ) -> UsageResult:
     """As ``compare_usage``, from ``merge_counts`` and the turns. ``described`` has the speakers and conversations."""
-    known = Attributes(counts, described.speakers, described.conversations)
-    chosen, prompts = (is_by(who, counts, described.speakers, described.conversations) for who in (responder, prompter))
-    pairs = _who_answers_whom(counts, turns)
-    if prompter:
-        pairs = pairs.where(prompts[pairs.partner])
-        chosen &= np.bincount(pairs.own, minlength=len(counts)) > 0
-    pairs = pairs.where(chosen[pairs.own])
-    participants = Participants(People(counts).independence(), counts["language_words"].to_numpy(), chosen)
-
-    outcomes = outcomes_of(counts)
-    wanted = [_attribute(known, name, pairs, len(counts)) for name in dict.fromkeys(by)]
-    groups = [
-        (outcome.name, attribute.name, comparison)
-        for attribute in wanted
-        for outcome in outcomes
-        for comparison in compare_levels(participants, outcome, attribute)
-    ]
-    proximity = [
-        (outcome.name, within, measure_proximity(participants, pairs, outcome, kind, seed))
-        for within, kind in _kinds(known, wanted, len(counts))
-        for outcome in outcomes
-    ]
+    tests, outcomes = UsageTests(counts, turns, described, **direction), outcomes_of(counts)
     speakers = counts[["conversation", "speaker", "language_words", "utterances"]].assign(
         **{outcome.name: pd.Series(outcome.total) / outcome.base for outcome in outcomes},
-        **{attribute.name: attribute.values for attribute in wanted},
+        **{attribute.name: attribute.values for attribute in tests.attributes(by)},
     )
-    by_level = _corrected(_table(groups, "attribute", Comparison._fields), "p", ["attribute", "level"], outcomes)
-    return UsageResult(
-        _corrected(by_level, "p_any", ["attribute"], outcomes),
-        _corrected(_table(proximity, "within", Proximity._fields), "p", ["within"], outcomes),
-        speakers[chosen].reset_index(drop=True),
-    )
+    speakers = speakers[tests.participants.chosen].reset_index(drop=True)
+    return UsageResult(tests.groups(outcomes, by, control), tests.proximity(outcomes, by, seed), speakers)
+
+
+class UsageTests:
+    """Tests of any outcomes that are counted for each ``speaker`` in each ``conversation``.
+
+    ``counts`` has those two columns and ``language_words``. The ``turns`` show who answers whom.
+    """
+
+    def __init__(
+        self,
+        counts: pd.DataFrame,
+        turns: pd.DataFrame,
+        described: Transcripts,
+        responder: Who = None,
+        prompter: Who = None,
+    ) -> None:
+        tables, rows = (described.speakers, described.conversations), np.arange(len(counts))
+        self._known = Attributes(counts, *tables)
+        pairs = _who_answers_whom(counts, turns)
+        pairs = pairs.where(is_by(prompter, counts, *tables)[pairs.partner])
+        chosen = is_by(responder, counts, *tables) & (np.isin(rows, pairs.own) if prompter else True)
+        self._pairs = pairs.where(chosen[pairs.own])
+        main, self._partner = self._pairs.where(run_starts(self._pairs.own)), rows.copy()
+        self._partner[main.own] = main.partner
+
+        person = self._known.locate("person", [Whose.SPEAKER])
+        who = People(counts.assign(person=self._known.values(*person)) if person else counts).independence()
+        who = replace(who, partner=who.person[self._partner])
+        self.participants = Participants(who, counts["language_words"].to_numpy(), chosen)
+
+    def attributes(self, names: str | Sequence[str]) -> list[Attribute]:
+        """Their values in each row. One of the prompter or the pair is about the speaker's main partner."""
+        rows, attributes = np.arange(len(self._partner)), []
+        for name in [names] if isinstance(names, str) else dict.fromkeys(names):
+            found = self._known.between(name, self._partner, rows)
+            if found.of in (Whose.PROMPTER, Whose.PAIR):
+                found = found._replace(values=found.values.where(self._partner != rows))
+            attributes.append(found)
+        return attributes
+
+    def groups(
+        self, outcomes: list[Outcome], by: str | Sequence[str], control: str | Sequence[str] = ()
+    ) -> pd.DataFrame:
+        """The table ``usage``."""
+        rows, controls = [], self.attributes(control)
+        for attribute in self.attributes(by):
+            held = [one for one in controls if folded_name(one.name) != folded_name(attribute.name)]
+            names = listing(one.name for one in held) or None
+            for outcome in outcomes:
+                found = compare_levels(self.participants, outcome, attribute, held)
+                rows += [(outcome.name, attribute.name, one._replace(control=names)) for one in found]
+        table = _corrected(_table(rows, "attribute", Comparison._fields), "p_any", ["attribute", "compares"], outcomes)
+        table = _corrected(table, "p", ["attribute", "level", "compares"], outcomes)
+        return table.assign(finding=findings(table["p_holm"], Claim.DIFFER))
+
+    def proximity(self, outcomes: list[Outcome], by: str | Sequence[str], seed: int) -> pd.DataFrame:
+        """The table ``proximity``. A stranger always has the partner's role."""
+        role = np.zeros(len(self._partner), int)
+        if self._known.locate("role"):
+            role = pd.factorize(self._known.find("role").values, sort=True)[0] + 1
+        kinds = {ANY_STRANGERS: role}
+        for attribute in self.attributes(by):
+            if attribute.values.dtype != float and attribute.values.nunique() > 1:
+                level = pd.factorize(attribute.values, sort=True)[0]
+                kinds[attribute.name] = np.where(level < 0, -1, combine(role, level + 1))
+        rows = [
+            (outcome.name, within, measure_proximity(self.participants, self._pairs, outcome, kind, seed))
+            for within, kind in kinds.items()
+            for outcome in outcomes
+        ]
+        table = _corrected(_table(rows, "within", Proximity._fields), "p", ["within"], outcomes)
+        return table.assign(
+            finding=findings(table["p_holm"], np.where(table["estimate"] > 0, Claim.ALIKE, Claim.UNLIKE))
+        )
 
 
 def _who_answers_whom(counts: pd.DataFrame, turns: pd.DataFrame) -> Pairs:
@@ -165,32 +220,7 @@ def _who_answers_whom(counts: pd.DataFrame, turns: pd.DataFrame) -> Pairs:
     every = Pairs(participant[answers], participant[answers - 1])
     every = every.where((every.own >= 0) & (every.partner >= 0) & (every.own != every.partner))
     _, first, times = np.unique(combine(*every), return_index=True, return_counts=True)
-    return every.where(first[np.lexsort((-times, every.own[first]))])
-
-
-def _attribute(known: Attributes, name: str, pairs: Pairs, participants: int) -> Attribute:
-    """An attribute for each participant. One of the prompter or the pair is about the speaker's main partner."""
-    main = pairs.where(run_starts(pairs.own))
-    partner = np.arange(participants)
-    partner[main.own] = main.partner
-    found = known.between(name, partner, np.arange(participants))
-    if found.of in (Whose.PROMPTER, Whose.PAIR):
-        return found._replace(values=found.values.where(partner != np.arange(participants)))
-    return found
-
-
-def _kinds(known: Attributes, attributes: Sequence[Attribute], participants: int) -> Iterator[tuple[str, np.ndarray]]:
-    """The ways to choose strangers, each with a code for every row. A stranger always has the partner's role."""
-    role = (
-        pd.factorize(known.find("role").values, sort=True)[0] + 1
-        if known.locate("role")
-        else np.zeros(participants, int)
-    )
-    yield ANY_STRANGERS, role
-    for attribute in attributes:
-        if attribute.values.dtype != float and attribute.values.nunique() > 1:
-            level = pd.factorize(attribute.values, sort=True)[0]
-            yield attribute.name, np.where(level < 0, -1, combine(role, level + 1))
+    return every.where(first[np.lexsort((first, -times, every.own[first]))])
 
 
 def _table(rows: Sequence[tuple[str, str, Comparison | Proximity]], key: str, fields: Sequence[str]) -> pd.DataFrame:

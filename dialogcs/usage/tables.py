@@ -1,7 +1,7 @@
 """The tables of who uses and mixes the languages more."""
 
 from dialogcs.schema import Column, Schema
-from dialogcs.social.tables import REASON, TESTED
+from dialogcs.social.tables import FINDING, HELD, REASON, TESTED, WHOM
 
 __all__ = ["SCHEMAS"]
 
@@ -18,18 +18,20 @@ _USAGE = (
     Column("attribute", "string", "What speakers or conversations are grouped by", "figure"),
     Column("level", "string", "The group, or `per unit` for a number such as age", "attribute"),
     Column("reference", "string", "The group that it is compared with, or the number's mean", "attribute"),
-    Column("mean", "number", "The outcome's mean over the group's speakers", "figure"),
+    *HELD,
+    Column("mean", "number", "The outcome's mean over the group's people", "figure"),
     Column("reference_mean", "number", "The same in the reference group, or at the number's mean", "figure"),
-    Column("estimate", "number", "The difference of the two, or the change with one unit of the number", "figure"),
+    Column("estimate", "number", "Their difference, or the change per unit; with any controls fixed", "figure"),
     *_TESTED,
     Column("p_any", "number", "The p-value for any difference between the attribute's levels", "figure"),
     Column("p_any_holm", "number", "The same, corrected for all the outcomes and attributes", "figure"),
-    Column("r", "number", "For a number, its correlation with the outcome over speakers", "figure"),
+    Column("r", "number", "For a number, its correlation with the outcome; partial, with controls", "figure"),
     Column("df", "number", "The test's degrees of freedom", "figure"),
-    Column("speakers", "integer", "The group's speakers", "figure"),
+    Column("speakers", "integer", "The group's people", "figure"),
     Column("left_out", "integer", "Speakers without the attribute, five language words, or the outcome", "figure"),
-    Column("clusters", "string", "What the test takes for independent", "figure"),
+    *WHOM,
     REASON,
+    FINDING,
 )
 _PROXIMITY = (
     _OUTCOME,
@@ -39,8 +41,9 @@ _PROXIMITY = (
     Column("estimate", "number", "Strangers less partners: above 0, partners are more alike", "figure"),
     *_TESTED,
     Column("pairs", "integer", "Pairs of partners", "figure"),
-    Column("clusters", "string", "Whose signs were flipped", "figure"),
+    *WHOM,
     REASON,
+    FINDING,
 )
 SCHEMAS = (
     Schema("usage", "an outcome in one group, against the reference group", _USAGE),

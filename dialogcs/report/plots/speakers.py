@@ -22,6 +22,7 @@ from dialogcs.report.plots.intervals import (
 from dialogcs.report.plots.style import above, as_percent, as_points, axes, legend, nothing, one_subject
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.stats.randomisation import ALPHA
+from dialogcs.turns.attributes import WITHIN
 
 __all__ = [
     "FOREST_ROWS",
@@ -190,6 +191,7 @@ def plot_groups(table: TableOrFile, language: str | None = None, ax: Axes | None
     versus = (" vs " + table["reference"].astype(str)).where(table["reference"].notna(), "")
     level, attribute = table["level"].astype(str), table["attribute"].astype(str)
     labels = (level + versus).mask(level == "per unit", attribute + ", per unit")
+    labels = labels.mask(table.get("compares", level) == WITHIN, attribute + ", within people")
     # Anonymous groups have the same numbers in every attribute.
     labels = labels.mask(level.str.fullmatch(r"Group \d+"), attribute + ": " + labels.str.replace("vs Group", "vs"))
     ax = ratio_rows(table, "ratio", labels, ax)

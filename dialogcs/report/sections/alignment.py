@@ -8,7 +8,6 @@ from dialogcs.alignment.reading import FEATURES, read_alignment
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, decimals
-from dialogcs.stats.multiplicity import holm
 from dialogcs.study import Study
 from dialogcs.wording import p_value
 
@@ -31,7 +30,6 @@ def blocks(report: Report) -> Iterator[Block]:
     said = " ".join(read_alignment(summary))
     summary = summary.assign(aligned=summary["aligned"].replace(FEATURES))
     matched = summary[summary["baseline"] == "matched"]
-    matched = matched.assign(p_holm=holm(matched["p"].to_numpy(float)))
     yield Text(
         "Does an answer take up the wording or the length of the turn that it answers? To tell, it is also compared "
         "with the same partner’s other turns of like language and length."

@@ -9,18 +9,17 @@ from dialogcs.report.blocks import Block, Figures, Table, Text
 from dialogcs.report.plots import plot_groups
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, decimals, in_ratios, interval_and_p
-from dialogcs.stats.randomisation import ALPHA
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, decimals, in_ratios
+from dialogcs.social.reading import read_groups
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import count, listing, number, p_value, printable, term
+from dialogcs.wording import count, listing, p_value, printable, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Do groups follow differently?"
 
 _PER_UNIT = "per unit"
-_TOLD = 3
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -30,8 +29,8 @@ def blocks(report: Report) -> Iterator[Block]:
         yield Text("The groups are not compared: these data cannot show whether anyone follows.")
         return
     yield Text(
-        "A group’s odds ratio is how many times a trigger multiplies its odds of an answer in kind. Two groups are "
-        "compared by the ratio of their odds ratios, and 1 is no difference."
+        "A group’s odds ratio is how many times a trigger multiplies its odds of an answer in kind, among "
+        "neighbouring turns. Two groups are compared by the ratio of their odds ratios, and 1 is no difference."
     )
     yield from report.by_subject(_summary, _detail)
 
@@ -69,30 +68,14 @@ def _sized(row: pd.Series, column: str, prefix: str) -> str | None:
     sizes = [count(size, noun) for noun in ("speaker", "trigger") if pd.notna(size := row[f"{prefix}{noun}s"])]
     if pd.isna(row[column]):
         return None
-    return f"{printable(row[column])} ({', '.join(sizes)})" if sizes else printable(row[column])
+    name = printable(row[column]) + (f", {row['compares']}" if column == "level" and pd.notna(row["compares"]) else "")
+    return f"{name} ({', '.join(sizes)})" if sizes else name
 
 
 def _reading(attribute: str, rows: pd.DataFrame) -> str:
-    known = rows.dropna(subset="p_holm")
-    if known.empty:
+    if rows["p_holm"].isna().all():
         return f"No comparison by {attribute} can be tested: {as_flags(str(rows['reason'].iloc[0])).rstrip('.')}."
-    clear = known[known["p_holm"] < ALPHA]
-    if len(clear):
-        more = [f"{number(len(clear) - _TOLD)} more differ"] if len(clear) > _TOLD else []
-        return f"By {attribute}, {'; '.join([*(_difference(row) for _, row in clear[:_TOLD].iterrows()), *more])}."
-    figures = _figures(known.iloc[0]) if len(known) == 1 else count(len(known), "comparison")
-    return f"No difference by {attribute} is shown ({figures}). That does not show that there is none."
-
-
-def _figures(row: pd.Series) -> str:
-    return f"ratio {number(row['ratio'], 2)}, {interval_and_p(row)}"
-
-
-def _difference(row: pd.Series) -> str:
-    way = "stronger" if row["ratio"] > 1 else "weaker"
-    if row["level"] == _PER_UNIT:
-        return f"following is {way} with each unit more ({_figures(row)})"
-    return f"following is {way} for {printable(row['level'])} than for {printable(row['reference'])} ({_figures(row)})"
+    return read_groups(rows)
 
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:
@@ -107,6 +90,6 @@ def method(study: Study) -> Iterator[str]:
     if "groups" in study.tables and len(tested := study.tables["groups"].dropna(subset="p")):
         yield (
             f"Accommodation was compared by {listing(map(term, tested['attribute'].unique()))}, as ratios of the "
-            "groups' odds ratios within the matched strata (Mantel & Haenszel, 1959), with errors clustered by "
+            "groups' odds ratios within the local strata (Mantel & Haenszel, 1959), with errors clustered by "
             f"{listing(tested['clusters'].dropna().unique(), 'or')}, and Holm's (1979) correction."
         )

@@ -11,8 +11,8 @@ from dialogcs.report.plots.network import network_edges, network_height, network
 from dialogcs.report.plots.speakers import FOREST_ROWS, all_shrunk_alike, forest_rows, next_turn, tested
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import decimals, in_points
-from dialogcs.social.convergence import Movement
-from dialogcs.social.reading import read_differences, some_names
+from dialogcs.social.findings import Claim
+from dialogcs.social.reading import read_differences, some_names, whom
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
@@ -25,7 +25,7 @@ TITLE = "Who follows whom"
 _NAMED = {"speaker": 10, "pair": 3}
 _MEASURES = {"convergence": "Their shares draw closer over time", "synchrony": "Their shares rise and fall together"}
 # On this page, to diverge is to answer in kind less often than expected.
-_PLAINER = {Movement.CONVERGE: "draw closer", Movement.DIVERGE: "draw apart"}
+_PLAINER = {Claim.CONVERGE: "draw closer", Claim.DIVERGE: "draw apart"}
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -178,9 +178,10 @@ def _convergence(subject: Subject, summary: pd.DataFrame) -> Iterator[Block]:
         "Reading": "finding",
     }
     note = (
-        "Mean correlations over the tenths of a conversation, for real partners and for pairs who never met. A shared "
+        "Mean correlations over the tenths of a conversation, for partners and for pairs with a stranger. A shared "
         "topic moves partners together too."
     )
+    note = " ".join([note, *whom(summary.dropna(subset="p"))]) if summary["p"].count() else note
     rows = summary.assign(question=summary["measure"].map(_MEASURES), finding=summary["finding"].replace(_PLAINER))
     yield Table.of(f"Partners’ use of {subject.name} over a conversation", rows, columns, note=note)
 

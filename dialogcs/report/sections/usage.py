@@ -57,12 +57,17 @@ def _figure(report: Report, place: int, name: str, rows: pd.DataFrame) -> Iterat
 def _groups(name: str, rows: pd.DataFrame) -> Table:
     columns: dict[str, Any] = {"Outcome": "outcome_in_words"}
     if (rows["level"] == PER_UNIT).all():
-        columns |= {"Change per unit": _scaled("estimate"), "95% interval": _bounds, "r": ("r", decimals(2))}
+        columns |= {
+            "Compared": "compares",
+            "Change per unit": _scaled("estimate"),
+            "95% interval": _bounds,
+            "r": ("r", decimals(2)),
+        }
     else:
         columns |= {"Group": "level", "Speakers": ("speakers", number), "Mean": _scaled("mean"), "Against": "reference"}
         columns |= {"Its mean": _scaled("reference_mean"), "Difference": _scaled("estimate"), "95% interval": _bounds}
     columns["Corrected p"] = ("p_holm", p_value)
-    note = f"Each speaker counts once, however much they say. {_UNITS}"
+    note = f"Each person counts once, however much they say. {_UNITS}"
     return Table.of(f"Use and mixing by {name}", _named(rows), columns, note=note, most=150)
 
 
@@ -100,7 +105,7 @@ def _bounds(row: pd.Series) -> str:
 def method(study: Study) -> Iterator[str]:
     if "usage" in study.tables and study.tables["usage"]["p"].notna().any():
         yield (
-            "Speakers’ language shares and mixing were compared between groups by least squares, each speaker counting "
+            "Speakers’ language shares and mixing were compared between groups by least squares, each person counting "
             "once, with jackknife errors clustered by sets of speakers who were linked by conversations, and with "
             "Holm’s (1979) correction."
         )

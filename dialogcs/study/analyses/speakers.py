@@ -13,7 +13,18 @@ if TYPE_CHECKING:
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = ["language", "feature", "attribute", "level", "reference", "ratio", "ci_low", "ci_high", "p_holm", "reason"]
+_PRINTED = [
+    "language",
+    "feature",
+    "attribute",
+    "level",
+    "compares",
+    "reference",
+    "ratio",
+    "ci_low",
+    "ci_high",
+    "p_holm",
+]
 
 
 def run(data: Data) -> Results:
@@ -22,7 +33,7 @@ def run(data: Data) -> Results:
     if not result.openings.trigger.any():
         return Results()
     social = compare_speakers(result, **data.attributes)
-    tables = social.tables(data.settings.compare)
+    tables = social.tables(data.settings.compare, data.settings.control)
     return Results(tables, {"episodes": social.episodes}, extras={data.subject: Network(social.nodes, social.edges)})
 
 
@@ -30,9 +41,15 @@ def finish(found: Results, study: "Study") -> None:
     found.tables = corrected_together(found.tables)
     found.extras = {one: found.extras[study.twin(one)] for one in study.subjects if study.twin(one) in found.extras}
     if "groups" in found.tables:
-        found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(_PRINTED)
+        found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(
+            [*_PRINTED, "finding", "reason"]
+        )
 
 
 ANALYSIS = Analysis(
-    "speakers", (SPEAKERS, DYADS, *SCHEMAS), [Task(run, per_subject=True, lighter={"max_n": 1})], finish, ["compare"]
+    "speakers",
+    (SPEAKERS, DYADS, *SCHEMAS),
+    [Task(run, per_subject=True, lighter={"max_n": 1})],
+    finish,
+    ["compare", "control"],
 )

@@ -9,6 +9,7 @@ from corpora_adapters import Transcripts
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing import mixing_by_utterance
+from dialogcs.social.reading import whom
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.study.settings import Settings
 from dialogcs.usage.counts import count_usage, merge_counts
@@ -21,8 +22,20 @@ if TYPE_CHECKING:
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = ["outcome", "attribute", "level", "reference", "estimate", "ci_low", "ci_high", "r", "p_any_holm", "reason"]
-_PROXIMITY = ["outcome", "within", "partners", "strangers", "p_holm", "reason"]
+_PRINTED = [
+    "outcome",
+    "attribute",
+    "level",
+    "compares",
+    "reference",
+    "estimate",
+    "ci_low",
+    "ci_high",
+    "r",
+    "p_any_holm",
+    "reason",
+]
+_PROXIMITY = ["outcome", "within", "partners", "strangers", "p_holm", "finding", "reason"]
 
 
 def keep(part: Transcripts, settings: Settings) -> pd.DataFrame | None:
@@ -40,7 +53,9 @@ def run(data: Data) -> Results:
     if data.settings.dyads_only:
         counts = counts[counts["conversation"].isin(data.turns["thread"])].reset_index(drop=True)
     described = Transcripts(pd.DataFrame(), pd.DataFrame(), data.speakers, data.conversations)
-    found = compare_counts(counts, data.turns, described, data.settings.compare, **data.direction)
+    found = compare_counts(
+        counts, data.turns, described, data.settings.compare, control=data.settings.control, **data.direction
+    )
     return Results(found.tables(), printed=_printed(for_printing(found.groups)))
 
 
@@ -56,11 +71,15 @@ def _printed(groups: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """For each attribute and outcome, the clearest difference, and the corrected test of all its levels."""
     if groups.empty:
         return {}
-    clearest = groups.sort_values("p", kind="stable").drop_duplicates(["attribute", "outcome"]).sort_index()
+    clearest = groups.sort_values("p", kind="stable").drop_duplicates(["attribute", "outcome", "compares"]).sort_index()
     title = "Who uses and mixes more (usage.csv). Shares run from 0 to 1, and CMI from 0 to 100"
     if len(clearest) < len(groups):
         title += ". Each row has the level that differs most clearly from the reference; p_any_holm tests all levels"
+    if control := groups["control"].dropna().tolist():
+        title += f". Held fixed: {max(control, key=len)}"
+    if len(tested := groups.dropna(subset="p")):
+        title = ". ".join([title, *(sentence.rstrip(".") for sentence in whom(tested))])
     return {f"{title}:": clearest[_PRINTED]}
 
 
-ANALYSIS = Analysis("usage", SCHEMAS, [Task(run, keep=keep)], finish, ["compare"])
+ANALYSIS = Analysis("usage", SCHEMAS, [Task(run, keep=keep)], finish, ["compare", "control"])

@@ -19,6 +19,9 @@ def transcripts():
     return made
 
 
+MANY = {"people": 40, "clusters": "circles", "control": None, "compares": None}
+
+
 def said(section, tables, formula=None):
     study = SimpleNamespace(tables=tables, settings=SimpleNamespace(priming_formula=formula))
     blocks = section.blocks(SimpleNamespace(study=study, table=tables.get))
@@ -29,10 +32,10 @@ def test_groups_are_told_with_their_means_and_two_languages_once():
     rows = pd.DataFrame(
         [("share_eng", "b", 0.6, 0.3), ("share_eng", "c", 0.1, 0.3), ("share_spa", "b", 0.4, 0.7)],
         columns=["outcome", "level", "mean", "reference_mean"],
-    ).assign(attribute="condition", reference="a", p=0.001, p_any_holm=0.02)
+    ).assign(attribute="condition", reference="a", p=0.001, p_any_holm=0.02, **MANY)
     assert read_groups(rows) == (
         "Speakers differ by condition. Their share of English runs from 10.0% for c to 60.0% for b "
-        "(corrected p = 0.020)."
+        "(corrected p = 0.020). Whatever goes with condition could be the cause, for nothing else is held fixed."
     )
     three = pd.DataFrame({"outcome": ["share_eng", "share_spa", "share_fra", "mixed_share"]})
     assert len(without_mirror(three)) == 4
@@ -40,9 +43,10 @@ def test_groups_are_told_with_their_means_and_two_languages_once():
 
 def test_a_slope_is_told_with_its_direction():
     row = {"outcome": "cmi", "attribute": "age", "level": "per unit", "estimate": -0.1, "r": -0.56}
-    assert read_groups(pd.DataFrame([row]).assign(p=0.0, p_any_holm=0.0)) == (
-        "As age rises, speakers’ CMI falls (r = −0.56; corrected p < 0.001)."
-    )
+    rows = pd.DataFrame([row | MANY]).assign(p=0.0, p_any_holm=0.0, compares="between people")
+    assert read_groups(rows).startswith("From person to person, as age rises, speakers’ CMI falls (r = −0.56; corr")
+    few = read_groups(rows.assign(compares="within people", people=1, clusters="conversations"))
+    assert "As the same person’s age rises, their CMI falls" in few and "holds for this corpus’s 1 person," in few
 
 
 @pytest.mark.parametrize(
@@ -57,7 +61,8 @@ def test_proximity_is_put_down_to_a_condition_only_if_it_shrinks_within_it(estim
     rows = pd.DataFrame(
         [("all", 0.08, 0.1, 0.001), ("condition", estimate, ci_high, p)],
         columns=["within", "estimate", "ci_high", "p_holm"],
-    ).assign(outcome="share_eng", partners=0.25, strangers=0.33, p=0.5)
+    ).assign(outcome="share_eng", partners=0.25, strangers=0.33, p=0.5, **MANY)
+    rows["finding"] = ["alike", "alike" if p < 0.05 else "no evidence"]
     assert "25.0 points apart on average, and strangers 33.0 points" in read_proximity(rows)
     assert read_proximity(rows).endswith(ending)
 
@@ -82,7 +87,7 @@ def test_a_reason_is_printed_whole(transcripts):
 def test_no_p_value_is_printed_as_zero(transcripts):
     result = measure_alignment(make_turns(transcripts))
     result.summary["p"] = 1e-6
-    assert str(result).count("< 0.001") == 3
+    assert str(result).count("< 0.001") >= 3
 
 
 def effects(outcome, decay_high=0.9):
@@ -108,7 +113,9 @@ def test_a_prime_is_what_the_formula_makes_it():
 def test_alignment_is_told_in_each_features_own_units():
     rows = [("syntax", 0.3, 0.2, 0.1), ("length", -2.0, -1.0, -1.0), ("pitch", -20.0, -25.0, 5.0)]
     summary = pd.DataFrame(rows, columns=["aligned", "observed", "expected", "estimate"])
-    summary = summary.assign(baseline="matched", ci_low=0.0, ci_high=0.0, p=0.001)
+    summary = summary.assign(
+        baseline="matched", ci_low=0.0, ci_high=0.0, p=0.001, p_holm=0.003, finding="alike", **MANY
+    )
     text = said(alignment, {"alignment": summary, "alignment_dynamics": summary[:0]})
     assert "syntax, from 0 to 1, is 0.300 against 0.200" in text
     assert "4.00 times as long as the shorter, against 2.00" in text

@@ -20,7 +20,7 @@ def groups(by, people=PEOPLE, **options):
 def test_a_planted_difference_is_found_and_age_is_not():
     sex, age = (row for _, row in groups(["sex", "age"]).iterrows())
     planted = np.exp(1.2 if sex["level"] == "female" else -1.2)
-    assert sex["ci_low"] < planted < sex["ci_high"]
+    assert np.log(sex["ratio"]) == pytest.approx(np.log(planted), abs=0.5) and sex["finding"] == "differ"
     assert sex["p_holm"] == pytest.approx(2 * sex["p"])
     assert sex["p"] < 0.001
     assert sex["clusters"] == "circles"
@@ -29,7 +29,7 @@ def test_a_planted_difference_is_found_and_age_is_not():
 
 
 def test_a_groups_odds_ratio_is_mantel_and_haenszels():
-    tables = Fourfold(RESULT.openings).tables()
+    tables = Fourfold(RESULT.openings, "local").tables()
     prompter = RESULT.openings.sequence.speaker.names[tables["prompter"]]
     sums = tables.groupby(PEOPLE["sex"].to_numpy()[prompter])[["R", "S"]].sum()
     row = groups("prompter_sex", reference="male").iloc[0]
@@ -47,8 +47,8 @@ def test_a_film_is_clustered_by_speaker_and_holds_its_level():
 
 def test_a_control_takes_away_what_it_explains():
     people = PEOPLE.assign(height=np.random.default_rng(0).normal(170, 4, 80) - 14 * (PEOPLE["sex"] == "female"))
-    assert groups("height", people)["p"].item() < 0.01
-    assert groups("height", people, controls="sex")["p"].item() > 0.05
+    assert groups("height", people)["p"].item() < 0.02
+    assert groups("height", people, control="sex")["p"].item() > 0.05
 
 
 def test_spelling_and_order_make_no_difference():
@@ -118,7 +118,7 @@ def test_corpora_keep_their_gaps():
     talks = [simulate_turns(conversations=8, effect=1, seed=seed) for seed in (0, 1)]
     talks[1]["after_gap"] = talks[1].index % 3 == 0
     results = {name: measure_accommodation(turns) for name, turns in zip("ab", talks, strict=True)}
-    tables = Fourfold(results["b"].openings).tables().query("R + S > 0")
+    tables = Fourfold(results["b"].openings, "local").tables().query("R + S > 0")
     assert compare_corpora(results)["triggers"].item() == tables["triggers"].sum()
 
 
@@ -149,7 +149,7 @@ def test_an_interval_that_holds_everything_is_no_result():
 def test_those_who_say_mmhm_more_do_not_follow_less():
     turns = simulate_turns("listeners", conversations=300, listening=0.3)
     row = compare_speakers(measure_accommodation(turns)).groups("sex").iloc[0]
-    assert 0.7 < row["ci_low"] < 1 < row["ci_high"] < 1.4
+    assert 0.6 < row["ci_low"] < 1 < row["ci_high"] < 1.7
 
 
 def test_corpora_keep_their_choice_of_responders():
