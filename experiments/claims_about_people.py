@@ -57,7 +57,7 @@ def someone_leads(seed, **world) -> bool:
 
 
 def partners_move(seed, claims=("converge", "diverge"), **world) -> bool:
-    """Whether a movement is claimed that the partners' own gap does not show; or, if it closes, whether that is found."""
+    """Whether the finding on convergence is one of the ``claims``."""
     row = convergence(find_openings(dyads(seed, **world))).summary.iloc[0]
     return row["finding"] in claims
 

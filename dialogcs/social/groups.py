@@ -13,6 +13,7 @@ import pandas as pd
 
 from dialogcs.accommodation import AccommodationResult, find_openings
 from dialogcs.accommodation.feedback import feedback_weight
+from dialogcs.accommodation.verdict import LEAK
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
@@ -137,11 +138,20 @@ def compare_groups(
             again = _compared(other, attribute._replace(reference=rows[0].reference), controls)
         except AnalysisError:  # No answer is left.
             again = []
-        left = {(row.level, row.compares, row.ratio > 1) for row in again if row.p < ALPHA}
-        rows = [
-            row if (row.level, row.compares, row.ratio > 1) in left else row._replace(finding=finding) for row in rows
-        ]
+        same = {(row.level, row.compares): row for row in again}
+        for at, row in enumerate(rows):
+            if row.finding == Claim.DIFFER and not _is_borne_out(row, same.get((row.level, row.compares))):
+                rows[at] = row._replace(finding=finding)
     return rows
+
+
+def _is_borne_out(row: Comparison, again: Comparison | None) -> bool:
+    """Whether other tables show the same difference. As in the verdict, a share of what they add to it can leak into
+    the blocks of ``local``, so the nearer end of the interval must be beyond that."""
+    if again is None or not (again.p < ALPHA and row.p < ALPHA) or (again.ratio > 1) != (row.ratio > 1):
+        return False
+    own, other, *ends = np.abs(np.log([row.ratio, again.ratio, row.ci_low, row.ci_high]))
+    return bool(min(ends) > LEAK * (other - own))
 
 
 def _compared(fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attribute]) -> list[Comparison]:
