@@ -114,8 +114,9 @@ def _corpus_turns(name: str, result: AccommodationResult) -> pd.DataFrame:
     """What a comparison needs of one corpus's turns, with ids that no other corpus has."""
     sequence = result.openings.sequence
     turns = pd.DataFrame({key: getattr(sequence, key) for key in ("marked", "eligible", "after_gap")})
-    for key in ("conversation", "thread", "speaker", "person"):
+    for key in ("conversation", "thread", "speaker"):
         turns[key] = pd.Series(getattr(sequence, key).codes).astype(str) + f" of {name}"
+    turns["person"] = pd.Series(sequence.independence().person).astype(str) + f" of {name}"
     turns["words"] = 0 if sequence.words is None else sequence.words  # One length throughout controls for nothing.
     return turns.assign(studied=turns.index.isin(result.openings.prompt), corpus=name)
 
@@ -164,7 +165,7 @@ def _compared(fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attri
         raise AnalysisError(f"no speaker whose {attribute.name} is known has both triggers and answers to compare.")
 
     sequence = fourfold.openings.sequence
-    rows, terms, tables = _terms(attribute, tables.assign(person=sequence.person.codes[own[tables["row"]]]))
+    rows, terms, tables = _terms(attribute, tables.assign(person=sequence.independence(own[tables["row"]]).person))
     if terms:
         kept = tables["row"].to_numpy()
         who, held = sequence.independence(own[kept], other[kept]), control_columns(controls, kept)
