@@ -75,6 +75,7 @@ class AlignmentResult(Result):
             rows = convergence(self._openings, self._seed, self._measure.values).summary
         elif self.feature not in OF_WORDING:
             rows = pd.DataFrame({"measure": list(MEASURES), "dyads": 0, "reason": str(self._measure)})
+            rows["finding"] = Finding.TOO_FEW_DATA.value
         return rows.reindex(columns=[one.name for one in DYNAMICS.columns[1:]])
 
     @cached_property

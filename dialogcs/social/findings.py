@@ -68,5 +68,6 @@ def _corrected(table: pd.DataFrame) -> pd.DataFrame:
     is_overall = table.get("language", pd.Series("", table.index)) == OVERALL
     p = table["p"].astype(float).where(table["p_holm"].notna()).groupby(is_overall).transform(holm)
     if "finding" in table:
-        table.loc[(table["p_holm"] < ALPHA) & (p >= ALPHA), "finding"] = Finding.NO_EVIDENCE.value
+        lost = (table["p_holm"] < ALPHA) & (p >= ALPHA)
+        table["finding"] = table["finding"].astype(object).mask(lost, Finding.NO_EVIDENCE.value)
     return table.assign(p_holm=p)
