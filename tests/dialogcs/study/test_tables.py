@@ -18,7 +18,7 @@ KINDS = {
 def test_every_column_that_is_written_is_declared(subject):
     corpus = simulate_transcripts(conversations=9, turns=60, base=-1, effect=1)
     study = run_study(corpus, Settings(max_n=2, taus=0, **subject))
-    attributes = {*corpus.speakers, *corpus.conversations}
+    attributes = {*corpus.speakers, *corpus.conversations, "person"}
     for name, table in (study.tables | study.quoted | {"sensitivity": study.sensitivity}).items():
         for column, values in table.items():
             declared = SCHEMAS[name].column(column)
