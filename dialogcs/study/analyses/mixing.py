@@ -1,6 +1,7 @@
 """How mixed the speech is: indices, types of switch and the matrix language."""
 
 import warnings
+from dataclasses import replace
 
 from corpora_adapters import Transcripts
 from dialogcs.errors import DialogcsWarning
@@ -20,6 +21,7 @@ def keep(part: Transcripts, settings: Settings) -> MixingSummary:
 
 def run(data: Data) -> Results:
     summary, settings = MixingSummary.merge(data.kept), data.settings
+    summary = replace(summary, described=summary.described._replace(speakers=data.speakers))  # With people linked.
     result = MixingResult.of(summary, model=settings.extra_models, seed=settings.seed, word_lists=data.word_lists)
     return Results(result.tables(), extras={"notes": result.notes})
 
