@@ -19,6 +19,7 @@ from dialogcs.social.convergence import MEASURES, convergence
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.reading import read_convergence
 from dialogcs.social.strangers import count_people
+from dialogcs.social.tables import as_declared
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
 from dialogcs.turns.openings import Openings, find_openings
@@ -60,7 +61,7 @@ class AlignmentResult(Result):
             rows["observed"] = self._similarity.mean()
             rows["expected"] = rows["observed"] - rows["estimate"]
         rows = rows.assign(openings=len(self._openings), people=count_people(self._openings.independence))
-        rows = rows.reindex(columns=[one.name for one in SUMMARY.columns[1:]])
+        rows = as_declared(rows, SUMMARY.columns[1:])
         matched, local = rows[:1], rows.iloc[1]
         nearby_too = (local["p"] < ALPHA) & (matched["estimate"] * local["estimate"] > 0)
         claim = np.where(matched["estimate"] > 0, Claim.ALIKE, Claim.UNLIKE)
@@ -76,7 +77,7 @@ class AlignmentResult(Result):
         elif self.feature not in OF_WORDING:
             rows = pd.DataFrame({"measure": list(MEASURES), "dyads": 0, "reason": str(self._measure)})
             rows["finding"] = Finding.TOO_FEW_DATA.value
-        return rows.reindex(columns=[one.name for one in DYNAMICS.columns[1:]])
+        return as_declared(rows, DYNAMICS.columns[1:])
 
     @cached_property
     def table(self) -> pd.DataFrame:

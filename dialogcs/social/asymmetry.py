@@ -9,6 +9,7 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.fourfold import Fourfold, log_odds_ratio
+from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.randomisation import Test, t_test
 from dialogcs.turns.openings import Openings
@@ -30,7 +31,7 @@ class Pull(NamedTuple):
 
 
 def asymmetry(fourfold: Fourfold, openings: Openings, edges: pd.DataFrame) -> pd.DataFrame:
-    """A row for each two speakers, ``first`` and ``second``, of whom one answers the other in ``openings``.
+    """A row for each two speakers, of whom the ``second`` is the first to answer the other in ``openings``.
 
     ``asymmetry`` is the log of the odds ratio with which the second follows the first, less that of the
     reverse: above 0, the first leads. It has a 95% interval, ``p`` and ``q``, and ``leader`` is named where the
@@ -38,7 +39,10 @@ def asymmetry(fourfold: Fourfold, openings: Openings, edges: pd.DataFrame) -> pd
     and ``difference`` is the second less the first, with Newcombe's interval.
     """
     names = openings.sequence.speaker.names
-    dyads = pd.MultiIndex.from_arrays(np.sort([openings.prompter, openings.responder], axis=0)).unique().sort_values()
+    in_time = np.argsort(openings.conversation, kind="stable")
+    dyad = combine(*np.sort([openings.prompter, openings.responder], axis=0))[in_time]
+    earliest = openings[in_time[np.unique(dyad, return_index=True)[1]]]
+    dyads = pd.MultiIndex.from_arrays([earliest.prompter, earliest.responder])
     first, second = (names[dyads.get_level_values(side)] for side in (0, 1))
 
     def directions(tables: pd.DataFrame) -> list[Pull]:

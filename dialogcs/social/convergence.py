@@ -9,7 +9,7 @@ from dialogcs.accommodation.verdict import Finding
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.strangers import count_people, parts, strangers
-from dialogcs.social.tables import CONVERGENCE
+from dialogcs.social.tables import CONVERGENCE, as_declared, by_name
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import MIN_CLUSTERS
@@ -98,9 +98,11 @@ def convergence(openings: Openings, seed: int = 0, values: np.ndarray | None = N
     table.insert(4, "finding", _findings(table, table["q"]))
     shares = names[long].merge(pd.DataFrame({"window": range(1, WINDOWS + 1)}), how="cross")
     shares["first_share"], shares["second_share"] = series[0::2].ravel(), series[1::2].ravel()
-    means = pd.DataFrame(summary, columns=[column.name for column in CONVERGENCE])
+    means = as_declared(pd.DataFrame(summary), CONVERGENCE)
     corrected = holm(means["p"].to_numpy(float))
-    return Convergence(means.assign(p_holm=corrected, finding=_findings(means, corrected)), table, shares)
+    return Convergence(
+        means.assign(p_holm=corrected, finding=_findings(means, corrected)), by_name(table), by_name(shares)
+    )
 
 
 def _findings(rows: pd.DataFrame, p: pd.Series | np.ndarray) -> np.ndarray:

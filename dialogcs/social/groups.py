@@ -5,23 +5,23 @@ Each stratum's fourfold table gives Mantel and Haenszel's R and S. A statsmodels
 has the log odds ratio as its linear predictor, so its coefficients are differences between log odds ratios.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import AccommodationResult, find_openings
 from dialogcs.accommodation.feedback import feedback_weight
-from dialogcs.accommodation.verdict import LEAK
+from dialogcs.accommodation.verdict import LEAK, Finding
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
-from dialogcs.social.findings import Claim, findings
+from dialogcs.social.findings import Claim, corrected_together, findings
 from dialogcs.social.fourfold import Fourfold
+from dialogcs.social.tables import GROUPS, as_declared
 from dialogcs.stats.across import across_people
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.inference import estimate
-from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.attributes import (
@@ -30,17 +30,18 @@ from dialogcs.turns.attributes import (
     Attribute,
     Whose,
     control_columns,
-    folded_name,
+    other_than,
     reference_level,
     within_and_between,
 )
 from dialogcs.wording import listing
 
-__all__ = ["Comparison", "compare_corpora", "compare_groups", "group_table"]
+__all__ = ["compare_corpora", "compare_groups", "group_table"]
 
 MIN_SPEAKERS = 3
 # The default reference has at least this share of the evidence of the best-measured level.
 _WELL_MEASURED = 0.25
+_UNTESTED = {"finding": Finding.TOO_FEW_DATA.value}
 _TIED = "{name} cannot be told apart from the controls. Drop one."
 _SEPARATED = (
     "the model for {name} does not converge: some speakers' triggers tell their answers apart completely. "
@@ -48,39 +49,10 @@ _SEPARATED = (
 )
 
 
-class Comparison(NamedTuple):
-    """A row of ``groups``: one level against the reference."""
-
-    attribute: str
-    of: str
-    level: str | None = None
-    reference: str | None = None
-    compares: str | None = None
-    control: str | None = None
-    finding: str | None = None
-    odds_ratio: float = np.nan
-    reference_odds_ratio: float = np.nan
-    ratio: float = np.nan
-    ci_low: float = np.nan
-    ci_high: float = np.nan
-    p: float = np.nan
-    p_holm: float = np.nan
-    df: float = np.nan
-    speakers: float = np.nan
-    triggers: float = np.nan
-    reference_speakers: float = np.nan
-    reference_triggers: float = np.nan
-    missing: float = np.nan
-    clusters: str | None = None
-    allowance: float = np.nan
-    reason: str | None = None
-
-
-def group_table(rows: list[Comparison]) -> pd.DataFrame:
-    """Rows of ``compare_groups`` as one table, with Holm's correction across them."""
-    table = pd.DataFrame(rows, columns=Comparison._fields)
-    corrected = holm(table["p"].to_numpy(float))
-    return table.assign(p_holm=corrected, finding=findings(corrected, table["finding"].to_numpy(str)))
+def group_table(comparisons: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Those of ``compare_groups`` as one table, with Holm's correction across them."""
+    table = as_declared(pd.DataFrame([row for rows in comparisons for row in rows.to_dict("records")]), GROUPS)
+    return corrected_together({"groups": table.assign(p_holm=table["p"])})["groups"].fillna(_UNTESTED)
 
 
 def compare_corpora(results: Mapping[str, AccommodationResult]) -> pd.DataFrame:
@@ -107,7 +79,7 @@ def compare_corpora(results: Mapping[str, AccommodationResult]) -> pd.DataFrame:
     openings = find_openings(turns, merge=False)
     fourfold = Fourfold(openings[turns["studied"].to_numpy()[openings.prompt]], "local")
     corpus = turns["corpus"].iloc[fourfold.openings.prompt].astype("category").reset_index(drop=True)
-    return group_table(compare_groups(fourfold, Attribute("corpus", Whose.CONVERSATION, corpus, turns["corpus"][0])))
+    return group_table([compare_groups(fourfold, Attribute("corpus", Whose.CONVERSATION, corpus, turns["corpus"][0]))])
 
 
 def _corpus_turns(name: str, result: AccommodationResult) -> pd.DataFrame:
@@ -123,138 +95,114 @@ def _corpus_turns(name: str, result: AccommodationResult) -> pd.DataFrame:
 
 def compare_groups(
     fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attribute] = (), reference: str | None = None
-) -> list[Comparison]:
+) -> pd.DataFrame:
     """A row for each level but the ``reference`` (see ``reference_level``), or the slopes of a number.
 
     Raises:
         AnalysisError: If the attribute is constant, has too many levels or is tied to a control, or the model
             does not converge.
     """
-    controls = [one for one in controls if folded_name(one.name) != folded_name(attribute.name)]
-    attribute = attribute._replace(reference=attribute.reference or reference)
-    rows = _compared(fourfold, attribute, controls)
-    rows = [row._replace(finding=Claim.DIFFER, control=listing(one.name for one in controls) or None) for row in rows]
-    for finding, other in fourfold.without_rivals() if any(row.p < ALPHA for row in rows) else ():
-        try:
-            again = _compared(other, attribute._replace(reference=rows[0].reference), controls)
-        except AnalysisError:  # No answer is left.
-            again = []
-        same = {(row.level, row.compares): row for row in again}
-        for at, row in enumerate(rows):
-            if row.finding == Claim.DIFFER and not _is_borne_out(row, same.get((row.level, row.compares))):
-                rows[at] = row._replace(finding=finding)
-    return rows
+    controls, name = other_than(attribute, controls), attribute.name
+    rows = _compared(fourfold, attribute._replace(reference=attribute.reference or reference), controls)
+    attribute = attribute._replace(reference=rows["reference"].iloc[0])
+    rivals = (
+        (finding, _is_borne_out(rows, other, attribute, controls)) for finding, other in fourfold.without_rivals()
+    )
+    held = listing(one.name for one in controls) or None
+    return rows.assign(attribute=name, of=attribute.of, control=held, finding=findings(rows["p"], Claim.DIFFER, rivals))
 
 
-def _is_borne_out(row: Comparison, again: Comparison | None) -> bool:
-    """Whether other tables show the same difference. As in the verdict, a share of what they add to it can leak into
-    the blocks of ``local``, so the nearer end of the interval must be beyond that."""
-    if again is None or not (again.p < ALPHA and row.p < ALPHA) or (again.ratio > 1) != (row.ratio > 1):
-        return False
-    own, other, *ends = np.abs(np.log([row.ratio, again.ratio, row.ci_low, row.ci_high]))
-    return bool(min(ends) > LEAK * (other - own))
+def _is_borne_out(rows: pd.DataFrame, other: Fourfold, attribute: Attribute, controls: list[Attribute]) -> np.ndarray:
+    """Whether the ``other`` tables show the same differences. As in the verdict, a share of what they add to one can
+    leak into the blocks of ``local``, so the nearer end of its interval must be beyond that."""
+    try:
+        again = _compared(other, attribute, controls).reindex(rows.index)
+    except AnalysisError:  # No answer is left.
+        return np.zeros(len(rows), dtype=bool)
+    own, theirs = np.log(rows["ratio"]), np.log(again["ratio"])
+    nearer_end = np.log(rows[["ci_low", "ci_high"]]).abs().min(axis=1)
+    return (again["p"] < ALPHA) & (own * theirs > 0) & (nearer_end > LEAK * (theirs.abs() - own.abs()))
 
 
-def _compared(fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attribute]) -> list[Comparison]:
+def _compared(fourfold: Fourfold, attribute: Attribute, controls: Sequence[Attribute]) -> pd.DataFrame:
+    """The rows, each under the name of its term."""
     known = np.logical_and.reduce([one.values.notna().to_numpy() for one in (attribute, *controls)])
-    prompt, everything = fourfold.openings.prompt, fourfold.tables()
-    own, other = (prompt, prompt + 1) if attribute.of == Whose.PROMPTER else (prompt + 1, prompt)
-    missing = int(everything["triggers"][~known[everything["row"]]].sum())
+    openings, everything = fourfold.openings, fourfold.tables()
     tables = everything[known[everything["row"]] & (everything["R"] + everything["S"] > 0)]
     if not len(tables):
         raise AnalysisError(f"no speaker whose {attribute.name} is known has both triggers and answers to compare.")
+    prompt, answer = openings.prompt, openings.prompt + 1
+    own, other = (prompt, answer) if attribute.of == Whose.PROMPTER else (answer, prompt)
+    person = openings.sequence.independence(own[tables["row"]]).person
+    rows, terms, tables = _terms(attribute, tables.assign(person=person))
 
-    sequence = fourfold.openings.sequence
-    rows, terms, tables = _terms(attribute, tables.assign(person=sequence.independence(own[tables["row"]]).person))
-    if terms:
-        kept = tables["row"].to_numpy()
-        who, held = sequence.independence(own[kept], other[kept]), control_columns(controls, kept)
-        tested = _tested(tables, terms, held, who, feedback_weight(fourfold.openings[kept]), attribute.name)
-        rows = [row._replace(**tested.get(str(row.compares or row.level), {})) for row in rows]
-    return [row._replace(missing=missing) for row in rows]
+    kept, figures = tables["row"].to_numpy(), rows.to_dict("index")
+    tables = tables.assign(shrinkage=feedback_weight(openings[kept]))
+    who, held = openings.sequence.independence(own[kept], other[kept]), control_columns(controls, kept)
+    try:
+        for term, found in _tested(tables, terms, held, who) if terms else ():
+            figures[term] |= found
+    except NotEstimable as error:
+        raise AnalysisError((_SEPARATED if error.separated else _TIED).format(name=attribute.name)) from None
+    table = as_declared(pd.DataFrame(figures.values()), GROUPS).set_axis(rows.index)
+    return table.assign(missing=int(everything["triggers"][~known[everything["row"]]].sum()))
 
 
-def _terms(attribute: Attribute, tables: pd.DataFrame) -> tuple[list[Comparison], dict[str, np.ndarray], pd.DataFrame]:
-    """The rows to report, a term for each that has no reason, and the tables that are left."""
-    values, name = attribute.values.to_numpy()[tables["row"]], attribute.name
+def _terms(attribute: Attribute, tables: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, np.ndarray], pd.DataFrame]:
+    """The rows to report, a term for each that can be tested, and the tables that are left."""
+    values = attribute.values.to_numpy()[tables["row"]]
     if len(pd.unique(values)) < 2:
         only = f"{values[0]:g}" if values.dtype == float else values[0]
-        raise AnalysisError(f"{name} is {only} wherever there are triggers and answers: nothing to compare.")
+        raise AnalysisError(f"{attribute.name} is {only} wherever there are triggers and answers: nothing to compare.")
     if values.dtype == float:
         centre, person = round(float(np.mean(values)), 2), tables["person"].to_numpy()
         slopes = within_and_between(values - centre, person, np.ones(len(values)))
-        sizes = {"speakers": len(np.unique(person)), "triggers": int(tables["triggers"].sum())}
-        common = Comparison(name, attribute.of.value, PER_UNIT, f"{centre:g}", reason=Reason.FEW_CLUSTERS, **sizes)
-        terms = {compares: term for compares, term in slopes.items() if np.ptp(term)}
-        return [common._replace(compares=compares) for compares in slopes], terms, tables
+        rows = pd.DataFrame({"level": PER_UNIT, "reference": f"{centre:g}", "compares": list(slopes)}, list(slopes))
+        rows = rows.assign(
+            speakers=len(set(person)), triggers=int(tables["triggers"].sum()), reason=Reason.FEW_CLUSTERS
+        )
+        return rows, {compares: term for compares, term in slopes.items() if np.ptp(term)}, tables
     rows = _levels(attribute, tables.groupby(attribute.values.array[tables["row"]], observed=True))
-    levels = [str(row.level) for row in rows if not row.reason]
-    kept = pd.Series(values).isin([*levels, rows[0].reference]).to_numpy()
-    return rows, {level: values[kept] == level for level in levels}, tables[kept]
+    levels = rows["level"][rows["reason"].isna()]
+    kept = pd.Series(values).isin([*levels, *rows["reference"]]).to_numpy()
+    return rows, {term: values[kept] == level for term, level in levels.items()}, tables[kept]
 
 
-def _levels(attribute: Attribute, groups: Any) -> list[Comparison]:
+def _levels(attribute: Attribute, groups: Any) -> pd.DataFrame:
     if groups.ngroups > MAX_LEVELS:
         raise AnalysisError(
             f"{attribute.name} has {groups.ngroups:,} different values, and at most {MAX_LEVELS} groups can be "
             "compared. Group them in the speaker table or, if they are numbers, clear the cells that are not."
         )
-    sums = groups[["R", "S", "triggers"]].sum().rename(str)
-    speakers = groups["person"].nunique().rename(str)
+    sums = groups[["R", "S", "triggers"]].sum().assign(speakers=groups["person"].nunique()).rename(str)
     faults = dict.fromkeys(sums.index[(sums["R"] == 0) | (sums["S"] == 0)], Reason.SEPARATED_GROUP)
-    faults |= dict.fromkeys(speakers.index[speakers < MIN_SPEAKERS], Reason.SMALL_GROUP)
+    faults |= dict.fromkeys(sums.index[sums["speakers"] < MIN_SPEAKERS], Reason.SMALL_GROUP)
     reasons = {level: fault.format(level=level, least=MIN_SPEAKERS) for level, fault in faults.items()}
     evidence = (sums["R"] * sums["S"] / (sums["R"] + sums["S"])).where(~sums.index.isin(list(reasons)), 0)
-    well_measured = evidence >= _WELL_MEASURED * evidence.max()
-    reference = reference_level(
-        speakers[well_measured] if attribute.reference is None else speakers, attribute.reference
-    )
-    common = Comparison(
-        attribute.name,
-        attribute.of.value,
-        reference=reference,
-        reference_speakers=speakers[reference],
-        reference_triggers=int(sums["triggers"][reference]),
-    )
-    return [
-        common._replace(
-            level=level,
-            speakers=speakers[level],
-            triggers=int(sums["triggers"][level]),
-            reason=reasons.get(level, reasons.get(reference)),
-        )
-        for level in speakers.index.drop(reference)
-    ]
+    eligible = (evidence >= _WELL_MEASURED * evidence.max()) | (attribute.reference is not None)
+    reference = reference_level(sums["speakers"][eligible], attribute.reference)
+    sizes = sums[["speakers", "triggers"]].astype(int)
+    rows = sizes.drop(reference).assign(reference=reference, **sizes.loc[reference].add_prefix("reference_"))
+    rows = rows.assign(level=rows.index, reason=[reasons.get(level, reasons.get(reference)) for level in rows.index])
+    return rows.rename("level {}".format)
 
 
 def _tested(
-    tables: pd.DataFrame,
-    terms: dict[str, np.ndarray],
-    held: list[np.ndarray],
-    who: Independence,
-    shrunk: np.ndarray,
-    name: str,
-) -> dict[str, dict[str, Any]]:
-    """For each term, its figures in a ``Comparison``.
+    tables: pd.DataFrame, terms: dict[str, np.ndarray], held: list[np.ndarray], who: Independence
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each term with its figures.
 
-    In short conversations a log odds ratio is ``shrunk``, and film scenes would differ from long talks for no reason.
-    The test allows for as much of a difference as the lengths of the groups' conversations could make.
+    Short conversations shrink a log odds ratio, so film scenes would differ from long talks for no reason. The test
+    allows for as much of a difference as the lengths of the groups' conversations could make.
     """
     weight = (tables["R"] + tables["S"]).to_numpy()
-    columns = {f"level {level}": column for level, column in terms.items()}
-    try:
-        fit = across_people(tables["R"].to_numpy() / weight, columns, held, weight, logistic=True)
-    except NotEstimable as error:
-        raise AnalysisError((_SEPARATED if error.separated else _TIED).format(name=name)) from None
-    shrinkage, base = across_people(shrunk, columns, held, weight), fit["intercept"].estimate
-    figures = {}
-    for level, column in zip(terms, columns, strict=True):
-        pull = max(abs(base), abs(base + fit[column].estimate))
-        allowance = pull * abs(shrinkage[column].estimate)
-        found = estimate(fit[column], who, bias=allowance)
-        own = {"reason": found.reason, "df": found.df, "allowance": np.exp(allowance)}
+    fit = across_people(tables["R"].to_numpy() / weight, terms, held, weight, logistic=True)
+    shrinkage, base = across_people(tables["shrinkage"].to_numpy(), terms, held, weight), fit["intercept"].estimate
+    for term in terms:
+        allowance = max(abs(base), abs(base + fit[term].estimate)) * abs(shrinkage[term].estimate)
+        found = estimate(fit[term], who, bias=allowance)
+        figures = {"reason": found.reason, "df": found.df, "allowance": np.exp(allowance)}
         if not found.reason:
-            own |= found.as_ratio("ratio")
-            own |= {"odds_ratio": np.exp(base) * own["ratio"], "reference_odds_ratio": np.exp(base)}
-        figures[level] = {field: value for field, value in own.items() if field in Comparison._fields}
-    return figures
+            figures |= found.as_ratio("ratio")
+            figures |= {"odds_ratio": np.exp(base) * figures["ratio"], "reference_odds_ratio": np.exp(base)}
+        yield term, figures

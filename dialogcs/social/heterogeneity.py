@@ -1,6 +1,6 @@
 """Whether speakers differ at all in how strongly they follow."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.fourfold import Fourfold
+from dialogcs.social.tables import HETEROGENEITY, as_declared
 from dialogcs.stats.bootstrap import units_differ
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
@@ -20,19 +21,6 @@ MIN_STRETCHES = 16
 _STRETCHES, _SHORTEST, _LONGEST = 5, 12, 50
 
 
-class Heterogeneity(NamedTuple):
-    """The row of ``heterogeneity``."""
-
-    finding: str | None = None
-    odds_ratio: float = np.nan
-    sd: float = np.nan
-    p: float = np.nan
-    p_holm: float = np.nan
-    speakers: int = 0
-    stretches: int = 0
-    reason: str | None = None
-
-
 def heterogeneity(fourfold: Fourfold, seed: int = 0) -> pd.DataFrame:
     """One row: the test of whether every responder has the same odds ratio, in the next turn.
 
@@ -41,12 +29,12 @@ def heterogeneity(fourfold: Fourfold, seed: int = 0) -> pd.DataFrame:
     ``odds_ratio``, and ``p`` comes from flipping the signs of the stretches' departures. ``sd`` is the standard
     deviation of the speakers' true log odds ratios. ``speakers`` counts those with two informative stretches.
     """
-    row = _tested(fourfold, seed)
-    rivals = ((finding, np.array([_tested(other, seed).p < ALPHA])) for finding, other in fourfold.without_rivals())
-    return pd.DataFrame([row]).assign(finding=findings(np.array([row.p]), Claim.DIFFER, rivals))
+    row = as_declared(pd.DataFrame([_tested(fourfold, seed)]), HETEROGENEITY)
+    rivals = ((finding, np.array([_tested(one, seed)["p"] < ALPHA])) for finding, one in fourfold.without_rivals())
+    return row.assign(p_holm=row["p"], finding=findings(row["p"], Claim.DIFFER, rivals))
 
 
-def _tested(fourfold: Fourfold, seed: int) -> Heterogeneity:
+def _tested(fourfold: Fourfold, seed: int) -> dict[str, Any]:
     stretch = _stretches(fourfold.openings)
     tables = fourfold.tables(stretch).query("R + S > 0")
     speaker = combine(fourfold.openings.independence.person[tables["row"]])
@@ -56,7 +44,7 @@ def _tested(fourfold: Fourfold, seed: int) -> Heterogeneity:
     repeated = np.bincount(owner) > 1
     speakers, stretches = int(repeated.sum()), int(repeated[owner].sum())
     if speakers < 2 or stretches < MIN_STRETCHES or not tables[["R", "S"]].sum().all():
-        return Heterogeneity(speakers=speakers, stretches=stretches, reason=Reason.FEW_STRETCHES)
+        return {"p": np.nan, "speakers": speakers, "stretches": stretches, "reason": Reason.FEW_STRETCHES}
 
     weight = (tables["R"] + tables["S"]).to_numpy()
     common = tables["R"].sum() / weight.sum()
@@ -67,7 +55,7 @@ def _tested(fourfold: Fourfold, seed: int) -> Heterogeneity:
     )
     sd = np.sqrt(max(spread, 0) / scale) / (common * (1 - common))
     p = units_differ(departure, weight, speaker, block, seed)
-    return Heterogeneity(None, common / (1 - common), sd, p, p, speakers, stretches)
+    return {"odds_ratio": common / (1 - common), "sd": sd, "p": p, "speakers": speakers, "stretches": stretches}
 
 
 def _stretches(openings: Openings) -> np.ndarray:

@@ -14,10 +14,11 @@ from dialogcs.social.asymmetry import asymmetry, leaders
 from dialogcs.social.convergence import Convergence, convergence
 from dialogcs.social.episodes import episodes
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.social.groups import Comparison, compare_groups, group_table
+from dialogcs.social.groups import compare_groups, group_table
 from dialogcs.social.heterogeneity import heterogeneity
 from dialogcs.social.network import to_graph
 from dialogcs.social.reading import read_convergence, read_differences
+from dialogcs.social.tables import by_name
 from dialogcs.turns.attributes import Attribute, Attributes, Whose
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class SocialResult(Result):
     @cached_property
     def asymmetry(self) -> pd.DataFrame:
         """For each dyad, how much more the ``second`` follows the ``first`` than the reverse."""
-        return asymmetry(self._fourfold, self.result.openings, self.edges)
+        return by_name(asymmetry(self._fourfold, self.result.openings, self.edges))
 
     @cached_property
     def convergence(self) -> Convergence:
@@ -75,7 +76,7 @@ class SocialResult(Result):
     @cached_property
     def leaders(self) -> pd.DataFrame:
         """For each speaker, the leader-follower ``score``: above 0, they are followed more than they follow."""
-        return leaders(self._fourfold)
+        return by_name(leaders(self._fourfold))
 
     @cached_property
     def edges(self) -> pd.DataFrame:
@@ -91,7 +92,8 @@ class SocialResult(Result):
         own = _next_turn(self.result.speakers)[["speaker", "estimate", "shrunken", "turns", "base_rate"]]
         nodes = self.leaders.merge(own, on="speaker", how="left")
         sequence = self.result.openings.sequence
-        spoke_at = np.unique(sequence.speaker.codes, return_index=True)[1]
+        first_turn = pd.Series(np.unique(sequence.speaker.codes, return_index=True)[1], sequence.speaker.names)
+        spoke_at = first_turn.loc[nodes["speaker"]].to_numpy()
         for name in self._attributes.table(Whose.SPEAKER):
             nodes[f"speaker_{name}" if name in nodes else name] = self._attributes.values(Whose.SPEAKER, name, spoke_at)
         return nodes
@@ -132,14 +134,8 @@ class SocialResult(Result):
         Raises:
             AnalysisError: If an attribute is unknown or constant, or its model does not converge.
         """
-        held = self._named(control or controls)
-        return group_table(
-            [
-                row
-                for one in self._named(by)
-                for row in compare_groups(self._fourfold.other_baseline, one, held, reference)
-            ]
-        )
+        local, held = self._fourfold.other_baseline, self._named(control or controls)
+        return group_table(compare_groups(local, one, held, reference) for one in self._named(by))
 
     def _named(self, names: str | Sequence[str]) -> list[Attribute]:
         prompt, names = self.result.openings.full.prompt, [names] if isinstance(names, str) else names
@@ -160,14 +156,13 @@ class SocialResult(Result):
             "convergence_shares": self.convergence.shares,
             "leaders": self.leaders,
         }
-        rows: list[Comparison] = []
-        held = self._named(control)
-        for attribute in self._named(compare):
+        comparisons, held = [], self._named(control)
+        for one in self._named(compare):
             try:
-                rows += compare_groups(self._fourfold.other_baseline, attribute, held)
+                comparisons.append(compare_groups(self._fourfold.other_baseline, one, held))
             except AnalysisError as error:
-                rows.append(Comparison(attribute.name, attribute.of.value, reason=str(error)))
-        return tables | ({"groups": group_table(rows)} if rows else {})
+                comparisons.append(pd.DataFrame([{"attribute": one.name, "of": one.of, "reason": error}]))
+        return tables | ({"groups": group_table(comparisons)} if comparisons else {})
 
 
 def _next_turn(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,8 +1,24 @@
 """The tables of a comparison of speakers."""
 
+from collections.abc import Sequence
+
+import pandas as pd
+
 from dialogcs.schema import Column, Schema
 
-__all__ = ["CONVERGENCE", "FINDING", "HELD", "REASON", "SCHEMAS", "TESTED", "WHOM"]
+__all__ = [
+    "CONVERGENCE",
+    "FINDING",
+    "GROUPS",
+    "HELD",
+    "HETEROGENEITY",
+    "REASON",
+    "SCHEMAS",
+    "TESTED",
+    "WHOM",
+    "as_declared",
+    "by_name",
+]
 
 _P = Column("p", "number", "The two-sided p-value", "figure")
 TESTED = (
@@ -32,7 +48,7 @@ _MEASURED = (
     Column("estimate", "number", "Observed minus expected", "figure"),
 )
 
-_HETEROGENEITY = (
+HETEROGENEITY = (
     FINDING,
     Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, for all", "figure"),
     Column("sd", "number", "The standard deviation of speakers' true log odds ratios", "figure"),
@@ -97,7 +113,7 @@ _LEADERS = (
     Column("triggers_received", "integer", "Such triggers put to them", "figure"),
     REASON,
 )
-_GROUPS = (
+GROUPS = (
     Column("attribute", "string", "What the groups differ in", "figure"),
     Column("of", "string", "Whose attribute it is: the responder's, prompter's, pair's or conversation's", "figure"),
     Column("level", "string", "The group, or per unit for a number", "attribute"),
@@ -139,12 +155,25 @@ _EPISODES = (
 )
 
 SCHEMAS = (
-    Schema("heterogeneity", "the test of whether speakers differ at all", _HETEROGENEITY),
+    Schema("heterogeneity", "the test of whether speakers differ at all", HETEROGENEITY),
     Schema("asymmetry", "two speakers of whom one ever answers the other", _ASYMMETRY),
     Schema("convergence", "a measure, averaged over dyads", CONVERGENCE),
     Schema("convergence_dyads", "a measure for two speakers in a conversation", _CONVERGENCE_DYADS),
     Schema("convergence_shares", "a tenth of two speakers' exchanges", _CONVERGENCE_SHARES),
     Schema("leaders", "a speaker", _LEADERS),
-    Schema("groups", "a group, compared with the reference group", _GROUPS),
+    Schema("groups", "a group, compared with the reference group", GROUPS),
     Schema("episodes", "a trigger with a full reply", _EPISODES),
 )
+
+
+def as_declared(rows: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
+    """Just these columns, in their order. What the rows do not give is NaN, or ``None`` for text."""
+    table = rows.reindex(columns=[column.name for column in columns]).reset_index(drop=True)
+    texts = table[[column.name for column in columns if column.type == "string"]].astype(object)
+    return table.assign(**texts.map(str).where(texts.notna(), None))
+
+
+def by_name(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows in the order of the conversations' and speakers' names."""
+    names = list(table.filter(["conversation", "speaker", "first", "second"]))
+    return table.sort_values(names, key=lambda column: column.astype(str), kind="stable", ignore_index=True)

@@ -22,6 +22,7 @@ __all__ = [
     "as_groups",
     "control_columns",
     "folded_name",
+    "other_than",
     "reference_level",
     "tidy",
     "within_and_between",
@@ -213,6 +214,11 @@ def within_and_between(values: np.ndarray, person: np.ndarray, weight: np.ndarra
     means = (np.bincount(person, weight * values) / np.bincount(person, weight))[person]
     further_values = pd.Series(values).groupby(person).nunique().sub(1).sum()
     return {BETWEEN: means.round(10)} | ({WITHIN: (values - means).round(10)} if further_values >= 3 else {})
+
+
+def other_than(attribute: Attribute, controls: Sequence[Attribute]) -> list[Attribute]:
+    """The controls of an attribute. It is not held fixed itself."""
+    return [one for one in controls if folded_name(one.name) != folded_name(attribute.name)]
 
 
 def control_columns(controls: Sequence[Attribute], rows: np.ndarray) -> list[np.ndarray]:

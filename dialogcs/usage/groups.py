@@ -1,7 +1,7 @@
 """Groups of speakers, or conditions, compared by an outcome such as their share of English."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,10 +24,12 @@ from dialogcs.turns.attributes import (
 )
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 
-__all__ = ["PER_UNIT", "Comparison", "Participants", "compare_levels"]
+__all__ = ["PER_UNIT", "Participants", "compare_levels"]
 
 MIN_SPEAKERS = 3
 _SMALL_SIDE = Reason.SMALL_SIDE.format(least=MIN_SPEAKERS)
+Row = dict[str, Any]
+"""Some columns of a row of ``usage.csv``."""
 
 
 class Participants(NamedTuple):
@@ -36,29 +38,6 @@ class Participants(NamedTuple):
     who: Independence
     words: np.ndarray
     chosen: np.ndarray
-
-
-class Comparison(NamedTuple):
-    """One row of ``usage.csv``, which ``dialogcs.usage.tables`` describes."""
-
-    level: str | None = None
-    reference: str | None = None
-    compares: str | None = None
-    control: str | None = None
-    mean: float = np.nan
-    reference_mean: float = np.nan
-    estimate: float = np.nan
-    ci_low: float = np.nan
-    ci_high: float = np.nan
-    p: float = np.nan
-    p_any: float = np.nan
-    r: float = np.nan
-    df: float = np.nan
-    speakers: int = 0
-    left_out: int = 0
-    people: int = 0
-    clusters: str | None = None
-    reason: str | None = None
 
 
 class _Sample(NamedTuple):
@@ -87,30 +66,30 @@ class _Sample(NamedTuple):
 
 def compare_levels(
     participants: Participants, outcome: Outcome, attribute: Attribute, controls: Sequence[Attribute] = ()
-) -> list[Comparison]:
+) -> list[Row]:
     """A comparison of each level with the reference; or, for a number such as age, its slopes."""
     known = np.logical_and.reduce([participants.chosen, *(control.values.notna() for control in controls)])
     code, levels = pd.factorize(attribute.values.where(known), sort=True)
     sample, person = _sample(participants, outcome, code), participants.who.person
     if len(levels) < 2:
-        found = [Comparison(reason=Reason.SAME_ATTRIBUTE)]
+        found: list[Row] = [{"reason": Reason.SAME_ATTRIBUTE}]
     elif levels.dtype == float:
         found = _slopes(sample, levels.to_numpy()[sample.level], controls, outcome.highest)
     elif len(levels) > MAX_LEVELS:
-        found = [Comparison(reason=Reason.MANY_LEVELS.format(most=MAX_LEVELS))]
+        found = [{"reason": Reason.MANY_LEVELS.format(most=MAX_LEVELS)}]
     else:
         names = list(map(str, levels))
         people = pd.Series(person[code >= 0]).groupby(code[code >= 0]).nunique().set_axis(names)
         base = names.index(reference_level(people, attribute.reference))
         found = [
-            _difference(Comparison(name, names[base]), sample, (level, base), controls, outcome.highest)
+            {"level": name, "reference": names[base]} | _difference(sample, level, base, controls, outcome.highest)
             for level, name in enumerate(names)
             if level != base
         ]
-        p_any = _any_difference(sample, [one.p for one in found if np.isfinite(one.p)], bool(controls))
-        found = [one._replace(p_any=p_any) for one in found]
+        p_any = _any_difference(sample, [row["p"] for row in found if "p" in row], bool(controls))
+        found = [row | {"p_any": p_any, "r": np.nan} for row in found]
     left_out = len(np.setdiff1d(person[participants.chosen], sample.who.person))
-    return [one._replace(left_out=left_out) for one in found]
+    return [row | {"left_out": left_out} for row in found]
 
 
 def _sample(participants: Participants, outcome: Outcome, level: np.ndarray) -> _Sample:
@@ -122,16 +101,13 @@ def _sample(participants: Participants, outcome: Outcome, level: np.ndarray) -> 
     return _Sample(rows, participants.who[rows], level[rows], outcome.total[rows] / outcome.base[rows], weight)
 
 
-def _difference(
-    found: Comparison, sample: _Sample, levels: tuple[int, int], controls: Sequence[Attribute], highest: float
-) -> Comparison:
-    own, others = (sample.where(sample.level == level) for level in levels)
-    found = found._replace(mean=own.mean(), reference_mean=others.mean(), speakers=own.people)
+def _difference(sample: _Sample, level: int, base: int, controls: Sequence[Attribute], highest: float) -> Row:
+    own, others = sample.where(sample.level == level), sample.where(sample.level == base)
+    found = {"mean": own.mean(), "reference_mean": others.mean(), "speakers": own.people}
     if min(own.people, others.people) < MIN_SPEAKERS:
-        return found._replace(reason=_SMALL_SIDE)
-    both = sample.where(np.isin(sample.level, levels))
-    found = _fitted(found, both, 1.0 * (both.level == levels[0]), control_columns(controls, both.rows), highest)
-    return found._replace(r=np.nan)
+        return found | {"reason": _SMALL_SIDE}
+    both = sample.where(np.isin(sample.level, [level, base]))
+    return found | _fitted(both, 1.0 * (both.level == level), control_columns(controls, both.rows), highest)
 
 
 def _any_difference(sample: _Sample, against_reference: list[float], controlled: bool) -> float:
@@ -160,54 +136,51 @@ def _welch(means: np.ndarray, variances: np.ndarray, freedom: np.ndarray) -> flo
     return float(anova_generic(means, sizes * variances.clip(1e-24), sizes).pvalue)
 
 
-def _slopes(sample: _Sample, values: np.ndarray, controls: Sequence[Attribute], highest: float) -> list[Comparison]:
+def _slopes(sample: _Sample, values: np.ndarray, controls: Sequence[Attribute], highest: float) -> list[Row]:
     """The slope between people's means and, where people have several values, that within them."""
-    between = Comparison(PER_UNIT, compares=BETWEEN, speakers=sample.people, reason=_SMALL_SIDE)
+    between = {"level": PER_UNIT, "compares": BETWEEN, "speakers": sample.people, "reason": _SMALL_SIDE}
     if not sample.people:
         return [between]
     person = combine(sample.who.person)
     sample = sample._replace(weight=sample.weight / np.bincount(person, sample.weight)[person])
     terms, held = within_and_between(values, person, sample.weight), control_columns(controls, sample.rows)
     centre = np.average(values, weights=sample.weight)
-    between = between._replace(reference=f"{centre:.4g}", reference_mean=sample.mean())
+    between |= {"reference": f"{centre:.4g}", "reference_mean": sample.mean()}
     if not np.ptp(terms[BETWEEN]) and sample.people > 1:
-        between = between._replace(reason=Reason.SAME_ATTRIBUTE)
+        between["reason"] = Reason.SAME_ATTRIBUTE
     elif sample.people >= 2 * MIN_SPEAKERS:
         means = sample._replace(value=sample.person_means(sample.value))
-        held_means = [sample.person_means(column) for column in held]
-        between = _fitted(between, means, terms[BETWEEN] - centre, held_means, highest)
+        between |= _fitted(means, terms[BETWEEN] - centre, list(map(sample.person_means, held)), highest)
     if WITHIN not in terms:
         return [between]
 
     changes = sample.person_means(np.abs(terms[WITHIN])) > 0
     held_changes = [(column - sample.person_means(column))[changes] for column in held]
     some = sample._replace(value=sample.value - sample.person_means(sample.value)).where(changes)
-    within = Comparison(PER_UNIT, compares=WITHIN, speakers=some.people)
+    within = {"level": PER_UNIT, "compares": WITHIN, "speakers": some.people}
     if some.people >= MIN_SPEAKERS:
-        return [between, _fitted(within, some, terms[WITHIN][changes], held_changes, highest)]
+        return [between, within | _fitted(some, terms[WITHIN][changes], held_changes, highest)]
     # One or two people say nothing of others, but their own recordings can show that they change.
     recordings = some._replace(who=Independence.of(some.who.conversation, np.arange(len(some.rows))))
-    within = _fitted(within, recordings, terms[WITHIN][changes], held_changes, highest)
-    return [between, within._replace(people=some.people, clusters=within.clusters and Level.CONVERSATIONS.value)]
+    within |= _fitted(recordings, terms[WITHIN][changes], held_changes, highest)
+    return [between, within | {"people": some.people, "clusters": Level.CONVERSATIONS}]
 
 
-def _fitted(found: Comparison, sample: _Sample, term: np.ndarray, held: list[np.ndarray], highest: float) -> Comparison:
+def _fitted(sample: _Sample, term: np.ndarray, held: list[np.ndarray], highest: float) -> Row:
     """Weighted least squares. An interval that spans all that the outcome's range allows shows nothing."""
     held, largest = [column for column in held if np.ptp(column) > 1e-9], highest / np.ptp(term)
     try:
         fit = across_people(sample.value, {"term": term}, held, sample.weight)["term"]
     except NotEstimable as error:
-        return found._replace(reason=str(error))
+        return {"reason": error}
     root = np.sqrt(sample.weight)[:, None]
     others, both = root * np.column_stack([np.ones(len(term)), *held]), root * np.column_stack([term, sample.value])
     term_left, outcome_left = (both - others @ np.linalg.lstsq(others, both)[0]).T
-    if np.abs(outcome_left).max() > 1e-10:
-        found = found._replace(r=term_left @ outcome_left / np.linalg.norm(term_left) / np.linalg.norm(outcome_left))
     if np.abs(outcome_left - fit.estimate * term_left).max() < 1e-10:
-        return found._replace(estimate=round(fit.estimate, 10), reason=Reason.SAME_WITHIN_LEVELS)
+        return {"estimate": round(fit.estimate, 10), "reason": Reason.SAME_WITHIN_LEVELS}
     effect = estimate(fit._replace(bound=largest), sample.who)
-    found = found._replace(estimate=effect.estimate, df=effect.df, people=sample.people, reason=None)
+    r = term_left @ outcome_left / np.linalg.norm(term_left) / np.linalg.norm(outcome_left)
+    found = {"estimate": effect.estimate, "r": r, "df": effect.df, "people": sample.people}
     if effect.reason or (effect.ci_low <= -largest and effect.ci_high >= largest):
-        return found._replace(reason=Reason.FEW_CLUSTERS)
-    found = found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, clusters=effect.clusters)
-    return found._replace(p=effect.p, p_any=effect.p)
+        return found | {"reason": Reason.FEW_CLUSTERS}
+    return found | effect._asdict() | {"p_any": effect.p}

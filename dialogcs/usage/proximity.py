@@ -16,7 +16,7 @@ from dialogcs.stats.means import Mean
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 from dialogcs.usage.groups import Participants
 
-__all__ = ["ANY_STRANGERS", "Pairs", "Proximity", "measure_proximity"]
+__all__ = ["ANY_STRANGERS", "Pairs", "measure_proximity"]
 
 ANY_STRANGERS = "all"
 STRANGERS = 30
@@ -33,24 +33,9 @@ class Pairs(NamedTuple):
         return Pairs(self.own[kept], self.partner[kept])
 
 
-class Proximity(NamedTuple):
-    """One row of ``proximity.csv``, which ``dialogcs.usage.tables`` describes."""
-
-    partners: float = np.nan
-    strangers: float = np.nan
-    estimate: float = np.nan
-    ci_low: float = np.nan
-    ci_high: float = np.nan
-    p: float = np.nan
-    pairs: int = 0
-    people: int = 0
-    clusters: str | None = None
-    reason: str | None = None
-
-
 def measure_proximity(
     participants: Participants, pairs: Pairs, outcome: Outcome, kind: np.ndarray, seed: int
-) -> Proximity:
+) -> dict[str, object]:
     """The mean gap to a stranger, less that to the partner.
 
     ``kind`` is a code for each participant, or -1 to leave it out. A stranger is of the partner's kind, and talked with
@@ -66,24 +51,22 @@ def measure_proximity(
     others = others.where(large[others.row])
     compared = others.total(1, len(stratum)) > 0
     if not compared.any():
-        return Proximity(reason=Reason.FEW_OF_A_KIND.format(least=MIN_CONVERSATIONS))
+        return {"reason": Reason.FEW_OF_A_KIND.format(least=MIN_CONVERSATIONS)}
 
-    value = outcome.total / np.maximum(outcome.base, 1) / outcome.highest
+    value = outcome.total / np.maximum(outcome.base, 1)
     own, partner = value[pairs.own], value[pairs.partner]
     gap = np.abs(own - partner)[compared]
     expected = _expected_gaps(np.abs(own[others.row] - partner[others.other]), others, stratum, compared)
     lead = (expected - gap).round(12)
 
-    figures = outcome.highest * np.array([gap.mean(), expected.mean(), lead.mean()])
-    found = Proximity(*figures)._replace(pairs=len(np.unique(who[compared].codes(Level.PAIRS))))
-    found = found._replace(people=count_people(who[compared]))
+    who = who[compared]
+    found = {"partners": gap.mean(), "strangers": expected.mean(), "estimate": lead.mean()}
+    found |= {"pairs": len(np.unique(who.codes(Level.PAIRS))), "people": count_people(who)}
     distinct_values = pd.DataFrame({"own": own, "partner": partner})[large].groupby(stratum[large]).nunique()
     if distinct_values.max().min() < 2:
-        return found._replace(strangers=found.partners, estimate=0.0, reason=Reason.STEADY_SIDE)
-    effect = estimate(Mean(outcome.highest * lead), who[compared], seed, among=[Level.CIRCLES, Level.PAIRS])
-    if effect.reason:
-        return found._replace(reason=Reason.FEW_PAIRS.format(least=MIN_CLUSTERS))
-    return found._replace(ci_low=effect.ci_low, ci_high=effect.ci_high, p=effect.p, clusters=effect.clusters)
+        return found | {"strangers": gap.mean(), "estimate": 0.0, "reason": Reason.STEADY_SIDE}
+    effect = estimate(Mean(lead), who, seed, among=[Level.CIRCLES, Level.PAIRS])
+    return found | effect._asdict() | {"reason": effect.reason and Reason.FEW_PAIRS.format(least=MIN_CLUSTERS)}
 
 
 def _expected_gaps(gaps: np.ndarray, others: Comparisons, stratum: np.ndarray, compared: np.ndarray) -> np.ndarray:

@@ -11,17 +11,19 @@ from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.result import Result
 from dialogcs.social.findings import Claim, findings
+from dialogcs.social.tables import as_declared
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
-from dialogcs.turns.attributes import Attribute, Attributes, Whose, folded_name
+from dialogcs.turns.attributes import Attribute, Attributes, Whose, other_than
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.people import People
 from dialogcs.turns.segmentation import segment
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage.counts import Outcome, count_usage, merge_counts, outcomes_of
-from dialogcs.usage.groups import PER_UNIT, Comparison, Participants, compare_levels
-from dialogcs.usage.proximity import ANY_STRANGERS, Pairs, Proximity, measure_proximity
+from dialogcs.usage.groups import PER_UNIT, Participants, compare_levels
+from dialogcs.usage.proximity import ANY_STRANGERS, Pairs, measure_proximity
 from dialogcs.usage.reading import for_printing, read_groups, read_proximity
+from dialogcs.usage.tables import PROXIMITY, USAGE
 from dialogcs.wording import listing
 
 __all__ = ["UsageResult", "UsageTests", "compare_counts", "compare_usage"]
@@ -182,12 +184,12 @@ class UsageTests:
         """The table ``usage``."""
         rows, controls = [], self.attributes(control)
         for attribute in self.attributes(by):
-            held = [one for one in controls if folded_name(one.name) != folded_name(attribute.name)]
-            names = listing(one.name for one in held) or None
+            held = other_than(attribute, controls)
+            about = {"attribute": attribute.name, "control": listing(one.name for one in held) or None}
             for outcome in outcomes:
                 found = compare_levels(self.participants, outcome, attribute, held)
-                rows += [(outcome.name, attribute.name, one._replace(control=names)) for one in found]
-        table = _corrected(_table(rows, "attribute", Comparison._fields), "p_any", ["attribute", "compares"], outcomes)
+                rows += [row | about | {"outcome": outcome.name} for row in found]
+        table = _corrected(as_declared(pd.DataFrame(rows), USAGE), "p_any", ["attribute", "compares"], outcomes)
         table = _corrected(table, "p", ["attribute", "level", "compares"], outcomes)
         return table.assign(finding=findings(table["p_holm"], Claim.DIFFER))
 
@@ -202,11 +204,12 @@ class UsageTests:
                 level = pd.factorize(attribute.values, sort=True)[0]
                 kinds[attribute.name] = np.where(level < 0, -1, combine(role, level + 1))
         rows = [
-            (outcome.name, within, measure_proximity(self.participants, self._pairs, outcome, kind, seed))
+            measure_proximity(self.participants, self._pairs, outcome, kind, seed)
+            | {"outcome": outcome.name, "within": within}
             for within, kind in kinds.items()
             for outcome in outcomes
         ]
-        table = _corrected(_table(rows, "within", Proximity._fields), "p", ["within"], outcomes)
+        table = _corrected(as_declared(pd.DataFrame(rows), PROXIMITY), "p", ["within"], outcomes)
         return table.assign(
             finding=findings(table["p_holm"], np.where(table["estimate"] > 0, Claim.ALIKE, Claim.UNLIKE))
         )
@@ -223,15 +226,9 @@ def _who_answers_whom(counts: pd.DataFrame, turns: pd.DataFrame) -> Pairs:
     return every.where(first[np.lexsort((first, -times, every.own[first]))])
 
 
-def _table(rows: Sequence[tuple[str, str, Comparison | Proximity]], key: str, fields: Sequence[str]) -> pd.DataFrame:
-    table = pd.DataFrame([(outcome, name, *row) for outcome, name, row in rows], columns=["outcome", key, *fields])
-    return table.assign(reason=[row.reason and str(row.reason) for _, _, row in rows])
-
-
 def _corrected(table: pd.DataFrame, p: str, test: list[str], outcomes: Sequence[Outcome]) -> pd.DataFrame:
     """The table with Holm's correction of the column ``p``. Rows that agree in the columns ``test`` and in the outcome
     are one test, and so are the shares of two languages."""
     outcome = table["outcome"].replace({one.name: outcomes[0].name for one in outcomes if one.mirrors})
     tests = table[p].astype(float).groupby([outcome, *(table[name] for name in test)], dropna=False)
-    table.insert(table.columns.get_loc(p) + 1, f"{p}_holm", holm(tests.max().to_numpy())[tests.ngroup()])
-    return table
+    return table.assign(**{f"{p}_holm": holm(tests.max().to_numpy())[tests.ngroup()]})

@@ -3,7 +3,7 @@
 from dialogcs.schema import Column, Schema
 from dialogcs.social.tables import FINDING, HELD, REASON, TESTED, WHOM
 
-__all__ = ["SCHEMAS"]
+__all__ = ["PROXIMITY", "SCHEMAS", "USAGE"]
 
 _OUTCOME = Column(
     "outcome",
@@ -13,7 +13,7 @@ _OUTCOME = Column(
     "figure",
 )
 _TESTED = (*TESTED, Column("p_holm", "number", "The same, corrected for all the tests of this table", "figure"))
-_USAGE = (
+USAGE = (
     _OUTCOME,
     Column("attribute", "string", "What speakers or conversations are grouped by", "figure"),
     Column("level", "string", "The group, or `per unit` for a number such as age", "attribute"),
@@ -33,7 +33,7 @@ _USAGE = (
     REASON,
     FINDING,
 )
-_PROXIMITY = (
+PROXIMITY = (
     _OUTCOME,
     Column("within", "string", "The attribute that strangers share with the partner, or `all`", "figure"),
     Column("partners", "number", "The mean gap in the outcome between two people who talk with each other", "figure"),
@@ -46,6 +46,6 @@ _PROXIMITY = (
     FINDING,
 )
 SCHEMAS = (
-    Schema("usage", "an outcome in one group, against the reference group", _USAGE),
-    Schema("proximity", "an outcome, and a choice of strangers", _PROXIMITY),
+    Schema("usage", "an outcome in one group, against the reference group", USAGE),
+    Schema("proximity", "an outcome, and a choice of strangers", PROXIMITY),
 )

@@ -21,11 +21,11 @@ def test_the_leader_is_the_one_who_is_followed():
     assert 0 < found.leaders["score"][0] < row["asymmetry"]
 
 
-def test_swapping_the_names_changes_only_the_sign():
+def test_swapping_the_names_changes_nothing():
     turns = simulate_turns(conversations=1, turns=1000, effect=1.5, one_sided=True)
     one, other = (social(t).asymmetry.iloc[0] for t in (turns, turns.replace({"speaker": {"s1": "z"}})))
     assert other[["asymmetry", "ci_low", "difference"]].tolist() == pytest.approx(
-        (-one[["asymmetry", "ci_high", "difference"]]).tolist()
+        one[["asymmetry", "ci_low", "difference"]].tolist()
     )
 
 
