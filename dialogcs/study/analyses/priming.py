@@ -19,7 +19,7 @@ def run(data: Data) -> Results:
         transcripts = transcripts.select(data.turns["thread"].unique())
     if transcripts.tokens["language"].isna().all():
         return Results()
-    options = data.direction | {"cognates": settings.cognates, "vocalisations": settings.vocalisations}
+    options = dict(data.direction, cognates=settings.cognates, vocalisations=settings.vocalisations)
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
         tables = fit_priming(transcripts, settings.priming_formula, **options).tables()
     quoted = {"priming_utterances": tables.pop("priming_utterances")}
