@@ -33,7 +33,7 @@ def explore(
 
     dialogcs explore transcripts/ --out explore.html
     """
-    from dialogcs.explore import recording_links, with_codes, write_explorer
+    from dialogcs.explore import with_codes, write_explorer
 
     if out.is_dir() or not out.suffix:
         out = out / "explore.html"
@@ -44,8 +44,7 @@ def explore(
     show_losses(transcripts.notes, (transcripts.tokens["kind"] != "other").sum())
     show_notes(transcripts.notes, rows=1)
     transcripts = with_codes(transcripts, codes) if codes else transcripts
-    recordings = recording_links(transcripts.conversations, out.parent, media)
-    write_explorer(transcripts, out, name=inputs[0].absolute().name if len(inputs) == 1 else "", recordings=recordings)
+    write_explorer(transcripts, out, name=inputs[0].absolute().name if len(inputs) == 1 else "", media=media)
     say(f"Open {out} in a browser. It holds the whole transcripts, so share it only as you would share them.")
 
 

@@ -6,4 +6,3 @@ from .examples import write_examples as write_examples
 from .page import too_large as too_large
 from .page import write_explorer as write_explorer
 from .picks import read_picks as read_picks
-from .recordings import recording_links as recording_links

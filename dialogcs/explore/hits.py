@@ -1,7 +1,7 @@
 """The tables ``episodes`` and ``switches``, tied to the talk: which utterances each row is about."""
 
 import warnings
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,6 @@ __all__ = ["POINTERS", "Episode", "Switch", "episodes_in", "rows_of", "switches_
 EXCERPT = 3
 """The most utterances that are quoted from one turn of an episode."""
 POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")
-_BETWEEN = [
-    ("same_speaker", False, "at a change of speaker"),
-    ("repair", True, "across a repair"),
-    ("unclear", True, "across unclear speech"),
-]
 
 
 class Episode(NamedTuple):
@@ -68,9 +63,8 @@ def _turn_finder(transcripts: Transcripts) -> tuple[list[int], list[list[int]]]:
     """Each utterance's turn, and the rows of each turn."""
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # The study has given them.
         found = segment(transcripts, vocalisations=())
-    bounds = np.searchsorted(found.turn[found.order], np.arange(len(found.turns) + 1)).tolist()
-    order = found.order.tolist()
-    return found.turn.tolist(), [order[start:stop] for start, stop in pairwise(bounds)]
+    turn_of = found.turn.tolist()
+    return turn_of, [list(rows) for _, rows in groupby(found.order.tolist(), turn_of.__getitem__)]
 
 
 def _excerpt(talk: Talk, turn: list[int], language: int | None, *, from_end: bool) -> list[int]:
@@ -127,8 +121,9 @@ def _showing_switch(talk: Talk, row: int, spoken: set[int]) -> list[int]:
 
 def switches_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> list[Switch]:
     """The rows of a table of ``switches``."""
-    columns = ["utterance", "position", "from_language", "to_language", "type", "pattern", "counted"]
-    table = table.reindex(columns=[*columns, *(column for column, _, _ in _BETWEEN)])
+    columns = ["from_language", "to_language", "type", "pattern", "counted", "same_speaker", "repair", "unclear"]
+    table = table.reindex(columns=["utterance", "position", *columns])
+    table["other_speaker"] = table["same_speaker"].eq(False)
     label = {one.code: at for at, one in enumerate(talk.labels)}
     spoken = {at for at, one in enumerate(talk.labels) if one.language or one.code == "mixed"}
     rows = rows_of(transcripts, table["utterance"])
@@ -136,7 +131,7 @@ def switches_in(talk: Talk, transcripts: Transcripts, table: pd.DataFrame) -> li
     switches = []
     for row, switch in zip(rows, table.itertuples(), strict=True):
         types = [kind for kind in dict.fromkeys((switch.type, switch.pattern)) if isinstance(kind, str)]
-        types += [remark for column, value, remark in _BETWEEN if getattr(switch, column) == value]
+        types += [flag for flag in ("other_speaker", "repair", "unclear") if getattr(switch, flag) is True]
         token, counted = talk.utterances.first[row] + switch.position, switch.counted is not False
         source, target = label.get(switch.from_language), label.get(switch.to_language)
         switches.append(Switch(token, types, counted, source, target, showing[row]))

@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,9 +54,10 @@ def write_explorer(
     switches: pd.DataFrame | None = None,
     name: str = "",
     report: str | None = None,
-    recordings: Mapping[str, str] | None = None,
+    media: PathLike | None = None,
+    home: PathLike | None = None,
 ) -> Path:
-    """Write the page in which a corpus is read, searched, quoted and corrected. It holds the whole text.
+    """Write the page in which a corpus is read, searched, coded and corrected. It holds the whole text.
 
     Args:
         transcripts: The corpus, or a ConvoKit corpus.
@@ -67,7 +66,8 @@ def write_explorer(
         switches: The table of ``find_switches``, if it is at hand.
         name: The corpus's name, for the page's title.
         report: The name of a report in the same folder, to link to.
-        recordings: From ``recording_links``. By default, those that are found beside the transcripts.
+        media: A folder of recordings. Those beside the transcripts are found without it.
+        home: The folder that the page will be moved to, since its links to the recordings are relative.
 
     Returns:
         The page's path.
@@ -85,36 +85,25 @@ def write_explorer(
         )
     if transcripts.utterances.empty:
         raise AnalysisError("there are no utterances to explore.")
-    if recordings is None:
-        recordings = recording_links(transcripts.conversations, Path(path).parent)
-    data = _data(transcripts, episodes, switches) | {"recordings": recordings}
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars)
-    text = text.replace("<", r"\u003c")
+    talk, taken = Talk.of(transcripts), sorted(taken_names(transcripts))
+    if switches is None:
+        switches = find_switches(transcripts) if talk.labels[0].language else pd.DataFrame()
+    data = {
+        **vars(talk),
+        "key": _fingerprint(talk),
+        "episodes": [] if episodes is None else episodes_in(talk, transcripts, episodes),
+        "switches": switches_in(talk, transcripts, switches),
+        "recordings": recording_links(transcripts.conversations, home or Path(path).parent, media),
+        "columns": _labelling_columns(transcripts.utterances.drop(columns=taken, errors="ignore")),
+        "taken": taken,
+        "languages": _known_languages(),
+        "styles": STYLES,
+    }
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=vars).replace("<", r"\u003c")
     page = render("dialogcs.explore", "main", sound=True, data=text, name=printable(name), report=report)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))
     return Path(path)
-
-
-def _data(transcripts: Transcripts, episodes: pd.DataFrame | None, switches: pd.DataFrame | None) -> dict[str, Any]:
-    talk = Talk.of(transcripts)
-    if switches is None:
-        switches = find_switches(transcripts) if talk.labels[0].language else pd.DataFrame()
-    found = [] if episodes is None else episodes_in(talk, transcripts, episodes)
-    languages = {label.code: label.name for label in talk.labels if label.language}
-    subjects = dict.fromkeys(episode.subject for episode in found)
-    taken = sorted(taken_names(transcripts))
-    return {
-        **vars(talk),
-        "key": _fingerprint(talk),
-        "subjects": {code: languages.get(code, code[:1].upper() + code[1:]) for code in subjects},
-        "episodes": found,
-        "switches": switches_in(talk, transcripts, switches),
-        "styles": STYLES,
-        "taken": taken,
-        "columns": _labelling_columns(transcripts.utterances.drop(columns=taken, errors="ignore")),
-        "languages": _known_languages(),
-    }
 
 
 def _known_languages() -> dict[str, str]:

@@ -5,14 +5,14 @@ Speakers, labels and forms are referred to by their positions in their lists, an
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import language_name, run_starts
+from corpora_adapters.interface import KINDS, language_name, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear
@@ -21,16 +21,7 @@ from dialogcs.wording import printable
 __all__ = ["Talk", "numbers"]
 
 UNCERTAIN = 0.9
-_KINDS = {
-    "mixed": "Mixed word",
-    "ambiguous": "Either language",
-    "name": "Name",
-    "other": "Not a word",
-    "untagged": "Untagged",
-}
 _OF_TOKENS = ("text", "kind", "language", "pos", "after", "confidence", "corrected", "char_start", "char_end")
-_ABOUT_SPEAKERS = ("age", "sex", "role")
-_ABOUT_CONVERSATIONS = ("heading", "situation", "date")
 
 
 @dataclass
@@ -191,21 +182,17 @@ def _labels(tokens: pd.DataFrame) -> tuple[list[Label], np.ndarray]:
     kind = tokens["kind"].to_numpy()
     codes, found = pd.factorize(np.where(kind == "word", tokens["language"].to_numpy(), kind), use_na_sentinel=False)
     commonest = found[np.argsort(-np.bincount(codes), kind="stable")]
-    labels = [Label(code, language_name(code), True) for code in commonest if pd.notna(code) and code not in _KINDS]
-    labels += [Label(code, name, False) for code, name in _KINDS.items()]
+    labels = [Label(code, language_name(code), True) for code in commonest if pd.notna(code) and code not in KINDS]
+    labels += [Label(kind, kind, False) for kind in KINDS[1:]]
     known = pd.Index([one.code for one in labels])
     return labels, known.get_indexer(pd.Index(found, dtype=object).fillna("untagged"))[codes]
 
 
-def _described(table: pd.DataFrame, key: str, ids: np.ndarray, columns: tuple[str, ...]) -> list[dict[str, Any]]:
-    """The known values of these columns, for each id."""
-    rows = table.drop_duplicates(key).set_index(key).reindex(index=ids, columns=list(columns)).to_dict("records")
-    return [{name: value for name, value in row.items() if pd.notna(value)} for row in rows]
-
-
-def _about(values: dict[str, Any], names: tuple[str, ...]) -> str:
-    known = (values[name] for name in names if name in values)
-    return printable(", ".join(f"{value:.0f}" if isinstance(value, float) else str(value) for value in known))
+def _described(table: pd.DataFrame, key: str, ids: np.ndarray, *columns: str) -> list[str]:
+    """For each id, the known values of these columns, between commas."""
+    rows = table.drop_duplicates(key).set_index(key).reindex(index=ids, columns=list(columns)).to_numpy(object)
+    known = ([value for value in row if pd.notna(value)] for row in rows)
+    return [printable(", ".join(f"{one:.0f}" if isinstance(one, float) else str(one) for one in row)) for row in known]
 
 
 def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray, languages: int) -> list[Conversation]:
@@ -215,14 +202,14 @@ def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray,
     bounds = np.searchsorted(conversation, np.arange(len(ids) + 1)).tolist()
     counted = label < languages
     words = np.bincount(conversation[row[counted]] * languages + label[counted], minlength=len(ids) * languages)
-    described = _described(transcripts.conversations, "conversation", ids, ("source", *_ABOUT_CONVERSATIONS))
-    files = [PurePath(str(values.get("source", ""))) for values in described]  # A DataFrame's has no suffix.
+    described = partial(_described, transcripts.conversations, "conversation", ids)
+    files, about = list(map(PurePath, described("source"))), described("heading", "situation", "date")
     return [
         Conversation(
             id=str(ids[at]),
             title=printable(ids[at]),
-            file=printable(files[at].name) if files[at].suffix else "",
-            about=_about(described[at], _ABOUT_CONVERSATIONS),
+            file=files[at].name if files[at].suffix else "",  # A DataFrame is no file.
+            about=about[at],
             first=bounds[at],
             stop=bounds[at + 1],
             words=counts,
@@ -234,10 +221,9 @@ def _conversations(transcripts: Transcripts, row: np.ndarray, label: np.ndarray,
 
 def _speakers(transcripts: Transcripts) -> tuple[list[Speaker], np.ndarray]:
     speaker, ids = pd.factorize(transcripts.utterances["speaker"].fillna("?").to_numpy())
-    described = _described(transcripts.speakers, "speaker", ids, ("name", *_ABOUT_SPEAKERS))
-    names = [printable(values.get("name", id)) for id, values in zip(ids, described, strict=True)]
-    about = [_about(values, _ABOUT_SPEAKERS) for values in described]
-    return list(map(Speaker, map(str, ids), names, about)), speaker
+    described = partial(_described, transcripts.speakers, "speaker", ids)
+    names = [name or printable(id) for id, name in zip(ids, described("name"), strict=True)]
+    return list(map(Speaker, map(str, ids), names, described("age", "sex", "role"))), speaker
 
 
 def _add_remarks(gap: np.ndarray, texts: pd.Series, after: pd.Series, first: np.ndarray) -> list[str]:

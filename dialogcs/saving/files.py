@@ -144,11 +144,11 @@ def _can_be_explored(study: Study) -> bool:
 
 
 def _write_explorer(study: Study, home: PathLike, media: PathLike | None, path: Path) -> None:
-    from dialogcs.explore import recording_links, write_explorer
+    from dialogcs.explore import write_explorer
 
     hits = {name: study.quoted.get(name) for name in ("episodes", "switches")}
-    links = recording_links(study.data.conversations, home, media)
-    write_explorer(study.corpus.transcripts, path, name=study.name, report="report.html", recordings=links, **hits)
+    transcripts = study.corpus.transcripts
+    write_explorer(transcripts, path, name=study.name, report="report.html", media=media, home=home, **hits)
 
 
 def _suits_a_sheet(name: str, table: pd.DataFrame) -> bool:

@@ -3,6 +3,20 @@ import { byId } from "../../web/static/helpers.js";
 
 export const data = JSON.parse(byId("data").textContent);
 export const { labels, forms, tokens, utterances, conversations, speakers } = data;
+const KIND_NAMES = {
+  mixed: "Mixed word",
+  ambiguous: "Either language",
+  name: "Name",
+  other: "Not a word",
+  untagged: "Untagged",
+};
+for (const label of labels) label.name = KIND_NAMES[label.code] ?? label.name;
+
+const TYPE_NAMES = {
+  other_speaker: "at a change of speaker",
+  repair: "across a repair",
+  unclear: "across unclear speech",
+};
 export const episodes = data.episodes.map(([subject, language, latency, informative, turns, rows]) => ({
   subject,
   language,
@@ -13,7 +27,7 @@ export const episodes = data.episodes.map(([subject, language, latency, informat
 }));
 export const switches = data.switches.map(([token, types, counted, source, target, rows]) => ({
   token,
-  types,
+  types: types.map((type) => TYPE_NAMES[type] ?? type),
   counted,
   source,
   target,
@@ -26,6 +40,13 @@ for (const speaker of speakers) {
   speaker.label = idTellsName ? id : `${id} (${name})`;
   speaker.short = idTellsName ? name : `${id.split(":").at(-1)} (${name})`;
 }
+/** The names of the episodes' analyses. */
+export const subjects = new Map(
+  [...new Set(episodes.map(({ subject }) => subject))].map((id) => [
+    id,
+    labels.find(({ code, language }) => language && code === id)?.name ?? id.charAt(0).toUpperCase() + id.slice(1),
+  ]),
+);
 export const rowCount = utterances.speaker.length;
 
 /** The whole numbers from `first` up to `stop`. */

@@ -1,6 +1,6 @@
 // Why a list is empty.
 import { counted } from "../../web/static/helpers.js";
-import { conversationNamed, conversations, data, labels, range, utterances } from "./corpus.js";
+import { conversationNamed, conversations, labels, range, subjects, utterances } from "./corpus.js";
 import { filterInWords } from "./filters.js";
 import { findHits, speakerNamed } from "./finding.js";
 import { SCOPE } from "./hits.js";
@@ -37,7 +37,7 @@ export function whyNothing({ view, list, values }) {
     const scope = Object.fromEntries([...SCOPE, "subject"].map((name) => [name, values[name]]));
     if (countWith(scope) === 0) said.push(whyNoEpisodes(values));
   }
-  for (const [subject, name] of view === "episodes" ? Object.entries(data.subjects) : []) {
+  for (const [subject, name] of view === "episodes" ? subjects : []) {
     const count = countWith({ ...values, subject });
     if (count) said.push(`The analysis ${name} has ${inWords(count)}.`);
   }

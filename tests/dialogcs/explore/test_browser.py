@@ -29,7 +29,7 @@ def test_filters_and_search(visit, explorer, talk):
     assert [count(pair="shop:ANA after shop:TEO"), count("leche")] == [2, 1]
     assert visit(explorer, "#view=episodes&speaker=shop:ANA&after=shop:TEO").inner_text("#count") == "2 episodes"
     go(page, "switches")
-    switches = find_switches(talk)
+    switches = find_switches(talk).query("counted").reset_index()
     assert count(language="English") == (switches["to_language"] == "eng").sum()
     assert count(type=switches["type"][0]) == (switches["type"] == switches["type"][0]).sum()
     go(page, "words")
@@ -46,7 +46,7 @@ def test_a_hit_opens_in_a_readable_transcript(visit, explorer):
     assert not page.is_visible("#lines")
     page.click("#hits a")
     line = page.wait_for_selector("#lines .chosen")
-    assert line.inner_text().split("\n") == ["Teo", "are you are you [unclear] going?", "line 7"]
+    assert line.inner_text().split("\n") == ["Teo", "are you [repair] are you [unclear] going?", "line 7"]
     assert page.inner_text("#lines .found") == "going" and "shop.cha" in page.inner_text("#about")
     looks = "word => [getComputedStyle(word).fontWeight, getComputedStyle(word).textDecorationLine].join()"
     assert page.eval_on_selector("#lines .l0", looks) != page.eval_on_selector("#lines .l1", looks)

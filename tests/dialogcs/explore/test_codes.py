@@ -8,8 +8,9 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from corpora_adapters import read
 from dialogcs import measure_accommodation
 from dialogcs.errors import DialogcsWarning, InputError
-from dialogcs.explore import coder_agreement, recording_links, with_codes
+from dialogcs.explore import coder_agreement, with_codes
 from dialogcs.explore.agreement import kappa_with_interval
+from dialogcs.explore.recordings import recording_links
 from dialogcs.simulate import simulate_turns
 
 
@@ -139,3 +140,11 @@ def test_a_study_in_parts_takes_the_codes_and_reports_the_rest(cli, tmp_path, fi
     expected = measure_accommodation(turns).summary.query("baseline == 'matched' and n == 1")["triggers"].item()
     assert pd.read_csv(tmp_path / "out" / "verdict.csv")["triggers"].item() == expected
     assert '"c1":"../talk/c1.wav"' in (tmp_path / "out" / "explore.html").read_text("utf-8")
+
+
+def test_of_recordings_with_one_name_only_the_right_childs_is_linked(tmp_path):
+    for child in ("Ana", "Ben"):
+        (tmp_path / child).mkdir()
+        (tmp_path / child / "020301.mp3").touch()
+    table = pd.DataFrame({"conversation": ["b", "c"], "source": ["talk/Ben/020301.cha", "talk/Cy/020301.cha"]})
+    assert recording_links(table, tmp_path, tmp_path) == {"b": "Ben/020301.mp3"}

@@ -30,7 +30,7 @@ def test_text_by_hand(talk):
         "         go.1SG  to.the  store    of  New.York  tomorrow",
         "         ‘I'm going to the store’",
         "    Teo: [laugh]",
-        "    Teo: *are you are you* [unclear] *going*?",
+        "    Teo: *are you* [repair] *are you* [unclear] *going*?",
         "    Ana: sí porque no hay leche en la casa…",
         "         (not aligned) yes because <no> milk",
         "    […]",
@@ -102,6 +102,13 @@ def test_unclear_speech_in_a_gloss_is_no_word(tmp_path):
 @pytest.mark.parametrize("gloss", ["go.1SG xxx to house", "go.1SG to xxx the house"])
 def test_a_gloss_that_only_has_the_right_number_of_items_is_marked(tmp_path, gloss):
     assert glossed("voy xxx a la casa .", gloss, "I go home", tmp_path)[1] == f"(not aligned) {gloss}"
+
+
+def test_a_repair_is_shown_and_has_no_gloss(tmp_path):
+    assert glossed("so@s:eng we@s:eng [//] podemos entrar .", "so we can enter", "so we can go in", tmp_path)[:2] == [
+        "so  we  [repair]  *podemos*  *entrar*.",
+        "so  we            can        enter",
+    ]
 
 
 def test_a_translation_has_no_chat_codes(tmp_path):

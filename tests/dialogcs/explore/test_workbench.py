@@ -159,8 +159,7 @@ def test_tallies_by_hand(visit, explorer):
 
 
 def test_tallies_agree_with_the_tables(visit, large, study):
-    switches, tokens = find_switches(study.transcripts), study.transcripts.tokens
-    switches = switches.query("counted") if "counted" in switches else switches
+    switches, tokens = find_switches(study.transcripts).query("counted"), study.transcripts.tokens
     words = tokens.query("kind != 'other'")["conversation"].value_counts()
     expected = {name: [size, words[name]] for name, size in switches["conversation"].value_counts().items()}
     found = tally(visit(large, "#view=switches"), "Conversation")
