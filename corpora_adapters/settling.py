@@ -7,8 +7,7 @@ import pandas as pd
 from langcodes import get
 from langcodes.data_dicts import MACROLANGUAGES
 
-from corpora_adapters.building.columns import as_array
-from corpora_adapters.building.document import Coded, Document
+from corpora_adapters.building.document import Coded, Document, as_array
 from corpora_adapters.building.tabulation import completed
 from corpora_adapters.errors import InputError, argument
 from corpora_adapters.language.tags import interpret, language_name

@@ -16,10 +16,9 @@ import pypdfium2
 
 from corpora_adapters import read
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.screenplay import script_lines
+from corpora_adapters.formats.screenplay import parse_script, script_lines
 from corpora_adapters.formats.screenplay.lines import Row
 from corpora_adapters.formats.screenplay.pdf import pdf_rows
-from corpora_adapters.formats.screenplay.script import parse_script
 from experiments import DATA, OUTPUT
 
 SCRIPTS = DATA / "screenplays"

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import as_array
 from corpora_adapters.building.deleted import without_deleted
-from corpora_adapters.building.document import Document
+from corpora_adapters.building.document import Document, as_array
 from corpora_adapters.building.edits import CHECKSUM, with_edits
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.language.tokeniser import tokenise_all

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import as_array
-from corpora_adapters.building.document import Document, rows_of
+from corpora_adapters.building.document import Document, as_array, rows_of
 from corpora_adapters.errors import Note
 
 __all__ = ["without_deleted"]

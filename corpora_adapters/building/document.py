@@ -1,6 +1,6 @@
-"""What a format's reader makes of one source."""
+"""What a format's reader makes of one source: plain columns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters.errors import Note
 
-__all__ = ["Coded", "Columns", "Document", "rows_of"]
+__all__ = ["Coded", "Columns", "Document", "as_array", "joined_columns", "rows_of"]
 
 Columns = Mapping[str, Any]
 """Equally long lists, arrays or Series by name. A DataFrame will do. A column of tokens may be ``Coded``."""
@@ -74,3 +74,30 @@ def rows_of(columns: Columns, kept: np.ndarray) -> Columns:
     """The rows of a mask."""
     plain = {name: values.decoded() if isinstance(values, Coded) else values for name, values in columns.items()}
     return {name: pd.Series(values, dtype=getattr(values, "dtype", object))[kept] for name, values in plain.items()}
+
+
+def as_array(column: object) -> np.ndarray:
+    """A list, array or Series as an array. Text, and whatever a list holds, stays Python objects."""
+    if isinstance(column, Coded):
+        return column.decoded()
+    if isinstance(column, np.ndarray) and column.dtype.kind != "U":
+        return column
+    if isinstance(column, pd.Series) and isinstance(column.dtype, pd.api.extensions.ExtensionDtype):
+        return column.to_numpy(dtype=object, na_value=None)
+    if isinstance(column, pd.Series):
+        return column.to_numpy()
+    return np.fromiter(column, dtype=object)  # type: ignore[call-overload]
+
+
+def joined_columns(tables: Sequence[Columns]) -> dict[str, np.ndarray]:
+    """The tables, one under another. A column that one of them lacks is missing there."""
+    sizes = [len(next(iter(table.values()))) for table in tables]
+    columns = {}
+    for name in dict.fromkeys(name for table in tables for name in table):
+        pieces = [
+            as_array(table[name]) if name in table else np.full(size, None)
+            for table, size in zip(tables, sizes, strict=True)
+        ]
+        alike = all(piece.dtype == pieces[0].dtype for piece in pieces)
+        columns[name] = np.concatenate(pieces, dtype=None if alike else object)
+    return columns

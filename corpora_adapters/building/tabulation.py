@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import as_array, joined_columns
-from corpora_adapters.building.document import Columns, Document
+from corpora_adapters.building.document import Columns, Document, as_array, joined_columns
 from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.language.tags import Meaning, language_code, meaning_in_file
 from corpora_adapters.options import ReadOptions

@@ -1,14 +1,13 @@
 """SALT transcripts. Each utterance is rewritten as CHAT, which has a code for all that SALT marks."""
 
 import re
-from collections import defaultdict
-from math import nan
+from dataclasses import replace
 
 import numpy as np
 
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError
+from corpora_adapters.errors import InputError, argument
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat import chat_tiers_document
 from corpora_adapters.formats.chat.tiers import Tiers
@@ -35,7 +34,7 @@ _AS_CHAT = [
     (r"(?<![\w*])\*(?=\w)", "0"),
     (r"%(?=\w)", "&="),
 ]
-_PAIRS = {"SE": ("spa", "eng"), "FE": ("fra", "eng")}
+_PAIRS = {"SE": ["spa", "eng"], "FE": ["fra", "eng"]}
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -58,37 +57,30 @@ def read(source: Source, options: ReadOptions) -> Document:
         elif sign in ("+", "="):
             comments[number] = rest
         elif line.strip() and sign not in "-:;":
-            raise InputError(
-                "a SALT line starts with the initial of a speaker in the $ line, or a sign.", source, number
-            )
+            raise InputError("a SALT line starts with a sign, or the initial of a name in the $ line.", source, number)
     notes = left_out("not speech", "a comment line was left out.", comments.values(), list(comments))
     written = texts = [" ".join(one.pieces) for one in said]
     for pattern, replacement in _AS_CHAT:
         texts = [re.sub(pattern, replacement, text) for text in texts]
     languages = _languages(about)
-    texts = [
-        text.replace("@s:CS", f"@s:{languages[1]}") if languages[1:] and not options.tags else text for text in texts
-    ]
+    if any("@s:CS" in text for text in texts) and "cs" not in map(str.lower, options.tags):
+        if len(languages) < 2:
+            raise InputError(f"it does not give the language of [CS]: {argument('tags', {'CS': 'LANGUAGE'})}.", source)
+        texts = [text.replace("@s:CS", f"@s:{languages[1]}") for text in texts]
     headers = [("languages", ", ".join(languages), 1), ("date", about.get("doe", ""), 1)]
     for at, (code, name) in enumerate(names.items()):
-        own = defaultdict(str, about if at == 0 else {})
+        age, sex = (about.get(field, "") if at == 0 else "" for field in ("ca", "gender"))
         headers.append(("participants", f"{code} {name} {name.replace(' ', '_')}", 1))
-        headers.append(("id", f"||{code}|{own['ca']}|{SEXES.get(own['gender'].lower(), '')}", 1))
-    speakers, lines = (
-        np.array([one.name for one in said], dtype=object),
-        np.array([one.line for one in said], dtype=int),
-    )
-    untimed = np.full(len(said), nan)
+        headers.append(("id", f"||{code}|{age}|{SEXES.get(sex.lower(), '')}", 1))
+    speakers, untimed = np.array([one.name for one in said], dtype=object), np.full(len(said), np.nan)
+    lines = np.array([one.line for one in said], dtype=int)
     tiers = Tiers([header for header in headers if header[1]], speakers, texts, untimed, untimed, lines, {})
     document = chat_tiers_document(tiers, source, options, notes)
-    document.utterances = {**document.utterances, "text": written}
-    return document
+    return replace(document, utterances={**document.utterances, "text": written})
 
 
 def _languages(about: dict[str, str]) -> list[str]:
     """The sample's language, and the speaker's other one, which is that of ``[CS]``."""
-    meaning = interpret(about.get("language", ""))
-    if not (meaning and meaning.language):
-        return []
-    pair = _PAIRS.get(about.get("bilingual", "").upper(), ())
-    return [meaning.language, *(code for code in pair if code != meaning.language and meaning.language in pair)]
+    own = meaning.language if (meaning := interpret(about.get("language", ""))) else None
+    pair = _PAIRS.get(about.get("bilingual", "").upper(), [])
+    return sorted(pair, key=lambda code: code != own) if own in pair else [own] if own else []

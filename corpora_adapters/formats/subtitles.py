@@ -4,7 +4,6 @@ import html
 import re
 from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
 
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
@@ -29,13 +28,6 @@ _CHANGE = re.compile(r">>+\s*|[-–]\s*(?=\D)")
 _ZOOM_NAME = re.compile(r"([^:]{1,60}): ")
 
 
-class _Cue(NamedTuple):
-    line: int
-    start: float
-    end: float
-    lines: list[str]
-
-
 def recognises(source: Source, options: ReadOptions) -> bool:
     head = source.head(options.encoding)
     timings = filter(_TIMING.match, head.split("\n", 40)[:40])
@@ -47,14 +39,14 @@ def read(source: Source, options: ReadOptions) -> Document:
     return talk_document(source, options, notes, speeches(source, options, notes))
 
 
-def _cues(source: Source, options: ReadOptions, notes: list[Note]) -> list[_Cue]:
-    """The cues that have text, in order of time."""
-    lines, cues, in_cue = source.lines(options.encoding), list[_Cue](), False
+def _cues(source: Source, options: ReadOptions, notes: list[Note]) -> list[Said]:
+    """The cues that have text, in order of time. Their pieces are their lines, and they have no names yet."""
+    lines, cues, in_cue = source.lines(options.encoding), list[Said](), False
     unpadded, comments = any(_UNPADDED.search(line) for line in lines if _TIMING.match(line)), {}
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         opens_block = not lines[number - 2].strip()
         if timing := _TIMING.match(line):
-            cues.append(_Cue(number, _seconds(timing[1], unpadded), _seconds(timing[2], unpadded), []))
+            cues.append(Said(number, "", [], _seconds(timing[1], unpadded), _seconds(timing[2], unpadded)))
             in_cue = True
         elif _LIKE_A_TIMING.match(line):
             raise InputError("a cue's times are written as in '00:01:02.500 --> 00:01:04.000'.", source, number)
@@ -64,15 +56,15 @@ def _cues(source: Source, options: ReadOptions, notes: list[Note]) -> list[_Cue]
             in_cue, comments[number] = False, re.sub("^(WEBVTT|NOTE)", "", line).strip()
         else:
             text = html.unescape(_STYLING.sub("", _WORD_TIME.sub("", line)))
-            cues[-1].lines.extend(part.strip() for part in text.split("\\N") if part.strip())
+            cues[-1].pieces.extend(part.strip() for part in text.split("\\N") if part.strip())
     if not cues:
         raise InputError("its cues cannot be read. Each starts as in '00:01:02.500 --> 00:01:04.000'.", source)
     comments = {number: line for number, line in comments.items() if line}
     notes += left_out("not speech", "text outside the cues was left out.", comments.values(), list(comments))
-    if 3 * sum("<u>" in "".join(cue.lines) for cue in cues) > len(cues) and "underline" not in options.marks:
+    if 3 * sum("<u>" in "".join(cue.pieces) for cue in cues) > len(cues) and "underline" not in options.marks:
         for cue in cues:  # WhisperX shows a line again and again, with the word that is being said underlined.
-            cue.lines[:] = [_HIGHLIGHT.sub("", line) for line in cue.lines]
-    return sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.start)
+            cue.pieces[:] = [_HIGHLIGHT.sub("", line) for line in cue.pieces]
+    return sorted((cue for cue in cues if cue.pieces), key=lambda cue: cue.start)
 
 
 def _seconds(time: str, unpadded: bool) -> float:
@@ -80,7 +72,7 @@ def _seconds(time: str, unpadded: bool) -> float:
     return seconds(f"{clock}.{fraction.zfill(3) if unpadded else fraction}")
 
 
-def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:
+def _without_repeats(cues: list[Said], notes: list[Note]) -> list[Said]:
     """Rolling captions show the end of the cue before again, or all of it and more. Only what is new is kept.
 
     People repeat themselves too, so this is done only where a third of the cues do it.
@@ -89,16 +81,16 @@ def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:
     rolling = [cue.line for cue, count in zip(cues, repeats, strict=False) if count]
     if 3 * len(rolling) < len(cues) - 1 or sum(repeats) < 3:
         return cues
-    kept, repeated = list[_Cue](), []
+    kept, repeated = list[Said](), []
     for cue, count in zip(cues, repeats, strict=True):
         if count:
-            text = _VOICE.sub("", " ".join(" ".join(cue.lines).split()[:count]))
+            text = _VOICE.sub("", " ".join(" ".join(cue.pieces).split()[:count]))
             repeated.append(text[label.end() :] if (label := find_label(text)) else text)
         lines: list[str] = []
-        for words in map(str.split, cue.lines):
+        for words in map(str.split, cue.pieces):
             lines, count = [*lines, " ".join(words[count:])], max(0, count - len(words))
         if any(lines):
-            kept.append(cue._replace(lines=list(filter(None, lines))))
+            kept.append(cue._replace(pieces=list(filter(None, lines))))
         else:
             kept[-1] = kept[-1]._replace(end=cue.end)
     message = "words that a cue repeats from the one before were counted once."
@@ -106,12 +98,12 @@ def _without_repeats(cues: list[_Cue], notes: list[Note]) -> list[_Cue]:
     return kept
 
 
-def _repeated_words(before: _Cue, cue: _Cue) -> int:
+def _repeated_words(before: Said, cue: Said) -> int:
     """How many words of ``cue`` are the last lines of the cue that it follows without a pause."""
     if cue.start <= before.end + 0.1:
-        text = " ".join(cue.lines) + " "
-        for first in range(max(0, len(before.lines) - 4), len(before.lines)):
-            tail = " ".join(before.lines[first:])
+        text = " ".join(cue.pieces) + " "
+        for first in range(max(0, len(before.pieces) - 4), len(before.pieces)):
+            tail = " ".join(before.pieces[first:])
             if text.startswith(tail + " "):
                 return len(tail.split())
     return 0
@@ -120,10 +112,10 @@ def _repeated_words(before: _Cue, cue: _Cue) -> int:
 def speeches(source: Source, options: ReadOptions, notes: list[Note]) -> list[Said]:
     """Each speaker's lines in each cue. A cue without a name goes on with the speaker before."""
     cues = _without_repeats(_cues(source, options, notes), notes)
-    lines = [(cue, line) for cue in cues for line in cue.lines]
+    lines = [(cue, line) for cue in cues for line in cue.pieces]
     labels = [find_label(line) for _, line in lines]
     speakers = speakers_of(labels)
-    firsts = [_ZOOM_NAME.match(cue.lines[0]) for cue in cues]
+    firsts = [_ZOOM_NAME.match(cue.pieces[0]) for cue in cues]
     all_named = 10 * sum(map(bool, firsts)) >= 9 * len(firsts)  # Then "Ruiz, Ana (she/her)" is a name too.
     uses = Counter(found[1] for found in firsts if found)
     phrases = {name for name, count in uses.items() if count == 1 and len(name.split()) > 2 and name[1:].islower()}
@@ -131,7 +123,7 @@ def speeches(source: Source, options: ReadOptions, notes: list[Note]) -> list[Sa
     said: list[Said] = []
     name = UNKNOWN
     for (cue, line), label in zip(lines, labels, strict=True):
-        first = line is cue.lines[0]
+        first = line is cue.pieces[0]
         if voiced:
             parts = ["", *_VOICE.split(line)]
         elif label and label["name"] in speakers:
@@ -146,6 +138,6 @@ def speeches(source: Source, options: ReadOptions, notes: list[Note]) -> list[Sa
             name = new or name
             if text := text.strip():
                 if not said or (said[-1].line, said[-1].name) != (cue.line, name):
-                    said.append(Said(cue.line, name, [], cue.start, cue.end))
+                    said.append(cue._replace(name=name, pieces=[]))
                 said[-1].pieces.append(text)
     return said

@@ -26,18 +26,15 @@ class _Said:
     speaker: str
     line: int
     start: float
-    end: float = 0.0
     words: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
 
-    def annotation(self) -> Annotation:
+    def annotation(self, end: float) -> Annotation:
         stretches, start = [], 0
         for word, tag in zip(self.words, self.tags, strict=True) if any(self.tags) else ():
             stretches.append((start, start + len(word), tag))
             start += len(word) + 1
-        return Annotation(
-            " ".join(self.words), self.line, self.start, self.end, (self.start, 0), None, tuple(stretches)
-        )
+        return Annotation(" ".join(self.words), self.line, self.start, end, (self.start, 0), None, tuple(stretches))
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -55,9 +52,9 @@ def read(source: Source, options: ReadOptions) -> Document:
     tiers: dict[str, Tier] = {}
     open_languages: dict[str, str] = {}
     for turn in root.iter("Turn"):
-        for said in (said for said in _speeches(turn, open_languages, source, lines) if said.words):
-            name = names.get(said.speaker, said.speaker)
-            tiers.setdefault(name, Tier(name, name, is_speech=True)).annotations.append(said.annotation())
+        for said, end in _speeches(turn, open_languages, source, lines):
+            if said.words and (name := names.get(said.speaker, said.speaker)):
+                tiers.setdefault(name, Tier(name, name, is_speech=True)).annotations.append(said.annotation(end))
     events = [one for one in root.iter() if one.tag in ("Event", "Comment")]
     remarks = {one: one.get("desc", "") for one in events if one.get("type") != "language"}
     message = "comments, and events other than those of language, were left out."
@@ -69,8 +66,8 @@ def read(source: Source, options: ReadOptions) -> Document:
 
 def _speeches(
     turn: Element, open_languages: dict[str, str], source: Source, lines: dict[Element, int]
-) -> Iterator[_Said]:
-    """A turn's speech. ``open_languages`` has, for each speaker, the language event that has begun and not ended."""
+) -> Iterator[tuple[_Said, float]]:
+    """A turn's speech, with its ends. ``open_languages`` has each speaker's event that has begun and not ended."""
     speakers = turn.get("speaker", "").split() or [UNKNOWN]
     together = [_Said(speakers[0], lines[turn], _seconds(turn, "startTime", source, lines))]
     for_next = ""
@@ -78,7 +75,7 @@ def _speeches(
         said = together[-1]
         if element.tag == "Sync":
             time = _seconds(element, "time", source, lines)
-            yield from _ended(together, time)
+            yield from ((said, time) for said in together)
             together = [_Said(said.speaker, lines[element], time)]
         elif element.tag == "Who":
             numbered = {str(number): speaker for number, speaker in enumerate(speakers, 1)}
@@ -98,13 +95,7 @@ def _speeches(
             together[-1].words.append(word)
             together[-1].tags.append(for_next or open_languages.get(together[-1].speaker, ""))
             for_next = "" if for_next and words_in(word) else for_next
-    yield from _ended(together, _seconds(turn, "endTime", source, lines))
-
-
-def _ended(together: list[_Said], time: float) -> list[_Said]:
-    for said in together:
-        said.end = time
-    return together
+    yield from ((said, _seconds(turn, "endTime", source, lines)) for said in together)
 
 
 def _seconds(element: Element, name: str, source: Source, lines: dict[Element, int]) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
+from corpora_adapters.formats.messages import string
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, noted, talk_document
 from corpora_adapters.options import ReadOptions
@@ -38,19 +39,15 @@ def read(source: Source, options: ReadOptions) -> Document:
             raise InputError('a segment has no "text".', source, (segment if isinstance(segment, dict) else top)[LINE])
     empty = [segment[LINE] for segment in segments if not segment["text"].strip()]
     said = [
-        Said(one[LINE], _plain(one.get("speaker") or UNKNOWN), [_plain(one["text"])], *_times(one, source))
+        Said(one[LINE], string(one.get("speaker") or UNKNOWN), [string(one["text"])], *_times(one, source))
         for one in segments
         if one["text"].strip()
     ]
     notes = [AUTOMATIC, *noted("empty segment", "a segment with no text was left out.", empty)]
     document = talk_document(source, options, notes, said)
     if isinstance(top.get("language"), str):  # What the model heard first. It says nothing of any word.
-        document.conversations = {"conversation": [source.label], "detected_language": [_plain(top["language"])]}
+        document.conversations = {"conversation": [source.label], "detected_language": [string(top["language"])]}
     return document
-
-
-def _plain(value: object) -> str:
-    return str(value).strip().encode(errors="replace").decode()
 
 
 def _times(segment: dict[str, Any], source: Source) -> list[float]:

@@ -10,8 +10,7 @@ import regex
 from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.language.commonness import commonness, words_of
 from corpora_adapters.language.notation import BREAK, FILLER
-from corpora_adapters.language.tag_columns import names_a_language
-from corpora_adapters.language.tags import Meaning, interpret
+from corpora_adapters.language.tags import Meaning, interpret, names_a_language
 from corpora_adapters.options import ReadOptions
 
 __all__ = ["STYLES", "Span", "find_marks"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from corpora_adapters.errors import InputError
 
-__all__ = ["KINDS", "Meaning", "interpret", "language_code", "language_name", "meaning_in_file"]
+__all__ = ["KINDS", "Meaning", "interpret", "language_code", "language_name", "meaning_in_file", "names_a_language"]
 
 KINDS = ("word", "mixed", "ambiguous", "name", "other", "untagged")
 
@@ -167,3 +167,18 @@ def _is_rare_code(text: str) -> bool:
         return False
     language = langcodes.get(code).prefer_macrolanguage()
     return len(str(language.language)) == 3 and language.speaking_population() < _MANY_SPEAKERS
+
+
+def names_a_language(tag: str, meanings: Mapping[str, str]) -> bool:
+    """Whether a label is the user's own tag, ``lang1`` or the like, a language's name, or a major one's code.
+
+    Being an ISO 639-3 code is not enough: so are ``neg``, ``pos``, ``joy`` and ``sad``.
+    """
+    import langcodes
+
+    tag = tag.lower()
+    if re.fullmatch(r"l(ang)?_?\d", tag) or tag in {str(own).lower() for own in meanings}:
+        return True
+    meaning = interpret(tag) if tag != "no" and len(tag) < 40 else None
+    language = meaning and meaning.language
+    return bool(language and (len(tag) > 3 or len(langcodes.standardize_tag(language)) == 2))

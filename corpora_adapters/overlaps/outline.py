@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import as_array
-from corpora_adapters.building.document import Coded, Document
+from corpora_adapters.building.document import Coded, Document, as_array
 from corpora_adapters.files.sources import Source
 from corpora_adapters.speakers.names import folded
 from corpora_adapters.tables import Tables, places_in_runs, run_starts

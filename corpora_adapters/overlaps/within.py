@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.columns import as_array
-from corpora_adapters.building.document import Document
+from corpora_adapters.building.document import Document, as_array
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.overlaps.outline import checksum_in_order
 from corpora_adapters.tables import places_in_runs, run_starts

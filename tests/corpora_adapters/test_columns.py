@@ -1,7 +1,6 @@
 import numpy as np
 
-from corpora_adapters.building.columns import joined_columns
-from corpora_adapters.building.document import Coded
+from corpora_adapters.building.document import Coded, joined_columns
 
 
 def test_a_column_that_a_table_lacks_is_missing_there():

@@ -11,13 +11,15 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import PathLike, Source
 from corpora_adapters.formats.screenplay.classify import classify
 from corpora_adapters.formats.screenplay.cues import parse_cue
+from corpora_adapters.formats.screenplay.fdx import fdx_lines
+from corpora_adapters.formats.screenplay.fountain import fountain_lines, has_title_page
 from corpora_adapters.formats.screenplay.lines import Line, Role
-from corpora_adapters.formats.screenplay.script import parse_script
+from corpora_adapters.formats.screenplay.speeches import Speech, gather_speeches
 from corpora_adapters.formats.screenplay.spellings import near_spellings, split_characters
 from corpora_adapters.formats.screenplay.text import text_rows
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["Role", "near_spellings", "read", "recognises", "script_lines", "split_characters"]
+__all__ = ["Role", "near_spellings", "parse_script", "read", "recognises", "script_lines", "split_characters"]
 
 _UNSPOKEN = {
     "action": (Role.ACTION, Role.HEADING, Role.TRANSITION),
@@ -130,7 +132,34 @@ def script_lines(path: PathLike | Source, encoding: str | None = None) -> pd.Dat
         >>> script_lines("examples/chai-script.txt")["role"].tolist()[:3]
         ['heading', 'action', 'cue']
     """
-    lines = parse_script(Source.of(path), encoding).lines
+    lines, _, _ = parse_script(Source.of(path), encoding)
     rows = [(line.page, line.number, str(line.role), line.text, line.spoken) for line in lines]
     table = pd.DataFrame(rows, columns=["page", "line", "role", "text", "spoken"])
     return table.astype({"page": "Int64", "line": int})
+
+
+def parse_script(source: Source, encoding: str | None = None) -> tuple[list[Line], list[Speech], list[Note]]:
+    """Tell the format by the suffix or the first bytes, and parse."""
+    notes: list[Note] = []
+    start = source.data(1024)
+    if source.suffix == ".pdf" or start.startswith(b"%PDF-"):
+        from corpora_adapters.formats.screenplay.pdf import pdf_rows
+
+        lines = classify(pdf_rows(source, notes), notes)
+    elif source.suffix == ".fdx" or b"<FinalDraft" in start:
+        lines = fdx_lines(source)
+    else:
+        text = source.lines(encoding)
+        lines = fountain_lines(text) if _is_fountain(source, text) else classify(text_rows(text), notes)
+    return lines, gather_speeches(lines, notes), notes
+
+
+def _is_fountain(source: Source, text: list[str]) -> bool:
+    """Fountain is often saved as .txt. Then its title page tells it from other flush-left scripts."""
+    if source.suffix in (".fountain", ".spmd"):
+        return True
+    if not has_title_page("\n".join(text[:5])):
+        return False
+    written = [line for line in text if line.strip()]
+    laid_out = sum(line[0] in " \t" or "\t" in line or ": " in line[:20] for line in written[12:])
+    return laid_out < 0.2 * len(written)

@@ -12,8 +12,7 @@ from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.names import candidates, naming
 from corpora_adapters.formats.table.tokens import for_whole_utterances
 from corpora_adapters.language.parts_of_speech import UD_TAGS
-from corpora_adapters.language.tag_columns import names_a_language
-from corpora_adapters.language.tags import KINDS, Meaning, interpret
+from corpora_adapters.language.tags import KINDS, Meaning, interpret, names_a_language
 from corpora_adapters.sheets.cells import numbers
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.transcripts import run_starts

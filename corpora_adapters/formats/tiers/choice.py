@@ -10,7 +10,7 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.tiers import names
 from corpora_adapters.formats.tiers.model import Tier, covering
 from corpora_adapters.language.commonness import words_of
-from corpora_adapters.language.tag_columns import names_a_language
+from corpora_adapters.language.tags import names_a_language
 from corpora_adapters.options import ReadOptions
 
 __all__ = ["language_tiers", "speech_tiers"]

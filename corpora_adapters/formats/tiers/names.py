@@ -7,8 +7,7 @@ from collections.abc import Collection
 import regex
 
 from corpora_adapters.formats.tiers.model import Tier
-from corpora_adapters.language.tag_columns import names_a_language
-from corpora_adapters.language.tags import meaning_in_file
+from corpora_adapters.language.tags import meaning_in_file, names_a_language
 
 __all__ = ["GLOSS", "SPEECH", "TRANSLATION", "column_name", "is_about_language", "is_other", "language_in_name"]
 __all__ += ["owner", "says", "speakers", "words"]

@@ -203,6 +203,9 @@ def test_salt(case, reading, heard):
     assert found.utterances["postcode"][0] == "EW EU"
     with pytest.raises(InputError, match="line 2: a SALT line"):
         reading("t.slt", "$ Child\nM hola\n")
+    with pytest.raises(InputError, match=r"language of \[CS\]"):
+        reading("t.slt", "$ Child\nC un dog[CS].\n")
+    assert heard(reading("t.slt", "$ Child\nC un dog[CS].\n", tags={"CS": "eng"})) == "Child: un dog/eng"
 
 
 @pytest.mark.parametrize("line", ["Ana: yo\\es and/or\\en", "Ana: yo_ES and/or_EN", "Ana: yo/es/PRON and/or/CCONJ/en"])
