@@ -73,7 +73,7 @@ def detect(source: Source, options: ReadOptions) -> str | None:
     if len(candidates) == 1 and source.suffix and (source.named or candidates[0] not in _GENERAL):
         return candidates[0]
     found = next((name for name in candidates if reader(name).recognises(source, options)), None)
-    # A table that the user named is a table even if it is not recognised, and its reader can say what it lacks.
     if found is None and source.suffix == ".vtt":
         return "subtitles"
+    # A table that the user named is a table even if it is not recognised, and its reader can say what it lacks.
     return found or ("table" if source.named and "table" in candidates and source.suffix != ".txt" else None)
