@@ -21,6 +21,9 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}(?<!/)>""")
+# An ods file gives no places. It says how often a row or a cell is repeated.
+_REPEATED_ROWS = re.compile(rb'number-rows-repeated="([0-9]{1,12})"')
+_SKIPPED_COLUMNS = re.compile(rb'number-columns-repeated="([0-9]{1,12})"[^<>]{0,200}/>\s*<[^<>]{0,200}value-type')
 
 
 def workbook_rows(source: Source, sheet: str | None = None) -> Iterator[tuple[str, list[list[Any]]]]:
@@ -51,6 +54,10 @@ def _check_size(archive: zipfile.ZipFile, source: Source) -> None:
         raise InputError(
             f"unpacks to more than the limit of {limits.MAX_FILE_BYTES // 2**30} GiB. Save it as CSV.", source
         )
+    for table in archive.read("content.xml").split(b"<table:table ") if "content.xml" in archive.NameToInfo else ():
+        rows = sum(map(int, _REPEATED_ROWS.findall(table.rpartition(b"office:value-type")[0])))
+        if (rows + 1) * max(map(int, _SKIPPED_COLUMNS.findall(table)), default=1) > limits.MAX_EMPTY_CELLS:
+            raise InputError("a cell stands far from the table. Clear it, or save the sheet as CSV.", source)
     for member in members:
         rows, filled, letters, tail = 0, 0, b"", b""
         with archive.open(member) as file:

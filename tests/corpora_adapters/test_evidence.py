@@ -3,6 +3,7 @@
 import json
 import random
 import tracemalloc
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -107,6 +108,14 @@ def test_a_far_cell_is_refused_in_little_memory(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50e6
+
+
+def test_a_far_cell_in_an_ods_file_is_refused(tmp_path):
+    gap = '<table:table-row table:number-rows-repeated="900000"/><table:table-cell table:number-columns-repeated="45"/>'
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("content.xml", f'<table:table a="b">{gap}<table:table-cell office:value-type="string"/>')
+    with pytest.raises(InputError, match="a cell stands far from the table"):
+        read(tmp_path / "t.ods")
 
 
 @pytest.mark.parametrize(("name", "once", "words"), [("renamed-copy.csv", 360, 2520), ("pasted-twice.txt", 90, 792)])

@@ -95,13 +95,14 @@ def between_silences(
     chat: np.ndarray, start: np.ndarray, hours: float, notes: list[Note], kept: np.ndarray | slice = slice(None)
 ) -> np.ndarray:
     """The conversation of each ``kept`` row: its chat, with a number if silences of over ``hours`` part that."""
-    times = pd.Series(start).groupby(chat, sort=False)
+    codes, chats = pd.factorize(chat)
+    times = pd.Series(start).groupby(codes)
     latest = times.rolling(5, min_periods=1).max().droplevel(0).sort_index()  # One that came late makes no silence.
-    silences = latest.groupby(chat).diff() > (hours or np.inf) * 3600
-    chat, part = chat[kept], silences.groupby(chat).cumsum()[kept]
-    number = part.groupby(chat).rank(method="dense").astype(int)
-    parted = number.groupby(chat).transform("max") > 1
-    if parted.any():
+    silences = latest.groupby(codes).diff() > (hours or np.inf) * 3600
+    codes, part = codes[kept], silences.groupby(codes).cumsum()[kept]
+    number = part.groupby(codes).rank(method="dense").astype(int)
+    parts = number.groupby(codes).max()
+    if parts.max() > 1:
         message = f"a silence of over {hours:g} hours starts a new conversation (`gap_hours=`)."
-        notes.append(Note("conversations split", message, times=int((number.groupby(chat).max() - 1).sum())))
-    return np.where(parted, chat + ":" + number.astype(str).to_numpy(), chat)
+        notes.append(Note("conversations split", message, times=int((parts - 1).sum())))
+    return np.where(parts[codes] > 1, chats[codes] + ":" + number.astype(str).to_numpy(), chats[codes])

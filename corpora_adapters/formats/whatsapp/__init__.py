@@ -80,8 +80,8 @@ def read(source: Source, options: ReadOptions) -> Document:
     pasted = _pasted(times.seconds, names)
     messages = [Message("", "", times.seconds[0], 1, first, NOTICE)] if first.strip() else []
     for name, text, body, start, line, old in zip(names, texts, written, times.seconds, lines, pasted, strict=True):
-        reason = "system notice" if not name else NOTICE if len(text.split()) != len(body.split()) else ""
-        message = Message(name, text, start, int(line), body, reason)
+        reason = NOTICE if text != body and len(text.split()) != len(body.split()) else ""
+        message = Message(name, text, start, int(line), body, reason if name else "system notice")
         messages.append(message.left_out("pasted message") if old else message)
     document = chat_document(source, options, messages)
     document.notes += times.notes
