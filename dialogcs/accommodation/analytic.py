@@ -19,9 +19,9 @@ __all__ = ["acm_star", "base_rates", "by_unit", "chance", "expected_mrr", "mean_
 _MRR_WINDOW = 4
 
 
-def base_rates(openings: Openings) -> np.ndarray:
-    """p_s: the share of each speaker's turns that have the feature."""
-    speaker = openings.sequence.speaker.codes
+def base_rates(openings: Openings, linked: bool = True) -> np.ndarray:
+    """p_s: the share of each speaker's turns that have the feature. The paper links nobody across recordings."""
+    speaker = (openings.sequence.speaker if linked else openings.sequence.unlinked).codes
     return np.bincount(speaker, openings.sequence.marked) / np.bincount(speaker)
 
 
@@ -53,14 +53,14 @@ def acm_star(openings: Openings, max_n: int) -> Estimates:
     """Acm*_n (equation 4) for each n: the share of triggers answered in kind within n turns, against 1 - (1 - p)^n."""
     triggers = openings[openings.trigger]
     within_n = triggers.latency[:, None] <= np.arange(1, max_n + 1)
-    return _over_responders(triggers, within_n, chance(base_rates(openings), max_n)[:, :max_n])
+    return _over_responders(triggers, within_n, chance(base_rates(openings, linked=False), max_n)[:, :max_n])
 
 
 def mrr(openings: Openings) -> Estimates:
     """The mean reciprocal rank (section 5): 1 / k for an answer in kind in the k-th turn, against ``expected_mrr``."""
     triggers = openings[openings.trigger]
     reciprocal_rank = 1 / triggers.latency  # 0 if the answer never comes.
-    return _over_responders(triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings))[:, None])
+    return _over_responders(triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings, linked=False))[:, None])
 
 
 def _over_responders(triggers: Openings, outcomes: np.ndarray, expected: np.ndarray) -> Estimates:
@@ -68,7 +68,7 @@ def _over_responders(triggers: Openings, outcomes: np.ndarray, expected: np.ndar
 
     The test is the paper's, the paired t-test over them: ``p`` is two-sided, and ``p_one_tailed`` as published.
     """
-    means = pd.DataFrame(outcomes).groupby(triggers.responder).mean()
+    means = pd.DataFrame(outcomes).groupby(triggers.sequence.unlinked.codes[triggers.prompt + 1]).mean()
     observed, expected = means.to_numpy(float), expected[means.index]
     speakers = len(observed)
     found = Estimates(triggers=len(triggers), conversations=len(triggers.sequence.conversation.names))
@@ -123,7 +123,7 @@ def by_unit(openings: Openings, unit: np.ndarray, responder: np.ndarray, max_n: 
 
 def _independent_trials(triggers: Openings, unit: np.ndarray, count: np.ndarray, windows: list[int]) -> np.ndarray:
     """T² / Σ overlap, where the windows of two triggers d turns apart overlap by 1 - d / window."""
-    series = combine(unit, triggers.conversation)
+    series = combine(unit, triggers.sequence.burst[triggers.prompt])
     order = np.lexsort((triggers.before, series))
     series, before, unit = series[order], triggers.before[order], unit[order]
     overlap = np.tile(np.where(count > 0, count, np.nan), (len(windows), 1))

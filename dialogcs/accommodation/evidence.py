@@ -5,41 +5,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dialogcs.accommodation import analytic, sides
+from dialogcs.accommodation import analytic, matched, sides
 from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.masks import MarkedWords
 from dialogcs.accommodation.matched import Comparison
+from dialogcs.accommodation.topic_length import topic_length
 from dialogcs.accommodation.topics import topics_ruled_out
 from dialogcs.reasons import Reason
+from dialogcs.stats.grouping import combine
+from dialogcs.stats.independence import Level
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.least_squares import informative
+from dialogcs.stats.randomisation import ALPHA
+from dialogcs.stats.scores import logistic
 
-__all__ = ["deciding_evidence", "gather_evidence"]
+__all__ = ["deciding_evidence", "further_evidence"]
 
 _TEST = ("estimate", "ci_low", "ci_high", "p")
 _COUNTS = ("triggers", "informative", "conversations", "test", "clusters", "reason")
 
 
-def gather_evidence(comparison: Comparison, speakers: pd.DataFrame | None = None) -> dict[str, Any]:
-    """The columns of ``verdict.csv`` that need no other subject's figures."""
-    found = deciding_evidence(comparison)
-    if found["test"]:
-        found["topics_ruled_out"] = topics_ruled_out(comparison.openings, comparison.seed)
-    return found | sides.describe(comparison.openings, speakers)._asdict()
-
-
 def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
-    """Only those that the finding depends on. Topics and the sides' names can be left out to save time."""
+    """The columns of ``verdict.csv`` that the finding depends on."""
     openings, full = comparison.openings, comparison.full
     words = MarkedWords(full) if openings.sequence.by_language else None
     answers = np.column_stack([full.latency == 1, *([words.beyond_repeats()] if words else [])])
-    matched, local = (comparison.of(baseline, answers) for baseline in ("matched", "local"))
+    among_all, local = comparison.of("matched", answers), comparison.of("local", answers)
     tests = dict.fromkeys(("masked", "masked_local", "edges", "far_edges"), Estimates())
     tests["local"] = local.of_outcome(0)
     if words:
-        tests |= {"masked": matched.of_outcome(1), "masked_local": local.of_outcome(1)}
+        tests |= {"masked": among_all.of_outcome(1), "masked_local": local.of_outcome(1)}
         tests["edges"] = _local_with(comparison, *words.away_from_the_change())
         tests["far_edges"] = _local_with(comparison, *words.away_from_the_far_ends())
 
-    main, paper = matched.of_outcome(0), analytic.acm_star(openings, 1).of_outcome(0)
+    main, paper = among_all.of_outcome(0), analytic.acm_star(openings, 1).of_outcome(0)
     if not len(openings):
         main = main._replace(reason=Reason.NO_CONVERSATIONS)
     return {
@@ -47,11 +46,27 @@ def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
         **{f"{test}_{name}": found.column(name) for test, found in tests.items() for name in _TEST},
         "marked_language": _one_language(openings.sequence.turns),
         "has_words": words is not None,
-        "topics_ruled_out": np.nan,
         "variation": sides.variation(openings),
         "analytic_estimate": paper.estimate,
         "analytic_p": paper.p,
     }
+
+
+def further_evidence(comparison: Comparison, deciding: pd.Series, speakers: pd.DataFrame | None) -> dict[str, Any]:
+    """The other columns that need no other subject's figures: whom the finding is about, and how far it carries."""
+    openings, full = comparison.openings, comparison.full
+    useful = informative(full.trigger, matched.strata(full))
+    found = sides.describe(openings, speakers)._asdict() | {"in_kind": int((useful & (full.latency == 1)).sum())}
+    if not deciding["test"]:
+        return found
+    found |= {"topics_ruled_out": topics_ruled_out(openings, comparison.seed), "e_value": _e_value(deciding)}
+    if deciding["p"] < ALPHA:
+        found |= topic_length(openings.sequence, comparison.seed)._asdict()
+    found["circles"] = len(np.unique(full.independence.circle[useful]))
+    if deciding["clusters"] != Level.CIRCLES:
+        general = comparison.in_general()
+        found |= {f"general_{name}": getattr(general, name) for name in _TEST}
+    return found | _plain_logistic(comparison)
 
 
 def _one_language(turns: pd.DataFrame) -> str | None:
@@ -61,3 +76,23 @@ def _one_language(turns: pd.DataFrame) -> str | None:
 
 def _local_with(comparison: Comparison, triggers: np.ndarray, answers: np.ndarray) -> Estimates:
     return comparison.of("local", answers[:, None], triggers).of_outcome(0)
+
+
+def _e_value(deciding: pd.Series) -> float:
+    """The least risk ratio, with prompt and with answer, by which a hidden cause could make the whole effect
+    (VanderWeele and Ding 2017)."""
+    rates = np.array([deciding["observed"], deciding["expected"]], dtype=float)
+    if not rates.min() > 0:
+        return np.nan
+    ratio = rates.max() / rates.min()
+    return float(ratio + np.sqrt(ratio * (ratio - 1)))
+
+
+def _plain_logistic(comparison: Comparison) -> dict[str, float]:
+    """The model that referees know: the prompt, the responder's last turn, both lengths, an intercept for each pair."""
+    full, words = comparison.full, comparison.full.sequence.words
+    lengths = [] if words is None else [np.log1p(words[full.prompt]), np.log1p(words[full.prompt + 1])]
+    pair = combine(full.conversation, full.prompter, full.responder)
+    model = logistic(full.latency == 1, {"trigger": full.trigger}, pair, controls=[full.previous, *lengths])["trigger"]
+    found = estimate(model, full.independence, comparison.seed, among=[Level.CONVERSATIONS]).as_ratio("odds_ratio")
+    return {f"logistic_{name}": found[name] for name in ("odds_ratio", "ci_low", "ci_high", "p")}

@@ -36,12 +36,13 @@ class MarkedWords:
         lengths = np.bincount(row, minlength=turns)
         words_after = np.cumsum(lengths)[row] - np.arange(len(row)) - 1
         words_before = lengths[row] - words_after - 1
+        edge = np.minimum(EDGE, lengths[row] - 1)  # No mask erases a turn: its speaker said something.
 
         def has_any(chosen: np.ndarray) -> np.ndarray:
             return np.bincount(row[chosen], minlength=turns) > 0
 
-        self._only_at_start = has_any(is_marked) & ~has_any(is_marked & (words_before >= EDGE))
-        self._only_at_end = has_any(is_marked) & ~has_any(is_marked & (words_after >= EDGE))
+        self._only_at_start = has_any(is_marked) & ~has_any(is_marked & (words_before >= edge))
+        self._only_at_end = has_any(is_marked) & ~has_any(is_marked & (words_after >= edge))
         self._row, self._form = row[is_marked], words.form[is_marked]
 
     def away_from_the_change(self) -> tuple[np.ndarray, np.ndarray]:

@@ -13,7 +13,7 @@ from dialogcs.accommodation import feedback
 from dialogcs.accommodation.estimates import Estimates, reason_where
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
-from dialogcs.stats.inference import clusters_for, estimate
+from dialogcs.stats.inference import Effect, clusters_for, estimate, in_general
 from dialogcs.stats.least_squares import LeastSquares, informative
 from dialogcs.turns.openings import Openings, everyones_openings, outcomes
 
@@ -22,12 +22,14 @@ __all__ = ["Comparison", "by_side", "compare", "controls", "measures", "own_hist
 POSITIONS = 8
 _DUMMIES = np.eye(POSITIONS + 1, POSITIONS)
 BLOCK = 5
-# An expected rate further than this outside 0 to 1 is extrapolated, as when only triggers are long.
+# An expected rate outside 0 to 1 is left blank. Further out than this, the estimate is too: it is extrapolated, as
+# when only triggers are long.
 _STRAY = 0.1
 
 
 def strata(openings: Openings, baseline: str = "matched") -> np.ndarray:
-    """Which openings are comparable: those of one conversation, prompter and responder that also share
+    """Which openings are comparable: those of one conversation, prompter and responder, whose answers agree
+    in the user's columns ``within``, and that also share
 
     - for ``matched``, the mark of the responder's last full turn, and the prompt's length to a factor of two;
     - for ``local``, a block of five of the responder's full turns.
@@ -109,6 +111,11 @@ class Comparison:
             return found._replace(reason=Reason.NO_FULL_ANSWER)
         return found
 
+    def in_general(self) -> Effect:
+        """The ``matched`` effect on the next turn, with each circle of people counted once."""
+        full = self.full
+        return in_general(_model(full, strata(full), full.latency == 1, full.trigger), full.independence)
+
     def bias(self, stratum: np.ndarray) -> float:
         """The ``feedback`` to allow for, in standard errors, if only some speakers' answers are studied."""
         if not self._partners_response.any():
@@ -123,6 +130,15 @@ class Comparison:
         others = everyones.full[~np.isin(everyones.full.prompt, self.full.prompt)]
         prompting = np.where(np.isin(others.prompter, self.full.responder), 0, -1)
         return feedback.partners_response(others, strata(others), prompting, 1)
+
+
+def _model(
+    openings: Openings, stratum: np.ndarray, outcome: np.ndarray, trigger: np.ndarray, one_of_many: bool = False
+) -> LeastSquares:
+    clusters = clusters_for(informative(trigger, stratum), openings.independence, one_of_many=one_of_many)
+    # With one responder, no answer is another opening's prompt.
+    held_fixed = _Controls(openings, with_history=clusters is None, two_sided=bool(np.ptp(openings.responder)))
+    return LeastSquares(outcome, trigger, stratum, held_fixed, bound=1)
 
 
 def compare(
@@ -149,12 +165,7 @@ def compare(
     if not found.informative:
         return found._replace(observed=observed, reason=Reason.NO_COMPARISON)
 
-    held_fixed = _Controls(
-        openings,
-        with_history=clusters_for(useful, openings.independence, one_of_many=one_of_many) is None,
-        two_sided=bool(np.ptp(openings.responder)),  # With one responder, no answer is another opening's prompt.
-    )
-    model = LeastSquares(outcome, trigger, stratum, held_fixed, bound=1)
+    model = _model(openings, stratum, outcome, trigger, one_of_many)
     effect = estimate(model, openings.independence, seed, one_of_many=one_of_many, bias_in_errors=bias)
 
     expected = observed - effect.estimate
@@ -165,7 +176,7 @@ def compare(
     tested = possible & ~constant
     return found._replace(
         observed=observed,
-        expected=np.where(possible, expected, np.nan),
+        expected=np.where(np.abs(expected - 0.5) <= 0.5 + 1e-9, expected.clip(0, 1), np.nan),
         estimate=np.where(possible, effect.estimate, np.nan),
         ci_low=np.where(tested, effect.ci_low, np.nan),
         ci_high=np.where(tested, effect.ci_high, np.nan),

@@ -8,6 +8,7 @@ import pandas as pd
 from dialogcs.accommodation import analytic, feedback, matched
 from dialogcs.accommodation.estimates import Estimates
 from dialogcs.accommodation.tables import SPEAKERS
+from dialogcs.accommodation.verdict import Finding, own_findings
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.least_squares import informative
@@ -88,9 +89,16 @@ class ResponderTables:
             | {"baseline": np.array(baseline, dtype=object)}
             for baseline, found in baselines.items()
         ]
+        # Only the next turn under `matched` is a sound test. Any other row can claim no more than it does.
+        first = own_findings(parts[1]["q"][:, :1], parts[1]["estimate"][:, :1])
+        for part in parts:
+            own = own_findings(part["q"], part["estimate"])
+            claims = (own == Finding.ACCOMMODATION) | (own == Finding.DIVERGENCE)
+            part["finding"] = np.where(claims & (own != first), Finding.NO_EVIDENCE.value, own)
         shape, names = (len(responder), self.max_n + 1), [*people, *(column.name for column in SPEAKERS.columns[1:])]
+        by_name = np.lexsort([sequence.speaker.names[codes].astype(str) for codes in reversed(people.values())])
         columns = {name: np.stack([np.broadcast_to(one[name], shape) for one in parts], axis=1) for name in names}
-        return pd.DataFrame({name: values.ravel() for name, values in columns.items()}, copy=False)
+        return pd.DataFrame({name: values[by_name].ravel() for name, values in columns.items()}, copy=False)
 
     def _matched(self, unit: np.ndarray, prompting: np.ndarray, identity: np.ndarray) -> Estimates:
         """Each unit's own regression. Its seed is its own too, so that units' simulation errors are independent."""

@@ -8,18 +8,19 @@ import pandas as pd
 
 from dialogcs.accommodation import analytic
 from dialogcs.accommodation.estimates import Estimates
-from dialogcs.accommodation.evidence import deciding_evidence, gather_evidence
+from dialogcs.accommodation.evidence import deciding_evidence, further_evidence
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.responders import ResponderTables
 from dialogcs.accommodation.tables import ACCOMMODATION
-from dialogcs.accommodation.verdict import judge
+from dialogcs.accommodation.verdict import Finding, judge, limited_by
 from dialogcs.accommodation.words import in_words, rivals_in_words
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.result import Result
 from dialogcs.turns.direction import Who, described
-from dialogcs.turns.features import OVERALL, Feature
+from dialogcs.turns.features import MAIN, OVERALL, Feature
 from dialogcs.turns.openings import Openings, find_openings, outcome_labels
+from dialogcs.wording import listing
 
 __all__ = ["BASELINES", "AccommodationResult", "check_options", "measure_accommodation"]
 
@@ -72,12 +73,24 @@ class AccommodationResult(Result):
     @cached_property
     def evidence(self) -> pd.Series:
         """The figures that the verdict rests on. ``judge`` takes those of several languages together."""
-        return pd.Series(self.about | gather_evidence(self._comparison, self._speakers), dtype=object)
+        further = further_evidence(self._comparison, self.core_evidence, self._speakers)
+        return pd.Series(self.core_evidence.to_dict() | further, dtype=object)
 
-    @property
+    @cached_property
     def core_evidence(self) -> pd.Series:
         """As much of ``evidence`` as the finding depends on."""
         return pd.Series(self.about | deciding_evidence(self._comparison), dtype=object)
+
+    @cached_property
+    def finding(self) -> str:
+        """The verdict's finding alone."""
+        return str(judge(pd.DataFrame([self.core_evidence.to_dict()]))["finding"].item())
+
+    def limited(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of other tests on the same openings, whose column ``finding`` claims no more than the verdict."""
+        if not table["finding"].isin([Finding.ACCOMMODATION, Finding.DIVERGENCE]).any():
+            return table
+        return table.assign(finding=limited_by(table["finding"], self.finding))
 
     @cached_property
     def verdict(self) -> pd.Series:
@@ -108,15 +121,15 @@ class AccommodationResult(Result):
     def speakers(self) -> pd.DataFrame:
         """The summary for each ``speaker`` as a responder, under ``analytic`` and ``matched``.
 
-        ``q`` is ``p`` corrected for false discoveries among the speakers. ``shrunken`` is the estimate drawn
-        towards their mean, the further the larger its ``se``: rank speakers by it.
+        ``finding`` is what may be said of the row. ``q`` is ``p`` corrected for false discoveries among the speakers.
+        ``shrunken`` is the estimate drawn towards their mean, the further the larger its ``se``: rank speakers by it.
         """
-        return self._responders.speakers()
+        return self.limited(self._responders.speakers())
 
     @cached_property
     def dyads(self) -> pd.DataFrame:
         """As ``speakers``, for each ``prompter`` and ``responder``."""
-        return self._responders.dyads()
+        return self.limited(self._responders.dyads())
 
     @cached_property
     def _responders(self) -> ResponderTables:
@@ -138,6 +151,7 @@ def measure_accommodation(
     merge: bool = True,
     responder: Who = None,
     prompter: Who = None,
+    within: Sequence[str] = (),
     speakers: pd.DataFrame | None = None,
     conversations: pd.DataFrame | None = None,
 ) -> AccommodationResult:
@@ -153,6 +167,7 @@ def measure_accommodation(
         seed: For the randomisation tests.
         merge: Whether successive rows by one speaker are one turn, as they are by definition.
         responder, prompter: Take only the openings in which these speakers respond, or prompt: ``"role=human"``.
+        within: Columns, such as the addressee or the activity. Only answers that agree in them are compared.
         speakers, conversations: Tables of attributes, as ``Transcripts`` has. ``make_turns`` brings the speakers'.
 
     Returns:
@@ -169,12 +184,12 @@ def measure_accommodation(
     baselines = [baselines] if isinstance(baselines, str) else baselines
     if not baselines or set(baselines) - set(BASELINES):
         raise AnalysisError(f"baselines are any of {', '.join(BASELINES)}, not {baselines!r}.")
-    openings = find_openings(
-        turns, feature, merge, responder=responder, prompter=prompter, speakers=speakers, conversations=conversations
-    )
+    attributes = {"speakers": speakers, "conversations": conversations}
+    openings = find_openings(turns, feature, merge, responder=responder, prompter=prompter, within=within, **attributes)
     about = _subject(turns, feature) | {
         "responder": described(responder) or None,
         "prompter": described(prompter) or None,
+        "within": listing(openings.sequence.within) or None,
     }
     return AccommodationResult(openings, int(max_n), baselines, int(seed), about, speakers)
 
@@ -185,6 +200,8 @@ def _subject(turns: pd.DataFrame, feature: Feature) -> dict[str, str | None]:
         return {"feature": "the feature"}
     if feature != "marked" or "marked_language" not in turns:
         return {"feature": feature}
+    if "by_main_language" in turns:
+        return {"language": MAIN}
     languages = turns["marked_language"].astype("category").cat.categories  # All of them, for "overall".
     return {"language": languages[0] if len(languages) == 1 else OVERALL}
 

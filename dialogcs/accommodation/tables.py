@@ -33,6 +33,7 @@ _HOW = (
 )
 _OF_UNIT = (
     *_CELL,
+    Column("finding", "string", "What may be said of the row: no more than its next turn and the verdict show", "figure"),
     *_FIGURES,
     Column("q", "number", "p, corrected for false discoveries among these rows' speakers or pairs", "figure"),
     Column("shrunken", "number", "The estimate, drawn towards the mean by its uncertainty: rank by this", "figure"),
@@ -105,6 +106,7 @@ VERDICT = Schema(
         *_TEST,
         Column("p_holm", "number", "p, corrected for the number of languages; `overall` needs no correction", "figure"),
         *_TRIGGERS,
+        Column("in_kind", "integer", "The informative triggers that were answered in kind", "figure"),
         _CONVERSATIONS,
         *_HOW,
         Column(
@@ -116,10 +118,17 @@ VERDICT = Schema(
         *_rival("drift", "Slow drift"),
         *_rival("repeats", "Repeated words"),
         *_rival("wrong_speaker", "Words given to the wrong speaker"),
-        _rival("topics", "Long shared topics")[0],
+        _rival("topics", "Topics as short as the corpus's own")[0],
         Column(
             "topics_ruled_out", "number", "Shared topics of this many turns or more cannot explain all of it", "figure"
         ),
+        Column("topic_length", "number", "How many turns the corpus's topics last, by its content words", "figure"),
+        Column("topic_length_low", "number", "The lower end of its 95% interval", "figure"),
+        Column("e_value", "number", "The risk ratio by which a hidden cause could make the whole effect", "figure"),
+        Column("circles", "integer", "The separate pairs or groups of people that the test rests on", "figure"),
+        *_rival_test("general", "With three to seven of those: their mean effect, each counted once", corrected=False),
+        Column("logistic_odds_ratio", "number", "The trigger's, in a plain logistic model", "figure"),
+        *_rival_test("logistic", "", corrected=False)[1:],
         *_rival_test("local", "The estimate among neighbouring turns: the `local` baseline"),
         *_rival_test("masked", "The `matched` estimate with repeated words masked", corrected=False),
         *_rival_test("masked_local", "The `local` estimate with repeated words masked"),
@@ -129,6 +138,7 @@ VERDICT = Schema(
         Column("has_words", "boolean", "Whether the words that mark each turn were there to be masked", "figure"),
         Column("responder", "string", "Whose answers were counted, if not everyone's", "attribute"),
         Column("prompter", "string", "Whose prompts were counted, if not everyone's", "attribute"),
+        Column("within", "string", "The columns in which comparable answers agree", "figure"),
         Column("leading_side", "string", "The responders who give most of the evidence", "attribute"),
         Column("leading_share", "number", "Their share of it", "figure"),
         Column(

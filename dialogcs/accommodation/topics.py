@@ -56,18 +56,18 @@ def _p_of_topics(
     length: int, near: Openings, near_products: np.ndarray, far: Openings, far_products: np.ndarray, seed: int
 ) -> float:
     """One-sided, against topics of this mean length or more. NaN if the conversations are too short to try it."""
-    sequence, conversations = near.sequence, len(near.sequence.conversation.names)
-    near_pairs, far_pairs = (np.bincount(pairs.conversation, minlength=conversations) for pairs in (near, far))
-    turns = np.bincount(sequence.conversation.codes, minlength=conversations)
+    sequence, burst = near.sequence, near.sequence.burst
+    turns, of_near, of_far = np.bincount(burst), burst[near.prompt], burst[far.prompt]
+    near_pairs, far_pairs = np.bincount(of_near, minlength=len(turns)), np.bincount(of_far, minlength=len(turns))
     long_enough = (turns >= 4 * length) & (far_pairs > 0)
     # What is left of the covariance after two more turns, allowing for the speakers' means having been taken out.
     kept = 1 - (2 / length) / (1 - 1 / length - 2 * length / turns.clip(4 * length))
 
     # Summed over a conversation, this is n₁·(kept·C₁ − C₃), for mean products C₁ one turn apart and C₃ three apart.
     excess = np.zeros(len(sequence.marked))
-    excess[near.prompt] += kept[near.conversation] * near_products
-    excess[far.prompt] -= (near_pairs / far_pairs.clip(1))[far.conversation] * far_products
-    rows = np.flatnonzero(long_enough[sequence.conversation.codes])
+    excess[near.prompt] += kept[of_near] * near_products
+    excess[far.prompt] -= (near_pairs / far_pairs.clip(1))[of_far] * far_products
+    rows = np.flatnonzero(long_enough[burst])
     # Stretches of time are nearly independent if topics are shorter.
     model = Mean(excess[rows], in_time=len(rows) >= 2 * length * STRETCHES)
     effect = estimate(model, sequence.independence(rows), seed)

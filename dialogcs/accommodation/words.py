@@ -8,14 +8,13 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.accommodation.masks import EDGE
 from dialogcs.accommodation.sides import ONE_SPEAKER
-from dialogcs.accommodation.verdict import RIVALS, Finding, Status
+from dialogcs.accommodation.verdict import FEW_TRIGGERS, RIVALS, Finding, Status
 from dialogcs.stats.independence import MIN_CLUSTERS, Level
-from dialogcs.stats.inference import Method
 from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.features import OVERALL
+from dialogcs.turns.features import MAIN, OVERALL
 from dialogcs.wording import count, number, p_equals, percent, points
 
-__all__ = ["HEADLINES", "Reading", "in_words", "readings", "rivals_in_words", "sentences", "subject_name"]
+__all__ = ["HEADLINES", "Reading", "in_words", "readings", "rivals_in_words", "sentences", "speaks_for", "subject_name"]
 
 HEADLINES = {
     Finding.ACCOMMODATION: "speakers accommodate",
@@ -26,6 +25,9 @@ HEADLINES = {
     Finding.TOO_FEW_DATA: "the data are too few to tell",
     Finding.CANNOT_TELL: "these conversations cannot tell",
 }
+# While topics as short as the corpus's own could be the cause, the headline says only what was observed.
+_OBSERVED = "answers tend to match the turn before them"
+_APART = "answers tend to differ from the turn before them, but a response is not shown"
 # A side that gives this share of the evidence is what the result is about.
 _NEARLY_ALL = 0.8
 _RIVALS = {
@@ -57,25 +59,55 @@ def subject_name(row: pd.Series) -> str:
     """Overall, Spanish, or The feature (its name)."""
     if "language" not in row:
         return "The feature" + ("" if row["feature"] == "the feature" else f" ({row['feature']})")
-    return "Overall" if row["language"] == OVERALL else language_name(row["language"])
+    return {OVERALL: "Overall", MAIN: "Main language"}.get(row["language"]) or language_name(row["language"])
 
 
 def sentences(row: pd.Series) -> list[str]:
     """The headline of a row of a verdict, and then what stands behind it."""
     finding = Finding(row["finding"])
-    headline = HEADLINES[finding].replace(" it ", f" {_thing(row)} ") + "."
+    headline = _headline(row, finding) + "."
     if finding == Finding.CANNOT_TELL:
         return [headline, *_why_not(row)]
     if finding == Finding.TOO_FEW_DATA:
         return [*_too_few(row, headline), *_what_is_counted(row)]
-    found = [*_effect(row), *_what_is_counted(row), *_meaning(row, finding), *_scope(row)]
-    return [headline, *found, *_beside_the_paper(row, finding)]
+    found = [*_effect(row), *_what_is_counted(row), *_meaning(row, finding), *_scope(row, finding)]
+    return [headline, *found, *_beside_the_paper(row, finding), *_beside_the_usual_model(row)]
+
+
+def _headline(row: pd.Series, finding: Finding) -> str:
+    headline = HEADLINES[finding].replace(" it ", f" {_thing(row)} ")
+    if finding == Finding.ACCOMMODATION and row["topics"] != Status.RULED_OUT:
+        headline = _OBSERVED
+    if finding == Finding.ASSOCIATION and row["estimate"] < 0:
+        headline = _APART
+    if row["drift"] == Status.NO_EFFECT or finding == Finding.CANNOT_TELL or row["clusters"] == Level.CIRCLES:
+        return headline
+    return f"in {_recordings(row['conversations'])}, {headline}"
+
+
+def _recordings(conversations: float) -> str:
+    return "this recording" if conversations == 1 else "these recordings"
+
+
+def speaks_for(clusters: str | None, conversations: float = 2) -> list[str]:
+    """A sentence on whom a test speaks for, unless that is people like these in general."""
+    if clusters == Level.CIRCLES:
+        return []
+    if pd.isna(clusters):
+        return [f"With fewer than {MIN_CLUSTERS} conversations, this speaks for {_recordings(conversations)} only."]
+    return ["The same people recur in the conversations, so this speaks for these speakers only."]
 
 
 def _thing(row: pd.Series) -> str:
     if "language" not in row:
         return "the feature"
-    return "the conversation's second language" if row["language"] == OVERALL else language_name(row["language"])
+    is_second = row["language"] in (OVERALL, MAIN)
+    return "the conversation's second language" if is_second else language_name(row["language"])
+
+
+def _with(row: pd.Series, thing: str | None = None) -> str:
+    """With Spanish; or mainly in it."""
+    return f"{'mainly in' if row.get('language') == MAIN else 'with'} {thing or _thing(row)}"
 
 
 def _interval(row: pd.Series, test: str = "") -> str:
@@ -87,63 +119,80 @@ def _p(row: pd.Series, test: str = "") -> str:
     return corrected if corrected == p_equals(row[f"{test}p"]) else f"{corrected}, corrected for several languages"
 
 
-def _sample(row: pd.Series) -> str:
-    return f"{count(row['informative'], 'turn')} with {_thing(row)}, in {count(row['conversations'], 'conversation')}"
+def _sample(row: pd.Series, thing: str | None = None) -> str:
+    return f"{count(row['informative'], 'turn')} {_with(row, thing)}, in {count(row['conversations'], 'conversation')}"
 
 
 def _effect(row: pd.Series) -> list[str]:
-    size = f"{number(abs(100 * row['estimate']), 1)} points {'more' if row['estimate'] >= 0 else 'fewer'}"
+    size, is_more = f"{number(abs(100 * row['estimate']), 1)} points", row["estimate"] >= 0
+    answers, do_so = ("answers", "are so") if row.get("language") == MAIN else ("full answers", "have it")
+    rate = f"{percent(row['observed'])} of {answers} {do_so} too: {size} {'more' if is_more else 'fewer'}"
+    if pd.isna(row["expected"]):  # Taking the one from the other would give no possible rate.
+        rate = f"{size} {'more' if is_more else 'fewer'} of the {answers} {do_so}"
+    is_few = min(row["in_kind"], row["informative"] - row["in_kind"]) < FEW_TRIGGERS
+    few = f"; {number(row['in_kind'])} of them were answered in kind" if is_few else ""
     return [
-        f"After a turn with {_thing(row)}, {percent(row['observed'])} of full answers have it too: {size} than after "
-        f"a comparable turn without ({_interval(row)}; {_p(row)}).",
-        f"The test rests on {_sample(row).replace(_thing(row), 'it')}.",
+        f"After a turn {_with(row)}, {rate} than after a comparable turn without ({_interval(row)}; {_p(row)}).",
+        f"The test rests on {_sample(row, 'it')}{few}.",
     ]
 
 
 def _meaning(row: pd.Series, finding: Finding) -> list[str]:
+    beyond = "It holds from one turn to the next, beyond slow drift"
+    untested = [] if row["has_words"] or "language" not in row else ["Repeated words could not be tested."]
     if finding == Finding.ACCOMMODATION:
-        beyond = " and beyond repeating the partner's words" if row["has_words"] else ""
-        untested = [] if row["has_words"] or "language" not in row else ["Repeated words could not be tested."]
-        return [f"It is taken up from one turn to the next, beyond slow drift{beyond}.", _topics(row), *untested]
+        beyond += " and beyond repeating the partner's words" if row["has_words"] else ""
+        return [f"{beyond}.", _topics(row), *_hidden_cause(row), *untested]
+    if finding == Finding.DIVERGENCE:
+        kinds = "Kinds of turn that alternate, such as question and answer, would look the same (`within=`)."
+        return [f"{beyond}.", *([kinds] if pd.isna(row["within"]) else []), *_hidden_cause(row), *untested]
     if finding == Finding.REPETITION:
-        more = "A response beyond that is neither shown nor ruled out."
-        if row["repeats"] == Status.ACCOUNTS_FOR and row["masked_local_ci_high"] > 0:
-            most = number(100 * row["masked_local_ci_high"], 1)
-            more = f"Beyond that, a response of more than {most} points is ruled out."
-        elif row["repeats"] == Status.ACCOUNTS_FOR:
-            more = "There is no sign of a response beyond that."
-        return ["Once the prompt's own words are not counted, no response from turn to turn is shown.", more]
-    if finding == Finding.ASSOCIATION and row["drift"] == Status.RULED_OUT:
+        return [
+            "Once the prompt's own words are not counted, no response from turn to turn is shown.",
+            "It is not ruled out either, since a real response can reuse the prompt's words.",
+        ]
+    if finding == Finding.ASSOCIATION and row["drift"] != Status.RULED_OUT:
+        return ["Among neighbouring turns it is not confirmed, so it may be a slow drift, such as a change of topic."]
+    if finding == Finding.ASSOCIATION and row["repeats"] != Status.RULED_OUT:
+        return ["It is not confirmed once the prompt's own words are left aside, so speakers may only avoid those."]
+    if finding == Finding.ASSOCIATION:
         return [
             "The effect lies in the words next to the change of speaker. Words given to the wrong speaker would look "
             "the same, so check those in the transcripts."
         ]
-    if finding == Finding.ASSOCIATION:
-        return ["Among neighbouring turns it is not confirmed, so it may be a drift that both share, such as a topic."]
-    if finding == Finding.NO_EVIDENCE and row["p"] < ALPHA:
-        return ["Taken alone the test would be significant, but not as one of several."]
-    return []
+    return ["Taken alone the test would be significant, but not as one of several."] if row["p"] < ALPHA else []
 
 
 def _topics(row: pd.Series) -> str:
-    if pd.isna(row["topics_ruled_out"]):
-        return "A topic that both share for a few turns would look the same, and no length of topic is ruled out."
-    return (
-        f"Shared topics that last {row['topics_ruled_out']:.0f} turns or more cannot explain all of it; shorter ones "
-        "would look the same."
-    )
+    own = f"By their content words, topics last about {number(row['topic_length'])} turns here"
+    if row["topics"] == Status.RULED_OUT:
+        return f"{own}, and the effect fades too fast for such topics to explain all of it."
+    if pd.isna(row["topic_length"]):
+        return "A topic that both share for a few turns would look the same, and cannot be told from a response."
+    return f"{own}. A topic that both share could look the same, and cannot be told from a response."
+
+
+def _hidden_cause(row: pd.Series) -> list[str]:
+    if pd.isna(row["e_value"]):
+        return []
+    return [
+        f"To make all of the effect, a hidden cause would have to go with both the prompt and the answer by a "
+        f"factor of {number(row['e_value'], 1)} (the E-value)."
+    ]
 
 
 def _what_is_counted(row: pd.Series) -> list[str]:
     said = []
-    if row.get("language") == OVERALL and pd.notna(row["marked_language"]):
+    if row.get("language") in (OVERALL, MAIN) and pd.notna(row["marked_language"]):
         said.append(f"Here the second language is {language_name(row['marked_language'])}.")
     if chosen := [f"the {part} has {row[part]}" for part in ("responder", "prompter") if pd.notna(row[part])]:
         said.append(f"Only answers where {' and '.join(chosen)} are counted.")
+    if pd.notna(row["within"]):
+        said.append(f"Only answers with the same {row['within']} are compared.")
     return said
 
 
-def _scope(row: pd.Series) -> list[str]:
+def _scope(row: pd.Series, finding: Finding) -> list[str]:
     """Whom the result is about."""
     said = []
     if row["leading_share"] >= _NEARLY_ALL:
@@ -151,11 +200,14 @@ def _scope(row: pd.Series) -> list[str]:
             f"The answers of {_side(row['leading_side'])} give {percent(row['leading_share'], 0)} of the evidence, so "
             "the result is mostly about them. Choose a side with `responder=`."
         )
-    if row["test"] == Method.SHIFTS:
-        recordings = "this recording" if row["conversations"] == 1 else "these recordings"
-        said.append(f"With fewer than {MIN_CLUSTERS} conversations, this speaks for {recordings} only.")
-    elif row["clusters"] != Level.CIRCLES:
-        said.append("The same people recur in the conversations, so this speaks for these speakers only.")
+    said += speaks_for(row["clusters"], row["conversations"])
+    if pd.notna(row["general_p"]) and finding != Finding.NO_EVIDENCE:
+        holds = row["general_p"] < ALPHA and row["general_estimate"] * row["estimate"] > 0
+        said.append(
+            f"With each of the {number(row['circles'])} pairs or groups counted once, the effect is "
+            f"{points(row['general_estimate'])} points ({_interval(row, 'general_')}; {p_equals(row['general_p'])}), "
+            f"so it {'does extend' if holds else 'is not shown to extend'} to other people like them."
+        )
     return said
 
 
@@ -199,17 +251,26 @@ def _beside_the_paper(row: pd.Series, finding: Finding) -> list[str]:
     ]
 
 
+def _beside_the_usual_model(row: pd.Series) -> list[str]:
+    """The plain logistic model, for readers who know only that."""
+    if pd.isna(row["logistic_odds_ratio"]):
+        return []
+    ratio, low, high = (number(row[f"logistic_{name}"], 2) for name in ("odds_ratio", "ci_low", "ci_high"))
+    return [
+        f"For comparison, a plain logistic model gives an odds ratio of {ratio} (95% interval {low} to {high}). "
+        "Slow drift raises it too, so it is no test of a response."
+    ]
+
+
 def rivals_in_words(row: pd.Series) -> pd.DataFrame:
     """For a row of a verdict, each ``rival`` explanation, its ``status`` and the ``words``; none without an effect."""
     rows = []
     if row["drift"] != Status.NO_EFFECT:
         rows = [(name, row[rival], _what_is_left(row, rival, where)) for rival, (name, where) in _RIVALS.items()]
-        topics = ("Shared topics", row["topics"], "A topic of any length could leave partners as alike as they are.")
-        if row["topics"] == Status.RULED_OUT:
-            name = f"Shared topics of {row['topics_ruled_out']:.0f} turns or more"
-            why = "Three turns apart, partners are less alike than such topics would leave them (p < 0.05)."
-            topics = (name, row["topics"], f"{why} Shorter topics cannot be told.")
-        rows.insert(2, topics)
+    if row["topics"] != Status.NO_EFFECT:
+        longer = f" Topics of {row['topics_ruled_out']:.0f} turns or more could not make all of the effect."
+        is_said = row["topics"] == Status.RULED_OUT or pd.isna(row["topics_ruled_out"])
+        rows.insert(2, ("Shared topics", row["topics"], _topics(row) + ("" if is_said else longer)))
     return pd.DataFrame(rows, columns=["rival", "status", "words"])
 
 
@@ -230,7 +291,7 @@ def _what_is_left(row: pd.Series, rival: str, where: str) -> str:
         left = f"{where.capitalize()}, {becomes} points are left{test}. Dropping as many words elsewhere leaves {was}."
     if row[rival] == Status.RULED_OUT:
         return f"{left} It cannot be the whole explanation."
-    if rival == "drift" and row["local_p_holm"] < ALPHA and row["local_estimate"] > 0:
+    if rival == "drift" and row["local_p_holm"] < ALPHA and row["local_estimate"] * row["estimate"] > 0:
         left += " A drift could leave that much."
     if row[rival] == Status.ACCOUNTS_FOR:
         return f"{left} It can account for about {percent(row[f'{rival}_share'], 0)} of the effect."

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding, limited_by, own_findings
 from dialogcs.latency.controls import control_columns
 from dialogcs.latency.formula import Terms
 from dialogcs.latency.spells import Spells, require_answers
@@ -96,7 +97,11 @@ class CoxRegression:
                 with np.errstate(over="ignore"):
                     row["uncorrected"] = np.exp(self.fit.coefficients[term] / self.scale[term])
             rows.append(row | self.counts)
-        return _by_term(rows, EFFECTS)
+        table = _by_term(rows, EFFECTS)
+        finding = pd.Series(own_findings(table["p_holm"], table["hazard_ratio"] - 1), table.index)
+        # A group whose talk drifts more seems to follow more, and no test here tells the two apart.
+        table.insert(0, "finding", finding.where(table.index == "trigger", limited_by(finding, Finding.ASSOCIATION)))
+        return table
 
     @cached_property
     def proportionality(self) -> pd.DataFrame:

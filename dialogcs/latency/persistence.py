@@ -8,7 +8,7 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.stats.randomisation import ALPHA, Z
 
-__all__ = ["persistence", "persistence_in_words"]
+__all__ = ["persistence"]
 
 _DECAYS = np.linspace(0, 1, 2001)
 _MIN_LAGS = 3
@@ -68,41 +68,3 @@ def _half_life(profile: pd.DataFrame) -> HalfLife:
     if plausible[0] == 0:
         return HalfLife(reason=Reason.FAST_FADING)
     return HalfLife(*-1 / np.log2([_DECAYS[misfit.argmin()], plausible[0], plausible[-1]]))
-
-
-def persistence_in_words(row: pd.Series) -> str:
-    """Say how long the pull lasts.
-
-    Args:
-        row: A ``LatencyResult``'s ``persistence``, or a row of ``latency_persistence.csv``.
-
-    Returns:
-        One to three sentences.
-
-    Example:
-        >>> from dialogcs import fit_latency
-        >>> from dialogcs.simulate import simulate_turns
-        >>> persistence_in_words(fit_latency(simulate_turns(conversations=12, effect=1.5), max_lag=2).persistence)
-        "The pull shows in the responder's next turn, and is not established beyond it."
-    """
-    lasts, with_drift = int(row["lasts"]), int(row["lasts_with_drift"])
-    if not row["tested"] or not lasts:
-        return f"How long the pull lasts cannot be told: {row['reason']}."
-    if lasts == row["tested"] == 1:
-        return "The pull shows in the responder's next turn; these data cannot tell whether it lasts longer."
-    if lasts == 1:
-        sentences = ["The pull shows in the responder's next turn, and is not established beyond it."]
-    else:
-        least = "at least " if lasts == row["tested"] else ""
-        sentences = [f"The pull can be traced for {least}{lasts} of the responder's own turns."]
-    if with_drift > lasts:
-        sentences.append(
-            f"The odds stay raised for {with_drift} turns, but that may be a slow drift that partners share."
-        )
-    if not pd.isna(row["half_life"]):
-        sentences.append(
-            f"Its half-life is {row['half_life']:.1f} turns (95% interval {row['ci_low']:.1f} to {row['ci_high']:.1f})."
-        )
-    elif lasts > 1:
-        sentences.append(f"No half-life can be estimated: {row['reason']}.")
-    return " ".join(sentences)

@@ -1,6 +1,7 @@
 """``fit_latency`` and what it returns."""
 
 import warnings
+from collections.abc import Sequence
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
@@ -9,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation.matched import Comparison
-from dialogcs.accommodation.result import check_options
+from dialogcs.accommodation.result import AccommodationResult, check_options
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.latency import libraries
 from dialogcs.latency.covariates import Covariates
@@ -18,7 +20,8 @@ from dialogcs.latency.curves import Curves, survival_curves
 from dialogcs.latency.distributions import CURVES, DISTRIBUTIONS, compare_distributions, intervals
 from dialogcs.latency.formula import Terms, make_terms
 from dialogcs.latency.lags import BASELINES, MAX_LAG, lag_design, lag_profile
-from dialogcs.latency.persistence import persistence, persistence_in_words
+from dialogcs.latency.persistence import persistence
+from dialogcs.latency.words import duration_in_words, hazard_in_words
 from dialogcs.latency.spells import CENSORS, UNITS, Spells
 from dialogcs.latency.table import survival_table
 from dialogcs.result import Result
@@ -26,7 +29,6 @@ from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 from dialogcs.turns.openings import Openings, find_openings
-from dialogcs.wording import interval, number, p_equals
 
 __all__ = ["LatencyResult", "fit_latency"]
 
@@ -39,7 +41,7 @@ class LatencyResult(Result):
     The arguments are ``fit_latency``'s.
     """
 
-    shown = ("term", "hazard_ratio", "ci_low", "ci_high", "p", "reason")
+    shown = ("term", "finding", "hazard_ratio", "ci_low", "ci_high", "p", "reason")
     figure = "plot_latency"
     spells: Spells
     unit: str
@@ -47,6 +49,7 @@ class LatencyResult(Result):
     max_lag: int
     seed: int
     _formula: str | None
+    _accommodation: AccommodationResult
 
     def __init__(
         self,
@@ -73,7 +76,7 @@ class LatencyResult(Result):
         if unit == "seconds" and len(self.spells) and np.isnan(self.spells.seconds).all():
             raise AnalysisError('`unit="seconds"` needs times, in the turns\' columns start and end.')
         self._covariates: Covariates = Covariates(self.spells.openings, speakers, conversations)
-        self._formula = formula
+        self._formula, self._accommodation = formula, AccommodationResult(openings, seed=self.seed)
 
     @cached_property
     def _terms(self) -> Terms:
@@ -83,14 +86,16 @@ class LatencyResult(Result):
     def _cox(self) -> CoxRegression:
         return CoxRegression(self.spells, self._terms, self.unit, self.seed)
 
-    @property
+    @cached_property
     def effects(self) -> pd.DataFrame:
         """The Cox model: for ``trigger`` and each other term, its ``hazard_ratio``, 95% interval and ``p``.
+
+        ``finding`` is what may be said of it. A response is claimed only where the verdict finds one.
 
         ``triggers``, distinct ``answers`` and ``conversations`` are counted in the strata that have both kinds
         of prompt, and ``dropped`` counts the openings that lack a covariate or a time.
         """
-        return self._cox.effects
+        return self._accommodation.limited(self._cox.effects)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -100,14 +105,8 @@ class LatencyResult(Result):
     @property
     def reading(self) -> str:
         """The trigger's hazard ratio, and how long its pull lasts."""
-        row = self.effects.loc["trigger"]
-        if pd.isna(row["hazard_ratio"]):
-            return f"There is no hazard ratio: {row['reason']}."
-        limits = interval(number(row["ci_low"], 2), number(row["ci_high"], 2))
-        return (
-            f"After a trigger, answers in kind come at {number(row['hazard_ratio'], 2)} times the rate after a "
-            f"comparable prompt (95% interval {limits}; {p_equals(row['p'])}). {persistence_in_words(self.persistence)}"
-        )
+        lasting = duration_in_words(self.persistence, self._accommodation.finding)
+        return f"{hazard_in_words(self.effects.loc['trigger'])} {lasting}".strip()
 
     @property
     def plotted(self) -> pd.DataFrame:
@@ -194,10 +193,10 @@ class LatencyResult(Result):
             refusal = str(error)
         terms = Terms.trigger_alone(self.spells.openings.trigger) if refusal else self._terms
         cox = CoxRegression(self.spells, terms, self.unit, self.seed) if refusal else self._cox
-        effects = cox.effects.reset_index()
+        effects = self._accommodation.limited(cox.effects).reset_index()
         if refusal:
             effects = effects.reindex([0, 1])
-            effects.loc[1, ["term", "reason"]] = self._formula, refusal
+            effects.loc[1, ["term", "finding", "reason"]] = self._formula, Finding.TOO_FEW_DATA.value, refusal
         tables = {
             "latency_effects": effects,
             "latency_proportionality": cox.proportionality.reset_index(),
@@ -235,6 +234,7 @@ def fit_latency(
     merge: bool = True,
     responder: Who = None,
     prompter: Who = None,
+    within: Sequence[str] = (),
 ) -> LatencyResult:
     """How much sooner a turn with a feature comes after a partner's turn that has it.
 
@@ -242,8 +242,8 @@ def fit_latency(
     ``reason``, and a ``DialogcsWarning`` says the same.
 
     Args:
-        turns, feature, seed, merge, responder, prompter: As in ``measure_accommodation``. The turns' ``start`` and
-            ``end`` give times in seconds.
+        turns, feature, seed, merge, responder, prompter, within: As in ``measure_accommodation``. The turns'
+            ``start`` and ``end`` give times in seconds.
         formula: Covariates, such as ``"share + length + position + responder_age + prompter_sex"``.
         speakers, conversations: Tables of attributes, with a column ``speaker`` or ``conversation``.
         censor: Stop waiting at the conversation's ``end``, or also at the responder's next ``trigger``.
@@ -266,7 +266,7 @@ def fit_latency(
     """
     options: dict[str, Any] = {"censor": censor, "unit": unit, "horizon": horizon, "max_lag": max_lag, "seed": seed}
     described: dict[str, Any] = {"speakers": speakers, "conversations": conversations}
-    openings = find_openings(turns, feature, merge, responder=responder, prompter=prompter, **described)
+    openings = find_openings(turns, feature, merge, responder=responder, prompter=prompter, within=within, **described)
     result = LatencyResult(openings, formula, **described, **options)
     if dropped := result.effects["dropped"].iloc[0]:
         message = f"{dropped:,} of {len(result.spells):,} openings lack a covariate or a time, and are left out."

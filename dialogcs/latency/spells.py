@@ -15,6 +15,7 @@ from dialogcs.simulate.surrogates import rotated
 from dialogcs.stats.inference import clusters_for
 from dialogcs.stats.least_squares import informative
 from dialogcs.stats.solver import NotEstimable
+from dialogcs.turns.bursts import in_seconds
 from dialogcs.turns.openings import Openings, openings_of
 
 __all__ = ["CENSORS", "MIN_ANSWERS", "UNITS", "Spells", "require_answers"]
@@ -89,7 +90,7 @@ class Spells:
         if "start" not in sequence.turns or "end" not in sequence.turns or not len(self):
             return np.full(len(self), np.nan)
         start, end = _in_seconds(sequence.turns["start"]), _in_seconds(sequence.turns["end"])
-        first = run_starts(sequence.conversation.codes)
+        first = run_starts(sequence.burst)
         stop = np.fmax.reduceat(end, np.flatnonzero(first))[np.cumsum(first) - 1][openings.prompt]
         cut_short = self.duration <= openings.after
         stop = np.where(cut_short, end[self.turn(self.duration) - 1], stop)
@@ -122,10 +123,7 @@ def require_answers(triggers: int, answers: int) -> None:
 
 
 def _in_seconds(times: pd.Series) -> np.ndarray:
-    if times.dtype.kind in "mM":
-        zero = pd.Timedelta(0) if times.dtype.kind == "m" else pd.Timestamp(0, tz=times.dt.tz)
-        return (times - zero).dt.total_seconds().to_numpy()
-    numbers = pd.to_numeric(times, errors="coerce")
-    if (unread := numbers.isna() & times.notna()).any():
+    seconds = in_seconds(times)
+    if (unread := np.isnan(seconds) & times.notna()).any():
         raise AnalysisError(f"the column {times.name!r} must hold seconds, not {times[unread].iloc[0]!r}.")
-    return numbers.to_numpy(float, na_value=np.nan)
+    return seconds

@@ -90,8 +90,9 @@ class Independence:
         return None
 
     def stretches(self, informative: np.ndarray, count: int = STRETCHES) -> np.ndarray:
-        """Each row's stretch of time, for where clusters are too few. The stretches share the informative rows."""
-        in_time = np.argsort(self.conversation, kind="stable")
-        stretch = np.empty(len(in_time), dtype=int)
-        stretch[in_time] = (np.cumsum(informative[in_time]) - 1).clip(0) * count // max(informative.sum(), 1)
-        return stretch
+        """Each row's stretch of time, for where clusters are too few. There are about ``count``, with like numbers
+        of informative rows, and none runs from one conversation into another."""
+        by_conversation = pd.Series(informative).groupby(self.conversation)
+        so_far, total = by_conversation.cumsum().to_numpy(), by_conversation.transform("sum").to_numpy()
+        pieces = np.rint(count * total / max(informative.sum(), 1)).clip(1)
+        return combine(self.conversation, ((so_far - 1).clip(0) * pieces // total.clip(1)).astype(int))

@@ -24,10 +24,11 @@ from dialogcs.stats.model import Model
 from dialogcs.stats.randomisation import ALPHA, DRAWS, FEWER_DRAWS, TIE, Test, flip_test, shift_test, t_test
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["Effect", "Method", "clusters_for", "estimate"]
+__all__ = ["Effect", "Method", "clusters_for", "estimate", "in_general"]
 
 # Flips of fewer conversations cannot give the small p that one speaker among many needs.
 _CLUSTERS_OF_ONE_AMONG_MANY = 20
+_FEWEST_CIRCLES = 3
 _WIDEST_RATIO = 1_000
 
 
@@ -131,6 +132,20 @@ def estimate(
     effect = _together(fit.estimate, tests, biases, model.bound)
     effect = effect._replace(test=method.value, clusters=clusters.level.value if clusters else None)
     return _single(effect._replace(information=fit.information, variance=fit.variance))
+
+
+def in_general(model: Model, independence: Independence) -> Effect:
+    """The effect among people like these, where circles are too few for ``estimate`` to speak for them.
+
+    Each circle's own estimate counts once, however much they talk, and the test is Student's. It takes three.
+    """
+    sums = model.fit(independence.circle, few=False).sums
+    each = sums.xy[:, 0] / sums.xx
+    if len(each) < _FEWEST_CIRCLES or not np.ptp(each):
+        return Effect(reason=Reason.FEW_CLUSTERS.value)
+    mean, freedom = each.mean(keepdims=True), len(each) - 1
+    test = t_test(mean, each.std(ddof=1) / np.sqrt(len(each)), freedom=freedom)
+    return _single(_together(mean, [test], (0, 0), model.bound)._replace(df=freedom))
 
 
 def clusters_for(

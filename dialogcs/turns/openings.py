@@ -1,6 +1,6 @@
 """Openings: each turn (the prompt) with the next turn, by another speaker (the responder)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -66,8 +66,9 @@ class Openings:
 
     @cached_property
     def pair(self) -> np.ndarray:
-        """A code for each prompter and responder in each conversation."""
-        return combine(self.thread, self.conversation, self.prompter, self.responder).astype(np.int32)
+        """A code for each prompter and responder in each conversation or burst, and each ``kind`` of answer."""
+        burst, kind = self.sequence.burst[self.prompt], self.sequence.kind[self.prompt + 1]
+        return combine(self.thread, burst, self.prompter, self.responder, kind).astype(np.int32)
 
     @cached_property
     def independence(self) -> Independence:
@@ -104,11 +105,12 @@ def find_openings(
     *,
     responder: Who = None,
     prompter: Who = None,
+    within: Sequence[str] = (),
     speakers: pd.DataFrame | None = None,
     conversations: pd.DataFrame | None = None,
 ) -> Openings:
     """The openings of a turn table, in its order. The arguments are those of ``measure_accommodation``."""
-    found = openings_of(in_sequence(turns, feature, merge))
+    found = openings_of(in_sequence(turns, feature, merge, within))
     responds, prompts = (is_by(who, found.sequence.turns, speakers, conversations) for who in (responder, prompter))
     return found[prompts[found.prompt] & responds[found.prompt + 1]]
 

@@ -1,7 +1,11 @@
 """Who speaks in each row of a table, and so who is independent of whom."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 from dialogcs.errors import AnalysisError, PeopleInDoubt
 from dialogcs.stats.grouping import combine
@@ -10,46 +14,74 @@ from dialogcs.stats.independence import Independence
 __all__ = ["Coded", "People"]
 
 
-class Coded:
-    """A column as ``codes`` that rank its ``names``, so that no result depends on the order of conversations.
+class Coded(NamedTuple):
+    """A column as ``codes`` into its ``names``. The codes have 32 bits: ``combine`` them, do not multiply them."""
 
-    The codes have 32 bits: ``combine`` them, do not multiply them.
-    """
+    codes: np.ndarray
+    names: np.ndarray
 
-    def __init__(self, column: pd.Series) -> None:
+    @classmethod
+    def of(cls, column: pd.Series) -> "Coded":
         codes, names = pd.factorize(column)
         if (codes < 0).any():
             raise AnalysisError(f"the column {column.name!r} is missing in row {column.index[codes.argmin()]}.")
-        labels = list(map(str, names))
-        ranked = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int32)
-        self.codes: np.ndarray = np.argsort(ranked).astype(np.int32)[codes]
-        self.names: np.ndarray = np.asarray(names)[ranked]
+        return cls(codes.astype(np.int32), np.asarray(names))
+
+    def ranked_by(self, checksums: np.ndarray) -> "Coded":
+        """The same, numbered in the order of the sums of their rows' checksums."""
+        order = np.argsort(_sums(checksums, self.codes), kind="stable")
+        return Coded(np.argsort(order).astype(np.int32)[self.codes], self.names[order])
 
 
 class People:
     """The ``conversation``, ``thread`` and ``speaker`` of each row of any table that has such columns.
 
-    A ``person`` is a speaker, unless a column of that name links several. One that changes while a speaker talks is
-    about something else, such as grammatical person.
+    Where a column ``person`` links several speakers, ``speaker`` is the person, and ``unlinked`` is as the table has it.
+
+    Codes decide which random sign or shift each cluster gets. So they follow from what was said, and never from names
+    or from the order of conversations: that is the ``content``, by default the table's counts of words.
 
     Example:
         >>> rows = pd.DataFrame({"conversation": [1, 1, 2, 3], "speaker": ["Ana", "Ben", "Ben", "Cy"]})
-        >>> People(rows).independence().circle.tolist()
-        [0, 0, 0, 1]
+        >>> len(set(People(rows).independence().circle))
+        2
     """
 
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.conversation, self.speaker = Coded(rows["conversation"]), Coded(rows["speaker"])
-        self.thread = Coded(rows["thread"]) if "thread" in rows else self.conversation
-        self.person = self.speaker
-        if "person" in rows:
-            if rows["person"].isna().any():
-                raise PeopleInDoubt
-            person, participant = Coded(rows["person"]), combine(self.conversation.codes, self.speaker.codes)
-            if combine(participant, person.codes).max(initial=0) == participant.max(initial=0):
-                self.person = person
+    def __init__(self, rows: pd.DataFrame, content: Iterable[np.ndarray] | None = None) -> None:
+        conversation, unlinked = Coded.of(rows["conversation"]), Coded.of(rows["speaker"])
+        participant = combine(conversation.codes, unlinked.codes)
+        speaker = _persons(rows, participant) or unlinked
+        if content is None:
+            content = rows.filter(like="words").select_dtypes("number").sort_index(axis=1).to_numpy(float).T
+
+        # A row's checksum covers, in turn, itself, its speaker's part, its conversation, and all its speaker's talk.
+        self.checksums = np.zeros(len(rows), dtype=np.uint64)
+        for values in content:
+            self.checksums = hash_array(self.checksums + hash_array(values))
+        for group in (participant, conversation.codes, speaker.codes):
+            self.checksums = hash_array(self.checksums + hash_array(_sums(self.checksums, group))[group])
+
+        self.conversation, self.speaker = conversation.ranked_by(self.checksums), speaker.ranked_by(self.checksums)
+        self.unlinked = self.speaker if speaker is unlinked else unlinked.ranked_by(self.checksums)
+        self.thread = Coded.of(rows["thread"]).ranked_by(self.checksums) if "thread" in rows else self.conversation
 
     def independence(self, rows: np.ndarray | slice = slice(None), partners: np.ndarray | None = None) -> Independence:
         """Who is independent among these ``rows``. ``partners`` has, for each, a row of the person whom it answers."""
-        partner = None if partners is None else self.person.codes[partners]
-        return Independence.of(self.thread.codes[rows], self.person.codes[rows], partner)
+        partner = None if partners is None else self.speaker.codes[partners]
+        return Independence.of(self.thread.codes[rows], self.speaker.codes[rows], partner)
+
+
+def _persons(rows: pd.DataFrame, participant: np.ndarray) -> Coded | None:
+    """A column ``person`` that changes while a speaker talks is about something else, such as grammatical person."""
+    if "person" not in rows:
+        return None
+    if rows["person"].isna().any():
+        raise PeopleInDoubt
+    person = Coded.of(rows["person"])
+    return person if combine(participant, person.codes).max(initial=0) == participant.max(initial=0) else None
+
+
+def _sums(checksums: np.ndarray, group: np.ndarray) -> np.ndarray:
+    sums = np.zeros(group.max(initial=-1) + 1, dtype=np.uint64)
+    np.add.at(sums, group, checksums)
+    return sums
