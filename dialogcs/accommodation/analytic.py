@@ -60,7 +60,9 @@ def mrr(openings: Openings) -> Estimates:
     """The mean reciprocal rank (section 5): 1 / k for an answer in kind in the k-th turn, against ``expected_mrr``."""
     triggers = openings[openings.trigger]
     reciprocal_rank = 1 / triggers.latency  # 0 if the answer never comes.
-    return _over_responders(triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings, linked=False))[:, None])
+    return _over_responders(
+        triggers, reciprocal_rank[:, None], expected_mrr(base_rates(openings, linked=False))[:, None]
+    )
 
 
 def _over_responders(triggers: Openings, outcomes: np.ndarray, expected: np.ndarray) -> Estimates:

@@ -33,7 +33,9 @@ _HOW = (
 )
 _OF_UNIT = (
     *_CELL,
-    Column("finding", "string", "What may be said of the row: no more than its next turn and the verdict show", "figure"),
+    Column(
+        "finding", "string", "What may be said of the row: no more than its next turn and the verdict show", "figure"
+    ),
     *_FIGURES,
     Column("q", "number", "p, corrected for false discoveries among these rows' speakers or pairs", "figure"),
     Column("shrunken", "number", "The estimate, drawn towards the mean by its uncertainty: rank by this", "figure"),

@@ -21,9 +21,9 @@ from dialogcs.latency.distributions import CURVES, DISTRIBUTIONS, compare_distri
 from dialogcs.latency.formula import Terms, make_terms
 from dialogcs.latency.lags import BASELINES, MAX_LAG, lag_design, lag_profile
 from dialogcs.latency.persistence import persistence
-from dialogcs.latency.words import duration_in_words, hazard_in_words
 from dialogcs.latency.spells import CENSORS, UNITS, Spells
 from dialogcs.latency.table import survival_table
+from dialogcs.latency.words import duration_in_words, hazard_in_words
 from dialogcs.result import Result
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.direction import Who

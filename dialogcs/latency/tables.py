@@ -29,7 +29,9 @@ _MEDIAN = Column("median", "number", "The time by which half are answered in kin
 
 _EFFECTS = (
     _TERM,
-    Column("finding", "string", "What may be said of it: no more than the verdict; of a covariate, `association`", "figure"),
+    Column(
+        "finding", "string", "What may be said of it: no more than the verdict; of a covariate, `association`", "figure"
+    ),
     Column("hazard_ratio", "number", "What one unit of the term multiplies the rate of answers in kind by", "figure"),
     *_TESTED,
     _HOLM,

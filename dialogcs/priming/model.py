@@ -17,13 +17,9 @@ from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.scores import logistic
 from dialogcs.turns.people import People
 
-__all__ = ["CAUTION", "Model", "fit_model"]
+__all__ = ["Model", "fit_model"]
 
 MIN_EVENTS = 10
-CAUTION = (
-    "That mixing is likelier after a prime does not show that the prime caused it: a shared topic, or a slow drift "
-    "that partners share, would give the same."
-)
 
 
 class Model(NamedTuple):

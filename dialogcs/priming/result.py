@@ -3,24 +3,28 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
+from dialogcs.accommodation import measure_accommodation
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing import mixing_by_utterance
+from dialogcs.priming.findings import mixed_turns, with_findings
 from dialogcs.priming.formulas import read_models
-from dialogcs.priming.model import CAUTION, Model, fit_model
+from dialogcs.priming.model import Model, fit_model
 from dialogcs.priming.tables import UTTERANCES
 from dialogcs.priming.utterances import describe_utterances
+from dialogcs.priming.words import priming_in_words
 from dialogcs.result import Result
 from dialogcs.turns.attributes import Attributes, Whose, as_groups, folded_name, tidy
 from dialogcs.turns.direction import Who, is_by
-from dialogcs.turns.segmentation import segment
+from dialogcs.turns.segmentation import segment, with_attributes
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["PrimingResult", "fit_priming", "fit_table"]
+__all__ = ["PrimingResult", "fit_priming"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,14 +33,14 @@ class PrimingResult(Result):
 
     Attributes:
         table: A row for each utterance that has words, with its speaker's and conversation's attributes.
-        effects: A row for each term, by name: ``odds_ratio``, ``ci_low``, ``ci_high``, ``p``, or a ``reason``.
+        effects: A row for each term, by name: its ``finding``, ``odds_ratio``, interval and ``p``, or a ``reason``.
         lme4: The first model as R's ``glmer`` takes it, for the rows of ``table`` that are ``analysed``.
     """
 
     table: pd.DataFrame
     effects: pd.DataFrame
     lme4: str
-    shown = ("term", "odds_ratio", "ci_low", "ci_high", "p", "reason")
+    shown = ("term", "finding", "odds_ratio", "ci_low", "ci_high", "p_holm", "reason")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by the names of their files."""
@@ -49,8 +53,8 @@ class PrimingResult(Result):
 
     @property
     def reading(self) -> str:
-        """What the odds ratios can show."""
-        return CAUTION
+        """What the two primes show."""
+        return priming_in_words(self.effects)
 
 
 def fit_priming(
@@ -98,21 +102,27 @@ def fit_priming(
     cognates, vocalisations = (
         [words] if isinstance(words, str) else list(words) for words in (cognates, vocalisations)
     )
+    segmentation = segment(transcripts, vocalisations=vocalisations)
+    mixing, primed = mixing_by_utterance(transcripts, vocalisations=vocalisations), models[0].outcome
     table = describe_utterances(
-        transcripts,
-        segment(transcripts, vocalisations=()),
-        mixing_by_utterance(transcripts, vocalisations=vocalisations),
-        feature=models[0].outcome,
-        cognates=cognates,
-        vocalisations=vocalisations,
+        transcripts, segmentation, mixing, feature=primed, cognates=cognates, vocalisations=vocalisations
     )
-    return fit_table(table, models, transcripts, responder=responder, prompter=prompter, seed=seed)
+    table, effects = _fitted(table, models, transcripts, responder, prompter, seed)
+
+    def verdict_on_mixing() -> str:
+        turns = with_attributes(
+            mixed_turns(transcripts, segmentation, mixing[primed].to_numpy(bool)), transcripts.speakers
+        )
+        described: dict[str, Any] = {"speakers": transcripts.speakers, "conversations": transcripts.conversations}
+        return measure_accommodation(turns, seed=seed, responder=responder, prompter=prompter, **described).finding
+
+    return PrimingResult(table, with_findings(effects, verdict_on_mixing), models[0].for_lme4())
 
 
-def fit_table(
-    table: pd.DataFrame, models: Sequence[Model], described: Transcripts, *, responder: Who, prompter: Who, seed: int
-) -> PrimingResult:
-    """Fit the models to a table of ``describe_utterances``. ``described`` has the speakers and conversations."""
+def _fitted(
+    table: pd.DataFrame, models: Sequence[Model], described: Transcripts, responder: Who, prompter: Who, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A table of ``describe_utterances`` with its attributes, and the models' effects."""
     known = Attributes(table, described.speakers, described.conversations)
     chosen = is_by(responder, table, described.speakers, described.conversations)
     if prompter:
@@ -127,7 +137,7 @@ def fit_table(
         variables = {name: _variable(table, known, name, model) for name in model.terms.variables}
         personal = [name for name in variables if folded_name(name) in attributes or _place(known, name)]
         effects.append(fit_model(table.assign(**variables), model, personal, seed))
-    return PrimingResult(table, pd.concat(effects), models[0].for_lme4())
+    return table, pd.concat(effects)
 
 
 def _attributes(table: pd.DataFrame, known: Attributes) -> dict[str, pd.Series]:

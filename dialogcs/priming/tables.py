@@ -6,11 +6,13 @@ __all__ = ["EFFECTS", "SCHEMAS", "UTTERANCES"]
 
 _EFFECTS = (
     Column("term", "string", "A term of the formula", "figure"),
+    Column("finding", "string", "What may be said of it: `priming` needs the verdict on mixing too", "figure"),
     Column("outcome", "string", "What is modelled: whether an utterance is `mixed`, or its `main_matrix`", "figure"),
     Column("odds_ratio", "number", "What one unit of the term multiplies the odds of the outcome by", "figure"),
     Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
     Column("ci_high", "number", "Its upper end", "figure"),
     Column("p", "number", "The two-sided p-value", "figure"),
+    Column("p_holm", "number", "That, corrected for the number of terms", "figure"),
     Column("utterances", "integer", "Utterances in the fit: those of speakers who have both outcomes", "figure"),
     Column("events", "integer", "How many of them have the outcome", "figure"),
     Column("dropped", "integer", "Utterances that lack a value of the formula", "figure"),

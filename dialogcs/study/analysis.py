@@ -73,7 +73,7 @@ class Data:
     def accommodation(self, turns: pd.DataFrame | None = None, **options: Any) -> AccommodationResult:
         """``measure_accommodation`` with the study's settings, by default of ``marked_turns()``."""
         turns = self.marked_turns() if turns is None else turns
-        own = {"max_n": self.settings.max_n, **self.direction, **self.attributes}
+        own = {"max_n": self.settings.max_n, "within": self.settings.within, **self.direction, **self.attributes}
         return measure_accommodation(turns, **own | options)
 
 

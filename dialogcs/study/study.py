@@ -12,6 +12,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from dialogcs.accommodation import AccommodationResult
+from dialogcs.accommodation.verdict import limited_by
 from dialogcs.accommodation.words import in_words
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists
@@ -121,6 +122,15 @@ class Study:
     def sensitivity(self) -> pd.DataFrame:
         """The verdict under other settings. It takes as long as a dozen verdicts, so ``tables`` leaves it out."""
         return self.results_of(sensitivity_analysis(self))[0].tables["sensitivity"]
+
+    def limited(self, tables: Tables, *names: str) -> Tables:
+        """The tables, with the findings of those named claiming no more than the verdict on their subject."""
+        verdict = self.verdict.set_index(self.key)["finding"]
+        return tables | {
+            name: table.assign(finding=limited_by(table["finding"], table[self.key].map(verdict)))
+            for name, table in tables.items()
+            if name in names
+        }
 
     @property
     def name(self) -> str:

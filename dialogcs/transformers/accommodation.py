@@ -10,6 +10,7 @@ from convokit import Corpus
 
 from corpora_adapters.interface import plain
 from dialogcs.accommodation import BASELINES, AccommodationResult, analytic, measure_accommodation
+from dialogcs.accommodation.responders import ResponderTables
 from dialogcs.transformers.base import (
     AnalysisTransformer,
     Selector,
@@ -37,6 +38,7 @@ class _Measure(AnalysisTransformer):
     seed: int = 0
     responder: Who = None
     prompter: Who = None
+    within: Sequence[str] = ()
 
     def result(self, corpus: Corpus, selector: Selector = None) -> AccommodationResult:
         """What ``measure_accommodation`` gives for the corpus, with ``.verdict``, ``.speakers`` and ``.dyads``."""
@@ -82,8 +84,9 @@ class _Measure(AnalysisTransformer):
 
         # Both measures come from the same fits, which are the slowest part.
         inputs = self.options(without=["feature", "max_n", "baselines"]), _content(result.openings)
-        next_turn = AccommodationResult(result.openings, 1, seed=self.seed)
-        speakers = self._own(remembered(corpus, "speakers", inputs, lambda: next_turn.speakers))
+        speakers = self._own(
+            remembered(corpus, "speakers", inputs, ResponderTables(result.openings, 1, self.seed).speakers)
+        )
         found: dict[str, dict[str, object]] = {}
         for speaker, baseline, row in zip(
             speakers["speaker"], speakers["baseline"], plain(speakers[_BY_SPEAKER]), strict=True
@@ -97,7 +100,8 @@ def _content(openings: Openings) -> list[object]:
     """All that the speakers' table depends on, in a form that can be compared."""
     turns = openings.sequence
     columns = (
-        turns.conversation.codes,
+        turns.burst,
+        turns.kind,
         turns.speaker.codes,
         turns.marked,
         turns.eligible,
@@ -118,7 +122,7 @@ class Accommodation(_Measure):
     Args:
         feature: The field that ``MarkedCode`` wrote, any boolean field of the utterances, a list of words, a
             compiled pattern, or a function of a turn's text.
-        max_n, baselines, seed, responder, prompter: As in ``measure_accommodation``. The speakers' and
+        max_n, baselines, seed, responder, prompter, within: As in ``measure_accommodation``. The speakers' and
             conversations' metadata are their attributes.
 
     Example:
@@ -143,7 +147,7 @@ class ReciprocalRank(_Measure):
     the conversation ends without an answer in kind.
 
     Args:
-        feature, baselines, seed, responder, prompter: As in ``Accommodation``.
+        feature, baselines, seed, responder, prompter, within: As in ``Accommodation``.
 
     Example:
         >>> from dialogcs.simulate import simulate_transcripts

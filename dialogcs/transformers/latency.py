@@ -1,5 +1,6 @@
 """AccommodationLatency."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from convokit import Corpus
@@ -25,7 +26,7 @@ class AccommodationLatency(AnalysisTransformer):
     Args:
         feature: As in ``Accommodation``.
         formula: Covariates, from the metadata of utterances, speakers and conversations.
-        censor, unit, horizon, max_lag, seed, responder, prompter: As in ``fit_latency``.
+        censor, unit, horizon, max_lag, seed, responder, prompter, within: As in ``fit_latency``.
 
     Example:
         >>> from dialogcs.simulate import simulate_transcripts
@@ -44,6 +45,7 @@ class AccommodationLatency(AnalysisTransformer):
     seed: int = 0
     responder: Who = None
     prompter: Who = None
+    within: Sequence[str] = ()
     output_field: str = "latency"
 
     def result(self, corpus: Corpus, selector: Selector = None) -> LatencyResult:

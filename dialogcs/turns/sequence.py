@@ -121,7 +121,9 @@ class TurnSequence(People):
         return means
 
 
-def in_sequence(turns: pd.DataFrame, feature: Feature = "marked", merge: bool = True, within: Sequence[str] = ()) -> TurnSequence:
+def in_sequence(
+    turns: pd.DataFrame, feature: Feature = "marked", merge: bool = True, within: Sequence[str] = ()
+) -> TurnSequence:
     """Check ``turns``, gather each conversation's rows, and drop conversations with one speaker.
 
     With ``merge``, successive rows by one speaker become one turn, which has the feature if any of them has.

@@ -47,22 +47,22 @@ def plot_answer(table: TableOrFile, language: str | None = None, ax: Axes | None
         >>> study = run_study(simulate_transcripts(conversations=8, turns=60, effect=1))
         >>> ax = plot_answer(study.verdict, "overall")
     """
-    table, ax = one_subject(wanted(table, "verdict"), language).dropna(subset="ci_low"), axes(ax, 2.2)
+    table, ax = one_subject(wanted(table, "verdict"), language).dropna(subset=["ci_low", "expected"]), axes(ax, 2.2)
     if table.empty:
         return nothing(ax)
     row = table.iloc[0]
     observed, expected = row["observed"], row["expected"]
-    low, high = expected + row["ci_low"], expected + row["ci_high"]
-    ax.barh([0, 2], [observed, max(expected, 0)], height=0.62, color=[BLUE, "#A5A5A5"])
+    low, high = max(expected + row["ci_low"], 0), min(expected + row["ci_high"], 1)
+    ax.barh([0, 2], [observed, expected], height=0.62, color=[BLUE, "#A5A5A5"])
     bars = [(0, observed, f"After a turn with {called}"), (2, expected, "After a comparable turn without")]
     for place, share, label in bars:
         ax.text(0, place - 0.42, "", va="bottom", size=SMALL).update(literal(label, 44))
-        ax.text(max(share, 0), place, f" {percent(share)}", va="center", size="large")
+        ax.text(share, place, f" {percent(share)}", va="center", size="large")
     ax.plot([expected, expected], [0.31, 0.8], color=GREY, linewidth=0.8, linestyle=":")
     whiskers(ax, [0.68], [low], [high], INK)
     dots(ax, [observed], [0.68], color=INK)
     label_point(ax, f"{points(row['estimate'])} points", max(high, expected), 0.68)
-    ax.set(xlim=(min(0, low), 1.4 * max(observed, expected, high, 0.01)), ylim=(2.5, -0.95), yticks=[])
+    ax.set(xlim=(0, 1.4 * max(observed, expected, high, 0.01)), ylim=(2.5, -0.95), yticks=[])
     as_percent(ax.xaxis)
     ax.set_xticks([tick for tick in ax.get_xticks() if 0 <= tick <= min(1, ax.get_xlim()[1])])
     ax.spines["left"].set_visible(False)

@@ -8,12 +8,12 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.advice import as_flags
-from dialogcs.latency import persistence_in_words
+from dialogcs.latency.words import duration_in_words, hazard_in_words
 from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
 from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals, in_ratios, interval_and_p
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals, in_ratios
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
@@ -37,11 +37,16 @@ def blocks(report: Report) -> Iterator[Block]:
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     effects = report.table("latency_effects", subject)
-    hazard = _hazard(effects.iloc[0], report.table("latency_proportionality", subject))
-    yield Text(f"{hazard} {duration(report.verdict(subject), report.table('latency_persistence', subject))}".strip())
+    said = [hazard_in_words(effects.iloc[0])]
+    if effects["finding"].iloc[0] == Finding.ACCOMMODATION:
+        trend = report.table("latency_proportionality", subject).iloc[0]
+        if trend["p_holm"] < ALPHA:
+            said.append(f"The ratio {'falls' if trend['change'] < 1 else 'rises'} as the wait goes on.")
+    yield Text(" ".join([*said, duration(report, subject)]).strip())
     yield from (Text(_refusal(row), "caution") for _, row in effects[_is_refused(effects)].iterrows())
     if len(fitted := effects[~_is_refused(effects)]) > 1:
         columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
+        columns["Finding"] = "finding"
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
         fitted = fitted.assign(term=fitted["term"].map(term))
         yield Table.of(f"Hazard ratios for {subject.name}", fitted, columns, note=note, most=60)
@@ -80,21 +85,10 @@ def _is_refused(effects: pd.DataFrame) -> pd.Series:
     return effects["triggers"].isna() & (effects["term"] != "trigger")
 
 
-def duration(verdict: pd.Series, lasting: pd.DataFrame) -> str:
-    """How long the pull lasts. That is another model's result, so it is told only where the verdict finds a pull."""
-    if verdict["finding"] != Finding.ACCOMMODATION or lasting.empty:
-        return ""
-    row = lasting.iloc[0]
-    return persistence_in_words(row) if row["lasts"] else "These data cannot tell how long the pull lasts."
-
-
-def _hazard(trigger: pd.Series, proportionality: pd.DataFrame) -> str:
-    if pd.isna(trigger["hazard_ratio"]):
-        return f"No hazard ratio can be estimated: {str(trigger['reason']).rstrip('.')}."
-    text = f"The hazard ratio is {number(trigger['hazard_ratio'], 2)} ({interval_and_p(trigger)})."
-    if len(proportionality) and proportionality["p_holm"].iloc[0] < ALPHA:
-        text += f" It {'falls' if proportionality['change'].iloc[0] < 1 else 'rises'} as the wait goes on."
-    return text
+def duration(report: Report, subject: Subject) -> str:
+    """How long the pull lasts, where the verdict finds one."""
+    lasting = report.table("latency_persistence", subject)
+    return duration_in_words(lasting.iloc[0], report.verdict(subject)["finding"]) if len(lasting) else ""
 
 
 def _refusal(formula: pd.Series) -> str:

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
-from dialogcs.priming.model import CAUTION
+from dialogcs.priming.words import priming_in_words
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_ratios, interval_and_p
-from dialogcs.stats.randomisation import ALPHA
+from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
-from dialogcs.wording import number, p_value, term
+from dialogcs.wording import p_value, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
@@ -26,8 +23,6 @@ _TERMS = {
     "own_matrix_prime": "Matrix language of own prime",
     "partner_matrix_prime": "Matrix language of partner’s prime",
 }
-_WHOSE = {"own_prime": "the speaker’s own", "partner_prime": "a partner’s"}
-_DECAY = {"own_prime": "own_decay", "partner_prime": "partner_decay"}
 _PRIMED = {
     "mixed": "a mixed utterance",
     "has_insertion": "an utterance with an insertion",
@@ -49,14 +44,12 @@ def blocks(report: Report) -> Iterator[Block]:
         f"A prime is {_primed(report.study)} among the last five that a speaker said, or heard. Each speaker is "
         "compared with themselves, in utterances of like length and position."
     )
-    if is_default and (said := " ".join(_primes(effects))):
-        yield Text(said)
-    if (effects["ci_low"] > 1).any():
-        yield Text(CAUTION)
-    columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "p": ("p", p_value)}
+    yield Text(priming_in_words(effects.set_index("term")))
+    columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "Corrected p": ("p_holm", p_value)}
+    columns["Finding"] = "finding"
     note = (
-        "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio: below 1, its effect fades. "
-        "A slow drift that partners share raises the primes’ ratios too. The p-values are not corrected."
+        "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio. Each p tests whether its ratio is "
+        "1. An association is a ratio that a slow drift or a topic could give too."
     )
     rows = effects.assign(
         term=[_TERMS.get(name, term(name)) for name in effects["term"]],
@@ -67,21 +60,6 @@ def blocks(report: Report) -> Iterator[Block]:
 
 def _primed(study: Study) -> str:
     return _PRIMED[study.tables["priming"]["outcome"].iloc[0]]
-
-
-def _primes(effects: pd.DataFrame) -> Iterator[str]:
-    fading = effects[effects["ci_high"] < 1].set_index("term")["odds_ratio"]
-    for _, row in effects[effects["term"].isin(_WHOSE)].dropna(subset=["odds_ratio", "ci_low"]).iterrows():
-        whose, ratio = _WHOSE[row["term"]], number(row["odds_ratio"], 2)
-        test = interval_and_p(row, "p")
-        if row["p"] < ALPHA:
-            yield f"Right after {whose} prime, the odds of mixing are {ratio} times those without one ({test})."
-            if row["odds_ratio"] > 1 and (decay := fading.get(_DECAY[row["term"]])):
-                later = row["odds_ratio"] * decay**2
-                left = f"to {number(later, 2)} times" if later > 1 else "and the model leaves none of it"
-                yield f"That fades, {left} when the prime is four utterances back."
-        else:
-            yield f"No effect of {whose} prime is shown (odds ratio {ratio}, {test})."
 
 
 def method(study: Study) -> Iterator[str]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = ["language", "feature", "term", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason"]
+_PRINTED = ["language", "feature", "term", "finding", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
 def run(data: Data) -> Results:
@@ -25,7 +25,7 @@ def run(data: Data) -> Results:
 
 
 def finish(found: Results, study: "Study") -> None:
-    found.tables = corrected_together(found.tables)
+    found.tables = study.limited(corrected_together(found.tables), "latency_effects")
     if found.tables and study.settings.formula:
         found.printed["Latency (latency_effects.csv):"] = found.tables["latency_effects"].filter(_PRINTED)
 

@@ -4,13 +4,12 @@ import warnings
 
 from dialogcs.errors import DialogcsWarning
 from dialogcs.priming import fit_priming
-from dialogcs.priming.model import CAUTION
 from dialogcs.priming.tables import SCHEMAS
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = ["term", "odds_ratio", "ci_low", "ci_high", "p", "reason"]
+_PRINTED = ["term", "finding", "odds_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
 def run(data: Data) -> Results:
@@ -23,7 +22,7 @@ def run(data: Data) -> Results:
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
         tables = fit_priming(transcripts, settings.priming_formula, **options).tables()
     quoted = {"priming_utterances": tables.pop("priming_utterances")}
-    title = f"Priming of switches (priming.csv). {CAUTION}"
+    title = "Priming of switches (priming.csv):"
     return Results(tables, quoted, {title: tables["priming"][_PRINTED]} if settings.priming_formula else {})
 
 
