@@ -92,6 +92,9 @@ class StudyFlags(TurnFlags):
         list[str] | None, _flag("Count only these speakers' answers: role=human, or a name.", metavar="WHO")
     ] = None
     prompter: Annotated[list[str] | None, _flag("Count only answers to these speakers.", metavar="WHO")] = None
+    within: Annotated[
+        list[str] | None, _flag("Compare only answers that agree in these, such as addressee.", metavar="COLUMNS")
+    ] = None
     only: Annotated[
         list[str] | None,
         _flag("Make just these analyses beside the verdict, such as accommodation,latency.", metavar="ANALYSES"),
@@ -116,6 +119,7 @@ class StudyFlags(TurnFlags):
             "cognates": _word_list("--cognates", self.cognates),
             "align": listed(",".join(self.align or ())),
             "keep_labels": listed(",".join(self.keep_labels or ())),
+            "within": listed(",".join(self.within or ())),
             "only": listed(",".join(self.only or ())),
             "responder": _people(self.responder),
             "prompter": _people(self.prompter),

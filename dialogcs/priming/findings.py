@@ -19,7 +19,7 @@ def mixed_turns(transcripts: Transcripts, segmentation: Segmentation, is_prime: 
     turns, order = segmentation.turns, segmentation.order
     marked = np.bincount(segmentation.turn[order], is_prime[order], len(turns)) > 0
     counts = turns.filter(regex="^words_")
-    rarest = counts.where(counts > 0, np.inf).idxmin(axis=1).str.removeprefix("words_")
+    rarest = counts.astype(float).replace(0, np.inf).idxmin(axis=1).str.removeprefix("words_")
     tagged = tagged_words(segmentation, transcripts, transcripts.token_rows(), wanted=marked)
     return turns.assign(marked=marked, eligible=turns["words"] >= 2, tagged=tagged, marked_language=rarest)
 

@@ -34,6 +34,7 @@ class Settings:
         max_n: The largest number of the responder's turns within which an answer counts.
         formula: Covariates of latency.
         censor_at_trigger: Whether latency is censored at the next trigger.
+        within: Columns of the utterances, such as the addressee. Only answers that agree in them are compared.
         compare: Attributes by which to compare groups of speakers.
         control: Attributes to hold fixed in those comparisons.
         priming_formula, cognates: As the formula and the cognates of ``fit_priming``.
@@ -73,6 +74,7 @@ class Settings:
     align: tuple[str, ...] = ()
     control: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
+    within: tuple[str, ...] = ()
     keep_labels: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
+from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.features import Feature
 from dialogcs.turns.sequence import TurnSequence, in_sequence
@@ -110,6 +111,8 @@ def find_openings(
     conversations: pd.DataFrame | None = None,
 ) -> Openings:
     """The openings of a turn table, in its order. The arguments are those of ``measure_accommodation``."""
+    if speakers is not None and "person" in speakers and "person" not in turns:
+        turns = turns.assign(person=Attributes(turns, speakers).values(Whose.SPEAKER, "person").to_numpy())
     found = openings_of(in_sequence(turns, feature, merge, within))
     responds, prompts = (is_by(who, found.sequence.turns, speakers, conversations) for who in (responder, prompter))
     return found[prompts[found.prompt] & responds[found.prompt + 1]]

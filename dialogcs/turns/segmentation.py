@@ -12,6 +12,7 @@ from corpora_adapters import Transcripts
 from corpora_adapters.interface import COLUMNS, Speech, as_table, coded, places_in_runs, run_starts
 from dialogcs.errors import DialogcsWarning
 from dialogcs.stats.grouping import combine, group_means
+from dialogcs.turns.bursts import after_silence
 from dialogcs.turns.schema import join_runs, merge_rows
 from dialogcs.turns.threads import cut_threads
 from dialogcs.turns.words import VOCALISATIONS, language_words
@@ -156,6 +157,7 @@ def segment(
 
     kept = {name: said[name].to_numpy()[said["kept"]] for name in ("row", "dialogue", "speaker", "chain")}
     order, starts = kept["row"], run_starts(kept["dialogue"], kept["speaker"])
+    starts |= after_silence(transcripts.utterances[["start", "end"]].iloc[order], kept["dialogue"])
     turn = np.full(len(said), -1)
     turn[order] = np.cumsum(starts) - 1
 
