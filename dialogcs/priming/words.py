@@ -12,7 +12,7 @@ __all__ = ["priming_in_words"]
 
 _WHOSE = {"own_prime": "the speaker's own", "partner_prime": "a partner's"}
 _MEANINGS = {
-    Finding.PRIMING: "That holds beyond slow drift and repeated words, though a brief shared topic would look the same.",
+    Finding.PRIMING: "That holds beyond slow drift and repeated words, but a brief shared topic would look the same.",
     Finding.DIVERGENCE: "That holds beyond slow drift.",
     Finding.REPETITION: "That does not show priming: repeating the partner's words could explain it.",
     Finding.ASSOCIATION: "That does not show priming: a slow drift or a topic could explain it.",

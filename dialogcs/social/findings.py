@@ -9,7 +9,7 @@ import pandas as pd
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.features import OVERALL
+from dialogcs.turns.features import MAIN, OVERALL
 
 __all__ = ["Claim", "corrected_together", "findings"]
 
@@ -53,7 +53,7 @@ def corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFram
 
     Returns:
         The same, with every ``p_holm``, and any finding that rests on it, worked out across the whole table. As in the
-        verdict, the rows of ``overall`` are a family of their own.
+        verdict, the rows of ``overall`` are a family of their own, and so are those of ``main``.
 
     Example:
         >>> groups = pd.DataFrame({"language": ["eng", "spa"], "p": [0.03, 0.5], "p_holm": [0.03, 0.5]})
@@ -65,8 +65,9 @@ def corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFram
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:
     table = table.reset_index(drop=True)
-    is_overall = table.get("language", pd.Series("", table.index)) == OVERALL
-    p = table["p"].astype(float).where(table["p_holm"].notna()).groupby(is_overall).transform(holm)
+    subject = table.get("language", pd.Series("", table.index))
+    family = subject.where(subject.isin([OVERALL, MAIN]), "")
+    p = table["p"].astype(float).where(table["p_holm"].notna()).groupby(family).transform(holm)
     if "finding" in table:
         lost = (table["p_holm"] < ALPHA) & (p >= ALPHA)
         table["finding"] = table["finding"].astype(object).mask(lost, Finding.NO_EVIDENCE.value)

@@ -36,7 +36,7 @@ class Coded(NamedTuple):
 class People:
     """The ``conversation``, ``thread`` and ``speaker`` of each row of any table that has such columns.
 
-    Where a column ``person`` links several speakers, ``speaker`` is the person, and ``unlinked`` is as the table has it.
+    Where a column ``person`` links several speakers, ``speaker`` is the person, and ``unlinked`` the table's own.
 
     Codes decide which random sign or shift each cluster gets. So they follow from what was said, and never from names
     or from the order of conversations: that is the ``content``, by default the table's counts of words.

@@ -48,7 +48,7 @@ def blocks(report: Report) -> Iterator[Block]:
     columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "Corrected p": ("p_holm", p_value)}
     columns["Finding"] = "finding"
     note = (
-        "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio. Each p tests whether its ratio is "
+        "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio. Each p tests it against "
         "1. An association is a ratio that a slow drift or a topic could give too."
     )
     rows = effects.assign(

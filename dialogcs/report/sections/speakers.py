@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
 from dialogcs.report.plots import plot_network, plot_speakers
 from dialogcs.report.plots.intervals import rows_height
@@ -58,26 +59,25 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         yield Text(f"Each speaker is also tested with each partner apart. {_who(pairs, 'pair', 'such pair')}")
 
 
-def _findings(rows: pd.DataFrame, column: str) -> set[tuple[object, bool]]:
-    """Who is significant, and whether they follow."""
+def _findings(rows: pd.DataFrame, column: str) -> set[tuple[object, str]]:
+    """Who stands out, and what may be said of them."""
     clear = rows[rows["q"] < ALPHA]
-    return set(zip(clear[column], clear["estimate"] > 0, strict=True))
+    return set(zip(clear[column], clear["finding"], strict=True))
 
 
 def _who(rows: pd.DataFrame, column: str, noun: str) -> str:
     """Which of the tested rows follow and which diverge, by name."""
     if rows.empty:
         return f"No single {noun} has enough comparable turns for a test."
-    clear = rows[rows["q"] < ALPHA]
-    if clear.empty:
-        return f"Of {count(len(rows), noun)} tested, none can be told from chance."
-    parts = []
-    for verb, own in (("follow", clear[clear["estimate"] > 0]), ("diverge", clear[clear["estimate"] < 0])):
-        ending = "s" if len(own) <= 1 else ""
-        names = some_names(own[column], _NAMED[column])
-        parts.append(f"{number(len(own))} {verb}{ending} ({names})" if len(own) else f"none {verb}s")
-    rest = " For the rest the data do not tell." if len(clear) < len(rows) else ""
-    return f"Of {count(len(rows), noun)} tested, {listing(parts)}.{rest}"
+    said = []
+    for verb, finding in (("follow", Finding.ACCOMMODATION), ("diverge", Finding.DIVERGENCE)):
+        if len(own := rows[rows["finding"] == finding]):
+            said.append(
+                f"{number(len(own))} {verb}{'s' if len(own) == 1 else ''} ({some_names(own[column], _NAMED[column])})"
+            )
+    if not said:
+        return f"Of {count(len(rows), noun)} tested, none is shown to follow or to diverge."
+    return f"Of {count(len(rows), noun)} tested, {listing(said)}. Nothing is shown of any other."
 
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:

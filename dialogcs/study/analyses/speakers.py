@@ -38,7 +38,7 @@ def run(data: Data) -> Results:
 
 
 def finish(found: Results, study: "Study") -> None:
-    found.tables = corrected_together(found.tables)
+    found.tables = study.limited(corrected_together(found.tables), "speakers", "dyads")
     found.extras = {one: found.extras[study.twin(one)] for one in study.subjects if study.twin(one) in found.extras}
     if "groups" in found.tables:
         found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(

@@ -18,8 +18,8 @@ def test_a_speakers_estimate_is_their_own_least_squares_fit():
     turns = simulate_turns("sticky", conversations=12, turns=60, characters=4, effect=1, base=-1)
     result = measure_accommodation(turns.assign(words=np.random.default_rng(0).integers(30, size=len(turns))))
     openings = result.openings
-    for code, estimate in enumerate(result.speakers.query("baseline == 'matched' and n == 3")["estimate"]):
-        own = openings[openings.responder == code]
+    for name, estimate in result.speakers.query("baseline == 'matched' and n == 3")[["speaker", "estimate"]].values:
+        own = openings[openings.sequence.speaker.names[openings.responder] == name]
         design = np.column_stack([own.trigger, pd.get_dummies(matched.strata(own)), matched.controls(own)])
         design = np.column_stack([design, matched.own_history(own)])
         assert estimate == pytest.approx(np.linalg.lstsq(design, own.latency <= 3.0)[0][0])
@@ -35,11 +35,13 @@ def test_the_speakers_analytic_values_average_to_the_papers_measure():
 
 def test_speakers_and_pairs_agree_in_a_corpus_of_dyads_and_share_the_work(monkeypatch):
     calls, compare = [], matched.compare
-    monkeypatch.setattr(matched, "compare", lambda *given, **more: calls.append(1) or compare(*given, **more))
+    monkeypatch.setattr(
+        matched, "compare", lambda *given, **more: calls.append(more.get("one_of_many", 0)) or compare(*given, **more)
+    )
     result = measure_accommodation(simulate_turns("sticky", conversations=4, effect=1))
     pairs = result.dyads.drop(columns="prompter").rename(columns={"responder": "speaker"})
     pd.testing.assert_frame_equal(pairs.sort_values("speaker", kind="stable", ignore_index=True), result.speakers)
-    assert len(calls) == 8
+    assert sum(calls) == 8
 
 
 def test_followers_are_found_and_their_sticky_partners_are_not():
