@@ -72,9 +72,8 @@ def _who(rows: pd.DataFrame, column: str, noun: str) -> str:
     said = []
     for verb, finding in (("follow", Finding.ACCOMMODATION), ("diverge", Finding.DIVERGENCE)):
         if len(own := rows[rows["finding"] == finding]):
-            said.append(
-                f"{number(len(own))} {verb}{'s' if len(own) == 1 else ''} ({some_names(own[column], _NAMED[column])})"
-            )
+            ending, names = "s" if len(own) == 1 else "", some_names(own[column], _NAMED[column])
+            said.append(f"{number(len(own))} {verb}{ending} ({names})")
     if not said:
         return f"Of {count(len(rows), noun)} tested, none is shown to follow or to diverge."
     return f"Of {count(len(rows), noun)} tested, {listing(said)}. Nothing is shown of any other."

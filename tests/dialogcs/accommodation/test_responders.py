@@ -35,13 +35,11 @@ def test_the_speakers_analytic_values_average_to_the_papers_measure():
 
 def test_speakers_and_pairs_agree_in_a_corpus_of_dyads_and_share_the_work(monkeypatch):
     calls, compare = [], matched.compare
-    monkeypatch.setattr(
-        matched, "compare", lambda *given, **more: calls.append(more.get("one_of_many", 0)) or compare(*given, **more)
-    )
+    monkeypatch.setattr(matched, "compare", lambda *given, **more: calls.append(more) or compare(*given, **more))
     result = measure_accommodation(simulate_turns("sticky", conversations=4, effect=1))
     pairs = result.dyads.drop(columns="prompter").rename(columns={"responder": "speaker"})
     pd.testing.assert_frame_equal(pairs.sort_values("speaker", kind="stable", ignore_index=True), result.speakers)
-    assert sum(calls) == 8
+    assert sum("one_of_many" in call for call in calls) == 8
 
 
 def test_followers_are_found_and_their_sticky_partners_are_not():
