@@ -177,23 +177,24 @@ def _is_token_column(rows: list[Record], name: str) -> bool:
 
 
 def _own_tokens(rows: list[Record], words_field: str, names: list[str], source: str) -> dict[str, Any]:
-    if untagged := next((row for row in rows if row.meta.get(words_field) is None), None):
+    words = [row.meta.get(words_field) for row in rows]
+    if None in words:
         raise InputError(
-            f"the utterance {untagged.utterance!r} has no language tags, though others have. "
+            f"the utterance {rows[words.index(None)].utterance!r} has no language tags, though others have. "
             "Tag the whole corpus, or pass the same selector that it was tagged with.",
             source,
         )
-    sizes = [len(row.meta[words_field]) for row in rows]
+    sizes = list(map(len, words))
     tokens = {"row": np.repeat(np.arange(len(rows)), sizes)}
     for name in dict.fromkeys([words_field, *names, "token_kind"]):
-        values: list[Any] = []
-        for row, size in zip(rows, sizes, strict=True):
-            own = row.meta.get(name) or [None] * size
-            if len(own) != size:
-                message = f"in the utterance {row.utterance!r}, {name} and {words_field} differ in length."
-                raise InputError(message, source)
-            values += own
-        tokens["text" if name == words_field else name.removeprefix(TOKEN_PREFIX)] = as_array(values)
+        lists = [row.meta.get(name) or [None] * size for row, size in zip(rows, sizes, strict=True)]
+        if list(map(len, lists)) != sizes:
+            wrong = next(row for row, own, size in zip(rows, lists, sizes, strict=True) if len(own) != size)
+            raise InputError(
+                f"in the utterance {wrong.utterance!r}, {name} and {words_field} differ in length.", source
+            )
+        values = np.fromiter(chain.from_iterable(lists), object, sum(sizes))
+        tokens["text" if name == words_field else name.removeprefix(TOKEN_PREFIX)] = values
     return tokens
 
 

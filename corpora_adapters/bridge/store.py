@@ -25,6 +25,8 @@ def plain(value: Any) -> Any:
         names, columns = list(map(str, value.columns)), [plain(column) for _, column in value.items()]
         return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
     if isinstance(value, pd.Series | np.ndarray) and value.ndim:
+        if value.dtype == float:
+            return np.where(np.isfinite(value), value, np.array(None)).tolist()
         items: list[Any] = value.tolist()
         already_plain = set(map(type, items)) <= {str, int, bool, type(None)}
         return items if already_plain else list(map(plain, items))
