@@ -14,7 +14,7 @@ from dialogcs.mixing.stretches import sentence_numbers
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.mixing.words import Words
 
-__all__ = ["boundary_table", "with_people", "word_boundaries"]
+__all__ = ["boundary_table", "with_person", "word_boundaries"]
 
 _BREAKS = ("repair", "pause", "unclear")
 # Shorter words are mostly spelt alike by chance: "no", "me", "son".
@@ -55,7 +55,7 @@ def boundary_table(words: Words) -> pd.DataFrame:
     return table
 
 
-def with_people(rows: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
+def with_person(rows: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
     """The rows with each speaker's ``person``, if that is known. All who are in doubt are taken for one."""
     if "person" not in speakers:
         return rows
@@ -122,7 +122,7 @@ def word_boundaries(
         2          un  blender  NOUN
     """
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
-    table = with_people(boundary_table(words), words.transcripts.speakers)
+    table = with_person(boundary_table(words), words.transcripts.speakers)
     before, token = table.pop("token_before").to_numpy(), table.pop("token").to_numpy()
     for name, facts in _word_facts(words, cognates, word_lists).items():
         table[f"{name}_before"], table[name] = facts[before], facts[token]

@@ -11,8 +11,8 @@ from dialogcs.mixing.words import Words
 
 __all__ = ["BREAKS", "quote_context"]
 
-BREAKS = {"repair": "[//]", "unclear": "xxx", "pause": "(.)"}
-"""How each value of the tokens' column ``after`` is shown, before its token. These are CHAT's marks."""
+BREAKS = {"repair": "[repair]", "unclear": "[unclear]", "pause": "[pause]"}
+"""How each value of the tokens' column ``after`` is shown, before its token."""
 
 
 def quote_context(words: Words, at: np.ndarray, context: int) -> tuple[np.ndarray, np.ndarray]:

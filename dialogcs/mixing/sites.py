@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from dialogcs.mixing.boundaries import boundary_table, with_people
+from dialogcs.mixing.boundaries import boundary_table, with_person
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.words import Words
 from dialogcs.stats.rates import rate_intervals
@@ -34,7 +34,7 @@ def count_sites(words: Words) -> pd.DataFrame:
 
 def site_table(counts: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
     """The table ``switch_sites``, from ``count_sites``: the sites with the most switches first."""
-    sites, who = counts.groupby(SITE), People(with_people(counts, speakers)).independence()
+    sites, who = counts.groupby(SITE), People(with_person(counts, speakers)).independence()
     table = sites[_COUNTS].sum().reset_index()
     table["rate"] = table["switches"] / table["boundaries"]
     table["ci_low"], table["ci_high"] = rate_intervals(

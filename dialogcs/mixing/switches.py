@@ -205,7 +205,7 @@ def find_switches(
         - ``counted``: a switch and its return count once, whatever their kind, so it is false for a switch back to
           the language that the one before left, and for an ``edge``. The first inside a sentence always counts.
         - ``repair``, ``unclear``: whether the speaker broke off and began again between the two languages' words,
-          or said something there that was not transcribed. The context shows these as ``[//]`` and ``xxx``.
+          or said something there that was not transcribed. The context shows these in brackets.
         - ``span_words``: the length of the stretch that begins with ``word``, within its sentence.
         - ``inserted`` and ``inserted_language``: the lone or mixed word or the inserted phrase, and its language.
         - ``inserted_pos``: the part of speech of a lone or mixed word.

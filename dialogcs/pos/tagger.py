@@ -26,6 +26,7 @@ from corpora_adapters.interface import (
 )
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.lid.batch import Batch
+from dialogcs.lid.completing import MOST_UNTAGGED, count_without_tags
 from dialogcs.lid.tagging import batch_of
 from dialogcs.lid.trained.crf.model import CrfModel
 from dialogcs.lid.trained.labelled import Labelled
@@ -259,8 +260,9 @@ def add_parts_of_speech(
     transcripts = Transcripts.of(transcripts)
     files = {language_code(name): _paths(paths) for name, paths in (treebanks or {}).items()}
     spoken = list(map(language_code, languages)) or main_languages(transcripts.tokens["language"].value_counts())
-    if not spoken:
-        raise AnalysisError("parts of speech need the words' languages first. Name them with `languages=`.")
+    untagged = count_without_tags(transcripts.tokens) > MOST_UNTAGGED * (transcripts.tokens["kind"] != "other").sum()
+    if not spoken or (untagged and not languages):
+        raise AnalysisError("parts of speech need all the words' languages first. Name them with `languages=`.")
     files |= {language: fetched_treebank(language) for language in spoken if language not in files}
     tagger = PosTagger.train(files, overrides=overrides, remap=remap, cache=True, progress=progress)
     return tagger.tag_transcripts(transcripts)

@@ -127,6 +127,11 @@ def test_a_treebank_of_another_script_or_without_tags_is_refused(tagger, tmp_pat
         PosTagger.train({"spa": conllu(tmp_path / "bare.conllu", [("la", "_", "_")])})
 
 
+def test_a_partly_tagged_corpus_is_not_left_so_in_silence():
+    with pytest.raises(AnalysisError, match="need all the words' languages"):
+        add_parts_of_speech(talk("la/spa printer/eng nueva/"), FILES)
+
+
 def test_the_command_the_table_and_the_transformer_agree(cli, scratch):
     assert cli("tag", "examples/errands.csv", "--languages", "spa,eng", *FLAGS, "--out", "words.csv").code == 0
     written = read("words.csv")
