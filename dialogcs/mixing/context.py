@@ -9,23 +9,20 @@ from corpora_adapters.interface import run_starts
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.words import Words
 
-__all__ = ["BREAKS", "quote_context"]
-
-BREAKS = {"repair": "[repair]", "unclear": "[unclear]", "pause": "[pause]"}
-"""How each value of the tokens' column ``after`` is shown, before its token."""
+__all__ = ["quote_context"]
 
 
 def quote_context(words: Words, at: np.ndarray, context: int) -> tuple[np.ndarray, np.ndarray]:
     """Up to ``context`` tokens of its conversation before each of the tokens ``at``, and after it.
 
-    What anyone but that token's speaker says is set in brackets: ``[Teo: does it crush ice]``. Repairs, unclear
-    speech and pauses are shown by their ``BREAKS``.
+    What anyone but that token's speaker says is set in brackets: ``[Teo: does it crush ice]``. So are
+    repairs, pauses and unclear speech: ``so we [repair] podemos``.
     """
     context = min(context, len(words.text))
-    tokens, shown, mark = words.transcripts.tokens, words.text.copy(), np.full(len(words.text), "", dtype=object)
-    for what, sign in BREAKS.items() if "after" in tokens else ():
-        marked = tokens["after"].isin([what]).to_numpy()
-        shown[marked], mark[marked] = f"{sign} " + shown[marked], sign
+    after = words.transcripts.tokens.reindex(columns=["after"])["after"].astype(object)
+    marked, shown, mark = after.notna().to_numpy(), words.text.copy(), np.full(len(after), "", dtype=object)
+    mark[marked] = [f"[{what}]" for what in after[marked]]
+    shown[marked] = mark[marked] + " " + shown[marked]
     conversation = np.append(words.conversation, -1)[words.token_row]
     edges = np.append(np.flatnonzero(run_starts(conversation)), len(conversation))
     next_edge = np.searchsorted(edges, at, side="right")

@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import (
+    UD_TAGS,
     PathLike,
     Progress,
     Source,
@@ -27,17 +28,16 @@ from corpora_adapters.interface import (
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.completing import MOST_UNTAGGED, count_without_tags
-from dialogcs.lid.tagging import batch_of
+from dialogcs.lid.tagging import batch_of, token_labels
 from dialogcs.lid.trained.crf.model import CrfModel
 from dialogcs.lid.trained.labelled import Labelled
 from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.tagger import TrainedTagger
 from dialogcs.lid.trained.training import load
-from dialogcs.mixing.arrays import key_codes, named
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.pos.rules import checked_rules
-from dialogcs.pos.treebanks import CONVENTIONS, common_words, homographs, read_treebanks
+from dialogcs.pos.treebanks import CONVENTIONS, read_treebanks, vocabulary_facts
 
 __all__ = ["PosTagger", "Treebanks", "add_parts_of_speech"]
 
@@ -46,7 +46,8 @@ Treebanks = Mapping[str, PathLike | Iterable[PathLike]]
 # Raised whenever the labels or the preparation of treebanks change, so that the cache is trained anew.
 _VERSION = 1
 _FACTS = "parts_of_speech"
-_WITH_GENDER = ("ADJ", "DET", "NOUN", "PRON")
+_WITH_GENDER = ("ADJ", "DET", "NOUN")
+_RAREST_LABEL = 0.0002
 _WORDS_SEEN = 1_000_000  # In all passes together. Twice as many are no more accurate.
 _FINITE = {"True": True, "False": False}
 # A treebank does not fit so many words of its language if its commonest words make up less than this share of them.
@@ -113,30 +114,8 @@ class PosTagger:
             with suppress(InputError):  # It is missing, damaged or of another version.
                 return cls(cls.load(folder).model, overrides)
 
-        words = read_treebanks(files, remap)
-        gender = words["gender"].where(words["pos"].isin(_WITH_GENDER)).fillna("")
-        labels = (
-            words["pos"]
-            + "|"
-            + gender.astype(str)
-            + "|"
-            + words["finite"].map({True: "True", False: "False"}).fillna("")
-        )
-        codes, vocabulary = pd.factorize(words["text"])
-        text = Batch(vocabulary.tolist(), codes, np.bincount(words["sentence"])[1:])
-        fillers = words["word"][words["pos"] != "INTJ"].value_counts().loc[lambda uses: uses >= 5].index
-        facts = {
-            "version": _VERSION,
-            "treebanks": checksums,
-            "remap": remap,
-            "common_words": common_words(words),
-            "homographs": homographs(words),
-            "no_fillers": [word for word in fillers if is_interjection(word, "")],
-        }
-        data = Labelled.flat(text, labels.to_numpy(), {})
-        settings = Settings(word_lists=[], epochs=max(_WORDS_SEEN // len(words), 1))
-        fitted = CrfModel.fit("crf", data, settings, progress)
-        tagger = cls(TrainedTagger("crf", data.labels, settings, data.note() | {_FACTS: facts}, fitted))
+        facts = {"version": _VERSION, "treebanks": checksums, "remap": remap}
+        tagger = cls(_fit(read_treebanks(files, remap), facts, progress))
         if cache:
             with suppress(OSError, InputError):  # Without a cache it is only slower.
                 tagger.save(folder)
@@ -158,7 +137,8 @@ class PosTagger:
     def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A list of tags for each list of words. Punctuation is ``PUNCT``."""
         text = Batch.of(sentences)
-        return text.split(self._grammar(text, np.full(len(text), "", dtype=object))["pos"].to_numpy())
+        label, meanings = self._labels(text, np.zeros(len(text), dtype=int), [""])
+        return text.split(meanings["pos"].to_numpy()[label])
 
     def tag_transcripts(self, transcripts: Transcripts) -> Transcripts:
         """The transcripts with ``pos``, ``gender`` and ``finite`` for each word that has no part of speech.
@@ -169,8 +149,8 @@ class PosTagger:
         transcripts = Transcripts.of(transcripts)
         tokens, text = transcripts.tokens, batch_of(transcripts)
         self._check_fit(tokens)
-        language = tokens["language"].to_numpy(dtype=object, na_value="")
-        found = self._grammar(text, np.where(tokens["kind"] == "name", "name", language)).set_axis(tokens.index)
+        label, meanings = self._labels(text, *pd.factorize(token_labels(tokens), use_na_sentinel=False))
+        found = meanings.iloc[label].set_axis(tokens.index)
         earlier = tokens["pos_automatic"].eq(True).fillna(False).astype(bool) if "pos_automatic" in tokens else False
         learnt = tokens["language"].isna() | tokens["language"].isin(self._facts["common_words"])
         is_word = (tokens["kind"] != "other") | (found["pos"] == "NUM")
@@ -202,29 +182,44 @@ class PosTagger:
             return ["INTJ"]
         return self._facts["homographs"].get(f"{word}@{language}", [])
 
-    def _grammar(self, text: Batch, languages: np.ndarray) -> pd.DataFrame:
-        """Each token's likeliest ``pos``, and its likeliest ``gender`` and ``finite`` given that."""
+    def _labels(self, text: Batch, language: np.ndarray, languages: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:
+        """Each token's row in a table of ``pos``, ``gender`` and ``finite``: the likeliest with its likeliest ``pos``.
+
+        ``language`` is each token's place in ``languages``.
+        """
         spoken = ~np.array([is_punctuation(word) for word in text.vocabulary], dtype=bool)[text.codes]
         lengths = np.bincount(text.sentence[spoken], minlength=len(text.lengths))
         chances = self.model.probabilities(Batch(text.vocabulary, text.codes[spoken], lengths))
+        learnt = pd.DataFrame([label.split("|") for label in self.model.labels], columns=["pos", "gender", "finite"])
+        learnt = learnt.assign(gender=learnt["gender"].replace({"": None}), finite=learnt["finite"].map(_FINITE.get))
+        tags = sorted(UD_TAGS)
+        has_tag = learnt["pos"].to_numpy()[:, None] == np.array(tags)
 
-        labels = pd.DataFrame([label.split("|") for label in self.model.labels], columns=["pos", "gender", "finite"])
-        tags = np.array(sorted({*labels["pos"], *self.overrides.values(), "INTJ", "PROPN"}), dtype=object)
-        has_tag = labels["pos"].to_numpy()[:, None] == tags
-        kind, kinds = key_codes(pd.DataFrame({"word": text.codes[spoken], "language": languages[spoken]}))
+        kind, kinds = pd.factorize(text.codes[spoken] * np.int64(len(languages)) + language[spoken])
         possible = np.ones((len(kinds), len(tags)), dtype=bool)
-        for row, (word, language) in enumerate(kinds.itertuples(index=False)):
-            if allowed := self._allowed(text.vocabulary[word], language):
+        for row, one in enumerate(kinds.tolist()):
+            word, own = divmod(one, len(languages))
+            if allowed := self._allowed(text.vocabulary[word], languages[own]):
                 possible[row] = [tag in allowed for tag in tags]
         tag = np.where(possible[kind], chances @ has_tag.astype(np.float32), -1).argmax(axis=1)
-        label = np.where(has_tag.T[tag], chances, -1).argmax(axis=1)
-        label[~has_tag.any(axis=0)[tag]] = -1  # A tag that no treebank has comes without gender or finiteness.
+        likeliest = np.where(has_tag.T[tag], chances, -1).argmax(axis=1)
 
-        grammar = np.full((len(text), 3), ["PUNCT", None, None], dtype=object)
-        grammar[spoken, 0] = tags[tag]
-        grammar[spoken, 1] = named(label, [gender or None for gender in labels["gender"]])
-        grammar[spoken, 2] = named(label, map(_FINITE.get, labels["finite"]))
-        return pd.DataFrame(grammar, columns=labels.columns)
+        # After the learnt labels come the bare tags, for punctuation and for a tag that no treebank has.
+        label = np.full(len(text), len(learnt) + tags.index("PUNCT"))
+        label[spoken] = np.where(has_tag.any(axis=0)[tag], likeliest, len(learnt) + tag)
+        return label, pd.concat([learnt.astype(object), pd.DataFrame({"pos": tags, "gender": None, "finite": None})])
+
+
+def _fit(words: pd.DataFrame, facts: dict[str, Any], progress: Progress) -> TrainedTagger:
+    gender = words["gender"].where(words["pos"].isin(_WITH_GENDER)).fillna("")
+    labels = words["pos"].str.cat([gender.astype(str), words["finite"].astype(str)], sep="|")
+    # Every label slows the tagging, so words with the rarest serve only as context.
+    labels = labels.mask(labels.map(labels.value_counts(normalize=True)) < _RAREST_LABEL, "untagged")
+    codes, vocabulary = pd.factorize(words["text"])
+    data = Labelled.flat(Batch(vocabulary.tolist(), codes, np.bincount(words["sentence"])[1:]), labels.to_numpy(), {})
+    settings = Settings(word_lists=[], epochs=max(_WORDS_SEEN // len(words), 1))
+    fitted = CrfModel.fit("crf", data, settings, progress)
+    return TrainedTagger("crf", data.labels, settings, data.note() | {_FACTS: facts | vocabulary_facts(words)}, fitted)
 
 
 def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,9 @@ from corpora_adapters import Transcripts, read
 from corpora_adapters.interface import MAX_UNPACKED_BYTES, language_name, run_starts
 from dialogcs.errors import InputError
 from dialogcs.mixing.arrays import key_codes, mapped
-from dialogcs.mixing.tag_phrases import plain_spelling
+from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 
-__all__ = ["CONVENTIONS", "common_words", "homographs", "read_conllu", "read_treebanks"]
+__all__ = ["CONVENTIONS", "read_conllu", "read_treebanks", "vocabulary_facts"]
 
 CONVENTIONS = {"@cym NOUN VerbForm=Vnoun": "VERB", "yn@cym AUX": "PART", "'n@cym AUX": "PART", "wedi@cym AUX": "PART"}
 """Remappings that always apply. The Welsh treebank calls verb-nouns nouns, and particles of aspect auxiliaries."""
@@ -74,17 +75,18 @@ def _capitalises_nouns(words: pd.DataFrame) -> bool:
     return bool(words.loc[words["pos"] == "NOUN", "text"].str.istitle().mean() > 0.5)
 
 
-def common_words(words: pd.DataFrame) -> dict[str, list[str]]:
-    """Each language's hundred commonest words."""
-    return {
-        language: own.value_counts().index[:_COMMON].tolist() for language, own in words.groupby("language")["word"]
-    }
+def vocabulary_facts(words: pd.DataFrame) -> dict[str, Any]:
+    """What a tagger keeps of the treebanks' words, beside its model.
 
-
-def homographs(words: pd.DataFrame) -> dict[str, list[str]]:
-    """For a word that several languages have, the tags that it has in each: ``a@spa`` is never a determiner."""
+    These are each language's ``common_words``; for ``homographs``, the tags that they have in each language, so that
+    Spanish *a* is never a determiner; and the words that look like fillers but are ``no_fillers``, as German *um*.
+    """
+    counts = {language: own.value_counts() for language, own in words.groupby("language")["word"]}
     shared = words[words.groupby("word")["language"].transform("nunique") > 1]
-    tags = shared.groupby(["word", "language"])["pos"].agg(list)
+    tags = shared["pos"].groupby(shared["word"] + "@" + shared["language"]).agg(list)
+    uses = words["word"][words["pos"] != "INTJ"].value_counts()
     return {
-        f"{word}@{language}": sorted(set(own)) for (word, language), own in tags.items() if len(own) >= _FEWEST_USES
+        "common_words": {language: own.index[:_COMMON].tolist() for language, own in counts.items()},
+        "homographs": {word: sorted(set(own)) for word, own in tags.items() if len(own) >= _FEWEST_USES},
+        "no_fillers": [word for word in uses.index[uses >= _FEWEST_USES] if is_interjection(word, "")],
     }
