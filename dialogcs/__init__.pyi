@@ -6,6 +6,9 @@ from . import simulate as simulate
 from . import social as social
 from .accommodation import measure_accommodation as measure_accommodation
 from .alignment import measure_alignment as measure_alignment
+from .choice import compare_labels as compare_labels
+from .choice import measure_choice as measure_choice
+from .development import measure_development as measure_development
 from .errors import AnalysisError as AnalysisError
 from .errors import DialogcsWarning as DialogcsWarning
 from .errors import InputError as InputError
@@ -28,6 +31,9 @@ from .study import run_study as run_study
 from .transformers.accommodation import Accommodation as Accommodation
 from .transformers.accommodation import ReciprocalRank as ReciprocalRank
 from .transformers.alignment import Alignment as Alignment
+from .transformers.choice import LabelComparison as LabelComparison
+from .transformers.choice import LanguageChoice as LanguageChoice
+from .transformers.development import Development as Development
 from .transformers.latency import AccommodationLatency as AccommodationLatency
 from .transformers.marked_code import MarkedCode as MarkedCode
 from .transformers.mixing import MatrixLanguage as MatrixLanguage

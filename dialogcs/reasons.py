@@ -83,6 +83,10 @@ class Reason(StrEnum):
     STEADY_SIDE = "no test: one side is the same in every conversation, so strangers are as near as partners"
     FEW_PAIRS = "no test: {least} different pairs are needed"
 
+    # The table of choices
+    NO_GROUPS = "it is a number, or has over {most} values, so it makes no groups"
+    FEW_LABELLED = "no test: each label needs {least} utterances"
+
     # Alignment
     NO_POS = "syntax needs a part of speech for each word: a %mor or %aut tier in CHAT, CoNLL-U, or a pos column"
     NO_VALUES = "no prompt and answer both have a value"

@@ -67,7 +67,8 @@ class StudyFlags(TurnFlags):
     formula: Annotated[str | None, _flag("Covariates of latency, such as `share + responder_age`.")] = None
     censor_at_trigger: Annotated[bool, _flag("Censor latency at the next trigger.", "--censor-at-trigger")] = False
     compare: Annotated[
-        list[str] | None, _flag("Compare groups of speakers: sex,age, or corpus.", metavar="ATTRIBUTES")
+        list[str] | None,
+        _flag("Compare groups (sex,age, corpus) or labels of utterances (partner).", metavar="ATTRIBUTES"),
     ] = None
     control: Annotated[
         list[str] | None, _flag("Hold these fixed in the comparisons, such as generation.", metavar="ATTRIBUTES")

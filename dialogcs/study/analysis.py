@@ -30,6 +30,7 @@ class Data:
         speakers, conversations: Their tables of attributes.
         subjects: All those of the study; or, for a task that runs for each subject, just its own.
         word_lists: The user's own word lists, by language.
+        labels: Those of ``settings.compare`` that label utterances. The others are the ``groups``.
         words: See ``transcripts``.
         kept: For a task that has a ``keep``, what that made of each part, in the corpus's order.
     """
@@ -40,8 +41,15 @@ class Data:
     settings: Settings
     subjects: Sequence[Subject]
     word_lists: WordLists = None
+    labels: Sequence[str] = ()
     words: Transcripts | None = None
     kept: Sequence[Any] = ()
+
+    @property
+    def groups(self) -> tuple[list[str], Sequence[str]]:
+        """The attributes by which groups of speakers are compared, and those that are then held fixed."""
+        compared = [name for name in self.settings.compare if name not in self.labels]
+        return compared, self.settings.control if compared else ()
 
     @property
     def subject(self) -> Subject:

@@ -35,7 +35,8 @@ class Settings:
         formula: Covariates of latency.
         censor_at_trigger: Whether latency is censored at the next trigger.
         within: Columns of the utterances, such as the addressee. Only answers that agree in them are compared.
-        compare: Attributes by which to compare groups of speakers.
+        compare: Attributes by which to compare groups of speakers; or labels of utterances, ``partner`` or
+            ``present``, by which to compare each speaker with themselves.
         control: Attributes to hold fixed in those comparisons.
         priming_formula, cognates: As the formula and the cognates of ``fit_priming``.
         align: Columns of numbers, such as ``pitch`` or ``cmi``, whose alignment is measured beside that of words.
@@ -120,7 +121,8 @@ class Settings:
     @property
     def attributes_wanted(self) -> list[str]:
         """The attributes by which speakers are compared or chosen."""
-        return [*self.compare, *self.control, *conditions(self.responder), *conditions(self.prompter)]
+        roles = ["role"] if any(name.startswith(("partner", "present")) for name in self.compare) else []
+        return [*self.compare, *roles, *self.control, *conditions(self.responder), *conditions(self.prompter)]
 
     @property
     def feature_name(self) -> str:

@@ -14,6 +14,7 @@ from corpora_adapters import Transcripts
 from dialogcs.accommodation import AccommodationResult
 from dialogcs.accommodation.verdict import limited_by
 from dialogcs.accommodation.words import in_words
+from dialogcs.choice.labels import labels_among
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.parts import Runner
@@ -67,7 +68,8 @@ class Study:
         self.analyses = chosen_analyses(settings)
         self.subjects = subjects_of(self.turns, settings)
         self.key = self.subjects[0].key
-        self.data = Data(self.turns, described.speakers, described.conversations, settings, self.subjects, word_lists)
+        tables, labels = (described.speakers, described.conversations), labels_among(settings.compare, described)
+        self.data = Data(self.turns, *tables, settings, self.subjects, word_lists, labels)
         self._found: dict[str, Results] = {}
         for name in settings.keep_labels:
             if not Attributes(self.turns, described.speakers, described.conversations).locate(name):

@@ -74,14 +74,12 @@ class CorpusSummary:
         transcripts = concatenate([(name, part.transcripts) for name, part in zip(names, parts, strict=True)])
         transcripts = with_people(replace(transcripts, notes=notes))
         if len(parts) == 1:
-            return replace(
-                parts[0], transcripts=transcripts, turns=with_attributes(parts[0].turns, transcripts.speakers)
-            )
+            return replace(parts[0], transcripts=transcripts, turns=with_attributes(parts[0].turns, transcripts))
         tokens = pd.concat([part.tokens for part in parts])
         languages = sorted({code for part in parts for code in languages_of(part.turns).index})
         turns = stacked([_with_languages(part.turns, languages) for part in parts])
         return cls(
-            with_attributes(turns, transcripts.speakers),
+            with_attributes(turns, transcripts),
             stacked([part.excluded for part in parts]),
             tokens.groupby(["kind", "language", "automatic"], dropna=False, as_index=False).sum(),
             sum(part.utterances for part in parts),

@@ -115,6 +115,21 @@ class Attributes:
         """Whether each speaker keeps one value of a column of the rows throughout a conversation."""
         return _is_steady(self._rows.head(_FIRST_ROWS), column) and _is_steady(self._rows, column)
 
+    def is_label(self, name: str) -> bool:
+        """Whether it is a column of the rows that changes while a speaker talks, such as an addressee."""
+        found = self.locate(_read_name(name)[0])
+        return found is not None and found[0] == Whose.ROW and not self.is_steady(found[1])
+
+    def label(self, name: str) -> Attribute:
+        """Each row's value of such a column, as a category. Where there is only one, the rows without it are `none`."""
+        if not self.is_label(name):
+            found = self.find(name)
+        else:
+            name, _, reference = _read_name(name)
+            found = Attribute(name, Whose.ROW, tidy(self.values(*self.locate(name) or ())), reference)
+        values = as_groups(found.values) if found.values.dtype == float else found.values
+        return found._replace(values=tidy(values.astype(object).fillna("none")) if values.nunique() == 1 else values)
+
     def find(self, name: str, among: Sequence[Whose] = SOURCES) -> Attribute:
         """Each row's value of an attribute of its speaker or its conversation.
 
@@ -137,7 +152,7 @@ class Attributes:
         if source == Whose.ROW and not self.is_steady(column):
             raise AnalysisError(
                 f"{column!r} changes from one of a speaker's turns to the next, so it cannot group speakers. "
-                "fit_latency takes covariates of turns."
+                "compare_labels sets each speaker against themselves, and fit_latency takes covariates of turns."
             )
         values = tidy(self.values(source, column))
         if as_number and values.dtype != float:

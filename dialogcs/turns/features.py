@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
+from dialogcs.stats.grouping import group_means
 from dialogcs.turns.schema import chosen_rows, languages_of
 from dialogcs.turns.yes_no import as_flags
 
@@ -16,6 +17,7 @@ __all__ = [
     "MAIN",
     "MIN_SHARE",
     "MIN_WORDS",
+    "MOST_WORDS",
     "OVERALL",
     "TAUS",
     "THRESHOLD",
@@ -27,13 +29,16 @@ __all__ = [
     "feature_values",
     "is_marked",
     "language_shares",
+    "main_language",
     "marked_code",
     "marked_in",
     "require_language",
+    "unsuited_lengths",
 ]
 
 THRESHOLD = 0.4
 MIN_WORDS = 5
+MOST_WORDS = 50
 MIN_SHARE = 0.01
 TAUS = (0.0, 0.2, 0.5)
 OVERALL = "overall"
@@ -88,6 +93,33 @@ def require_language(turns: pd.DataFrame, language: str) -> str:
     return code
 
 
+def main_language(turns: pd.DataFrame) -> pd.Categorical:
+    """Each turn's language with more than half of its language words; missing if there is none.
+
+    >>> list(main_language(pd.DataFrame({"words": [1, 2], "words_eng": [0, 1], "words_spa": [1, 1]})))
+    ['spa', nan]
+    """
+    words = languages_of(turns)
+    if not words.sum():
+        analysed_languages(turns)  # Says that the corpus is untagged.
+    main = np.full(len(turns), -1)
+    for place, code in enumerate(words.index):
+        main[2 * turns[f"words_{code}"].to_numpy() > turns["words"].to_numpy()] = place
+    return pd.Categorical.from_codes(main, words.index)
+
+
+def unsuited_lengths(turns: pd.DataFrame, min_words: int = MIN_WORDS) -> str | None:
+    """``"short"`` or ``"long"``, if a quarter of the turns are by speakers of whom one word in a turn says little.
+
+    Their turns have fewer than five language words on average (or than a lower ``min_words``), as a young child's do,
+    so that most do not count. Or they have over fifty, as a chat model's do, so that most have a stray word.
+    """
+    words = turns["words"].to_numpy(float)
+    usual = group_means(words[words > 0], pd.factorize(turns["speaker"])[0][words > 0])
+    unsuited = {"short": usual < min(min_words, MIN_WORDS), "long": usual > MOST_WORDS}
+    return next((name for name, some in unsuited.items() if some.any() and some.mean() >= 0.25), None)
+
+
 def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
     """For each turn, the share of its conversation's language words that are in ``language``."""
     conversation = pd.factorize(turns["conversation"])[0]
@@ -97,7 +129,7 @@ def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
 
 def _words_in(turns: pd.DataFrame, language: str) -> tuple[pd.Categorical, np.ndarray]:
     """For each turn, the language that is meant, and how many words it has in that."""
-    if language != OVERALL:
+    if language not in (OVERALL, MAIN):
         code = require_language(turns, language)
         return pd.Categorical.from_codes(np.zeros(len(turns), np.int8), [code]), turns[f"words_{code}"].to_numpy()
     # Of two languages that are used equally, the one that is rarer in the corpus comes second.
@@ -113,9 +145,9 @@ def _words_in(turns: pd.DataFrame, language: str) -> tuple[pd.Categorical, np.nd
 
 
 def marked_in(turns: pd.DataFrame, language: str, threshold: float = THRESHOLD) -> np.ndarray:
-    """Whether the language is marked in each turn's conversation. ``OVERALL`` is in every bilingual one."""
+    """Whether the language is marked in each turn's conversation. The second is in every bilingual one."""
     check_threshold(threshold)
-    return is_marked(language_shares(turns, language), 1 if language == OVERALL else threshold)
+    return is_marked(language_shares(turns, language), 1 if language in (OVERALL, MAIN) else threshold)
 
 
 def is_marked(share: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
@@ -129,7 +161,8 @@ def code_choice(turns: pd.DataFrame, language: str, tau: float = 0.0, min_words:
 
     Args:
         turns: From ``make_turns``.
-        language: A code or name; or ``"overall"``, for the second most used language of each conversation.
+        language: A code or name; ``"overall"``, for the second most used language of each conversation; or ``"main"``,
+            for turns that are mainly in that one, however short. ``tau`` and ``min_words`` do not apply to it.
         tau: The share of a turn's language words that the language must exceed.
         min_words: The fewest language words that a marked turn has.
 
@@ -145,9 +178,13 @@ def code_choice(turns: pd.DataFrame, language: str, tau: float = 0.0, min_words:
     words, (meant, own_words) = turns["words"].to_numpy(), _words_in(turns, language)
     share = own_words / np.maximum(words, 1)
     chosen = turns.copy(deep=False)
-    chosen["share"], chosen["eligible"] = share, words >= min_words
-    chosen["marked"] = (words >= min_words) & (share > tau)
+    eligible, tau = (main_language(turns).codes >= 0, 0.5) if language == MAIN else (words >= min_words, tau)
+    chosen["share"], chosen["eligible"], chosen["marked"] = share, eligible, eligible & (share > tau)
     chosen["marked_language"] = meant
+    if language == MAIN:
+        chosen["by_main_language"] = True
+    elif "by_main_language" in chosen:
+        del chosen["by_main_language"]
     return chosen
 
 
@@ -166,10 +203,11 @@ def marked_code(
 
     Args:
         turns: From ``make_turns``.
-        language: A code or name; or ``"overall"``, for the second most used language of each conversation.
+        language: A code or name; ``"overall"``, for the second most used language of each conversation; or ``"main"``,
+            for turns that are mainly in that one, however short. ``tau`` and ``min_words`` do not apply to it.
         tau: The share of a turn's language words that the language must exceed.
         threshold: The largest share of a conversation's language words at which the language is marked in it.
-            It does not apply to ``"overall"``, which takes every bilingual conversation.
+            It does not apply to ``"overall"`` or ``"main"``, which take every bilingual conversation.
         min_words: The fewest language words that a marked turn has.
 
     Returns:

@@ -66,7 +66,7 @@ def make_turns(
         The columns of ``dialogcs.turns.schema.TURNS``: among them ``conversation``, ``speaker``, ``text``,
         ``words`` (language words), and ``words_eng`` and so on for each language. The utterances' other columns
         follow: true if any is true, and otherwise the first's value. Last come the speakers' attributes, as
-        ``speaker_role`` and so on.
+        ``speaker_role`` and so on, and the conversations', as ``thread_model``.
 
     Example:
         >>> from dialogcs.simulate import simulate_transcripts
@@ -76,15 +76,19 @@ def make_turns(
     transcripts = Transcripts.of(transcripts)
     rows = transcripts.token_rows()
     found = segment(transcripts, vocalisations=vocalisations, dyads_only=dyads_only, rows=rows)
-    return with_attributes(with_content(found, transcripts, rows), transcripts.speakers)
+    return with_attributes(with_content(found, transcripts, rows), transcripts)
 
 
-def with_attributes(turns: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
-    """The turns with their speakers' ``person``, and their other attributes as ``speaker_role`` and so on."""
-    attributes = speakers.drop_duplicates("speaker").set_index("speaker").add_prefix("speaker_")
-    attributes = attributes.rename(columns={"speaker_person": "person"})
-    attributes = attributes.drop(columns=["speaker_name", *turns], errors="ignore")
-    return pd.concat([turns, attributes.reindex(turns["speaker"]).set_axis(turns.index)], axis=1, copy=False)
+def with_attributes(turns: pd.DataFrame, described: Transcripts) -> pd.DataFrame:
+    """The turns with their ``person``, and the attributes of their speaker and source conversation (``thread``)."""
+    parts = [turns]
+    for key, table in (("speaker", described.speakers), ("thread", described.conversations)):
+        table = table.rename(columns={"conversation": key} if key == "thread" else {})
+        attributes = table.drop_duplicates(key).set_index(key).add_prefix(f"{key}_")
+        attributes = attributes.rename(columns={"speaker_person": "person"})
+        attributes = attributes.drop(columns=["speaker_name", "thread_source", *turns], errors="ignore")
+        parts.append(attributes.reindex(turns[key]).set_axis(turns.index))
+    return pd.concat(parts, axis=1, copy=False)
 
 
 def with_content(found: Segmentation, transcripts: Transcripts, rows: np.ndarray) -> pd.DataFrame:

@@ -1,7 +1,10 @@
 from .accommodation import plot_accommodation as plot_accommodation
 from .accommodation import plot_answer as plot_answer
 from .accommodation import plot_mrr as plot_mrr
+from .choice import plot_choice as plot_choice
+from .choice import plot_labels as plot_labels
 from .conversation import plot_conversation as plot_conversation
+from .development import plot_development as plot_development
 from .latency import plot_hazard_ratios as plot_hazard_ratios
 from .latency import plot_lags as plot_lags
 from .latency import plot_latency as plot_latency

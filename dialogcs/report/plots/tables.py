@@ -14,8 +14,11 @@ TableOrFile: TypeAlias = pd.DataFrame | PathLike
 _COLUMNS = {
     "accommodation": "measure n baseline observed expected estimate ci_low ci_high",
     "alignment": "baseline estimate ci_low ci_high p",
+    "choice": "attribute level prompt_language before openings followed ci_low ci_high",
+    "development": "person tracked age years language share mixed_share utterances mlu input_share",
     "dyads": "prompter responder triggers estimate q",
     "groups": "attribute level reference ratio ci_low ci_high",
+    "labels": "outcome attribute level reference estimate ci_low ci_high",
     "latency_curves": "unit curve time survival ci_low ci_high",
     "latency_effects": "hazard_ratio ci_low ci_high",
     "latency_lags": "baseline lag odds_ratio ci_low ci_high",
@@ -31,7 +34,7 @@ _COLUMNS = {
     "verdict": "finding observed expected estimate ci_low ci_high",
     "usage": "outcome attribute level reference estimate ci_low ci_high p_holm",
 }
-_NAMES = dict.fromkeys(("conversation", "speaker", "prompter", "responder", "level", "reference"), str)
+_NAMES = dict.fromkeys(("conversation", "person", "speaker", "prompter", "responder", "level", "reference"), str)
 
 
 def wanted(table: TableOrFile, name: str) -> pd.DataFrame:

@@ -1,7 +1,19 @@
 """The analyses of a study, in the order of their tables and of the report's sections."""
 
 from dialogcs.errors import AnalysisError
-from dialogcs.study.analyses import accommodation, alignment, corpus, latency, mixing, priming, speakers, usage, verdict
+from dialogcs.study.analyses import (
+    accommodation,
+    alignment,
+    choice,
+    corpus,
+    development,
+    latency,
+    mixing,
+    priming,
+    speakers,
+    usage,
+    verdict,
+)
 from dialogcs.study.analysis import Analysis
 from dialogcs.study.settings import Settings
 
@@ -9,6 +21,8 @@ __all__ = ["ANALYSES", "chosen_analyses"]
 
 ANALYSES = [
     verdict.ANALYSIS,
+    choice.ANALYSIS,
+    development.ANALYSIS,
     accommodation.ANALYSIS,
     latency.ANALYSIS,
     speakers.ANALYSIS,

@@ -33,7 +33,7 @@ def run(data: Data) -> Results:
     if not result.openings.trigger.any():
         return Results()
     social = compare_speakers(result, **data.attributes)
-    tables = social.tables(data.settings.compare, data.settings.control)
+    tables = social.tables(*data.groups)
     return Results(tables, {"episodes": social.episodes}, extras={data.subject: Network(social.nodes, social.edges)})
 
 

@@ -53,10 +53,9 @@ def run(data: Data) -> Results:
     if data.settings.dyads_only:
         counts = counts[counts["conversation"].isin(data.turns["thread"])].reset_index(drop=True)
     described = Transcripts(pd.DataFrame(), pd.DataFrame(), data.speakers, data.conversations)
-    found = compare_counts(
-        counts, data.turns, described, data.settings.compare, control=data.settings.control, **data.direction
-    )
-    return Results(found.tables(), printed=_printed(for_printing(found.groups)))
+    by, control = data.groups
+    found = compare_counts(counts, data.turns, described, by, control=control, **data.direction)
+    return Results(found.tables(), printed=_printed(for_printing(found.groups)), extras={"speakers": found.speakers})
 
 
 def finish(found: Results, study: "Study") -> None:

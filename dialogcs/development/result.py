@@ -1,0 +1,126 @@
+"""``measure_development`` and its result."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from corpora_adapters import Transcripts
+from corpora_adapters.interface import language_name
+from dialogcs.development.people import describe_speakers
+from dialogcs.development.recordings import count_recordings
+from dialogcs.development.tables import DEVELOPMENT
+from dialogcs.development.trends import find_dominance, find_trends
+from dialogcs.lid.completing import count_without_tags, tagging_for_the_rest
+from dialogcs.result import Result
+from dialogcs.stats.randomisation import ALPHA
+from dialogcs.turns.direction import Who
+from dialogcs.wording import count, listing, number, p_equals
+
+__all__ = ["DevelopmentResult", "measure_development", "read_development"]
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class DevelopmentResult(Result):
+    """What ``measure_development`` finds: the figures of the ``recordings``, the ``tests`` and the ``dominance``."""
+
+    recordings: pd.DataFrame
+    tests: pd.DataFrame
+    dominance: pd.DataFrame
+
+    shown = ("person", "conversation", "age", "language", "share", "mixed_share", "utterances", "mlu", "diversity")
+    figure = "plot_development"
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        return self.recordings
+
+    @property
+    def reading(self) -> str:
+        return "\n\n".join(read_development(self.tests, self.dominance))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"development": self.recordings, "development_tests": self.tests, "dominance": self.dominance}
+
+
+def measure_development(
+    transcripts: Transcripts, *, responder: Who = None, leave_untagged: bool = False
+) -> DevelopmentResult:
+    """Each speaker's share, mixing, MLU and vocabulary in each recording and language, and their change with age.
+
+    MLU is the mean number of words in the utterances that are intelligible and wholly in the language, less retraced
+    words. The tests compare each person with themselves.
+
+    Args:
+        transcripts: With language tags, and ages or dates; or a ConvoKit corpus.
+        responder: Whom to track, such as ``"role=learner"``. By default the target children; or else the children; or
+            else everyone. Each needs three recordings, over three months or more.
+        leave_untagged: In a partly tagged corpus, do not tag the rest in the corpus's own languages.
+
+    Returns:
+        The table ``development``, with everyone; the ``tests``; and the ``dominance`` by the MLU differential.
+
+    Example:
+        >>> from corpora_adapters import read
+        >>> recordings = measure_development(read("examples/mia.csv")).summary
+        >>> recordings.query("tracked and language == 'spa'")["mlu"].round(1).tolist()
+        [1.0, 1.5, 2.0, 3.0, 3.5]
+    """
+    transcripts = Transcripts.of(transcripts)
+    if not leave_untagged and (untagged := count_without_tags(transcripts.tokens)):
+        words = transcripts.tokens.loc[transcripts.tokens["kind"] != "other", "language"]
+        tag = tagging_for_the_rest(words.value_counts(), untagged / len(words))
+        transcripts = tag(transcripts) if tag else transcripts
+    table = count_recordings(transcripts)
+    rows = transcripts.utterances.iloc[table["row"]]
+    table = table.join(describe_speakers(rows, transcripts.speakers, transcripts.conversations, responder))
+
+    sums = table[["words", "language_words", "mixed_utterances", "all_utterances"]]
+    of_adults = sums.mul(~table["is_child"], axis=0)
+    heard = of_adults.groupby([table["conversation"], table["language"]]).transform("sum") - of_adults
+    for prefix, counts in (("", sums), ("input_", heard)):
+        table[f"{prefix}share"] = counts["words"] / counts["language_words"]
+        table[f"{prefix}mixed_share"] = counts["mixed_utterances"] / counts["all_utterances"]
+    table = DEVELOPMENT.arranged(table)
+    return DevelopmentResult(table, find_trends(table), find_dominance(table))
+
+
+def outcome_name(outcome: str, language: object = None) -> str:
+    """``English MLU``, or ``the share of mixed utterances``."""
+    names = {"share": "the share of {}", "mlu": "{} MLU", "diversity": "the diversity of {} words"}
+    return names[outcome].format(language_name(str(language))) if outcome in names else "the share of mixed utterances"
+
+
+def read_development(tests: pd.DataFrame, dominance: pd.DataFrame) -> Iterator[str]:
+    """A paragraph on the tests, and one on dominance."""
+    tested = tests.dropna(subset="p")
+    if tested.empty:
+        yield "Change with age cannot be tested: too few recordings of the same people have an age or a date."
+    else:
+        people, recordings = count(tested["people"].max(), "person", "people"), number(tested["recordings"].max())
+        said = [f"Each person is compared with themselves ({people}, {recordings} recordings)."]
+        unclear = tested[(tested["term"] == "years") & (tested["p"] >= ALPHA)]
+        said += [_slope(row, len(tested)) for _, row in tested.drop(unclear.index).iterrows()]
+        if names := list(map(outcome_name, unclear["outcome"], unclear["language"])):
+            said.append(f"No clear change with age is found in {listing(names, 'or')}.")
+        few = ["This speaks for these people only."] if (tested["clusters"] != "people").any() else []
+        yield " ".join([*said, *few])
+    if 0 < len(dominance) <= _MOST_NAMED:
+        for (language, other), rows in dominance.groupby(["language", "other"]):
+            gaps = listing(f"{number(row.differential, 2)} for {row.person}" for row in rows.itertuples())
+            yield f"The MLU differential, {language_name(language)} less {language_name(other)}, is {gaps}."
+
+
+def _slope(row: pd.Series, tests: int) -> str:
+    scale, unit = (1, "words") if row["outcome"] == "mlu" else (100, "points")
+    name, per = outcome_name(row["outcome"], row["language"]), "a year"
+    if row["term"] != "years":
+        scale, per = 1, "for each point of the adults’ in the same recording"
+    size, low, high = (number(scale * row[column], 2) for column in ("estimate", "ci_low", "ci_high"))
+    test = "is significant" if row["p_holm"] < ALPHA else "is not significant"
+    return (
+        f"The slope of {name} is {size} {unit} {per} (95% interval {low} to {high}), which {test} as one of "
+        f"{count(tests, 'test')} ({p_equals(row['p_holm'])})."
+    )
