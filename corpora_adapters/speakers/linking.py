@@ -1,6 +1,6 @@
 """The rules by which speakers of different files are one person. A name alone never is enough, nor a code."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import combinations
 from operator import attrgetter
@@ -31,7 +31,7 @@ class Linking:
         free = [one for one in everyone if pd.isna(one.given)]
         with_child = {one.file for one in everyone if one.is_child}
         outside_homes = [one for one in free if one.is_child or one.role in STAFF or one.file not in with_child]
-        self._by_company([one for one in outside_homes if one.name], files=known["file"].nunique())
+        self._by_company([one for one in outside_homes if one.name], Counter(known["file"]))
         for corpus in _grouped([one for one in outside_homes if one.corpus], "corpus"):
             for namesakes in _namesakes([one for one in corpus if one.name]):
                 self._by_name(namesakes)
@@ -56,11 +56,15 @@ class Linking:
     def _doubt(self, speakers: Iterable[Speaker]) -> None:
         self.in_doubt.update(one.Index for one in speakers)
 
-    def _by_company(self, named: list[Speaker], files: int) -> None:
-        """Names that always come together, as a family's do. Those in most of the files may be mere parts."""
-        recurring = [same for same in _grouped(named, "name") if 1 < len(same) <= files / 2]
+    def _by_company(self, named: list[Speaker], cast: Counter[str]) -> None:
+        """Names that always come together, and are most of the ``cast`` of each of their files, as a family's are.
+
+        Those in most of the files may be mere parts, as Médico and Paciente are.
+        """
+        recurring = [same for same in _grouped(named, "name") if 1 < len(same) <= len(cast) / 2]
         for company in _grouped(recurring, lambda same: frozenset(one.file for one in same)):
-            if len(company) > 1 and all(len(_told_apart(same)[0]) == 1 for same in company):
+            most_of_the_cast = len(company) > max(1, *(cast[one.file] / 2 for one in company[0]))
+            if most_of_the_cast and all(len(_told_apart(same)[0]) == 1 for same in company):
                 for same in company:
                     self._join(same)
 
@@ -169,7 +173,7 @@ def _told_apart(namesakes: list[Speaker]) -> tuple[list[list[Speaker]], list[Spe
     """The people that birthdays, ages and sexes make of some namesakes, and the speakers who cannot be placed."""
     dated, aged = ([one for one in namesakes if getattr(one, field) >= 0] for field in ("born", "age"))
     if not aged:
-        return _by_sex(namesakes), []
+        return _by_sex(namesakes) if namesakes else [], []
     exact = _to_the_month(dated)
     runs = _runs(dated, "born", lambda _: _MONTH if exact else _YEAR) or _runs(aged, "age", _age_gap)
     usual, *others = people = sorted((one for run in runs for one in _by_sex(run)), key=len, reverse=True)
@@ -180,14 +184,14 @@ def _told_apart(namesakes: list[Speaker]) -> tuple[list[list[Speaker]], list[Spe
     one_date = len(people) > 2 and len({one.date for one in dated}) == 1
     if exact and (nearly_one or one_date):
         return [], namesakes
-    placed, unsure, rest = {one.Index for one in dated or aged}, [], []
-    fitting = {
-        one.Index: [own for own in people if _fits(one, own, _age_gap(one.age)) and len(_by_sex([one, *own])) == 1]
+    placed = {one.Index for one in dated or aged}
+    fitting = [
+        (one, [own for own in people if _fits(one, own, _age_gap(one.age)) and len(_by_sex([one, *own])) == 1])
         for one in namesakes
         if one.Index not in placed
-    }
-    for one in namesakes:
-        if (own := fitting.get(one.Index)) is not None:
-            (own[0] if len(own) == 1 else unsure if own else rest).append(one)
-    more, also_unsure = _told_apart(rest) if rest else ([], [])
-    return people + more, unsure + also_unsure
+    ]
+    for one, own in fitting:
+        if len(own) == 1:
+            own[0].append(one)
+    more, unsure = _told_apart([one for one, own in fitting if not own])
+    return people + more, unsure + [one for one, own in fitting if len(own) > 1]

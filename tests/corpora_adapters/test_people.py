@@ -82,6 +82,7 @@ def test_bare_names_are_linked_only_by_the_company_that_they_keep():
 
     assert count("Ana Ben", "Ana Ben", "Cy Dee", "Cy Dee") == 4
     assert count("Ana Ben", "Ana Cy", "Ben Dee", "Cy Dee") == 8
+    assert count("Ana Ben Cy Dee", "Ana Ben Eve Flo", "Gus Hal", "Ida Jo") == 12
     assert count(*["Médico Paciente"] * 4) == 8
 
 
