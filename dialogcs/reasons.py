@@ -78,6 +78,7 @@ class Reason(StrEnum):
     SAME_ATTRIBUTE = "the attribute is the same for all who could be measured"
     MANY_LEVELS = "it has over {most} values: group them or, if they are numbers, clear the cells that are not"
     SMALL_SIDE = "one side of the comparison has fewer than {least} speakers who could be measured"
+    FEW_FOR_SLOPE = "a slope between people needs {least} of them"
     SAME_WITHIN_LEVELS = "no test: the outcome does not vary between speakers of the same level"
     FEW_OF_A_KIND = "too few data: strangers are drawn from at least {least} conversations of one kind"
     STEADY_SIDE = "no test: one side is the same in every conversation, so strangers are as near as partners"

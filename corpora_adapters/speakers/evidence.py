@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters.speakers.names import SEXES, folded
 
-__all__ = ["PASSERS_BY", "STAFF", "alike", "evidence"]
+__all__ = ["PASSERS_BY", "STAFF", "alike", "evidence", "may_recur"]
 
 STAFF = {"investigator", "observer", "experimenter", "interviewer", "researcher", "teacher"}
 PASSERS_BY = {"unidentified", "unknown", "uncertain", "visitor", "other"}
@@ -19,15 +20,21 @@ _PARTS = """target child adult teenager boy girl man woman male female mother fa
 _NO_NAMES = {*STAFF, *PASSERS_BY, *_PARTS.split()}
 
 
+def may_recur(speakers: pd.DataFrame) -> bool:
+    """Whether there is anything to link by. A log of a million chats between ``user`` and ``assistant`` has nothing."""
+    names = speakers["name"][speakers["name"].duplicated()].astype(str).unique()
+    return "code" in speakers or any(_plain_name(name, "", False) for name in names)
+
+
 def evidence(speakers: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFrame:
     """A row for each speaker whose id is ``FILE:CODE``. Unknown text is "", and ``date`` and ``born`` are in years."""
     speakers = speakers[speakers["speaker"].astype(str).str.contains(":")]
     text = speakers.reindex(columns=["speaker", "name", "code", "corpus", "role", "sex"]).astype("string").fillna("")
-    known = text[["corpus", "role", "code"]].astype(object).map(folded).assign(written=text["name"])
+    known = text[["corpus", "role", "code"]].astype(object).map(cache(folded)).assign(written=text["name"])
     known["file"] = text["speaker"].str.replace(r":[^:]*$", "", regex=True)
-    known["sex"] = [SEXES.get(folded(sex), "") for sex in text["sex"]]
+    known["sex"] = text["sex"].str.strip().str.casefold().map(SEXES).fillna("")
     known["age"] = pd.to_numeric(speakers.reindex(columns=["age"])["age"], errors="coerce").astype(float)
-    known["name"] = list(map(_plain_name, text["name"], text["code"], known["age"]))
+    known["name"] = list(map(cache(_plain_name), text["name"], text["code"], known["age"].notna()))
     known["is_child"] = (known["role"] == "target_child") | (known["code"] == "chi")
 
     setting = conversations.reindex(columns=["conversation", "date", "source"]).astype("string")
@@ -41,10 +48,10 @@ def evidence(speakers: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFram
     return known.assign(born=known["date"] - known["age"])
 
 
-def _plain_name(name: str, code: str, age: float) -> str:
+def _plain_name(name: str, code: str, has_age: bool) -> str:
     """The name without case and accents; "" for a label such as Other_Speaker, B or MOT, which names nobody."""
     words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name))))
-    if name == code and (np.isnan(age) or not code.isalpha() or any(one.startswith(*words) for one in _NO_NAMES)):
+    if name == code and (not has_age or not code.isalpha() or any(one.startswith(*words) for one in _NO_NAMES)):
         return ""
     stems = [word.rstrip("0123456789") for word in words]
     return "" if all(stem in _NO_NAMES or len(stem.encode()) < 2 for stem in stems) else " ".join(words)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora_adapters.building.joining import with_notes
 from corpora_adapters.errors import Note
-from corpora_adapters.speakers.evidence import evidence
+from corpora_adapters.speakers.evidence import evidence, may_recur
 from corpora_adapters.transcripts import Transcripts
 
 __all__ = ["draft_speaker_table", "with_people"]
@@ -25,11 +25,10 @@ def with_people(transcripts: Transcripts) -> Transcripts:
     speakers = transcripts.speakers
     given = speakers["person"] if "person" in speakers else pd.Series(None, speakers.index, object)
     person, notes = given.where(given.notna(), speakers["speaker"]), []
-    known = evidence(speakers, transcripts.conversations)
-    known["given"] = given[known.index]
-    if known["given"].isna().any() and known["file"].nunique() > 1:
+    if given.isna().any() and may_recur(speakers) and len(known := evidence(speakers, transcripts.conversations)):
         from corpora_adapters.speakers.linking import Linking
 
+        known["given"] = given[known.index]
         linking = Linking(known)
         labels = _labels(known, [sorted(rows) for rows in linking.sets.subsets() if len(rows) > 1], set(person))
         person.loc[labels.index] = labels

@@ -18,6 +18,7 @@ class Claim(StrEnum):
     """What a test shows, once no rival explanation is left."""
 
     DIFFER = "differ"
+    SOME_DIFFER = "some levels differ"
     LEADS = "leads"
     FOLLOWS = "follows"
     CONVERGE = "converge"

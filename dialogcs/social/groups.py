@@ -109,7 +109,12 @@ def compare_groups(
         (finding, _is_borne_out(rows, other, attribute, controls)) for finding, other in fourfold.without_rivals()
     )
     held = listing(one.name for one in controls) or None
-    return rows.assign(attribute=name, of=attribute.of, control=held, finding=findings(rows["p"], Claim.DIFFER, rivals))
+    return rows.assign(
+        attribute=name,
+        of=attribute.of,
+        control=held,
+        finding=findings(rows["p"].where(rows["ratio"].notna()), Claim.DIFFER, rivals),
+    )
 
 
 def _is_borne_out(rows: pd.DataFrame, other: Fourfold, attribute: Attribute, controls: list[Attribute]) -> np.ndarray:

@@ -35,10 +35,11 @@ def some_names(names: pd.Series, most: int, where: str = "the table") -> str:
 
 def whom(rows: pd.DataFrame) -> list[str]:
     """Whom the claims of these rows speak for, unless it is such people in general, and they rest on many."""
-    people = rows["people"].max()
+    fewest, most = rows["people"].min(), rows["people"].max()
+    people = count(most, "person", "people") if fewest == most else f"{number(fewest)} to {number(most)} people"
     if (rows["clusters"] != Level.CIRCLES).any():
-        return [f"That holds for this corpus’s {count(people, 'person', 'people')}, and may not hold for others."]
-    return [f"That rests on only {number(people)} people."] if people < _FEW_PEOPLE else []
+        return [f"That holds for the {people} whom it rests on, and may not hold for others."]
+    return [f"That rests on only {people}."] if most < _FEW_PEOPLE else []
 
 
 def read_differences(heterogeneity: pd.DataFrame, asymmetry: pd.DataFrame) -> Iterator[str]:
@@ -71,7 +72,7 @@ def read_groups(rows: pd.DataFrame) -> str:
     """What the rows of ``groups`` about one attribute show. Some must have a test."""
     known = rows.dropna(subset="p_holm")
     name, control = term(str(rows["attribute"].iloc[0])), known["control"].iloc[0]
-    name += f", with {term(control)} held fixed" if pd.notna(control) else ""
+    name += f" (with {term(control)} held fixed)" if pd.notna(control) else ""
     clear, doubtful = known[known["finding"] == Claim.DIFFER], known[known["finding"].isin(list(_RIVALS))]
     if len(clear):
         more = [f"{number(len(clear) - _TOLD)} more differ"] if len(clear) > _TOLD else []
@@ -82,7 +83,7 @@ def read_groups(rows: pd.DataFrame) -> str:
         row = doubtful.iloc[0]
         return f"The odds ratios are unequal by {name} ({_figures(row)}), but {_RIVALS[row['finding']]}."
     figures = _figures(known.iloc[0]) if len(known) == 1 else count(len(known), "comparison")
-    return f"No difference by {name} is shown ({figures}). That does not show that there is none."
+    return f"No difference by {name} is shown in how much speakers follow ({figures}). There may still be one."
 
 
 def _figures(row: pd.Series) -> str:

@@ -27,7 +27,7 @@ from dialogcs.usage.counts import MIN_WORDS, Outcome
 __all__ = ["PER_UNIT", "Participants", "compare_levels"]
 
 MIN_SPEAKERS = 3
-_SMALL_SIDE = Reason.SMALL_SIDE.format(least=MIN_SPEAKERS)
+_FEW_FOR_SLOPE = Reason.FEW_FOR_SLOPE.format(least=2 * MIN_SPEAKERS)
 Row = dict[str, Any]
 """Some columns of a row of ``usage.csv``."""
 
@@ -105,7 +105,7 @@ def _difference(sample: _Sample, level: int, base: int, controls: Sequence[Attri
     own, others = sample.where(sample.level == level), sample.where(sample.level == base)
     found = {"mean": own.mean(), "reference_mean": others.mean(), "speakers": own.people}
     if min(own.people, others.people) < MIN_SPEAKERS:
-        return found | {"reason": _SMALL_SIDE}
+        return found | {"reason": Reason.SMALL_SIDE.format(least=MIN_SPEAKERS)}
     both = sample.where(np.isin(sample.level, [level, base]))
     return found | _fitted(both, 1.0 * (both.level == level), control_columns(controls, both.rows), highest)
 
@@ -138,7 +138,7 @@ def _welch(means: np.ndarray, variances: np.ndarray, freedom: np.ndarray) -> flo
 
 def _slopes(sample: _Sample, values: np.ndarray, controls: Sequence[Attribute], highest: float) -> list[Row]:
     """The slope between people's means and, where people have several values, that within them."""
-    between = {"level": PER_UNIT, "compares": BETWEEN, "speakers": sample.people, "reason": _SMALL_SIDE}
+    between = {"level": PER_UNIT, "compares": BETWEEN, "speakers": sample.people, "reason": _FEW_FOR_SLOPE}
     if not sample.people:
         return [between]
     person = combine(sample.who.person)

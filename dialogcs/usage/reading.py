@@ -7,7 +7,6 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.social.findings import Claim
 from dialogcs.social.reading import whom
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.attributes import BETWEEN, WITHIN
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS
@@ -17,7 +16,7 @@ __all__ = ["for_printing", "outcome_in_words", "read_groups", "read_proximity", 
 
 _OUTCOMES = {
     "mixed_share": "share of mixed utterances",
-    "cmi": "CMI",
+    "cmi": "code-mixing index",
     "insertion_share": "mixing by insertion",
     "alternation_share": "mixing by alternation",
     "tag_share": "mixing by tags",
@@ -26,6 +25,7 @@ _SLOPES = {
     BETWEEN: "From person to person, as {name} rises, speakers’ {trends}.",
     WITHIN: "As the same person’s {name} rises, their {trends}.",
 }
+_CLAIMS = [Claim.DIFFER, Claim.SOME_DIFFER]
 _WAYS = ("insertion_share", "alternation_share", "tag_share")
 
 
@@ -57,7 +57,7 @@ def read_groups(rows: pd.DataFrame) -> str:
         return f"No comparison by {name} can be tested."
     control, said = tested["control"].iloc[0], []
     for compares, own in tested.groupby("compares", dropna=False):
-        differing = own[own["p_any_holm"] < ALPHA]
+        differing = own[own["finding"].isin(_CLAIMS)]
         if differing.empty:
             how = "" if pd.isna(compares) else f", {compares},"
             said.append(f"No difference by {name}{how} is shown in the use or mixing of the languages.")
@@ -73,7 +73,7 @@ def read_groups(rows: pd.DataFrame) -> str:
         said += whom(differing)
     if pd.notna(control):
         said.append(f"That is with {term(control)} held fixed.")
-    elif (tested["p_any_holm"] < ALPHA).any():
+    elif tested["finding"].isin(_CLAIMS).any():
         said.append(f"Whatever goes with {name} could be the cause, for nothing else is held fixed.")
     return " ".join(said)
 

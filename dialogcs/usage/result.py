@@ -14,6 +14,7 @@ from dialogcs.social.findings import Claim, findings
 from dialogcs.social.tables import as_declared
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
+from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.attributes import Attribute, Attributes, Whose, other_than
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.people import People
@@ -191,7 +192,8 @@ class UsageTests:
                 rows += [row | about | {"outcome": outcome.name} for row in found]
         table = _corrected(as_declared(pd.DataFrame(rows), USAGE), "p_any", ["attribute", "compares"], outcomes)
         table = _corrected(table, "p", ["attribute", "level", "compares"], outcomes)
-        return table.assign(finding=findings(table["p_holm"], Claim.DIFFER))
+        claim = np.where(table["p_holm"] < ALPHA, Claim.DIFFER, Claim.SOME_DIFFER)
+        return table.assign(finding=findings(table["p_any_holm"].where(table["p"].notna()), claim))
 
     def proximity(self, outcomes: list[Outcome], by: str | Sequence[str], seed: int) -> pd.DataFrame:
         """The table ``proximity``. A stranger always has the partner's role."""

@@ -19,7 +19,7 @@ def transcripts():
     return made
 
 
-MANY = {"people": 40, "clusters": "circles", "control": None, "compares": None}
+MANY = {"people": 40, "clusters": "circles", "control": None, "compares": None, "finding": "differ"}
 
 
 def said(section, tables, formula=None):
@@ -44,9 +44,13 @@ def test_groups_are_told_with_their_means_and_two_languages_once():
 def test_a_slope_is_told_with_its_direction():
     row = {"outcome": "cmi", "attribute": "age", "level": "per unit", "estimate": -0.1, "r": -0.56}
     rows = pd.DataFrame([row | MANY]).assign(p=0.0, p_any_holm=0.0, compares="between people")
-    assert read_groups(rows).startswith("From person to person, as age rises, speakers’ CMI falls (r = −0.56; corr")
+    assert read_groups(rows).startswith(
+        "From person to person, as age rises, speakers’ code-mixing index falls (r = −0.56; corr"
+    )
     few = read_groups(rows.assign(compares="within people", people=1, clusters="conversations"))
-    assert "As the same person’s age rises, their CMI falls" in few and "holds for this corpus’s 1 person," in few
+    assert (
+        "As the same person’s age rises, their code-mixing index falls" in few and "holds for the 1 person whom" in few
+    )
 
 
 @pytest.mark.parametrize(
