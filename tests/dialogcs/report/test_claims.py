@@ -109,7 +109,7 @@ def test_people_are_chosen_by_the_triggers_that_the_tables_show():
 
 def test_groups_have_a_sentence_their_sizes_and_a_method(compared, text):
     row = compared.tables["groups"].iloc[0]
-    assert f"by sex is shown (ratio {row['ratio']:.2f}" in text
+    assert f"by sex is shown in how much speakers follow (ratio {row['ratio']:.2f}" in text
     for group, size in ((row["level"], row["speakers"]), (row["reference"], row["reference_speakers"])):
         assert f"{group} ({size:.0f} speakers" in text
     assert "Accommodation was compared by sex" in text and "Mantel, N." in text

@@ -118,7 +118,7 @@ def test_alignment_is_told_in_each_features_own_units():
     rows = [("syntax", 0.3, 0.2, 0.1), ("length", -2.0, -1.0, -1.0), ("pitch", -20.0, -25.0, 5.0)]
     summary = pd.DataFrame(rows, columns=["aligned", "observed", "expected", "estimate"])
     summary = summary.assign(
-        baseline="matched", ci_low=0.0, ci_high=0.0, p=0.001, p_holm=0.003, finding="alike", **MANY
+        baseline="matched", ci_low=0.0, ci_high=0.0, p=0.001, p_holm=0.003, **MANY | {"finding": "alike"}
     )
     text = said(alignment, {"alignment": summary, "alignment_dynamics": summary[:0]})
     assert "syntax, from 0 to 1, is 0.300 against 0.200" in text
