@@ -22,7 +22,8 @@ _NO_NAMES = {*STAFF, *PASSERS_BY, *_PARTS.split()}
 
 def may_recur(speakers: pd.DataFrame) -> bool:
     """Whether there is anything to link by. A log of a million chats between ``user`` and ``assistant`` has nothing."""
-    names = speakers["name"][speakers["name"].duplicated()].astype(str).unique()
+    names = speakers.get("name", speakers["speaker"])
+    names = names[names.duplicated()].astype(str).unique()
     return "code" in speakers or any(_plain_name(name, "", False) for name in names)
 
 

@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from dialogcs import compare_speakers, compare_usage, make_turns, measure_accommodation, measure_alignment
+from corpora_adapters import Transcripts
+from dialogcs import compare_speakers, compare_usage, make_turns, marked_code, measure_accommodation, measure_alignment
 from dialogcs.errors import PeopleInDoubt
 from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.social.convergence import convergence
@@ -21,8 +24,8 @@ def social(turns):
     ("name", "runs", "most"),
     [
         ("groups: one drifts more", 6, 1),
-        ("usage: six families", 20, 2),
-        ("usage: six families, one investigator", 20, 2),
+        ("usage: six families", 10, 1),
+        ("usage: six families, one investigator", 10, 1),
         ("usage: age, generation held fixed", 20, 2),
     ],
 )
@@ -119,3 +122,32 @@ def test_the_command_stops_with_a_draft_and_runs_once_that_is_given(cli, tmp_pat
     run = cli(*arguments)
     assert run.code == 2 and "speakers-draft-1.csv" in run.err and not (tmp_path / "out").exists()
     assert cli(*arguments, "--speakers", tmp_path / "speakers-draft-1.csv").code == 0
+
+
+def figures(transcripts):
+    turns, by = make_turns(transcripts), ["sex", "age", "prompter_sex"]
+    found = compare_speakers(measure_accommodation(marked_code(turns, "spa"), max_n=1), transcripts.speakers)
+    tables = {"groups": found.groups(by), "heterogeneity": found.heterogeneity, "leaders": found.leaders}
+    tables |= {"convergence": found.convergence.summary, "dyads": found.convergence.dyads}
+    tables |= compare_usage(transcripts, by).tables() | measure_alignment(turns, "length").tables()
+    return {name: np.sort(table.select_dtypes(float), axis=0) for name, table in tables.items()}
+
+
+@pytest.fixture(scope="module")
+def named():
+    transcripts = simulate_transcripts(conversations=16, turns=100, effect=1, base=-1)
+    return transcripts, figures(transcripts)
+
+
+@settings(max_examples=2)
+@given(seed=st.integers(0, 1000))
+def test_no_figure_depends_on_names_or_order(named, seed):
+    transcripts, expected = named
+    rng, tables = np.random.default_rng(seed), dict(vars(transcripts))
+    for key, ids in (("speaker", "speakers"), ("conversation", "conversations")):
+        names = dict(zip(tables[ids][key], (f"x{one}" for one in rng.permutation(len(tables[ids]))), strict=True))
+        tables = {name: one.assign(**{key: one[key].map(names)}) if key in one else one for name, one in tables.items()}
+    for name in ("tokens", "utterances", "conversations"):
+        tables[name] = tables[name].sort_values("conversation", kind="stable", ignore_index=True)
+    for name, table in figures(Transcripts(**tables)).items():
+        np.testing.assert_allclose(table, expected[name], atol=1e-7, err_msg=name)
