@@ -10,7 +10,7 @@ from langcodes.data_dicts import LANGUAGE_ALPHA3
 from language_data.registry_parser import parse_registry
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import PathLike, replacing
+from corpora_adapters.interface import PathLike, collector_paused, replacing
 from dialogcs.errors import AnalysisError
 from dialogcs.explore.codes import taken_names
 from dialogcs.explore.examples import STYLES
@@ -46,6 +46,7 @@ def too_large(transcripts: Transcripts) -> bool:
     return len(transcripts.tokens) > MOST_TOKENS
 
 
+@collector_paused()  # It saves a quarter of the time.
 def write_explorer(
     transcripts: Transcripts,
     path: PathLike,

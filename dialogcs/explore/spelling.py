@@ -48,7 +48,7 @@ def gaps(tokens: pd.DataFrame, first: np.ndarray) -> np.ndarray:
     closing = np.array([bool(_CLOSING.fullmatch(str(text))) for text in texts], dtype=bool)[codes]
     opening = np.array([bool(_OPENING.fullmatch(str(text))) for text in texts], dtype=bool)[codes]
     touching = np.where(np.isnan(places[:, 0]), closing | np.roll(opening, 1), places[:, 0] == np.roll(places[:, 1], 1))
-    return np.where(touching | first, "", " ").astype(object)
+    return np.array([" ", ""], dtype=object)[(touching | first).astype(int)]
 
 
 def chat_word(word: str) -> str:

@@ -120,7 +120,7 @@ class Talk:
         utterances = transcripts.utterances.reset_index(drop=True)
         row = transcripts.token_rows()
         order = np.argsort(row, kind="stable")[np.count_nonzero(row < 0) :]  # Less those of removed utterances.
-        tokens, row = transcripts.tokens.filter(_OF_TOKENS).iloc[order], row[order]
+        tokens, row = transcripts.tokens.filter(_OF_TOKENS).take(order), row[order]
         first = np.searchsorted(row, np.arange(len(utterances) + 1))
         labels, label = _labels(tokens)
         conversations = _conversations(transcripts, row, label, sum(one.language for one in labels))
@@ -241,16 +241,15 @@ def _add_remarks(gap: np.ndarray, texts: pd.Series, after: pd.Series, first: np.
                 gap[first[row] + position] += f"{remark} "
             else:
                 ending[row] = f" {remark}{ending[row]}" if sizes[row] else remark
-    for token in np.flatnonzero(after.isin(["repair", "unclear"])):
-        if after.iat[token] == "repair" or not gap[token].strip():
-            gap[token] += f"[{after.iat[token]}] "
+    gap[after.isin(["repair"])] += "[repair] "
+    gap[after.isin(["unclear"]) & ((gap == " ") | (gap == ""))] += "[unclear] "
     return ending.tolist()
 
 
 def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np.ndarray) -> tuple[Forms, np.ndarray]:
     table = pd.DataFrame({"word": tokens["text"].to_numpy(), "gap": gap, "label": label, "in_chat": in_chat})
     table["uncertain"] = (numbers(tokens, "confidence") < UNCERTAIN).astype(int)
-    table = table.assign(**{name: tokens[name].to_numpy() for name in ("corrected", "pos") if name in tokens})
+    table = table.assign(**tokens.filter(["corrected", "pos"]).dropna(axis=1, how="all").set_axis(table.index))
     form = table.groupby(list(table), sort=False, dropna=False).ngroup().to_numpy()
     distinct = table.iloc[np.unique(form, return_index=True)[1]]
     words = distinct["word"].fillna("").astype(str).tolist()
