@@ -1,4 +1,9 @@
-"""How far the verdict depends on the analyst's choices: the study again, with one choice changed at a time."""
+"""How far the verdict depends on the analyst's choices: the study again, with one choice changed at a time.
+
+The choices are the ``threshold`` of markedness, the ``minimum length`` of a marked turn, ``tau``, ``vocalisations``,
+``loans``, the ``conversations`` (dyads only, or all) and, with automatic tags, the ``uncertain lone words``. The first
+does not apply to ``overall``, and only the ``conversations`` to another feature. ``tables.py`` describes the columns.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -30,15 +35,7 @@ from dialogcs.wording import count
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = [
-    "AS_ANALYSED",
-    "COLUMNS",
-    "EFFECTS",
-    "FEW_CONVERSATIONS",
-    "UNCERTAIN_WORDS",
-    "sensitivity",
-    "sensitivity_analysis",
-]
+__all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "UNCERTAIN_WORDS", "sensitivity_analysis"]
 
 AS_ANALYSED, UNCERTAIN_WORDS = "as analysed", "uncertain lone words"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)
@@ -69,33 +66,6 @@ class _Change(NamedTuple):
     def needs_words(self) -> bool:
         """Whether the turns must be made again."""
         return self.field in ("vocalisations", "loans", "tags") or (self.field == "dyads_only" and not self.value)
-
-
-def sensitivity(study: "Study") -> pd.DataFrame:
-    """The verdict under other settings: a row for each subject and each change of one ``choice``.
-
-    The choices are the ``threshold`` of markedness, the ``minimum length`` of a marked turn, ``tau``, the
-    ``vocalisations``, ``loans``, the ``conversations`` (dyads only, or all) and, with automatic tags, the
-    ``uncertain lone words``. The first does not apply to ``overall``, and only the ``conversations`` to another
-    feature. The first rows are the study ``as analysed``.
-
-    Args:
-        study: From ``run_study``. This table is its ``sensitivity``.
-
-    Returns:
-        The main columns of ``study.verdict``, each row being what a study with that ``setting`` finds. ``changed``
-        is whether its finding is another, not counting the ways of finding nothing. ``same_data`` is whether the
-        test compares the same turns as the study's, and so can say nothing new. ``added`` and ``removed`` count the
-        conversations that enter and leave the analysis. What cannot be computed has a ``reason``.
-
-    Example:
-        >>> from dialogcs import Settings, run_study
-        >>> from dialogcs.simulate import simulate_transcripts
-        >>> study = run_study(simulate_transcripts(conversations=2, turns=30), Settings(words=["she"]))
-        >>> sensitivity(study)["setting"].tolist()
-        ['as analysed', 'dyads only']
-    """
-    return study.sensitivity
 
 
 def sensitivity_analysis(study: "Study") -> Analysis:

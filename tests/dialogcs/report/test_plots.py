@@ -17,7 +17,6 @@ from dialogcs.report.figures import Gallery
 from dialogcs.report.plots import lettering
 from dialogcs.report.plots.network import network_edges
 from dialogcs.simulate import simulate_turns
-from dialogcs.study.sensitivity import sensitivity
 from dialogcs.wording import shortened
 
 TABLES = {
@@ -46,7 +45,7 @@ def ax():
 
 @pytest.fixture(scope="module")
 def tables(study):
-    return study.tables | {"sensitivity": sensitivity(study), "groups": study.social("spa").groups(["sex", "age"])}
+    return study.tables | {"sensitivity": study.sensitivity, "groups": study.social("spa").groups(["sex", "age"])}
 
 
 def texts(ax):

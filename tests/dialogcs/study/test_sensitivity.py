@@ -8,7 +8,7 @@ from dialogcs.report.sections import answer
 from dialogcs.report.sections.choices import robustness
 from dialogcs.simulate import simulate_turns
 from dialogcs.study import Settings, Study, run_study
-from dialogcs.study.sensitivity import EFFECTS, sensitivity
+from dialogcs.study.sensitivity import EFFECTS
 from dialogcs.study.summary import CorpusSummary
 from dialogcs.turns.words import VOCALISATIONS
 
@@ -62,7 +62,7 @@ def same(rows, verdict):
 
 def test_each_row_is_what_a_study_with_that_setting_finds(corpus):
     study = run_study(corpus, QUICK)
-    table = sensitivity(study)
+    table = study.sensitivity
     assert list(table["setting"].unique()) == list(CHANGES)
     assert table["added"].any() and table["removed"].any()
     for setting, rows in table.groupby("setting"):
@@ -104,7 +104,7 @@ def test_turns_after_a_removed_utterance_are_no_answers_under_any_setting(corpus
     gapped = replace(corpus, utterances=kept, tokens=tokens)
     study = run_study(gapped, replace(QUICK, marked="spa"))
     assert study.counts["gaps"] > 20
-    table = sensitivity(study)
+    table = study.sensitivity
     for setting in ("8 words", "counted as words", "dyads only"):
         other = run_study(gapped, replace(QUICK, marked="spa", **CHANGES[setting]))
         same(table[table["setting"] == setting], other.verdict)
@@ -114,7 +114,7 @@ def test_a_setting_that_changes_nothing_is_not_counted_as_support(written):
     """Every turn has five words of one language, so no length up to five, τ or vocalisation matters."""
     turns = simulate_turns(conversations=9, turns=100, base=-2, speaker_sd=0, conversation_sd=0, effect=1.5)
     corpus = written(turns, lambda turn: [("sí", "spa") if turn.marked else ("yes", "eng")] * 5)
-    table = sensitivity(run_study(corpus, replace(QUICK, marked="spa"))).query("language == 'spa'")
+    table = run_study(corpus, replace(QUICK, marked="spa")).sensitivity.query("language == 'spa'")
     table = table.reset_index(drop=True)
     assert list(table.loc[~table["same_data"], "setting"]) == ["8 words"]
     assert robustness(table) == (
@@ -144,13 +144,13 @@ def test_a_setting_that_changes_nothing_is_not_counted_as_support(written):
     ],
 )
 def test_other_starting_points(corpus, own, setting, other):
-    table = sensitivity(run_study(corpus, replace(QUICK, **own)))
+    table = run_study(corpus, replace(QUICK, **own)).sensitivity
     same(table[table["setting"] == setting], run_study(corpus, replace(QUICK, **other)).verdict)
 
 
 def test_with_a_sample_of_the_words_only_vocalisations_and_loans_cannot_be_varied(corpus):
-    whole = sensitivity(run_study(corpus, QUICK))
-    counts = sensitivity(Study(CorpusSummary.of(corpus, QUICK, share=0.5), QUICK))
+    whole = run_study(corpus, QUICK).sensitivity
+    counts = Study(CorpusSummary.of(corpus, QUICK, share=0.5), QUICK).sensitivity
     lost = counts["choice"].isin(["vocalisations", "loans"])
     same(counts[~lost], whole[whole["choice"] != "vocalisations"])
     assert counts.loc[lost, "reason"].str.contains("too large").all()
@@ -158,12 +158,12 @@ def test_with_a_sample_of_the_words_only_vocalisations_and_loans_cannot_be_varie
 
 
 def test_a_language_that_is_marked_nowhere_has_a_reason(awkward):
-    rows = sensitivity(awkward).query("language == 'eng'")
+    rows = awkward.sensitivity.query("language == 'eng'")
     assert rows["estimate"].isna().all() and rows["reason"].notna().all()
 
 
 def test_on_miami_the_vocalisations_move_one_english_conversation(miami):
-    table = sensitivity(run_study(miami, QUICK)).set_index(["setting", "language"])
+    table = run_study(miami, QUICK).sensitivity.set_index(["setting", "language"])
     own, other = table.loc["as analysed", "eng"], table.loc["counted as words", "eng"]
     assert (other["added"], other["removed"]) == (0, 1)
     assert own["estimate"] - other["estimate"] > 0.03
