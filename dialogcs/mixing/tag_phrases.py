@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -26,6 +27,7 @@ def _pattern(language: str, set_off: bool, own: tuple[str, ...]) -> re.Pattern[s
 
 def plain_spelling(text: str) -> str:
     """The spelling under which words are looked up in lists."""
+    text = unicodedata.normalize("NFC", text)
     return " ".join(text.casefold().replace("’", "'").replace("_", " ").replace("\u0307", "").split())
 
 

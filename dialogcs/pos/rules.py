@@ -17,12 +17,12 @@ class Rules(NamedTuple):
     remap: dict[str, str]
 
 
-def checked_rules(rules: Mapping[str, str] | None, *where: object) -> dict[str, str]:
-    """The rules in one spelling: words in small letters, languages as codes. ``where`` is their file and line."""
+def checked_rules(rules: Mapping[str, str] | None) -> dict[str, str]:
+    """The rules in one spelling: words in small letters, languages as codes."""
     checked = {}
     for condition, tag in (rules or {}).items():
         if str(tag).strip().upper() not in UD_TAGS:
-            raise InputError(f"{tag!r} is no part of speech. Give one of {', '.join(sorted(UD_TAGS))}.", *where)
+            raise InputError(f"{tag!r} is no part of speech. Give one of {', '.join(sorted(UD_TAGS))}.")
         checked[" ".join(map(_spelling, condition.split()))] = tag.strip().upper()
     return checked
 
@@ -58,5 +58,8 @@ def read_pos_rules(path: PathLike) -> Rules:
             raise InputError("a row needs a 'word', or under 'treebank' a tag or feature: AUX, Poss=Yes.", path, line)
         word = word.lower().replace(" ", "_")
         condition = " ".join([f"{word}@{language}" if language else word, *tags])
-        (rules.remap if was else rules.overrides).update(checked_rules({condition: pos}, path, line))
+        try:
+            (rules.remap if was else rules.overrides).update(checked_rules({condition: pos}))
+        except InputError as error:
+            raise InputError(error.message, path, line) from None
     return rules

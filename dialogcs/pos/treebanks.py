@@ -1,6 +1,7 @@
 """Treebanks as the tagger learns from them: like speech, without punctuation or a capital to open a sentence."""
 
 import gzip
+import warnings
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts, read
 from corpora_adapters.interface import MAX_UNPACKED_BYTES, language_name, run_starts
-from dialogcs.errors import InputError
+from dialogcs.errors import DialogcsWarning, InputError
 from dialogcs.mixing.arrays import key_codes, mapped
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 
@@ -30,12 +31,19 @@ def read_treebanks(files: Mapping[str, Sequence[Path]], remap: Mapping[str, str]
     words = pd.concat([_read(path, language) for language in files for path in files[language]], ignore_index=True)
     words["sentence"] = np.cumsum(words.pop("opens"))
     kind, kinds = key_codes(words[["word", "language", "pos", "features"]])
-    conditions = [(set(condition.split()), tag) for condition, tag in [*remap.items(), *CONVENTIONS.items()]]
-    remapped = []
-    for word, language, pos, features in kinds.fillna("").itertuples(index=False):
-        facts = {word, f"{word}@{language}", f"@{language}", pos, *features.split("|")}
-        remapped.append(next((tag for condition, tag in conditions if condition <= facts), pos))
-    return words.assign(pos=np.array(remapped, dtype=object)[kind])
+    facts = [
+        {word, f"{word}@{language}", f"@{language}", pos, *features.split("|")}
+        for word, language, pos, features in kinds.fillna("").itertuples(index=False)
+    ]
+    remapped = kinds["pos"].to_numpy(dtype=object, copy=True)
+    for condition, tag in reversed([*remap.items(), *CONVENTIONS.items()]):
+        fits = list(map(set(condition.split()).issubset, facts))
+        remapped[fits] = tag
+        if condition in remap and not any(fits):
+            warnings.warn(
+                f"no word of the treebanks is {condition!r}, so none was remapped.", DialogcsWarning, stacklevel=2
+            )
+    return words.assign(pos=remapped[kind])
 
 
 def read_conllu(path: Path) -> Transcripts:

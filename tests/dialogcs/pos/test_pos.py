@@ -12,7 +12,7 @@ import pytest
 from corpora_adapters import read
 from corpora_adapters.files.fetching import Published
 from corpora_adapters.files.fetching.treebanks import TREEBANKS, treebank_files
-from dialogcs import AnalysisError, InputError, PartsOfSpeech, PosTagger, add_parts_of_speech
+from dialogcs import AnalysisError, DialogcsWarning, InputError, PartsOfSpeech, PosTagger, add_parts_of_speech
 from dialogcs.mixing import matrix_clauses, matrix_languages
 from dialogcs.pos import read_pos_rules
 
@@ -85,6 +85,8 @@ def test_conventions_are_remapped_and_gzip_is_read(tmp_path):
     packed.write_bytes(gzip.compress(conllu(tmp_path / "cy.conllu", *[welsh] * 5).read_bytes()))
     tagger = PosTagger.train({"Welsh": [str(packed)]}, remap={"AUX VerbForm=Fin": "verb"}, overrides={"Cân": "X"})
     assert tagger.tag([["mae", "yn", "canu", "cân"]]) == [["VERB", "PART", "VERB", "X"]]
+    with pytest.warns(DialogcsWarning, match="no word of the treebanks is 'poss=yes'"):
+        PosTagger.train({"cym": packed}, remap={"poss=yes": "DET"})
 
 
 def test_rules_come_from_a_table_and_a_bad_row_is_named(tmp_path):
