@@ -45,7 +45,8 @@ class SocialResult(Result):
     @cached_property
     def summary(self) -> pd.DataFrame:
         """For each speaker, their own ``matched`` estimate for the next turn, and their leader-follower ``score``."""
-        own = _next_turn(self.result.speakers)[["speaker", "estimate", "ci_low", "ci_high", "q", "shrunken", "reason"]]
+        own = _next_turn(self.result.speakers)
+        own = own[["speaker", "estimate", "ci_low", "ci_high", "q", "finding", "shrunken", "reason"]]
         return own.merge(self.leaders[["speaker", "score"]], on="speaker")
 
     @property
@@ -87,15 +88,17 @@ class SocialResult(Result):
     def nodes(self) -> pd.DataFrame:
         """``leaders``, with each speaker's own accommodation and their attributes.
 
-        An attribute that has the name of a figure gets the prefix ``speaker_``.
+        An attribute that has the name of a figure gets the prefix ``speaker_``. An age that changes is its median.
         """
         own = _next_turn(self.result.speakers)[["speaker", "estimate", "shrunken", "turns", "base_rate"]]
         nodes = self.leaders.merge(own, on="speaker", how="left")
         sequence = self.result.openings.sequence
-        first_turn = pd.Series(np.unique(sequence.speaker.codes, return_index=True)[1], sequence.speaker.names)
-        spoke_at = first_turn.loc[nodes["speaker"]].to_numpy()
+        spoke_at = np.unique(sequence.participant, return_index=True)[1]
+        speaker = sequence.speaker.names[sequence.speaker.codes[spoke_at]]
         for name in self._attributes.table(Whose.SPEAKER):
-            nodes[f"speaker_{name}" if name in nodes else name] = self._attributes.values(Whose.SPEAKER, name, spoke_at)
+            values = self._attributes.values(Whose.SPEAKER, name, spoke_at)
+            known = values.groupby(speaker, sort=False).agg("median" if values.dtype == float else "first")
+            nodes[f"speaker_{name}" if name in nodes else name] = nodes["speaker"].map(known)
         return nodes
 
     @cached_property

@@ -27,9 +27,9 @@ from dialogcs.usage.reading import for_printing, read_groups, read_proximity
 from dialogcs.usage.tables import PROXIMITY, USAGE
 from dialogcs.wording import listing
 
-__all__ = ["UsageResult", "UsageTests", "compare_counts", "compare_usage"]
+__all__ = ["SHOWN", "UsageResult", "UsageTests", "compare_counts", "compare_usage"]
 
-_SHOWN = ["outcome", "attribute", "level", "compares", "reference", "estimate", "ci_low", "ci_high", "p_holm", "reason"]
+SHOWN = ["outcome", "attribute", "level", "compares", "reference", "estimate", "ci_low", "ci_high"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,7 +73,7 @@ class UsageResult(Result):
 
     def _printed(self) -> tuple[pd.DataFrame, str]:
         table, rest = super()._printed()
-        return for_printing(table[_SHOWN] if len(self.groups) else table), rest
+        return for_printing(table[[*SHOWN, "p_holm", "finding", "reason"]] if len(self.groups) else table), rest
 
 
 def compare_usage(

@@ -13,18 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = [
-    "language",
-    "feature",
-    "attribute",
-    "level",
-    "compares",
-    "reference",
-    "ratio",
-    "ci_low",
-    "ci_high",
-    "p_holm",
-]
+_WHICH = ["language", "feature", "attribute", "level", "compares", "reference"]
 
 
 def run(data: Data) -> Results:
@@ -41,9 +30,8 @@ def finish(found: Results, study: "Study") -> None:
     found.tables = study.limited(corrected_together(found.tables), "speakers", "dyads")
     found.extras = {one: found.extras[study.twin(one)] for one in study.subjects if study.twin(one) in found.extras}
     if "groups" in found.tables:
-        found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = found.tables["groups"].filter(
-            [*_PRINTED, "finding", "reason"]
-        )
+        printed = found.tables["groups"].filter([*_WHICH, "ratio", "ci_low", "ci_high", "p_holm", "finding", "reason"])
+        found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = printed
 
 
 ANALYSIS = Analysis(

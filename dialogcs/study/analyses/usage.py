@@ -14,7 +14,7 @@ from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.study.settings import Settings
 from dialogcs.usage.counts import count_usage, merge_counts
 from dialogcs.usage.reading import for_printing, read_proximity
-from dialogcs.usage.result import compare_counts
+from dialogcs.usage.result import SHOWN, compare_counts
 from dialogcs.usage.tables import SCHEMAS
 
 if TYPE_CHECKING:
@@ -22,19 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ANALYSIS"]
 
-_PRINTED = [
-    "outcome",
-    "attribute",
-    "level",
-    "compares",
-    "reference",
-    "estimate",
-    "ci_low",
-    "ci_high",
-    "r",
-    "p_any_holm",
-    "reason",
-]
+_PRINTED = [*SHOWN, "r", "p_any_holm", "finding", "reason"]
 _PROXIMITY = ["outcome", "within", "partners", "strangers", "p_holm", "finding", "reason"]
 
 
