@@ -52,17 +52,19 @@ def recurring(seed, pull=0.0, shape=(300, 40), pairs=4, pull_sd=0.4):
     return play(rng, np.zeros(shape), pulls, people=np.array([2 * pair, 2 * pair + 1]))
 
 
-def questions(seed, pull=0.0, shape=(400, 30), answer=1.0):
+def questions(seed, pull=0.0, shape=(400, 30), answer=1.8):
     """One turn in eight is a question, which is likelier to be marked. So is its answer, or else it is less so."""
     rng = np.random.default_rng(seed)
     asks = rng.random(shape) < 0.15
     asks[1:] &= ~asks[:-1]
     answers = np.roll(asks, 1, axis=0) & (np.indices(shape)[0] > 0)
-    return play(rng, asks + answer * answers, pull, kind=np.select([asks, answers], ["question", "answer"], "other"))
+    return play(
+        rng, 1.8 * asks + answer * answers, pull, kind=np.select([asks, answers], ["question", "answer"], "other")
+    )
 
 
 def opposite_answers(seed, pull=0.0):
-    return questions(seed, pull, answer=-1.5)
+    return questions(seed, pull, answer=-3)
 
 
 def addressees(seed, pull=0.0, shape=(600, 20)):
@@ -70,8 +72,8 @@ def addressees(seed, pull=0.0, shape=(600, 20)):
     rng = np.random.default_rng(seed)
     seats = rng.integers(1, 4, shape).cumsum(axis=0) % 4
     addressee = (seats + rng.integers(1, 4, shape)) % 4
-    addressee = np.where((spells(rng, shape, 3)[1] < 0.25) & (seats > 0), 0, addressee)
-    return play(rng, 1.5 * (addressee == 0), pull, seats, addressee=addressee)
+    addressee = np.where((spells(rng, shape, 3)[1] < 0.4) & (seats > 0), 0, addressee)
+    return play(rng, 2.5 * (addressee == 0), pull, seats, addressee=addressee)
 
 
 def bursts(seed, pull=0.0, shape=(400, 30), pause=3 * 3600):

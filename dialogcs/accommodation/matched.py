@@ -13,6 +13,7 @@ from dialogcs.accommodation import feedback
 from dialogcs.accommodation.estimates import Estimates, reason_where
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
+from dialogcs.stats.independence import Independence
 from dialogcs.stats.inference import Effect, clusters_for, estimate, in_general
 from dialogcs.stats.least_squares import LeastSquares, informative
 from dialogcs.turns.openings import Openings, everyones_openings, outcomes
@@ -133,9 +134,15 @@ class Comparison:
 
 
 def _model(
-    openings: Openings, stratum: np.ndarray, outcome: np.ndarray, trigger: np.ndarray, one_of_many: bool = False
+    openings: Openings,
+    stratum: np.ndarray,
+    outcome: np.ndarray,
+    trigger: np.ndarray,
+    one_of_many: Independence | None = None,
 ) -> LeastSquares:
-    clusters = clusters_for(informative(trigger, stratum), openings.independence, one_of_many=one_of_many)
+    clusters = clusters_for(
+        informative(trigger, stratum), one_of_many or openings.independence, one_of_many=bool(one_of_many)
+    )
     # With one responder, no answer is another opening's prompt.
     held_fixed = _Controls(openings, with_history=clusters is None, two_sided=bool(np.ptp(openings.responder)))
     return LeastSquares(outcome, trigger, stratum, held_fixed, bound=1)
@@ -148,10 +155,13 @@ def compare(
     seed: int = 0,
     *,
     trigger: np.ndarray | None = None,
-    one_of_many: bool = False,
+    one_of_many: Independence | None = None,
     bias: float = 0.0,
 ) -> Estimates:
-    """The effect of a trigger on each column of ``outcome``, in the full ``openings`` of a corpus or of one speaker."""
+    """The effect of a trigger on each column of ``outcome``, in the full ``openings`` of a corpus or of one speaker.
+
+    For one speaker, ``one_of_many`` is their rows of the corpus's ``Independence``.
+    """
     trigger = openings.trigger if trigger is None else trigger
     useful = informative(trigger, stratum)
     found = Estimates(
@@ -166,7 +176,9 @@ def compare(
         return found._replace(observed=observed, reason=Reason.NO_COMPARISON)
 
     model = _model(openings, stratum, outcome, trigger, one_of_many)
-    effect = estimate(model, openings.independence, seed, one_of_many=one_of_many, bias_in_errors=bias)
+    effect = estimate(
+        model, one_of_many or openings.independence, seed, one_of_many=bool(one_of_many), bias_in_errors=bias
+    )
 
     expected = observed - effect.estimate
     possible = (np.abs(effect.estimate) <= 1 + 1e-9) & (expected >= -_STRAY) & (expected <= 1 + _STRAY)

@@ -129,7 +129,7 @@ class ResponderTables:
                 own, own_strata = openings[rows], unit_by_unit[rows] - unit_by_unit[rows].min()
                 scores = outcomes(own.latency, self.max_n)
                 self._fits[key] = matched.compare(
-                    own, own_strata, scores, self.seed + key[0], one_of_many=True, bias=bias[one]
+                    own, own_strata, scores, self.seed + key[0], one_of_many=openings.independence[rows], bias=bias[one]
                 )
             for name, values in columns.items():
                 values[one] = self._fits[key].column(name)

@@ -110,9 +110,7 @@ def fit_priming(
     table, effects = _fitted(table, models, transcripts, responder, prompter, seed)
 
     def verdict_on_mixing() -> str:
-        turns = with_attributes(
-            mixed_turns(transcripts, segmentation, mixing[primed].to_numpy(bool)), transcripts.speakers
-        )
+        turns = with_attributes(mixed_turns(transcripts, segmentation, mixing[primed].to_numpy(bool)), transcripts)
         described: dict[str, Any] = {"speakers": transcripts.speakers, "conversations": transcripts.conversations}
         return measure_accommodation(turns, seed=seed, responder=responder, prompter=prompter, **described).finding
 

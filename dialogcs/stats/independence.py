@@ -92,7 +92,10 @@ class Independence:
     def stretches(self, informative: np.ndarray, count: int = STRETCHES) -> np.ndarray:
         """Each row's stretch of time, for where clusters are too few. There are about ``count``, with like numbers
         of informative rows, and none runs from one conversation into another."""
-        by_conversation = pd.Series(informative).groupby(self.conversation)
-        so_far, total = by_conversation.cumsum().to_numpy(), by_conversation.transform("sum").to_numpy()
+        conversation = combine(self.conversation)
+        totals, in_time = np.bincount(conversation, informative), np.argsort(conversation, kind="stable")
+        so_far = np.empty(len(in_time))
+        so_far[in_time] = informative[in_time].cumsum()
+        so_far, total = so_far - (totals.cumsum() - totals)[conversation], totals[conversation]
         pieces = np.rint(count * total / max(informative.sum(), 1)).clip(1)
-        return combine(self.conversation, ((so_far - 1).clip(0) * pieces // total.clip(1)).astype(int))
+        return combine(conversation, ((so_far - 1).clip(0) * pieces // total.clip(1)).astype(int))

@@ -19,7 +19,7 @@ import numpy as np
 
 from dialogcs.reasons import Reason
 from dialogcs.stats.across import Contrast
-from dialogcs.stats.independence import MIN_CLUSTERS, STRETCHES, WIDEST_FIRST, Clusters, Independence, Level
+from dialogcs.stats.independence import MIN_CLUSTERS, WIDEST_FIRST, Clusters, Independence, Level
 from dialogcs.stats.model import Model
 from dialogcs.stats.randomisation import ALPHA, DRAWS, FEWER_DRAWS, TIE, Test, flip_test, shift_test, t_test
 from dialogcs.stats.solver import NotEstimable
@@ -110,8 +110,11 @@ def estimate(
     try:
         informative = model.informative
         clusters = clusters_for(informative, independence, among, one_of_many)
-        groups = clusters.codes if clusters else independence.stretches(informative, 1 if one_of_many else STRETCHES)
-        fit = model.fit(groups, few=clusters is None)
+        if clusters:
+            fit = model.fit(clusters.codes, few=False)
+        else:
+            stretch = np.zeros(len(informative), int) if one_of_many else independence.stretches(informative)
+            fit = model.fit(stretch, few=True)
     except NotEstimable as error:
         return Effect(error.estimate, reason=str(error))
 
