@@ -7,6 +7,7 @@ import pandas as pd
 
 from dialogcs.accommodation import analytic, matched, sides
 from dialogcs.accommodation.estimates import Estimates
+from dialogcs.accommodation.main_words import MainWords
 from dialogcs.accommodation.masks import MarkedWords
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.topic_length import topic_length
@@ -18,6 +19,8 @@ from dialogcs.stats.inference import estimate
 from dialogcs.stats.least_squares import informative
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.stats.scores import logistic
+from dialogcs.turns.features import MIN_WORDS, unsuited_lengths
+from dialogcs.turns.sequence import TurnSequence
 
 __all__ = ["deciding_evidence", "further_evidence"]
 
@@ -28,7 +31,8 @@ _COUNTS = ("triggers", "informative", "conversations", "test", "clusters", "reas
 def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
     """The columns of ``verdict.csv`` that the finding depends on."""
     openings, full = comparison.openings, comparison.full
-    words = MarkedWords(full) if openings.sequence.by_language else None
+    is_main = "by_main_language" in openings.sequence.turns
+    words = (MainWords if is_main else MarkedWords)(full) if openings.sequence.by_language else None
     answers = np.column_stack([full.latency == 1, *([words.beyond_repeats()] if words else [])])
     among_all, local = comparison.of("matched", answers), comparison.of("local", answers)
     tests = dict.fromkeys(("masked", "masked_local", "edges", "far_edges"), Estimates())
@@ -46,6 +50,7 @@ def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
         **{f"{test}_{name}": found.column(name) for test, found in tests.items() for name in _TEST},
         "marked_language": _one_language(openings.sequence.turns),
         "has_words": words is not None,
+        "turn_lengths": _unsuited(openings.sequence) if words and not is_main else None,
         "variation": sides.variation(openings),
         "analytic_estimate": paper.estimate,
         "analytic_p": paper.p,
@@ -67,6 +72,16 @@ def further_evidence(comparison: Comparison, deciding: pd.Series, speakers: pd.D
         general = comparison.in_general()
         found |= {f"general_{name}": getattr(general, name) for name in _TEST}
     return found | _plain_logistic(comparison)
+
+
+def _unsuited(sequence: TurnSequence) -> str | None:
+    """Whether the turns are too short to count, or too long for any word to mean a choice, under these settings."""
+    turns, eligible = sequence.turns, sequence.eligible
+    if sequence.words is None or "share" not in turns:
+        return None
+    lengths = unsuited_lengths(turns, int(sequence.words[eligible].min(initial=MIN_WORDS)))
+    needs_more_than_a_word = (eligible & ~sequence.marked & (turns["share"].to_numpy() > 0)).any()
+    return None if lengths == "long" and needs_more_than_a_word else lengths
 
 
 def _one_language(turns: pd.DataFrame) -> str | None:

@@ -146,6 +146,7 @@ VERDICT = Schema(
         Column(
             "variation", "number", "How much both sides vary within conversations: near 0 if one does not", "figure"
         ),
+        Column("turn_lengths", "string", "`short` or `long`, if only `main` suits the turns", "figure"),
         Column("steady_side", "string", "The side that hardly varies, if one does not", "attribute"),
         Column("analytic_estimate", "number", "The estimate under the paper's baseline", "figure"),
         Column("analytic_p", "number", "Its p-value", "figure"),

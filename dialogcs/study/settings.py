@@ -8,7 +8,7 @@ from corpora_adapters.interface import language_code
 from dialogcs.accommodation.result import check_options
 from dialogcs.errors import AnalysisError
 from dialogcs.turns.direction import conditions
-from dialogcs.turns.features import MIN_WORDS, OVERALL, TAUS, THRESHOLD, Feature, check_tau, check_threshold
+from dialogcs.turns.features import MAIN, MIN_WORDS, OVERALL, TAUS, THRESHOLD, Feature, check_tau, check_threshold
 from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["Settings"]
@@ -21,6 +21,7 @@ class Settings:
     Attributes:
         marked: The languages to analyse. By default, each with at least 1% of the language words. The
             subject ``overall``, which takes every bilingual conversation, comes first unless languages are named.
+            ``main``, a turn's main language, comes last; or before all, if the turns are very short or long.
         taus: The shares of a turn's language words that the language must exceed. The verdict uses the lowest.
         threshold: The largest share of a conversation's language words at which a language is marked in it.
         min_words: The fewest language words that a marked turn has.
@@ -89,7 +90,7 @@ class Settings:
             object.__setattr__(self, name, tuple(f"{what}={value}" for what, values in wanted for value in values))
         if self.control and not self.compare:
             raise AnalysisError("`control=` holds attributes fixed in a comparison, so give `compare=` too.")
-        codes = (OVERALL if name == OVERALL else language_code(name) for name in self.marked)
+        codes = (name if name in (OVERALL, MAIN) else language_code(name) for name in self.marked)
         object.__setattr__(self, "marked", tuple(dict.fromkeys(codes)))
         object.__setattr__(self, "taus", tuple(sorted(set(map(float, self.taus or TAUS)))))
         for tau in self.taus:

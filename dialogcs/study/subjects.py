@@ -10,11 +10,20 @@ import pandas as pd
 
 from corpora_adapters.interface import language_name
 from dialogcs.study.settings import Settings
-from dialogcs.turns.features import OVERALL, analysed_languages, code_choice, is_marked, marked_code
+from dialogcs.turns.features import (
+    MAIN,
+    OVERALL,
+    analysed_languages,
+    code_choice,
+    is_marked,
+    marked_code,
+    marked_in,
+    unsuited_lengths,
+)
 from dialogcs.turns.schema import languages_of
 from dialogcs.wording import shortened
 
-__all__ = ["Language", "OtherFeature", "Overall", "Subject", "subjects_of"]
+__all__ = ["Language", "Main", "OtherFeature", "Overall", "Subject", "subjects_of"]
 
 # The columns that decide which turns are marked.
 _DEFINING = "^(conversation|turn_number|words(_[a-z]{3})?|eligible|marked)$"
@@ -115,6 +124,17 @@ class Overall(Subject):
         return "no conversation has words of two languages"
 
 
+class Main(Overall):
+    """Turns that are mainly in their conversation's second language, however short or long."""
+
+    varied = ("vocalisations", "loans", "dyads_only")
+
+    def marked_turns(self, turns: pd.DataFrame, settings: Settings, tau: float) -> pd.DataFrame:
+        if np.count_nonzero(languages_of(turns)) < 2:
+            return turns[:0].assign(marked=False)
+        return marked_code(turns, MAIN)
+
+
 class OtherFeature(Subject):
     """A list of words, a pattern or a column. The corpus's turns have it as ``marked`` already."""
 
@@ -135,11 +155,19 @@ def subjects_of(turns: pd.DataFrame, settings: Settings) -> list[Subject]:
     """What these settings ask about in these turns."""
     if name := settings.feature_name:
         return [OtherFeature(name, "the feature", f"The feature ({shortened(name, 60)})", "feature")]
-    overall = Overall(OVERALL, "the second language", "Overall", OVERALL)
-    named = [code for code in settings.marked if code != OVERALL]
-    codes = analysed_languages(turns, named)
+    codes = analysed_languages(turns, [code for code in settings.marked if code not in (OVERALL, MAIN)])
     subjects: dict[str, Subject] = {
-        code: Language(code, language_name(code), language_name(code), code) for code in codes
+        OVERALL: Overall(OVERALL, "the second language", "Overall", OVERALL),
+        **{code: Language(code, language_name(code), language_name(code), code) for code in codes},
+        MAIN: Main(MAIN, "mainly the second language", "Main language", MAIN),
     }
-    order = dict.fromkeys([*settings.marked, OVERALL] if settings.marked else [OVERALL, *codes])
-    return [subjects.get(id, overall) for id in order]
+    order = [*settings.marked, OVERALL] if settings.marked else [OVERALL, *codes]
+    return [subjects[id] for id in dict.fromkeys(order)]
+
+
+def _main_leads(turns: pd.DataFrame, settings: Settings) -> bool:
+    """The lengths of the turns alone decide: of all, or of those of the bilingual conversations."""
+    samples = [turns[["speaker", "words"]]]
+    if np.count_nonzero(languages_of(turns)) > 1:
+        samples.append(samples[0][marked_in(turns, OVERALL)])
+    return any(unsuited_lengths(sample, settings.min_words) for sample in samples)

@@ -11,7 +11,7 @@ from dialogcs.study.sensitivity import COLUMNS
 __all__ = ["SCHEMAS", "SUBJECT_COLUMNS", "with_subject"]
 
 SUBJECT_COLUMNS = (
-    Column("language", "string", "The language that the row is about, as its ISO 639-3 code; or `overall`", "figure"),
+    Column("language", "string", "The ISO 639-3 code of the row's language; `overall` or `main`", "figure"),
     Column("feature", "string", "In place of `language`, the word list, pattern or column that is studied", "figure"),
     Column("tau", "number", "The share of a turn that the language must exceed", "figure"),
 )

@@ -25,6 +25,7 @@ from corpora_adapters.interface import (
 from dialogcs.errors import AnalysisError
 from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer, annotate, annotate_rows, remembered
 from dialogcs.turns.features import (
+    MAIN,
     MIN_WORDS,
     THRESHOLD,
     Feature,
@@ -82,7 +83,7 @@ class MarkedCode(ReadsTags, TableTransformer):
     The corpus gets, under the same name, how the turns were made.
 
     Args:
-        language: A code or name; or ``"overall"``, for the second most used language of each conversation.
+        language: A code or name; or ``"overall"`` or ``"main"``, as in ``marked_code``.
             By default, the corpus's second commonest language.
         tau: The share of a turn's language words that L must exceed.
         threshold: The largest share of a conversation's language words at which L is marked in it.
@@ -124,7 +125,8 @@ class MarkedCode(ReadsTags, TableTransformer):
     def transform(self, corpus: Corpus, selector: Selector = None) -> Corpus:
         speech, rows = self._speech(corpus, selector)
         found, turns = self._mark(speech, rows)
-        turns["tagged"] = tagged_words(found, speech, rows, (turns["marked"] & turns["analysed"]).to_numpy())
+        worded = (turns["marked"] | (self.language == MAIN)) & turns["analysed"]
+        turns["tagged"] = tagged_words(found, speech, rows, worded.to_numpy())
         ids = speech.utterances["utterance"].to_numpy()
         field, numbers = self.output_field, np.flatnonzero(turns["analysed"])
         analysed = _stored_columns(turns, numbers)
@@ -147,7 +149,7 @@ class MarkedCode(ReadsTags, TableTransformer):
         conversations = _by_conversation(turns)
         annotate_rows(corpus, "conversation", field, conversations.pop("conversation"), conversations)
         deselected = set(corpus.utterances) - set(ids) if selector else ()
-        making = {name: getattr(self, name) for name in (*ReadsTags.__annotations__, "vocalisations")}
+        making = {name: getattr(self, name) for name in (*ReadsTags.__annotations__, "vocalisations", "language")}
         corpus.meta[f"{field}_turn"] = plain(making | {"deselected": deselected})
         return corpus
 
@@ -214,7 +216,8 @@ def stored_turns(corpus: Corpus, feature: Feature, selector: Selector = None) ->
         turns = remembered(corpus, field, written, lambda: _with_corrections(written, ids, corpus))
         if selector is not None:
             turns = turns[turns["utterance"].isin(selected_ids(corpus, selector))].reset_index(drop=True)
-        return turns.copy(deep=False)
+        is_main = (corpus.meta.get(field) or {}).get("language") == MAIN
+        return turns.assign(by_main_language=True) if is_main else turns.copy(deep=False)
     if not any(feature in meta for meta in metas):
         known = ", ".join(dict.fromkeys(name for meta in metas for name in meta))
         way = "Run MarkedCode first." if feature == "marked" else f"The fields are: {known}."

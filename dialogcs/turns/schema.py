@@ -26,6 +26,7 @@ _COLUMNS = (
     Column("words_<language>", "integer", "How many of them are in this language", "figure", merge="sum"),
     Column("eligible", "boolean", "Whether it is long enough to have the feature", "figure", merge="any"),
     Column("marked", "boolean", "Whether it has the feature", "figure", merge="any"),
+    Column("by_main_language", "boolean", "Present if the feature is the turn's main language", "figure", "any"),
     Column("marked_language", "string", "The language that makes a turn of this conversation marked", "figure"),
     Column("utterance", "string", "Its first utterance", "utterance"),
     Column("utterances", "integer", "How many utterances it has", "figure", merge="sum"),

@@ -13,7 +13,7 @@ from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import GREY, INK, PALETTE
 from dialogcs.report.plots.lettering import literal
-from dialogcs.turns.features import OVERALL
+from dialogcs.turns.features import MAIN, OVERALL
 
 __all__ = [
     "SIZE",
@@ -42,6 +42,7 @@ _LADDERS = {
     100: (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50),
     float("inf"): (0.01, 0.1, 1, 10, 100),
 }
+_OF_ALL_LANGUAGES = {OVERALL: "Overall", MAIN: "Main language"}
 _MARKERS = "os^DvPX"
 _LINES = ("-", "--", ":", "-.")
 
@@ -131,7 +132,7 @@ def legend(
 def subject_names(table: pd.DataFrame) -> pd.Series:
     """For each row, the name of its language or feature; empty if the table has neither."""
     if "language" in table:
-        return table["language"].map(lambda code: "Overall" if code == OVERALL else language_name(code))
+        return table["language"].map(lambda code: _OF_ALL_LANGUAGES.get(code) or language_name(code))
     return table["feature"] if "feature" in table else pd.Series("", index=table.index)
 
 
@@ -140,7 +141,7 @@ def one_subject(table: pd.DataFrame, language: str | None) -> pd.DataFrame:
     if "language" not in table or table.empty:
         return table
     present = list(table["language"].unique())
-    named = [code for code in present if code != OVERALL] or present
+    named = [code for code in present if code not in _OF_ALL_LANGUAGES] or present[:1]
     if language is None and len(named) == 1:
         language = named[0]
     if language in present:
