@@ -14,7 +14,17 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import MAIN, OVERALL
 from dialogcs.wording import count, number, p_equals, percent, points
 
-__all__ = ["HEADLINES", "Reading", "in_words", "readings", "rivals_in_words", "sentences", "speaks_for", "subject_name"]
+__all__ = [
+    "HEADLINES",
+    "Reading",
+    "asides",
+    "in_words",
+    "readings",
+    "rivals_in_words",
+    "sentences",
+    "speaks_for",
+    "subject_name",
+]
 
 HEADLINES = {
     Finding.ACCOMMODATION: "speakers accommodate",
@@ -71,7 +81,16 @@ def sentences(row: pd.Series) -> list[str]:
     if finding == Finding.TOO_FEW_DATA:
         return [*_too_few(row, headline), *_what_is_counted(row)]
     found = [*_effect(row), *_what_is_counted(row), *_meaning(row, finding), *_scope(row, finding)]
-    return [headline, *found, *_beside_the_paper(row, finding), *_beside_the_usual_model(row)]
+    return [headline, *found, *asides(row)]
+
+
+def asides(row: pd.Series) -> list[str]:
+    """The last of the ``sentences``, which are for a referee: the E-value, and what simpler methods say."""
+    finding = Finding(row["finding"])
+    if finding in (Finding.CANNOT_TELL, Finding.TOO_FEW_DATA):
+        return []
+    hidden = _hidden_cause(row) if finding in (Finding.ACCOMMODATION, Finding.DIVERGENCE) else []
+    return [*hidden, *_beside_the_paper(row, finding), *_beside_the_usual_model(row)]
 
 
 def _headline(row: pd.Series, finding: Finding) -> str:
@@ -138,23 +157,23 @@ def _effect(row: pd.Series) -> list[str]:
 
 
 def _meaning(row: pd.Series, finding: Finding) -> list[str]:
-    beyond = "It holds from one turn to the next, beyond slow drift"
+    beyond = "It holds from one turn to the next, and is not just a slow drift"
     untested = [] if row["has_words"] or "language" not in row else ["Repeated words could not be tested."]
     if finding == Finding.ACCOMMODATION:
-        beyond += " and beyond repeating the partner's words" if row["has_words"] else ""
-        return [f"{beyond}.", _topics(row), *_hidden_cause(row), *untested]
+        beyond += ", nor just repeating the partner's words" if row["has_words"] else ""
+        return [f"{beyond}.", _topics(row), *untested]
     if finding == Finding.DIVERGENCE:
         kinds = "Kinds of turn that alternate, such as question and answer, would look the same (`within=`)."
-        return [f"{beyond}.", *([kinds] if pd.isna(row["within"]) else []), *_hidden_cause(row), *untested]
+        return [f"{beyond}.", *([kinds] if pd.isna(row["within"]) else []), *untested]
     if finding == Finding.REPETITION:
         return [
-            "Once the prompt's own words are not counted, no response from turn to turn is shown.",
-            "It is not ruled out either, since a real response can reuse the prompt's words.",
+            "Once words repeated from the turn before are not counted, no response from turn to turn is shown.",
+            "It is not ruled out either, since a real response can reuse those words.",
         ]
     if finding == Finding.ASSOCIATION and row["drift"] != Status.RULED_OUT:
         return ["Among neighbouring turns it is not confirmed, so it may be a slow drift, such as a change of topic."]
     if finding == Finding.ASSOCIATION and row["repeats"] != Status.RULED_OUT:
-        return ["It is not confirmed once the prompt's own words are left aside, so speakers may only avoid those."]
+        return ["It is not confirmed once repeated words are left aside, so speakers may only avoid those."]
     if finding == Finding.ASSOCIATION:
         return [
             "The effect lies in the words next to the change of speaker. Words given to the wrong speaker would look "
@@ -164,20 +183,20 @@ def _meaning(row: pd.Series, finding: Finding) -> list[str]:
 
 
 def _topics(row: pd.Series) -> str:
-    own = f"By their content words, topics last about {number(row['topic_length'])} turns here"
+    own = f"Topics last about {number(row['topic_length'])} turns here, judged by the content words that turns share"
     if row["topics"] == Status.RULED_OUT:
         return f"{own}, and the effect fades too fast for such topics to explain all of it."
     if pd.isna(row["topic_length"]):
         return "A topic that both share for a few turns would look the same, and cannot be told from a response."
-    return f"{own}. A topic that both share could look the same, and cannot be told from a response."
+    return f"{own}. Such a topic could give the same pattern, and cannot be told from a response."
 
 
 def _hidden_cause(row: pd.Series) -> list[str]:
     if pd.isna(row["e_value"]):
         return []
     return [
-        f"To make all of the effect, a hidden cause would have to go with both the prompt and the answer by a "
-        f"factor of {number(row['e_value'], 1)} (the E-value)."
+        "To explain the whole effect, something unmeasured would have to change the chances of both turns by a factor "
+        f"of {number(row['e_value'], 1)} (the E-value)."
     ]
 
 
@@ -220,7 +239,7 @@ def _why_not(row: pd.Series) -> list[str]:
     return [
         f"Within a conversation, nearly all the full turns of {who} have {_thing(row)}, or nearly none, as with a "
         "scripted partner. So they make next to no change of language that could be followed, or be a response.",
-        "Conversations must be compared with each other instead, as the tables of proximity and usage do (`compare=`).",
+        "Compare whole conversations with each other instead, such as by condition (`compare=`).",
     ]
 
 
@@ -246,7 +265,7 @@ def _beside_the_paper(row: pd.Series, finding: Finding) -> list[str]:
     said = {1: "finds accommodation", 0: "finds no clear effect", -1: "finds divergence"}[int(paper)]
     why = "treats turns as independent" if paper else "counts short answers too, and tests only across speakers"
     return [
-        f"The paper's analytic baseline disagrees: it {said} ({points(row['analytic_estimate'])} points, "
+        f"Bawa et al.'s simpler, analytic baseline disagrees: it {said} ({points(row['analytic_estimate'])} points, "
         f"{p_equals(row['analytic_p'])}). It {why}, so the result above is the one to report."
     ]
 

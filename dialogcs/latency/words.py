@@ -47,7 +47,7 @@ def persistence_in_words(row: pd.Series) -> str:
         >>> from dialogcs import fit_latency
         >>> from dialogcs.simulate import simulate_turns
         >>> persistence_in_words(fit_latency(simulate_turns(conversations=12, effect=1.5), max_lag=2).persistence)
-        "The pull shows in the responder's next turn, and is not established beyond it."
+        "The pull shows in the responder's next turn, and is not shown to last longer."
     """
     lasts, with_drift = int(row["lasts"]), int(row["lasts_with_drift"])
     if not row["tested"] or not lasts:
@@ -55,7 +55,7 @@ def persistence_in_words(row: pd.Series) -> str:
     if lasts == row["tested"] == 1:
         return "The pull shows in the responder's next turn; these data cannot tell whether it lasts longer."
     if lasts == 1:
-        sentences = ["The pull shows in the responder's next turn, and is not established beyond it."]
+        sentences = ["The pull shows in the responder's next turn, and is not shown to last longer."]
     else:
         least = "at least " if lasts == row["tested"] else ""
         sentences = [f"The pull can be traced for {least}{lasts} of the responder's own turns."]

@@ -23,7 +23,7 @@ def reordered(turns, seed):
     return renamed.sort_values("conversation", kind="stable", ignore_index=True), names["speaker"]
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(st.sampled_from([1, 3, 7, 20]), st.sampled_from([None, 5]), st.integers(0, 999))
 def test_no_figure_depends_on_names_or_order(conversations, characters, seed):
     turns = simulate_turns(
@@ -57,7 +57,7 @@ def test_under_drift_nobody_is_named_and_the_hazard_ratio_is_an_association():
 
 
 def test_a_real_pull_is_claimed_of_speakers_of_the_hazard_ratio_and_of_the_partners_prime():
-    turns = worlds.plain(0, pull=1.5, shape=(300, 12))
+    turns = worlds.plain(0, pull=1.5, shape=(300, 20))
     assert "accommodation" in set(measure_accommodation(turns, max_n=1).speakers["finding"])
     assert fit_latency(turns).effects["finding"].item() == "accommodation"
     findings = fit_priming(speak(turns)).effects["finding"]

@@ -27,7 +27,7 @@ def verdicts(world, runs, responder=None, **changes):
         ("independent", {"effect": -1}, "divergence", "speakers diverge"),
         ("drift", {}, "association", "a response is not shown"),
         ("repetition", {}, "repetition", "repeat each other's words"),
-        ("repetition", {"effect": 1}, "accommodation", "beyond repeating"),
+        ("repetition", {"effect": 1}, "accommodation", "nor just repeating"),
         ("wrong-speaker", {"misassigned": 0.15}, "association", "wrong speaker"),
         ("varied-scenes", {}, "no evidence", "analytic baseline disagrees: it finds accommodation"),
         ("independent", {"effect": 1, "interviewer": True}, "accommodation", "these speakers only"),

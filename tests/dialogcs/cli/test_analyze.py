@@ -38,7 +38,7 @@ def chat(folder, *tiers, name="talk.cha"):
 def test_the_command_gives_the_pipelines_figures(cli, talks, tmp_path):
     run = cli("analyze", talks, "--out", tmp_path, "--tables-only")
     assert run.code == 0
-    assert "Spanish: speakers accommodate" in run.out
+    assert "Spanish: answers tend to match" in run.out
     assert "marked in no conversation" in " ".join(run.out.split())
     table = pd.read_csv(tmp_path / "accommodation.csv").query("language == 'spa' and tau == 0.2 and measure == 'acm'")
     expected = Accommodation().summarize(MarkedCode("spa", 0.2).transform(load_corpus(talks)))
@@ -53,7 +53,7 @@ def test_the_command_gives_the_pipelines_figures(cli, talks, tmp_path):
 def test_the_demo_says_that_it_is_simulated(cli, tmp_path):
     run = cli("demo", "--out", tmp_path)
     assert "SIMULATED" in run.out
-    assert "speakers accommodate" in run.out
+    assert "answers tend to match the turn before them" in run.out
     assert "simulated" in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
     assert "explore.html" in run.out and (tmp_path / "explore.html").exists()
     index = pd.read_excel(tmp_path / "tables.xlsx").set_index("file")

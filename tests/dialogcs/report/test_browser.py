@@ -63,7 +63,7 @@ def test_the_first_screen_has_the_answer_and_its_picture(visit, demo):
     picture = page.text_content("#answer svg")
     assert all(f"{verdict[rate]:.1%}" in picture for rate in ("observed", "expected"))
     text = look(page)
-    assert text.startswith("Simulated data.") and "speakers accommodate" in text
+    assert text.startswith("Simulated data.") and "answers tend to match the turn before them" in text
 
 
 def test_awkward_names_and_scripts_show_cleanly(visit, awkward_report):

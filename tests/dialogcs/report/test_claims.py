@@ -19,7 +19,7 @@ from dialogcs.study import Settings, run_study
 @pytest.mark.parametrize(
     ("finding", "lasts", "said"),
     [
-        ("accommodation", 1, "The pull shows in the responder's next turn, and is not established beyond it."),
+        ("accommodation", 1, "The pull shows in the responder's next turn, and is not shown to last longer."),
         ("accommodation", 0, "These data cannot tell how long the pull lasts."),
         ("association", 1, ""),
         ("repetition", 1, ""),
