@@ -22,6 +22,8 @@ from .pos import PosTagger as PosTagger
 from .pos import add_parts_of_speech as add_parts_of_speech
 from .priming import fit_priming as fit_priming
 from .saving import save_study as save_study
+from .sites import fit_switching as fit_switching
+from .sites import measure_sites as measure_sites
 from .social import compare_corpora as compare_corpora
 from .social import compare_speakers as compare_speakers
 from .social import simulate_power as simulate_power
@@ -40,6 +42,7 @@ from .transformers.mixing import MatrixLanguage as MatrixLanguage
 from .transformers.mixing import MixingMetrics as MixingMetrics
 from .transformers.parts_of_speech import PartsOfSpeech as PartsOfSpeech
 from .transformers.priming import Priming as Priming
+from .transformers.sites import SwitchSites as SwitchSites
 from .transformers.tagging import LanguageTagger as LanguageTagger
 from .transformers.usage import Usage as Usage
 from .turns.features import code_choice as code_choice

@@ -1,18 +1,27 @@
 """Do the mixing table's intervals cover the truth, and does the model of agreement find effects that are not there?"""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from corpora_adapters import read
-from dialogcs import AnalysisError
-from dialogcs.mixing import Weights, count_mixing, fit_agreement, matrix_languages
+from corpora_adapters import Transcripts, read
+from dialogcs import AnalysisError, fit_switching, word_boundaries
+from dialogcs.mixing import Weights, count_mixing, fit_agreement, matrix_languages, mixing_by_utterance
 from dialogcs.mixing.indices import level_ratios
+from dialogcs.mixing.sites import SITE, count_sites, site_table
+from dialogcs.mixing.words import Words
+from dialogcs.sites.groups import site_outcomes
 from dialogcs.stats.ratios import ratio_intervals
+from dialogcs.turns.segmentation import segment
+from dialogcs.usage.counts import count_usage
+from dialogcs.usage.result import UsageTests
 from experiments import DATA
 from experiments.mixing import show
 
 RUNS = 1000
 MODEL_RUNS = 1000
+SITE_RUNS = 200
 
 
 def coverage(sums: dict[str, np.ndarray]) -> None:
@@ -45,7 +54,38 @@ def false_effects(sentences: pd.DataFrame) -> None:
     show(f"Share of {len(found)} null runs with p < 0.05", table.reset_index())
 
 
+def sites(talk: Transcripts) -> None:
+    """Coverage at the sites with 30 switches, and false findings for a made-up attribute and a made-up term."""
+    rng, counts, boundaries = np.random.default_rng(0), count_sites(Words(talk)), word_boundaries(talk)
+    truth = site_table(counts, pd.DataFrame()).query("switches >= 30").set_index(SITE)["rate"]
+    own, rows = [rows for _, rows in counts.groupby("conversation")], []
+    for size in (3, 10, 56):
+        covered = []
+        for drawn in rng.integers(len(own), size=(SITE_RUNS, size)):
+            corpus = pd.concat([own[one] for one in drawn], keys=range(size), names=["draw"]).reset_index(level=0)
+            corpus = corpus.assign(conversation=corpus["draw"], speaker=corpus["speaker"] + corpus["draw"].astype(str))
+            found = (
+                site_table(corpus, pd.DataFrame()).dropna(subset="ci_low").join(truth.rename("truth"), SITE, "inner")
+            )
+            covered += found["truth"].between(found["ci_low"], found["ci_high"]).tolist()
+        rows.append([f"coverage with {size} conversations", np.mean(covered)])
+
+    participants = count_usage(talk, mixing_by_utterance(talk))
+    outcomes, turns = site_outcomes(counts, participants), segment(talk, vocalisations=()).turns
+    nouns, groups, terms = boundaries[boundaries["pos"] == "NOUN"], [], []
+    people = pd.factorize(talk.speakers["person"])[0]
+    for _ in range(SITE_RUNS):
+        speakers = talk.speakers.assign(team=rng.choice(["a", "b"], len(people))[people])
+        table = UsageTests(participants, turns, replace(talk, speakers=speakers)).groups(outcomes, "team")
+        groups.append((table["p_holm"] < 0.05).any())
+        moved = np.roll(nouns["frequency"], rng.integers(2000, len(nouns) - 2000))  # Another conversation's.
+        terms.append(fit_switching(nouns.assign(moved=moved), "moved")["p"].item() < 0.05)
+    rows += [["a false difference at any site", np.mean(groups)], ["a false term", np.mean(terms)]]
+    show(f"Sites of switches, {SITE_RUNS} runs", pd.DataFrame(rows, columns=["what", "share"]))
+
+
 if __name__ == "__main__":
     miami = read(DATA / "bangor" / "miami-glossed")
     coverage(count_mixing(miami, "conversation", ambiguous=False).tallies["conversation"].sums)
     false_effects(matrix_languages(miami))
+    sites(miami)

@@ -80,6 +80,12 @@ class StudyFlags(TurnFlags):
     priming_formula: Annotated[
         str | None, _flag("The terms of priming, such as `. + triggers`; the dot is the default.", metavar="FORMULA")
     ] = None
+    switch_formula: Annotated[
+        str | None, _flag("What may bring a switch between two words: `frequency + pause`.", metavar="FORMULA")
+    ] = None
+    switch_before: Annotated[
+        str | None, _flag("Fit that formula only before this part of speech: NOUN.", metavar="TAG")
+    ] = None
     cognates: Annotated[
         str | None, _flag("Words that may trigger a switch: a list with commas, or a file.", metavar="LIST")
     ] = None

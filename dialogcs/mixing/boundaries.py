@@ -119,7 +119,7 @@ def word_boundaries(
         >>> from corpora_adapters import read
         >>> word_boundaries(read("examples/kitchen.csv")).query("switch")[["word_before", "word", "pos"]].head(1)
           word_before     word   pos
-        2          un  blender  NOUN
+        2          el  blender  NOUN
     """
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
     table = with_person(boundary_table(words), words.transcripts.speakers)

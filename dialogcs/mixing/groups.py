@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import stacked, with_sexes_alike
+from corpora_adapters.interface import stacked, with_people, with_sexes_alike
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.counts import MixingCounts
 from dialogcs.mixing.indices import Weights, index_table, main_languages
@@ -40,7 +40,8 @@ class Described(NamedTuple):
         members, speakers, conversations = map(stacked, zip(*parts, strict=True))
         if not speakers["speaker"].is_unique:
             speakers = speakers.groupby("speaker", as_index=False, sort=False).first()
-        return cls(members, with_sexes_alike(speakers), conversations)
+        linked = with_people(Transcripts(pd.DataFrame(), members, with_sexes_alike(speakers), conversations))
+        return cls(members, linked.speakers, conversations)
 
     def beside(self, table: pd.DataFrame, unit: str) -> pd.DataFrame:
         """A table of speakers or of conversations, with their attributes after its own columns.
@@ -110,7 +111,7 @@ def _title(name: str, of: str) -> str:
 
 def _attributes(table: pd.DataFrame, unit: str) -> pd.DataFrame:
     """A table's attributes by id: not its names and paths, nor the lists and results that ConvoKit's metadata holds."""
-    table = table.set_index(unit).drop(columns=["name", "source"], errors="ignore")
+    table = table.set_index(unit).drop(columns=["name", "person", "source"], errors="ignore")
     simple = [
         name for name, column in table.items() if column.dtype != object or column.map(pd.api.types.is_scalar).all()
     ]

@@ -46,7 +46,6 @@ _PARTS_OF_SPEECH = {
     "PROPN": "name",
     "SCONJ": "subordinator",
     "VERB": "verb",
-    ANY: "word",
 }
 
 
@@ -93,6 +92,8 @@ def kinds_in_words(switch_types: pd.DataFrame) -> str:
 
 def site_in_words(row: pd.Series) -> str:
     """A site's name, such as "Spanish determiner → noun"."""
+    if row["pos"] == ANY:
+        return f"{language_name(row['language_before'])}, all sites"
     before, after = (_PARTS_OF_SPEECH.get(row[name], "other word") for name in ("pos_before", "pos"))
     return f"{language_name(row['language_before'])} {before} → {after}"
 
@@ -104,7 +105,7 @@ def sites_in_words(sites: pd.DataFrame) -> str:
         return "No switch falls between two successive words of a sentence."
     main = overall[overall["boundaries"] >= MAIN_SHARE * overall["boundaries"].sum()]
     rates = [f"from {language_name(row['language_before'])} at {_rate(row)}" for _, row in main.iterrows()]
-    said = [f"Inside sentences, speakers switched {listing(rates)}."]
+    said = [f"Inside sentences, and counting returns, speakers switched {listing(rates)}."]
     if tagged["switches"].any():
         top = tagged.iloc[0]
         alike = tagged[(tagged["pos_before"] == top["pos_before"]) & (tagged["pos"] == top["pos"])]

@@ -40,6 +40,7 @@ class Settings:
             ``present``, by which to compare each speaker with themselves.
         control: Attributes to hold fixed in those comparisons.
         priming_formula, cognates: As the formula and the cognates of ``fit_priming``.
+        switch_formula, switch_before: As ``formula`` and ``before`` of ``measure_sites``.
         align: Columns of numbers, such as ``pitch`` or ``cmi``, whose alignment is measured beside that of words.
         extra_models: Whether to fit the models that need lifelines or statsmodels, whose import takes seconds: the
             Weibull and log-normal latency models, and the logistic model of the matrix language.
@@ -78,6 +79,8 @@ class Settings:
     only: tuple[str, ...] = ()
     within: tuple[str, ...] = ()
     keep_labels: tuple[str, ...] = ()
+    switch_formula: str | None = None
+    switch_before: str | None = None
 
     def __post_init__(self) -> None:
         """Refuse bad settings before any work is done."""

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from dialogcs.mixing.reading import site_in_words
+from dialogcs.mixing.sites import ANY
 from dialogcs.report.colours import BLUE
 from dialogcs.report.plots.intervals import dots, label_rows, rows_height, whiskers
 from dialogcs.report.plots.style import as_percent, axes, nothing
@@ -33,14 +34,14 @@ def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int =
     """
     table = wanted(table, "switch_sites")
     rows = table[table["switches"] > 0].nlargest(most, "switches")
-    rows = rows.sort_values(["language_before", "rate"], ascending=[True, False])
+    rows = rows.assign(overall=rows["pos"] == ANY).sort_values(["language_before", "overall", "rate"], ascending=False)
     ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
     if rows.empty:
         return nothing(ax)
     whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
     dots(ax, rows["rate"], places, color=BLUE)
     labels = [f"{site_in_words(row)} ({number(row['boundaries'])})" for _, row in rows.iterrows()]
-    label_rows(ax, labels, bold=places[rows["pos"] == "any"].tolist(), most=48)
+    label_rows(ax, labels, bold=places[rows["overall"]].tolist(), most=48)
     ax.set(xlim=(0, None), xlabel="Boundaries switched")
     as_percent(ax.xaxis)
     return ax

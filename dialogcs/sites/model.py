@@ -1,0 +1,91 @@
+"""What makes a switch likelier at a boundary, for one and the same speaker."""
+
+from difflib import get_close_matches
+
+import pandas as pd
+
+from dialogcs.errors import AnalysisError
+from dialogcs.mixing.arrays import key_codes
+from dialogcs.mixing.sites import ANY
+from dialogcs.stats.formula import Formula
+from dialogcs.stats.inference import estimate
+from dialogcs.stats.multiplicity import holm
+from dialogcs.stats.randomisation import ALPHA
+from dialogcs.stats.scores import logistic
+from dialogcs.turns.people import People
+from dialogcs.wording import listing, number, p_equals
+
+__all__ = ["fit_switching", "model_in_words"]
+
+# The outcome itself, and what would put a word or a name into a term.
+_NO_TERMS = ["switch", "language", "word", "word_before", "conversation", "utterance", "speaker", "person"]
+
+
+def fit_switching(boundaries: pd.DataFrame, formula: str, *, seed: int = 0) -> pd.DataFrame:
+    """A logistic model of ``switch``, with an intercept for each speaker, conversation and language being spoken.
+
+    It takes the boundaries inside a sentence before a word that has a language. Those across a repair or unclear
+    speech are left out, unless the formula names that column; so are those at which one of its columns is missing.
+
+    Args:
+        boundaries: Any rows of ``word_boundaries``, such as those before a noun, with any more columns.
+        formula: Its terms, such as ``"frequency + pause + cognate_before"``.
+        seed: For the randomisation tests.
+
+    Returns:
+        A row for each ``term``: its ``odds_ratio``, ``ci_low``, ``ci_high``, ``p`` and ``p_holm``, and the numbers of
+        ``boundaries`` and ``switches``.
+
+    Example:
+        >>> from dialogcs import word_boundaries
+        >>> from dialogcs.simulate import simulate_transcripts
+        >>> fit_switching(word_boundaries(simulate_transcripts(conversations=8, turns=40)), "position")["term"].item()
+        'position'
+    """
+    terms = Formula(formula)
+    known = boundaries.columns.difference(_NO_TERMS, sort=False)
+    for name in terms.variables:
+        if name not in known:
+            close = "".join(f"Did you mean {one!r}? " for one in get_close_matches(name, known, 1))
+            raise AnalysisError(
+                f"a switch cannot be predicted from {name!r}. {close}Boundaries have {', '.join(known)}."
+            )
+    breaks = ["new_sentence", "repair", "unclear"]
+    broken = boundaries[[name for name in breaks if name not in terms.variables]].any(axis=1)
+    rows = boundaries[~broken].dropna(subset=["language", "last_language", *terms.variables])
+    if not rows["switch"].any():
+        raise AnalysisError(f"no switch inside a sentence has a value of all that {formula!r} names.")
+    variables = rows[list(terms.variables)]
+    columns = terms.columns(variables.astype(dict.fromkeys(variables.select_dtypes(bool), float)))
+    stratum = key_codes(rows[["conversation", "speaker", "last_language"]])[0]
+    models = logistic(rows["switch"].to_numpy(bool), {column.name: column.values for column in columns}, stratum)
+    who = People(rows).independence()
+    table = pd.DataFrame(
+        [{"term": name} | estimate(one, who, seed).as_ratio("odds_ratio") for name, one in models.items()]
+    )
+    if table.empty:
+        raise AnalysisError(f"nothing that {formula!r} names differs from one boundary to another.")
+    table.insert(table.columns.get_loc("p") + 1, "p_holm", holm(table["p"].to_numpy(float)))
+    return table.assign(boundaries=len(rows), switches=rows["switch"].sum())
+
+
+def model_in_words(effects: pd.DataFrame) -> str:
+    """A paragraph on the table ``switch_sites_model``; none if that is empty."""
+    if effects.empty:
+        return ""
+    found = [
+        f"by {number(row.odds_ratio, 2)} for {row.term} (95% interval {number(row.ci_low, 2)} to "
+        f"{number(row.ci_high, 2)}; corrected {p_equals(row.p_holm)})"
+        for row in effects[effects["p_holm"] < ALPHA].itertuples()
+    ]
+    before = effects["before"].iloc[0]
+    where = "" if before == ANY else f" before a word tagged {before}"
+    said = (
+        [f"For one speaker, a rise of 1 in a term multiplies the odds of a switch{where} {listing(found)}."]
+        if found
+        else []
+    )
+    if unfound := effects.loc[effects["p_holm"] >= ALPHA, "term"].tolist():
+        said.append(f"No link with switching{where} was found for {listing(unfound, 'or')}.")
+    untested = effects[effects["p_holm"].isna()]
+    return " ".join([*said, *(f"For {row.term} there is no result: {row.reason}." for row in untested.itertuples())])
