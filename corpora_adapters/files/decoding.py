@@ -3,7 +3,6 @@
 import re
 
 import chardet
-import pyarrow.compute as pc
 
 from corpora_adapters.errors import Note
 
@@ -36,7 +35,7 @@ def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
         _refuse_mixed(data)
         words = ", ".join(list(dict.fromkeys(_ACCENTED_WORD.findall(telling[:10_000].decode(found, "ignore"))))[:3])
         notes.append(Note("encoding", f"read as {found}: {words}. If those letters are wrong, give `encoding=`."))
-    if text.isascii() or not pc.match_substring_regex(text, _GARBLED).as_py():
+    if not re.search(_GARBLED, telling.decode(found, "ignore")):
         return text
     from ftfy import fix_encoding
 

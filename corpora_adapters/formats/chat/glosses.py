@@ -64,10 +64,10 @@ def grammar(tiers: Tiers, words: Words, notes: list[Note]) -> dict[str, Coded]:
         columns["gender"] = Coded(code, gender)
     tags, pos = [one.tag for one in glosses], code.copy()
     following = np.where(np.roll(run_starts(words.row), -1), 0, np.roll(code, -1))
-    for word in np.flatnonzero(np.array([one.lemma == "have" for one in glosses])[code]).tolist():
-        pos[word] = len(tags)
-        text = words.text.values[words.text.codes[word]]
-        tags.append(tag_in_context(glosses[code[word]], text, glosses[following[word]]))
+    for at in np.flatnonzero(np.array([one.lemma == "have" for one in glosses])[code]).tolist():
+        pos[at] = len(tags)
+        text = words.text.values[words.text.codes[at]]
+        tags.append(tag_in_context(glosses[code[at]], text, glosses[following[at]]))
     return {"pos": Coded(pos, np.array(tags, dtype=object))} | columns
 
 
