@@ -1,9 +1,9 @@
 """How often the patterns of ``find_switches`` are those that a language model gave to random switches.
 
 There are three draws of 200 from every second conversation of Miami and Siarad. The rules were developed on the other
-conversations, mended after each of the first two draws, and not touched after the third. The model that labelled them
-also wrote the rules. It saw what ``--draw`` prints, and not the program's answers. The CSV file beside this one has the
-places and labels.
+conversations, mended after each of the first two draws, and barely touched after the third. The model that labelled
+them also wrote the rules. It saw what ``--draw`` prints, and not the program's answers.
+The CSV file beside this one has the places and labels.
 """
 
 import sys
