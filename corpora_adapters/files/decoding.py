@@ -10,6 +10,9 @@ __all__ = ["decoded", "lost_letters"]
 
 # Control characters, with which CHAT marks times and underlining, would make text pass for binary data.
 _CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+# The same in all of Windows's code pages. Alone they tell chardet nothing, and it takes them for a Mac's letters.
+_WINDOWS_MARKS = "…‘’“”•–—".encode("cp1252")
 _ACCENTED_WORD = re.compile(r"\S{0,20}[^\x00-\x7f]\S{0,20}")
 # How UTF-8 looks after it was opened as Western text and saved: Ã± for ñ, or on a Mac √±.
 _GARBLED = "[ÂÃÄÅÐÑØÙàâ][\x80-\xbf€‚„…‘’“”–—™œžŸ]|√[^\x00-\x7f]|‚Ä"
@@ -27,11 +30,12 @@ def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
     if encoding:
         return data.decode(encoding)
     telling = data if b"\0" in data else b"\n".join(line for line in data.split(b"\n") if not line.isascii())
-    found = chardet.detect(telling.translate(bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))))["encoding"]
+    letters = b"" if telling.translate(None, _WINDOWS_MARKS).isascii() and b"\0" not in data else telling
+    found = chardet.detect(letters.translate(_AS_SPACES), empty_input_encoding="Windows-1252")["encoding"]
     if found is None:
         raise UnicodeError("binary data")
     text = data.decode(found)
-    if not found.lower().startswith(("utf", "ascii")):
+    if telling and not found.lower().startswith(("utf", "ascii")):
         _refuse_mixed(data)
         words = ", ".join(list(dict.fromkeys(_ACCENTED_WORD.findall(telling[:10_000].decode(found, "ignore"))))[:3])
         notes.append(Note("encoding", f"read as {found}: {words}. If those letters are wrong, give `encoding=`."))

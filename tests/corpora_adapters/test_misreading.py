@@ -209,6 +209,12 @@ def test_a_stray_byte_in_utf_8_is_shown(tmp_path):
         read(tmp_path / "t.csv")
 
 
+@pytest.mark.parametrize("text", ["I don’t know", "“oh, yeah”", "wait – what…"])
+def test_words_curly_marks_are_no_letters_of_a_mac(tmp_path, text):
+    (tmp_path / "t.tsv").write_text(f"speaker\ttext\nAna\t{text}\n", encoding="cp1252")
+    assert read(tmp_path / "t.tsv").utterances["text"].item() == text
+
+
 def test_a_guessed_encoding_is_noted():
     found = read(CASES / "turkish-excel.csv")
     assert found.speakers["name"].tolist() == ["Ayşe", "Çağla"]
