@@ -6,15 +6,26 @@ from typing import Any, NamedTuple
 import pandas as pd
 from markupsafe import Markup
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.wording import UNDEFINED, number, printable
 
 __all__ = ["Answer", "Block", "Figure", "Figures", "Folded", "Heading", "Link", "Section", "Table", "Text"]
 
 ROWS = 25
 
+_FINDINGS = {
+    Finding.ACCOMMODATION: "answers follow the turn before them, beyond slow drift",
+    Finding.PRIMING: "mixing follows the partner’s, beyond slow drift",
+    Finding.REPETITION: "there is a link, but repeating the partner’s words could explain it",
+    Finding.ASSOCIATION: "there is a link, but a slow drift or a shared topic could explain it",
+    Finding.DIVERGENCE: "answers go against the turn before them",
+    Finding.NO_EVIDENCE: "no effect is shown, though there may be one",
+    Finding.CANNOT_TELL: "one side hardly varies within conversations",
+}
+
 
 class Text(NamedTuple):
-    """A paragraph. Its ``style`` may be ``caution``, ``aside``, ``methods`` or ``reference``."""
+    """A paragraph. Its ``style`` may be ``caution``, ``aside``, ``whom``, ``methods`` or ``reference``."""
 
     text: str
     style: str = ""
@@ -40,12 +51,13 @@ class Figure(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A finding in words, with its picture if it has one."""
+    """A finding in words, with its picture if it has one. A ``warning`` stands beside the headline."""
 
     finding: str
     headline: str
     paragraphs: list[str]
     figure: Figure | None = None
+    warning: str = ""
 
 
 class Figures(NamedTuple):
@@ -66,7 +78,6 @@ class Table(NamedTuple):
 
     caption: str
     columns: list[Column]
-    folded: bool = False
     note: str = ""
     prose: bool = False
 
@@ -77,12 +88,15 @@ class Table(NamedTuple):
         table: pd.DataFrame,
         columns: Mapping[str, Any],
         *,
-        folded: bool = False,
         note: str = "",
+        tests: str = "",
         most: int = ROWS,
     ) -> "Table":
         """Each title goes with the name of a column of text, a column of numbers and its format, or a function
-        of a row. A column that is absent or empty is left out, and any ``reason`` becomes a footnote."""
+        of a row. A column that is absent or empty is left out, and any ``reason`` becomes a footnote.
+
+        The note also says what each p ``tests``, and what the findings in the table mean.
+        """
         shown, made = table[:most], []
         for title, source in columns.items():
             if callable(source):
@@ -93,13 +107,17 @@ class Table(NamedTuple):
             name, format = (source, _text) if isinstance(source, str) else source
             if name in shown and shown[name].notna().any():
                 made.append(Column(title, list(map(format, shown[name])), not isinstance(source, str)))
+        notes = [f"The first {number(most)} of {number(len(table))} rows."] if len(table) > most else []
         if "reason" in shown and shown["reason"].notna().any():
             codes, reasons = pd.factorize(shown["reason"])
             made.append(Column("Note", [str(code + 1) if code >= 0 else "" for code in codes], True))
-            note = " ".join([*(f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)), note])
-        if len(table) > most:
-            note = f"The first {most} of {number(len(table))} rows. {note}"
-        return cls(caption, made, folded, note)
+            notes += [f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)]
+        cells = {column.title: column.cells for column in made}
+        notes += [note, f"Each p tests {tests}." if cells.keys() & {"p", "Corrected p"} and tests else ""]
+        notes += [
+            f"“{one.capitalize()}”: {said}." for one, said in _FINDINGS.items() if one in cells.get("Finding", ())
+        ]
+        return cls(caption, made, " ".join(filter(None, notes)))
 
     def linked(self, addresses: Iterable[str]) -> "Table":
         """With a link from the first cell of each row."""
@@ -118,7 +136,7 @@ class Folded(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Block = Text | Heading | Link | Answer | Figures | Table | Folded
+Block = Text | Heading | Link | Answer | Figure | Figures | Table | Folded
 
 
 class Section(NamedTuple):

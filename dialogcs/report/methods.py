@@ -14,6 +14,7 @@ from dialogcs import __version__
 from dialogcs.accommodation.masks import EDGE
 from dialogcs.accommodation.matched import BLOCK
 from dialogcs.accommodation.verdict import Status
+from dialogcs.report.report import chosen_sides
 from dialogcs.report.sections import section_modules
 from dialogcs.stats.independence import Level
 from dialogcs.stats.inference import Method
@@ -21,6 +22,8 @@ from dialogcs.stats.randomisation import DRAWS
 from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Language, Overall, Subject
+from dialogcs.turns.bursts import SILENCE, after_silence
+from dialogcs.turns.features import MAIN
 from dialogcs.wording import count, listing, percent
 
 __all__ = ["automatic_share", "methods", "references", "tags_in_words"]
@@ -80,7 +83,7 @@ def methods(study: Study, record: Mapping[str, Any] | None = None, anonymiser: A
     paragraphs = [
         chain(_corpus(study, record), _feature(study)),
         chain(_estimate(study), _tests(study, verdict)),
-        _rivals(study),
+        _rivals(verdict.dropna(subset="test")),
         chain(*further),
     ]
     return "\n\n".join(filter(None, map(" ".join, paragraphs)))
@@ -112,6 +115,17 @@ def _corpus(study: Study, record: Mapping[str, Any] | None) -> Iterator[str]:
     )
     if len(study.conversations) != counts["conversations"]:
         yield "Threads were cut into back-and-forth chains of replies between two speakers."
+    if after_silence(study.turns, pd.factorize(study.turns["conversation"])[0]).any():
+        yield (
+            f"Conversations were cut into bursts at silences of over {SILENCE // 60} minutes and ten times the median "
+            "wait, and turns were paired and compared only within a burst."
+        )
+    people = study.data.speakers.reindex(columns=["person"])["person"].value_counts()
+    if len(linked := people[people > 1]):
+        yield (
+            f"We took {count(linked.sum(), 'speaker')} of different files to be "
+            f"{count(len(linked), 'person', 'people')}, so that no test counted one person as several."
+        )
 
 
 def _vocalisation(entry: str) -> str:
@@ -140,7 +154,12 @@ def _feature(study: Study) -> Iterator[str]:
         loans += ["the corpus's widespread lone words"] if len(listed) < len(settings.loans) else []
         yield f"We counted {listing(loans)} as loans, for the language around them."
     for subject in study.subjects:
-        if isinstance(subject, Overall):
+        if subject.id == MAIN:
+            yield (
+                "For the result on main language, a turn of any length was marked if over half of its words were in "
+                f"the conversation’s second most used language; this took in {_sample(study, subject)}."
+            )
+        elif isinstance(subject, Overall):
             yield (
                 "For the overall result, the marked code (Myers-Scotton, 2005) of each conversation was its second "
                 f"most used language; this took in {_sample(study, subject)}."
@@ -152,9 +171,10 @@ def _feature(study: Study) -> Iterator[str]:
             "Following Bawa et al. (2018), single languages were studied where their share of the words was above 0 "
             f"and at most {100 * settings.threshold:g}%: {samples}."
         )
+    taus = settings.taus if "accommodation" in study.tables else settings.taus[:1]
     yield (
         f"A turn was full if it had at least {count(settings.min_words, 'word')} in any language, and marked if the "
-        f"marked language's share of them also exceeded τ = {listing((f'{tau:g}' for tau in settings.taus), 'or')}."
+        f"marked language's share of them also exceeded τ = {listing((f'{tau:g}' for tau in taus), 'or')}."
     )
 
 
@@ -167,14 +187,20 @@ def _sample(study: Study, subject: Subject) -> str:
 
 
 def _estimate(study: Study) -> Iterator[str]:
-    full, max_n = "full " if study.key == "language" else "", study.settings.max_n
+    full, max_n = (
+        "full " if study.key == "language" else "",
+        study.settings.max_n if "accommodation" in study.tables else 1,
+    )
+    alike = f", the answer’s {listing(study.settings.within)}," if study.settings.within else ""
     within = "at once" if max_n == 1 else f"within n = 1 to {max_n} of their own {full}turns"
     both = ", wherever both turns were full" if full else ""
     yield f"At each change of speaker{both}, we recorded whether the responder gave a marked turn {within}."
+    if study.verdict["test"].isna().all():
+        return
     yield (
         "Marked prompts (triggers) were compared with unmarked ones by least squares (the matched baseline), with a "
         "fixed effect for each combination of conversation, prompter, responder, the markedness of the responder's "
-        f"last {full}turn and the prompt's length to a factor of two."
+        f"last {full}turn{alike} and the prompt's length to a factor of two."
     )
     yield (
         "The controls, fitted to odd and even turns apart, were the lengths of prompt and answer, the position in the "
@@ -200,8 +226,8 @@ def _test(row: pd.Series) -> str:
 
 def _tests(study: Study, verdict: pd.DataFrame) -> Iterator[str]:
     settings, lead = study.settings, verdict.iloc[0]
-    if chosen := [f"the {part} had {lead[part]}" for part in ("responder", "prompter") if pd.notna(lead[part])]:
-        yield f"Only answers where {listing(chosen)} were counted."
+    if sides := chosen_sides(lead):
+        yield f"Only answers where {sides} were counted."
     tested = verdict.assign(title=[subject.title for subject in study.subjects]).dropna(subset="test")
     if tested.empty:
         yield "The data were too few for a test."
@@ -220,20 +246,32 @@ def _tests(study: Study, verdict: pd.DataFrame) -> Iterator[str]:
         yield "The tests of single languages were corrected for their number by Holm's (1979) method."
 
 
-def _rivals(study: Study) -> Iterator[str]:
-    verdict = study.verdict
-    masked = (
-        ", and still held when the prompt's own marked words were not counted" if verdict["has_words"].any() else ""
-    )
+def _rivals(tested: pd.DataFrame) -> Iterator[str]:
+    if tested.empty:
+        return
+    masked = ", and still held when the prompt's own marked words were not counted" if tested["has_words"].any() else ""
     yield (
         f"An effect was called accommodation only if it held within blocks of {BLOCK} of the responder's turns (the "
         f"local baseline, against slow drift){masked}."
     )
-    if (verdict["topics"] != Status.NO_EFFECT).any():
-        if masked:
-            yield f"To allow for words given to the wrong speaker, {EDGE} words each side of a change were masked."
+    if masked:
+        yield f"To allow for words given to the wrong speaker, {EDGE} words each side of a change were masked."
+    if (tested["topics"] != Status.NO_EFFECT).any() and tested["topic_length"].count():
         yield (
-            "Shared topics of a given mean length were ruled out as the whole explanation if partners' covariance "
-            "fell faster from one turn apart to three than such topics allow."
+            "The mean length of topics was estimated from how fast turns ceased to share content words. Topics were "
+            "ruled out as the whole explanation if partners' covariance fell faster, from one turn apart to three, "
+            "than topics at the lower 95% limit of that length allow."
+        )
+    if tested["e_value"].count():
+        yield "The E-value (VanderWeele & Ding, 2017) was computed from the ratio of the observed and expected rates."
+    if tested["general_p"].count():
+        yield (
+            "As the test spoke only for these speakers, the effects of the separate pairs or groups of people were "
+            "also averaged, each counting once, and tested by Student's t."
+        )
+    if tested["logistic_odds_ratio"].count():
+        yield (
+            "For comparison we fitted a plain logistic model of the answer on the prompt, the responder's last turn "
+            "and both turns' lengths, with an intercept for each directed pair in each conversation."
         )
     yield "Bawa et al.'s analytic baseline is given for comparison."

@@ -14,7 +14,7 @@ from dialogcs.report.report import Report
 from dialogcs.report.sections import section_modules
 from dialogcs.study import Study
 from dialogcs.web import render
-from dialogcs.wording import count, number
+from dialogcs.wording import count
 
 __all__ = ["write_report"]
 
@@ -54,15 +54,15 @@ def write_report(
     page = render(
         "dialogcs.report",
         "page",
-        title=report.phrases.title,
         corpus="" if anonymous else study.name,
-        sample=_sample(report),
+        sample=count(study.counts["conversations_read"], "conversation"),
         sections=sections,
         table_numbers=itertools.count(1),
         explorer=report.explorer(view="conversations"),
         workbook="tables.xlsx" in report.record.get("files", ()),
         simulated=bool(report.record.get("simulated")),
         anonymous=anonymous,
+        kept_labels=study.settings.keep_labels,
         about_language=report.about_language,
         version=__version__,
     )
@@ -71,11 +71,3 @@ def write_report(
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "report.html").write_bytes(page.encode(errors="replace"))
     return folder / "report.html"
-
-
-def _sample(report: Report) -> str:
-    """The conversations that The answer rests on."""
-    tested, read = report.verdict(report.lead)["conversations"], len(report.study.conversations)
-    if report.lead not in report.tested or tested == read:
-        return count(read, "conversation")
-    return f"the answer rests on {number(tested)} of {count(read, 'conversation')}"

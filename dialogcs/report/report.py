@@ -10,19 +10,24 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from dialogcs.accommodation.verdict import Finding
-from dialogcs.report.blocks import Block, Figure, Folded
+from dialogcs.report.blocks import Block, Figure, Folded, Text
 from dialogcs.report.figures import Gallery
-from dialogcs.report.phrases import PHRASES
 from dialogcs.report.plots.style import SIZE
 from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Subject
+from dialogcs.wording import listing
 
-__all__ = ["EXPLORER", "Report"]
+__all__ = ["EXPLORER", "Report", "chosen_sides"]
 
 EXPLORER = "explore.html"
 
 Describe = Callable[["Report", Subject], Iterable[Block]]
+
+
+def chosen_sides(verdict: pd.Series) -> str:
+    """Whose answers a row of the verdict counts: "the responder has role=human". Empty if everyone's."""
+    return listing(f"the {part} has {verdict[part]}" for part in ("responder", "prompter") if pd.notna(verdict[part]))
 
 
 class Report:
@@ -36,8 +41,7 @@ class Report:
 
     def __init__(self, study: Study, gallery: Gallery, anonymous: bool, record: Mapping[str, Any]) -> None:
         self.study, self.gallery, self.record = study, gallery, record
-        self.subjects, self.phrases = study.subjects, PHRASES[study.key]
-        self.about_language = study.key == "language"
+        self.subjects, self.about_language = study.subjects, study.key == "language"
         self.anonymiser = Anonymiser(study) if anonymous else None
         self._tables = study.tables | {"sensitivity": study.sensitivity}
         self.drawings: list[Callable[..., Markup]] = []
@@ -61,6 +65,19 @@ class Report:
         """Rows of the table ``name``, as the page may show them."""
         return self.anonymiser.table(name, table) if self.anonymiser and name in self._tables else table
 
+    def levels(self, attribute: str, values: pd.Series) -> pd.Series:
+        """Values of a speaker's attribute, as the page may show them."""
+        rows = pd.DataFrame({"attribute": attribute, "level": values})
+        return self.anonymiser.table("usage", rows)["level"] if self.anonymiser else values
+
+    def whom(self, chosen: bool = True) -> Text:
+        """Whose speech a section counts. ``chosen`` is whether it heeds the settings ``responder`` and ``prompter``."""
+        if chosen and (sides := chosen_sides(self.verdict(self.lead))):
+            return Text(f"Counted here: only answers where {sides}.", "whom")
+        roles = self.levels("role", self.study.data.speakers.reindex(columns=["role"])["role"]).value_counts()
+        which = f", whatever their role ({listing(roles.index[:5], 'or')})" if len(roles) > 1 else ""
+        return Text(f"Counted here: all speakers together{which}.", "whom")
+
     def explorer(self, **filters: object) -> str:
         """The address of a view in the explorer; empty if the report has none beside it."""
         if self.anonymiser or EXPLORER not in self.record.get("files", ()):
@@ -72,10 +89,10 @@ class Report:
         listed = subject in self.study.detailed_subjects
         return self.explorer(view="episodes", subject=subject.id, type="tested", **filters) if listed else ""
 
-    def by_subject(self, summary: Describe, detail: Describe) -> Iterator[Block]:
+    def by_subject(self, summary: Describe, detail: Describe | None = None) -> Iterator[Block]:
         """The lead's summary with its detail folded, and then all about each other subject in a fold of its own."""
         for subject in self.tested:
-            said, more = list(summary(self, subject)), list(detail(self, subject))
+            said, more = list(summary(self, subject)), list(detail(self, subject) if detail else ())
             if subject != self.lead:
                 said, more = [], [*said, *more]
             yield from said

@@ -9,11 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from dialogcs.report.colours import BLUE, GREY
+from dialogcs.accommodation.verdict import Finding, limited_by, own_findings
+from dialogcs.report.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, as_ratio, axes, nothing
 
 __all__ = [
+    "LOOKS",
+    "RESPONSES",
+    "by_finding",
     "dots",
     "key",
     "label_rows",
@@ -26,7 +30,30 @@ __all__ = [
     "with_interval",
 ]
 
+RESPONSES = (Finding.ACCOMMODATION, Finding.DIVERGENCE)
+LOOKS: dict[str, tuple[str, str, Any]] = {
+    Finding.ACCOMMODATION: (BLUE, "o", "-"),
+    Finding.DIVERGENCE: (ORANGE, "v", "--"),
+    Finding.REPETITION: (PURPLE, "D", (0, (3, 1, 1, 1, 1, 1))),
+    Finding.ASSOCIATION: (GREEN, "s", "-."),
+    Finding.NO_EVIDENCE: (GREY, "o", "-"),
+    Finding.TOO_FEW_DATA: (GREY, "x", ":"),
+}
+"""The colour, marker and line of each finding about a speaker or a pair."""
 _WIDEST_RATIO = 50
+
+
+def by_finding(table: pd.DataFrame) -> pd.DataFrame:
+    """Speakers or pairs with their ``finding``: first those with any effect, then those with the most triggers.
+
+    A table that was saved without findings had no test of the rival explanations, so it shows associations at most.
+    """
+    own = pd.Series(own_findings(table["q"], table["estimate"]), table.index)
+    found = table["finding"] if "finding" in table else limited_by(own, Finding.ASSOCIATION)
+    is_tested = table.filter(["q", "ci_low"]).notna().all(axis=1)
+    table = table.assign(finding=found.where(is_tested, Finding.TOO_FEW_DATA.value))
+    has_none = table["finding"].isin([Finding.NO_EVIDENCE, Finding.TOO_FEW_DATA])
+    return table.iloc[np.lexsort((-triggers_tested(table).fillna(0), has_none))]
 
 
 def triggers_tested(summary: pd.DataFrame) -> pd.Series:

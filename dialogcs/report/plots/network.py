@@ -1,40 +1,26 @@
 """Who follows whom."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from dialogcs.report.colours import BLUE, INK, ORANGE
-from dialogcs.report.plots.intervals import triggers_tested
+from dialogcs.report.colours import INK
+from dialogcs.report.plots.intervals import LOOKS, by_finding, triggers_tested
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
 from dialogcs.report.plots.tables import TableOrFile, wanted
-from dialogcs.stats.randomisation import ALPHA
 
 __all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
 
 NETWORK_NODES = 24
-_FAINT = "#909090"
-# In the order of drawing.
-_LOOKS: dict[str, tuple[str, Any]] = {
-    "too few to test": (_FAINT, ":"),
-    "not significant": (_FAINT, "-"),
-    "diverges": (ORANGE, "--"),
-    "follows": (BLUE, "-"),
-}
 
 
 def network_edges(table: pd.DataFrame, most: int | None = NETWORK_NODES) -> pd.DataFrame:
-    """The directed pairs, the significant first and then by their triggers, as far as ``most`` speakers allow."""
+    """The directed pairs, in the order of ``by_finding``, as far as ``most`` speakers allow."""
     edges = table[(table["n"] == 1) & (table["baseline"] == "matched")] if "baseline" in table else table
-    edges = edges[edges["triggers"] > 0].assign(triggers=triggers_tested)
-    edges = edges.sort_values("triggers", ascending=False, kind="stable")
-    significant = (edges["q"] < ALPHA) & edges.filter(["ci_low"]).notna().all(axis=1)
-    edges = pd.concat([edges[significant], edges[~significant]])
+    edges = by_finding(edges[edges["triggers"] > 0].assign(triggers=triggers_tested))
     if most is None:
         return edges
     people: set[object] = set()
@@ -66,12 +52,11 @@ def plot_network(
 ) -> Axes:
     """The speakers in a column, with an arrow from each prompter to the responder who may follow them.
 
-    An arrow has colour where the ``matched`` estimate at n = 1 is significant, after the correction for false
-    discoveries among all the table's pairs. It is the wider, the more triggers it rests on.
+    An arrow's colour and line show the pair's ``finding`` at n = 1. It is the wider, the more triggers it rests on.
 
     Args:
         table: ``dyads`` of ``measure_accommodation`` or of a study, or ``edges`` of ``compare_speakers``.
-        most: How many speakers to show at most: those of significant pairs, then of those with the most triggers.
+        most: How many speakers to show at most: those of pairs with an effect, then of those with the most triggers.
         language: Which of the table's languages, if it has several.
         ax: Where to draw. By default, in a new figure.
 
@@ -90,25 +75,23 @@ def plot_network(
         return nothing(ax)
     row = {speaker: number for number, speaker in enumerate(_order(edges))}
     start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
-    untested = edges.filter(["q", "ci_low"]).isna().any(axis=1)
-    kinds = np.select([untested, edges["q"] >= ALPHA, edges["estimate"] < 0], [0, 1, 2], 3)
     widths = 0.7 + 1.5 * np.sqrt(edges["triggers"] / max(edges["triggers"].max(), 1)).to_numpy()
     reach = (np.abs(end - start) / max(np.abs(end - start).max(), 6)) ** 0.6
     gap = min(0.25 + 0.045 * max(len(str(speaker)) for speaker in row), 1.05)
     turn = np.linspace(0, np.pi, 25)
-    for at in np.argsort(kinds, kind="stable"):
+    for at in reversed(range(len(edges))):
         # Arrows down run on the right of the names, and arrows up on the left.
-        side, (colour, style) = np.sign(end[at] - start[at]), list(_LOOKS.values())[kinds[at]]
+        side, (colour, _, style) = np.sign(end[at] - start[at]), LOOKS[edges["finding"].iloc[at]]
         x = side * (gap + (1.95 - gap) * reach[at] * np.sin(turn))
         y = start[at] + 0.14 * side + (end[at] - start[at] - 0.28 * side) * (1 - np.cos(turn)) / 2
-        ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at], zorder=2 + kinds[at]))
+        ax.add_line(Line2D(x, y, color=colour, linestyle=style, linewidth=widths[at]))
         head = ((side * (gap + 0.02), y[-1]), (side * (gap - 0.08), y[-1]))
         arrow = FancyArrowPatch(*head, arrowstyle="-|>", mutation_scale=9, color=colour, shrinkA=0, shrinkB=0)
-        ax.add_artist(arrow).set_zorder(2 + kinds[at])
+        ax.add_artist(arrow)
     for speaker, number in row.items():
         ax.text(0, number, "", ha="center", va="center", size=SMALL, color=INK).update(literal(speaker, 18))
     ax.set(xlim=(-2, 2), ylim=(max(len(row) + 4, 2 * len(row)) / 2 - 0.4, min(len(row) - 4, 0) / 2 - 0.6))
     ax.set_axis_off()
-    used = [list(_LOOKS)[kind] for kind in np.unique(kinds)[::-1]]
-    legend(ax, [Line2D([], [], color=_LOOKS[kind][0], linestyle=_LOOKS[kind][1]) for kind in used], used, columns=2)
+    used = [finding for finding in LOOKS if finding in set(edges["finding"])]
+    legend(ax, [Line2D([], [], color=LOOKS[one][0], linestyle=LOOKS[one][2]) for one in used], used, columns=2)
     return ax

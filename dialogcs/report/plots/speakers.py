@@ -8,32 +8,24 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from dialogcs.report.colours import BLUE, GREY, INK, ORANGE
+from dialogcs.report.colours import BLUE, GREY, INK
 from dialogcs.report.plots.intervals import (
+    LOOKS,
+    RESPONSES,
+    by_finding,
     dots,
     key,
     label_rows,
     ratio_rows,
     reference,
     rows_height,
-    triggers_tested,
     whiskers,
 )
 from dialogcs.report.plots.style import above, as_percent, as_points, axes, legend, nothing, one_subject
 from dialogcs.report.plots.tables import TableOrFile, wanted
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.attributes import WITHIN
 
-__all__ = [
-    "FOREST_ROWS",
-    "all_shrunk_alike",
-    "forest_rows",
-    "next_turn",
-    "plot_base_rates",
-    "plot_groups",
-    "plot_speakers",
-    "tested",
-]
+__all__ = ["FOREST_ROWS", "all_shrunk_alike", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers"]
 
 FOREST_ROWS = 50
 _MANY_DOTS = 300
@@ -44,35 +36,18 @@ def next_turn(table: pd.DataFrame, baseline: str = "matched") -> pd.DataFrame:
     return table[(table["n"] == 1) & (table["baseline"] == baseline) & table["estimate"].notna()]
 
 
-def tested(table: pd.DataFrame) -> pd.Series:
-    """Each row's corrected p-value; NaN where there was no test, or no variation for one to work on."""
-    return table["q"].where(table["ci_low"].notna())
-
-
-def forest_rows(table: pd.DataFrame, most: int | None = FOREST_ROWS) -> pd.DataFrame:
-    """The significant speakers and then those with the most triggers, ``most`` in all, from the highest estimate down.
-
-    The shrunken estimate sets the order, and where that is the same for all, their own.
-    """
-    table = table.assign(clear=tested(table) < ALPHA, size=triggers_tested(table), rank=table["shrunken"].round(9))
-    chosen = table.sort_values(["clear", "size"], ascending=False, kind="stable")[:most]
-    return chosen.sort_values(["rank", "estimate"], ascending=False, kind="stable")
-
-
 def all_shrunk_alike(table: pd.DataFrame) -> bool:
     """Whether the shrunken estimates are all one value, as they are when speakers differ no more than by chance."""
     return table["shrunken"].round(9).nunique() <= 1
 
 
-def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, q: pd.Series, **look: Any) -> dict[str, Line2D]:
-    """Filled dots where ``q`` is significant, hollow ones where not, crosses where it is NaN; and their legend."""
-    x, y, known = np.asarray(x), np.asarray(y), q.notna().to_numpy()
-    cross: dict[str, Any] = look | {"color": GREY, "marker": "x"}
-    dots(ax, x[known], y[known], q[known] < ALPHA, **look)
-    dots(ax, x[~known], y[~known], **cross)
-    keys = {"significant": key(**look), "not": key(False, **look)} if known.any() else {}
-    if not known.all():
-        keys["not tested"] = key(**cross)
+def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, findings: pd.Series, **size: float) -> dict[str, Line2D]:
+    """A mark for each row by its finding, filled where a response is shown; and their legend."""
+    keys = {}
+    for finding, (colour, marker, _) in LOOKS.items():
+        if (own := (findings == finding).to_numpy()).any():
+            dots(ax, np.asarray(x)[own], np.asarray(y)[own], finding in RESPONSES, color=colour, marker=marker, **size)
+            keys[finding] = key(finding in RESPONSES, color=colour, marker=marker)
     return keys
 
 
@@ -86,11 +61,11 @@ def plot_speakers(
 ) -> Axes:
     """A forest plot: each speaker's accommodation at n = 1 with its 95% interval, ranked by the shrunken estimate.
 
-    A filled dot is significant after the correction for false discoveries among all the table's speakers.
+    The mark shows the speaker's ``finding``. It is filled only for accommodation and divergence.
 
     Args:
         table: ``speakers`` of ``measure_accommodation`` or of a study.
-        most: Show only this many, any who are significant, and then those with the most triggers.
+        most: Show only this many, any with an effect, and then those with the most triggers.
         language: Which of the table's languages, if it has several.
         baseline: ``matched`` or ``analytic``.
         ax: Where to draw. By default, in a new figure.
@@ -105,22 +80,23 @@ def plot_speakers(
         >>> ax = plot_speakers(result.speakers)
     """
     table = next_turn(one_subject(wanted(table, "speakers"), language), baseline)
-    alike, table = all_shrunk_alike(table), forest_rows(table, most)
+    alike, table = all_shrunk_alike(table), by_finding(table)[:most].round({"shrunken": 9})
+    table = table.sort_values(["shrunken", "estimate"], ascending=False, kind="stable")
     ax = axes(ax, rows_height(len(table)))
     if table.empty:
         return nothing(ax)
     rows = np.arange(len(table))
     reference(ax)
-    whiskers(ax, rows, table["ci_low"].clip(-1, 1), table["ci_high"].clip(-1, 1), BLUE)
-    keys = _marks(ax, table["estimate"], rows, tested(table), color=BLUE)
-    shrunken: dict[str, Any] = {"color": ORANGE, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
+    whiskers(ax, rows, table["ci_low"].clip(-1, 1), table["ci_high"].clip(-1, 1), GREY)
+    keys = _marks(ax, table["estimate"], rows, table["finding"])
+    shrunken: dict[str, Any] = {"color": INK, "marker": "|", "markersize": 8, "markeredgewidth": 1.5}
     if not alike:
         dots(ax, table["shrunken"], rows, **shrunken)
         keys["shrunken"] = key(**shrunken)
     label_rows(ax, table["speaker"])
     as_points(ax.xaxis)
     ax.set_xlabel(above(baseline))
-    legend(ax, list(keys.values()), list(keys), columns=2 if len(keys) > 3 else 3)
+    legend(ax, list(keys.values()), list(keys), columns=2)
     return ax
 
 
@@ -131,7 +107,7 @@ def plot_base_rates(
 
     Under the paper's ``analytic`` baseline, base rate plus accommodation is a rate, so every speaker lies
     between the dashed lines; the shaded region is the paper's: a base rate below 50%, and accommodation.
-    A filled dot is significant under ``matched``, since the analytic test flags speakers falsely. ``table`` is as
+    The marks show the findings under ``matched``, since the analytic test flags speakers falsely. ``table`` is as
     for ``plot_speakers``.
 
     Args:
@@ -154,9 +130,9 @@ def plot_base_rates(
     if table.empty:
         return nothing(ax)
     reference(ax, vertical=False)
-    q = tested(matched).set_axis(matched["speaker"]).reindex(table["speaker"])
+    found = by_finding(matched).set_index("speaker")["finding"].reindex(table["speaker"]).fillna("too few data")
     size = 4.5 if len(table) < _MANY_DOTS else 2.5
-    keys = _marks(ax, table["base_rate"], table["estimate"], q, color=BLUE, markersize=size, markeredgewidth=0.7)
+    keys = _marks(ax, table["base_rate"], table["estimate"], found, markersize=size, markeredgewidth=0.7)
     widest = min(1.02, 1.1 * table["base_rate"].max() + 0.02)
     ax.set_xlim(0, widest)
     if baseline == "analytic":
@@ -166,7 +142,7 @@ def plot_base_rates(
     as_percent(ax.xaxis)
     as_points(ax.yaxis)
     ax.set(xlabel="Base rate: the speaker’s marked turns", ylabel=above(baseline))
-    legend(ax, list(keys.values()), [name.replace("significant", "significant (matched)") for name in keys])
+    legend(ax, list(keys.values()), list(keys), columns=2)
     return ax
 
 

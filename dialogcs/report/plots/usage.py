@@ -5,21 +5,22 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dialogcs.errors import AnalysisError
-from dialogcs.report.colours import BLUE
+from dialogcs.report.colours import BLUE, INK
 from dialogcs.report.plots.intervals import dots, label_rows, reference, rows_height, whiskers
 from dialogcs.report.plots.lettering import literal
-from dialogcs.report.plots.style import as_points, axes, nothing
+from dialogcs.report.plots.style import as_percent, as_points, axes, nothing
 from dialogcs.report.plots.tables import TableOrFile, wanted
-from dialogcs.stats.randomisation import ALPHA
+from dialogcs.social.findings import Claim
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS
 from dialogcs.usage.reading import outcome_in_words, without_mirror
+from dialogcs.wording import term
 
-__all__ = ["plot_alignment", "plot_proximity", "plot_usage"]
+__all__ = ["plot_alignment", "plot_people", "plot_proximity", "plot_usage"]
 
 
 def plot_usage(table: TableOrFile, outcome: str | None = None, ax: Axes | None = None) -> Axes:
-    """Each group's difference from the reference in one outcome. A filled dot is significant after correction.
+    """Each group's difference from the reference in one outcome. A dot is filled where the groups differ.
 
     Args:
         table: The rows of ``compare_usage(...).groups`` about one attribute that has levels, or their CSV file.
@@ -44,7 +45,7 @@ def plot_usage(table: TableOrFile, outcome: str | None = None, ax: Axes | None =
     if rows["attribute"].nunique() > 1:
         raise AnalysisError(f"give the rows of one attribute, not of {', '.join(rows['attribute'].unique())}.")
     rows = rows.sort_values("estimate", ascending=False)
-    ax = _differences(_as_shares(rows), rows["level"], rows["p_holm"], ax)
+    ax = _differences(_as_shares(rows), rows["level"], ax)
     if len(rows):
         as_points(ax.xaxis)
         unit = "CMI" if outcome == "cmi" else "Points"
@@ -53,7 +54,7 @@ def plot_usage(table: TableOrFile, outcome: str | None = None, ax: Axes | None =
 
 
 def plot_proximity(table: TableOrFile, ax: Axes | None = None) -> Axes:
-    """How much nearer partners are than strangers, in each outcome. A filled dot is significant after correction.
+    """How much nearer partners are than strangers, in each outcome. A dot is filled where that is a finding.
 
     Args:
         table: ``compare_usage(...).proximity``, or its CSV file.
@@ -69,14 +70,14 @@ def plot_proximity(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """
     rows = without_mirror(wanted(table, "proximity")).dropna(subset="ci_low")
     rows = rows[rows["within"] == ANY_STRANGERS]
-    ax = _differences(_as_shares(rows), rows["outcome"].map(outcome_in_words), rows["p_holm"], ax)
+    ax = _differences(_as_shares(rows), rows["outcome"].map(outcome_in_words), ax)
     as_points(ax.xaxis)
     ax.set_xlabel("Points nearer than strangers")
     return ax
 
 
 def plot_alignment(table: TableOrFile, ax: Axes | None = None) -> Axes:
-    """How much more an answer is like its prompt than like each baseline's stand-ins. A filled dot is significant.
+    """How much more an answer is like its prompt than like each baseline's stand-ins. A filled dot is a finding.
 
     Args:
         table: ``measure_alignment(...).summary``, or the rows of ``alignment.csv`` about one feature.
@@ -93,21 +94,42 @@ def plot_alignment(table: TableOrFile, ax: Axes | None = None) -> Axes:
     rows = wanted(table, "alignment").dropna(subset="ci_low")
     if rows["baseline"].duplicated().any():
         raise AnalysisError("give the rows of one feature: each has units of its own.")
-    ax = _differences(rows, rows["baseline"], rows["p"], ax)
+    ax = _differences(rows, rows["baseline"], ax)
     ax.set_xlabel("Likeness beyond the baseline")
     return ax
 
 
+def plot_people(outcome: pd.Series, attribute: pd.Series, means: pd.Series | None, ax: Axes | None = None) -> Axes:
+    """A dot for each speaker's ``outcome``: in a row for each group, with its mean; or against a number such as age."""
+    ax, look = axes(ax), {"color": BLUE, "markersize": 3.5, "alpha": 0.5, "markeredgewidth": 0}
+    if means is None:
+        dots(ax, attribute, outcome, **look)
+        ax.xaxis.label.update(literal(term(str(attribute.name)).capitalize(), 44))
+    else:
+        means = means.sort_values(ascending=False)
+        row = means.index.get_indexer(attribute.astype(str))
+        spread = np.random.default_rng(0).uniform(-0.25, 0.25, len(row))
+        dots(ax, outcome[row >= 0], (row + spread)[row >= 0], **look)
+        dots(ax, means, range(len(means)), color=INK, marker="|", markersize=13, markeredgewidth=2)
+        label_rows(ax, means.index)
+    axis, name = ax.yaxis if means is None else ax.xaxis, outcome_in_words(str(outcome.name))
+    axis.set_label_text(name[0].upper() + name[1:])
+    if outcome.name != "cmi":
+        as_percent(axis)
+    return ax
+
+
 def _as_shares(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[["estimate", "ci_low", "ci_high"]].div(np.where(rows["outcome"] == "cmi", 100, 1), axis=0)
+    scale = np.where(rows["outcome"] == "cmi", 100, 1)
+    return rows.assign(**rows[["estimate", "ci_low", "ci_high"]].div(scale, axis=0))
 
 
-def _differences(rows: pd.DataFrame, labels: pd.Series, p: pd.Series, ax: Axes | None) -> Axes:
+def _differences(rows: pd.DataFrame, labels: pd.Series, ax: Axes | None) -> Axes:
     ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
     if rows.empty:
         return nothing(ax)
     reference(ax)
     whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
-    dots(ax, rows["estimate"], places, p < ALPHA, color=BLUE)
+    dots(ax, rows["estimate"], places, rows.filter(["finding"]).isin(list(Claim)).any(axis=1), color=BLUE)
     label_rows(ax, labels, most=26)
     return ax

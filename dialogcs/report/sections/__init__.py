@@ -24,5 +24,5 @@ def section_modules(study: Study) -> dict[str, ModuleType]:
     ]
     if "speakers" in names:
         names.insert(names.index("speakers") + 1, "groups")
-    names += ["choices", "corpus", "methods"]
+    names += ["choices", "people", "corpus", "methods"]
     return {name: import_module(f"{__name__}.{name}") for name in names if find_spec(f"{__name__}.{name}")}

@@ -8,7 +8,7 @@ from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
 from dialogcs.report.plots import plot_accommodation
 from dialogcs.report.plots.intervals import triggers_tested, with_interval
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_points
+from dialogcs.report.sections.columns import in_points, with_possible_rates
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import number, p_value, percent, points
 
@@ -33,11 +33,12 @@ _FIGURES = {
 def blocks(report: Report) -> Iterator[Block]:
     if report.tested:
         yield Text(
-            "A baseline is what a trigger, a turn with the language or feature, is compared with. The answer uses "
-            "comparable turns (matched). The local baseline uses neighbouring turns only. The analytic one, of Bawa et "
-            "al. (2018), uses the responder’s overall rate, and counts short answers too. From here on the page "
-            "describes the data, and some of its many tests will pass by chance."
+            "A trigger is a turn with the language or feature, and a baseline is what it is compared with. The answer "
+            "above uses the matched baseline: comparable turns. The local one uses neighbouring turns only. The "
+            "analytic one, of Bawa et al. (2018), uses the responder’s overall rate, and counts short answers too. "
+            "These figures only describe the data: some of so many tests will pass by chance."
         )
+        yield report.whom()
         yield from report.by_subject(_summary, _detail)
 
 
@@ -61,17 +62,21 @@ def _figures(report: Report, subject: Subject, table: pd.DataFrame) -> Iterator[
     for baseline, (title, caption) in _FIGURES.items():
         if (known["baseline"] == baseline).any() and (subject == report.lead or baseline == "analytic"):
             name, title = f"accommodation_{subject.slug}_{baseline}", f"Accommodation to {subject.name}, {title}"
-            caption = f"{caption}{report.phrases.tau} Bands are 95% intervals."
+            caption += " Bands are 95% intervals."
+            if "tau" in table:
+                caption += " A turn counts when more than the share τ (tau) of its words are in the language."
             yield report.figure(name, title, caption, plot_accommodation, table, baseline=baseline)
 
 
 def _numbers(report: Report, subject: Subject, table: pd.DataFrame) -> Table:
-    rows = table[(table["n"] == 1) | (table["measure"] == "mrr")].sort_values("measure", kind="stable")
+    rows = with_possible_rates(table[(table["n"] == 1) | (table["measure"] == "mrr")]).sort_values(
+        "measure", kind="stable"
+    )
     rows = rows.assign(what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}), counted=triggers_tested)
     note = (
         "The mean reciprocal rank (MRR) scores an answer in kind 100% in the next turn, 50% in the one after, and so "
-        "on. Matched and local compare different sets of turns, so each rests on its own triggers. The p-values are "
-        "not corrected for their number. Every n is in accommodation.csv."
+        "on. Matched and local compare different sets of turns, so each rests on its own triggers. Every n is in "
+        "accommodation.csv."
     )
     twins = [one for one in report.subjects if report.about_language and report.study.twin(one) == subject]
     for twin in twins:
@@ -88,4 +93,5 @@ def _numbers(report: Report, subject: Subject, table: pd.DataFrame) -> Table:
         "p": ("p", p_value),
         "Triggers": ("counted", number),
     }
-    return Table.of(f"Accommodation to {subject.name}, by baseline", rows, columns, note=note, most=60)
+    tests = "whether observed and expected differ, with no correction for the number of tests"
+    return Table.of(f"Accommodation to {subject.name}, by baseline", rows, columns, note=note, tests=tests, most=60)

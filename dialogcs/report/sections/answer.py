@@ -2,28 +2,101 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from corpora_adapters.interface import language_name
-from dialogcs.accommodation.verdict import Finding
 from dialogcs.accommodation.words import readings
 from dialogcs.advice import as_flags
+from dialogcs.latency.words import duration_in_words
 from dialogcs.report.blocks import Answer, Block, Figure, Link, Text
 from dialogcs.report.methods import automatic_share
 from dialogcs.report.plots import plot_answer
 from dialogcs.report.report import Report
+from dialogcs.report.sections.choices import fragility
+from dialogcs.report.sections.compared import comparisons
 from dialogcs.study.sensitivity import UNCERTAIN_WORDS
-from dialogcs.study.subjects import Overall, Subject
+from dialogcs.study.subjects import Language, Subject
+from dialogcs.turns.features import MAIN
 from dialogcs.wording import count, listing, number
 
-__all__ = ["TITLE", "blocks", "finding", "second_languages"]
+__all__ = ["TITLE", "blocks", "duration", "finding"]
 
 TITLE = "The answer"
 
 
 def blocks(report: Report) -> Iterator[Block]:
-    lead, study = report.lead, report.study
-    yield Text(report.phrases.question, "question")
-    yield finding(report, lead)._replace(figure=_picture(report))
-    if report.about_language and automatic_share(study.corpus.tokens) > 0:
+    """The comparisons that were asked for stand under the verdict, or above one that has nothing to say."""
+    lead = report.lead
+    if lead not in report.tested:
+        yield from comparisons(report)
+    yield Text(_question(report), "question")
+    answer = finding(report, lead)
+    paragraphs = [*answer.paragraphs, " ".join([duration(report, lead), *_each_language(report)]).strip()]
+    yield answer._replace(paragraphs=paragraphs, figure=_picture(report))
+    yield from _cautions(report)
+    if lead in report.tested:
+        yield from comparisons(report)
+    yield Text(_terms(report), "aside")
+    if lead in report.tested:
+        yield Link("Read the talk behind this answer", report.episodes(lead))
+
+
+def finding(report: Report, subject: Subject) -> Answer:
+    """The subject's verdict in words."""
+    headline, text = readings(report.table("verdict"))[report.subjects.index(subject)]
+    warning = fragility(report.table("sensitivity", subject))
+    return Answer(report.verdict(subject)["finding"], headline.removesuffix("."), [as_flags(text)], warning=warning)
+
+
+def duration(report: Report, subject: Subject) -> str:
+    """How long the pull lasts, where the verdict finds one."""
+    lasting = report.table("latency_persistence", subject)
+    return duration_in_words(lasting.iloc[0], report.verdict(subject)["finding"]) if len(lasting) else ""
+
+
+def _each_language(report: Report) -> Iterator[str]:
+    for subject in report.tested:
+        if subject != report.lead and isinstance(subject, Language):
+            answer = finding(report, subject)
+            fragile = " (this changes under most other settings)" if answer.warning else ""
+            yield f"{answer.headline.replace(':', ' alone:', 1)}{fragile}."
+
+
+def _question(report: Report) -> str:
+    which = _name(report)
+    if report.about_language and pd.isna(report.verdict(report.lead)["marked_language"]):
+        sizes = report.study.conversations.reindex(columns=["second_language"])["second_language"].value_counts()
+        named = [f"{language_name(code)} in {count(size, 'conversation')}" for code, size in sizes[:3].items()]
+        named += [f"another in {number(sizes[3:].sum())}"] if len(sizes) > 3 else []
+        which += f" ({listing(named)})" if named and not isinstance(report.lead, Language) else ""
+    return f"When one speaker uses {which}, does the other follow?"
+
+
+def _name(report: Report) -> str:
+    """What the answer is about. A second language that is the same in every conversation is named."""
+    code = report.verdict(report.lead)["marked_language"]
+    return language_name(code) if report.about_language and pd.notna(code) else report.lead.name
+
+
+def _terms(report: Report) -> str:
+    terms = ["A turn is all that one speaker says until another speaks."]
+    if report.about_language and not isinstance(report.lead, Language):
+        terms.append("A conversation’s second language is its second most used.")
+    if report.lead.id == MAIN:
+        terms.append("A turn’s main language has more than half of its words.")
+    elif report.about_language:
+        least = count(report.study.settings.min_words, "word")
+        terms.append(f"A full turn has {least} or more; shorter ones, such as “mmhm”, show no choice of language.")
+    terms.append(
+        "Comparable turns are of like length and pass between the same two people in the same conversation. Points are "
+        "percentage points. The 95% interval is the range of effects that fit the data, and p is how often chance "
+        "alone would give so large a difference. Finding no evidence does not show that there is no effect."
+    )
+    return " ".join(terms)
+
+
+def _cautions(report: Report) -> Iterator[Text]:
+    if report.about_language and automatic_share(report.study.corpus.tokens) > 0:
         yield Text(
             "These results rest on automatic language tags, and the intervals do not allow for their errors. "
             f"{_without_uncertain_words(report)}Check a sample of the tags before you publish.",
@@ -35,25 +108,6 @@ def blocks(report: Report) -> Iterator[Block]:
             "speaker, and either misjudges accommodation. Check a sample against the recording.",
             "caution",
         )
-    terms = [
-        "A turn is all that one speaker says until another speaks.",
-        second_languages(report) if isinstance(lead, Overall) else "",
-        report.phrases.full.format(words=count(study.settings.min_words, "word")),
-        "Comparable turns are of like length and pass between the same two people in the same conversation.",
-        "Points are percentage points. The 95% interval is the range of effects that fit the data, and p is how often "
-        "chance alone would give so large a difference.",
-    ]
-    if report.verdict(lead)["finding"] == Finding.NO_EVIDENCE:
-        terms.append("Finding no evidence does not show that there is no effect.")
-    yield Text(" ".join(filter(None, terms)), "aside")
-    if lead in report.tested:
-        yield Link("Read the talk behind this answer", report.episodes(lead))
-
-
-def finding(report: Report, subject: Subject) -> Answer:
-    """The subject's verdict in words."""
-    reading = readings(report.table("verdict"))[report.subjects.index(subject)]
-    return Answer(report.verdict(subject)["finding"], reading.headline.removesuffix("."), [as_flags(reading.text)])
 
 
 def _without_uncertain_words(report: Report) -> str:
@@ -67,21 +121,9 @@ def _without_uncertain_words(report: Report) -> str:
     return f"If single words that the tagger was unsure of count for no language, {outcome}. "
 
 
-def second_languages(report: Report) -> str:
-    """A sentence on what the subject ``overall`` is."""
-    sizes = report.study.conversations.reindex(columns=["second_language"])["second_language"].value_counts()
-    said = "A conversation’s second language is its second most used"
-    if len(sizes) == 1:
-        return f"{said}: here, {language_name(sizes.index[0])}."
-    named = [f"{language_name(code)} in {count(size, 'conversation')}" for code, size in sizes[:3].items()]
-    named += [f"another in {number(sizes[3:].sum())}"] if len(sizes) > 3 else []
-    return f"{said}: {listing(named)}." if named else f"{said}."
-
-
 def _picture(report: Report) -> Figure | None:
-    lead = report.lead
-    if lead not in report.tested:
+    lead, rows = report.lead, report.table("verdict", report.lead)
+    if lead not in report.tested or rows["expected"].isna().all():
         return None
     caption = "The line is the difference’s 95% interval. Rounded numbers may not add up."
-    rows = report.table("verdict", lead)
-    return report.figure("answer", "Answers in kind", caption, plot_answer, rows, called=lead.name, height=2.2)
+    return report.figure("answer", "Answers in kind", caption, plot_answer, rows, called=_name(report), height=2.2)

@@ -5,18 +5,18 @@ from typing import Any
 
 import pandas as pd
 
-from dialogcs.report.blocks import Block, Figures, Folded, Table, Text
-from dialogcs.report.phrases import findings_explained
+from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.plots.intervals import with_interval
 from dialogcs.report.plots.sensitivity import estimated, plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import in_points
 from dialogcs.stats.independence import MIN_CLUSTERS
+from dialogcs.study import Study
 from dialogcs.study.sensitivity import AS_ANALYSED, EFFECTS, FEW_CONVERSATIONS
-from dialogcs.wording import count, listing, number, p_value, points
+from dialogcs.wording import count, listing, number, p_value
 
-__all__ = ["TITLE", "blocks", "robustness"]
+__all__ = ["TITLE", "blocks", "fragility", "method", "robustness"]
 
 TITLE = "The analyst’s choices"
 
@@ -39,16 +39,26 @@ def _setting(row: Any) -> str:
     return _SPECIAL.get(row.setting) or _PHRASES.get(row.choice, "{}").format(row.setting)
 
 
-def robustness(rows: pd.DataFrame) -> str:
-    """Sentences from one subject's rows of ``sensitivity``; none if there is nothing to compare.
+def _informative(rows: pd.DataFrame) -> pd.DataFrame:
+    """The other settings that give an estimate. One that leaves the data as they were says nothing new."""
+    tried = with_interval(rows)[1:].dropna(subset=["finding", "estimate"])
+    return tried[~tried["same_data"] | tried["changed"]]
 
-    A setting that leaves the data as they were is no evidence that the finding is firm.
-    """
+
+def fragility(rows: pd.DataFrame) -> str:
+    """A warning, if a subject's finding changes under most of the other settings in its rows of ``sensitivity``."""
+    changed = _informative(rows)["changed"]
+    if 2 * changed.sum() <= len(changed):
+        return ""
+    return f"This finding changes under {changed.sum()} of {count(len(changed), 'other setting')}."
+
+
+def robustness(rows: pd.DataFrame) -> str:
+    """Sentences from one subject's rows of ``sensitivity``; none if there is nothing to compare."""
     tried = with_interval(rows)[1:].dropna(subset="finding")
     if tried["estimate"].isna().all() or (len(tried) < 2 and not tried["changed"].any()):
         return ""
-    idle = tried["same_data"] & ~tried["changed"]
-    others = tried[~idle].dropna(subset="estimate")
+    idle, others = tried["same_data"] & ~tried["changed"], _informative(rows)
     changed, lost = others["changed"].sum(), (~idle).sum() - len(others)
     those = f"the {count(len(others), 'other setting')} that changed the data"
     if others.empty:
@@ -69,65 +79,30 @@ def robustness(rows: pd.DataFrame) -> str:
     return f"{said} Of the {len(tried)} tried, {listing(rest)}." if rest else said
 
 
-def _in_words(title: str, rows: pd.DataFrame) -> str:
-    own, others = rows.iloc[0], rows[1:].dropna(subset="estimate")
-    if others.empty:
-        return f"{title}: no other setting gives an estimate."
-    low, high = points(others["estimate"].min()), points(others["estimate"].max())
-    spread = f"is {low}" if low == high else f"runs from {low} to {high}"
-    sentences = [f"{title}: under other settings the estimate {spread} points."]
-    changed = others[others["changed"]]
-    outcomes = ("find " + changed["finding"]).where(changed["finding"].isin(EFFECTS), "not establish an effect")
-    for outcome, alike in changed.groupby(outcomes, sort=False):
-        sentences.append(f"The test would {outcome} with {listing(map(_setting, alike.itertuples()), 'or')}.")
-    for row in others[others["choice"] == "vocalisations"].itertuples():
-        if (moved := row.added + row.removed) and not pd.isna(own["estimate"]):
-            before, after = points(own["estimate"]), points(row.estimate)
-            change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
-            sentences.append(
-                f"The list of vocalisations alone moves {count(moved, 'conversation')} across the line of markedness: "
-                f"with {_setting(row)}, the estimate {change} points."
-            )
-    return " ".join(sentences)
-
-
 def blocks(report: Report) -> Iterator[Block]:
     table = estimated(report.table("sensitivity"))
     table = table[table[report.study.key].isin([subject.id for subject in report.tested])]
     if (table["choice"] == AS_ANALYSED).all():
         return
-    firmness = robustness(report.table("sensitivity", report.lead)) if report.lead in report.tested else ""
     yield Text(
-        "The test behind the answer was run again with one choice changed at a time. That is no menu: a setting "
-        f"picked for its result voids the test. {firmness}".strip()
+        "The test behind the answer was run again with one choice changed at a time. Report them all: a setting that "
+        "is picked for its result makes p meaningless."
     )
-    yield Folded("The results under each setting", list(_detail(report, table)))
+    for subject in report.tested:
+        if said := robustness(report.table("sensitivity", subject)):
+            yield Text(f"{subject.title}. {said}" if len(report.tested) > 1 else said)
+    yield Folded("The results under each setting", [report.whom(), *_detail(report, table)])
 
 
 def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
-    settings = report.study.settings
-    for subject in report.tested:
-        if len(rows := table[table[report.study.key] == subject.id]):
-            yield Text(_in_words(subject.title, rows))
-    used = ["dyads only" if settings.dyads_only else "conversations of any size"]
-    if report.about_language:
-        sounds = "such as mm and uh count for no language" if settings.vocalisations else "count as words"
-        used = [
-            f"a language is marked at up to {100 * settings.threshold:g}% of a conversation",
-            f"the shortest marked turn has {count(settings.min_words, 'word')}",
-            f"τ = {settings.taus[0]:g}",
-            f"vocalisations {sounds}",
-            *used,
-        ]
     caption = (
-        "Accommodation in the next turn, with 95% intervals. A filled mark is a significant difference; the table "
-        "says which finding it leads to. The dotted lines carry the study’s own estimates. As analysed: "
-        f"{'; '.join(used)}."
+        "The difference in the next turn, with 95% intervals. A mark is filled where the finding is accommodation or "
+        "divergence. The dotted lines carry the study’s own estimates, whose settings are in the methods."
     )
     few = (table["test"] == FEW_CONVERSATIONS) & table["estimate"].notna()
     dagger = _DAGGER if few.any() else ""
     title, caption, height = "The answer under other settings", f"{caption} {dagger}".strip(), sensitivity_height(table)
-    yield Figures([report.figure("sensitivity", title, caption, plot_sensitivity, table, height=height)])
+    yield report.figure("sensitivity", title, caption, plot_sensitivity, table, height=height)
     rows = table.assign(name=subject_names(table), what=list(map(_setting, table.itertuples())))
     rows["what"] += few.map({True: " †", False: ""})
     rows["data"] = rows["same_data"].map({True: "the same", False: "changed"}).where(rows["choice"] != AS_ANALYSED)
@@ -142,5 +117,11 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
         "Triggers": ("informative", number),
         "Conversations": ("conversations", number),
     }
-    note = f"{findings_explained(rows['finding'].dropna())} {dagger}".strip()
-    yield Table.of("The numbers under each setting", rows, columns, note=note, most=120)
+    tests = "whether the difference in points is 0"
+    yield Table.of("The numbers under each setting", rows, columns, note=dagger, tests=tests, most=120)
+
+
+def method(study: Study) -> Iterator[str]:
+    tried = study.sensitivity.dropna(subset="estimate")["choice"]
+    if len(choices := tried[tried != AS_ANALYSED].replace("tau", "τ").unique()):
+        yield f"As a sensitivity analysis, the test was repeated with one choice changed at a time: {listing(choices)}."

@@ -1,11 +1,23 @@
-"""Columns that several of the page's tables have."""
+"""Columns and phrases that several sections have."""
 
 from collections.abc import Callable
 from typing import Any
 
-from dialogcs.wording import interval, number, p_equals, points
+import pandas as pd
 
-__all__ = ["FEWER_TRIGGERS", "bounds", "decimals", "in_points", "in_ratios", "interval_and_p"]
+from dialogcs.wording import interval, listing, number, p_value, points, term
+
+__all__ = [
+    "FEWER_TRIGGERS",
+    "ONE_PERSON",
+    "ONE_PERSON_TESTS",
+    "bounds",
+    "compared_by",
+    "decimals",
+    "in_points",
+    "in_ratios",
+    "with_possible_rates",
+]
 
 FEWER_TRIGGERS = (
     "There can be fewer triggers than in the answer: an odds ratio leaves out sets of comparable turns that all have "
@@ -26,10 +38,21 @@ def in_points() -> dict[str, Any]:
     return {"Points": ("estimate", points), "95% interval": bounds(points)}
 
 
+ONE_PERSON = {"Finding": "finding", "Triggers": ("informative", number), **in_points(), "Corrected p": ("q", p_value)}
+ONE_PERSON_TESTS = "whether answers in kind are as common after a trigger as after a comparable turn"
+
+
 def in_ratios(title: str = "Odds ratio", column: str = "odds_ratio") -> dict[str, Any]:
     return {title: (column, decimals(2)), "95% interval": bounds(decimals(2))}
 
 
-def interval_and_p(row: Any, p: str = "p_holm") -> str:
-    """What follows a ratio in a sentence: 95% interval 1.10 to 1.52; p = 0.004."""
-    return f"95% interval {bounds(decimals(2))(row)}; {p_equals(row[p])}"
+def with_possible_rates(rows: pd.DataFrame) -> pd.DataFrame:
+    """No ``observed`` where ``expected`` is blank: less the estimate, it would give a rate below 0 or above 100%."""
+    return rows.assign(observed=rows["observed"].where(rows["expected"].notna()))
+
+
+def compared_by(rows: pd.DataFrame) -> str:
+    """The attributes of these rows of ``groups`` or ``usage``, and their controls: "age, with sex held fixed"."""
+    controls = rows["control"].dropna()
+    held = f", with {term(max(controls, key=len))} held fixed" if len(controls) else ""
+    return listing(map(term, rows["attribute"].unique())) + held

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from corpora_adapters.interface import language_name
-from dialogcs.report.blocks import Block, Figure, Figures, Table
+from dialogcs.report.blocks import Block, Figure, Table
 from dialogcs.report.plots.conversation import BARS, HEIGHT, plot_conversation
 from dialogcs.report.report import Report
-from dialogcs.study.subjects import Overall
+from dialogcs.study.subjects import Language
 from dialogcs.turns.schema import languages_of
 from dialogcs.wording import number, percent, shortened
 
@@ -24,7 +24,7 @@ def conversations(report: Report) -> Iterator[Block]:
     counts = marked.reindex(table["conversation"], fill_value=0).to_numpy()
     chosen = table.assign(marked_turns=counts).nlargest(ROWS, ["marked_turns", "turns"])
     if counts.any():
-        yield Figures([_picture(report, chosen.iloc[0])])
+        yield _picture(report, chosen.iloc[0])
     chosen = chosen.sort_index()
     rows = report.shown("conversations", table.loc[chosen.index]).assign(marked_turns=chosen["marked_turns"].to_numpy())
     words = languages_of(report.study.turns)[:_LANGUAGES]
@@ -47,12 +47,13 @@ def _picture(report: Report, row: pd.Series) -> Figure:
     if report.anonymiser:
         name = report.anonymiser.conversation(name)
         turns = turns.assign(speaker=turns["speaker"].astype(object).map(report.anonymiser.speaker))
-    language = None
+    language, bar = None, "a turn with the feature"
     if report.about_language:
-        language = row["second_language"] if isinstance(report.lead, Overall) else report.lead.id
+        language = report.lead.id if isinstance(report.lead, Language) else row["second_language"]
+        bar = "the share of that speaker’s words in the language named"
     caption = (
-        "The conversation with the most marked turns, drawn as in Figure 1 of Bawa et al. Its two main speakers are "
-        f"above and below the line, and a bar is {report.phrases.bar}."
+        f"The conversation with the most turns that have {report.lead.name}. Its two main speakers are "
+        f"above and below the line, and a bar is {bar}."
     )
     if len(turns) > 2 * BARS:
         caption += " Each bar covers several turns."

@@ -9,7 +9,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.methods import tags_in_words
-from dialogcs.report.report import Report
+from dialogcs.report.report import Report, chosen_sides
 from dialogcs.report.sections.conversations import conversations
 from dialogcs.wording import count, listing, number, percent, shortened
 
@@ -35,25 +35,39 @@ def blocks(report: Report) -> Iterator[Block]:
     files = f" from {count(len(study.inputs), 'file')}" if study.inputs else ""
     yield Text(
         f"{count(counts['utterances_read'], 'utterance')} by {count(counts['speakers_read'], 'speaker')} in "
-        f"{count(counts['conversations_read'], 'conversation')} were read{files}. In dialogue there are "
-        f"{count(counts['turns'], 'turn')} by {count(counts['speakers'], 'speaker')} in "
-        f"{count(counts['conversations'], 'conversation')}. {_analysed(report)}{tags_in_words(study, report.record)}"
+        f"{count(counts['conversations_read'], 'conversation')} were read{files}. {tags_in_words(study, report.record)}"
     )
     yield from (Text(omission, "caution") for omission in study.omissions)
     notes = report.table("notes")
     if skipped := (notes["topic"] == "skipped file").sum():
         yield Text(f"{count(skipped, 'file')} could not be read. See what was left out, below.", "caution")
+    yield _steps(report)
     yield Folded("The conversations", list(conversations(report)))
     yield Folded(
         "What was read, and what was left out", [_words(report.table("words")), *_exclusions(report), *_notes(notes)]
     )
 
 
-def _analysed(report: Report) -> str:
-    size = report.verdict(report.lead)["conversations"]
-    if report.lead not in report.tested or size == len(report.study.conversations):
-        return ""
-    return f"The answer rests on the {count(size, 'conversation')} in which a trigger has a comparable turn. "
+def _steps(report: Report) -> Table:
+    """What is left at each step from the corpus to the answer's test. Each row is the one above, less what goes."""
+    study, lead, verdict = report.study, report.lead, report.verdict(report.lead)
+    analysed, counts = study.marked_turns(lead), study.counts
+    full = analysed[analysed["eligible"].astype(bool)] if "eligible" in analysed else analysed
+    steps = [("Read", counts["conversations_read"], None)]
+    steps.append(("With speakers who take turns", counts["conversations"], counts["turns"]))
+    kept = {f"In conversations where {lead.name} can be studied": analysed, "Full turns": full}
+    kept[f"Those with {lead.name}"] = full[full["marked"]]
+    steps += [(step, turns["thread"].nunique(), len(turns)) for step, turns in kept.items()]
+    sides = f", where {chosen_sides(verdict)}" if chosen_sides(verdict) else ""
+    steps.append((f"Triggers: those that get a full answer{sides}", None, verdict["triggers"]))
+    tested = verdict["conversations"] if len(study.conversations) == counts["conversations"] else None
+    steps.append(("Tested: those that have a comparable turn", tested, verdict["informative"]))
+    rows = pd.DataFrame(steps, columns=["step", "conversations", "turns"])
+    for unit in ("conversations", "turns"):
+        rows[f"{unit}_out"] = -rows[unit].dropna().diff()
+    columns = {"What is left": "step", "Conversations": ("conversations", number)}
+    columns |= {"Conversations left out": ("conversations_out", number), "Turns": ("turns", number)}
+    return Table.of("From the corpus to the test", rows, columns | {"Turns left out": ("turns_out", number)})
 
 
 def _words(words: pd.DataFrame) -> Table:

@@ -5,21 +5,18 @@ from collections.abc import Iterator
 import pandas as pd
 
 from dialogcs.advice import as_flags
-from dialogcs.report.blocks import Block, Figures, Table, Text
-from dialogcs.report.plots import plot_groups
-from dialogcs.report.plots.intervals import rows_height
+from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, decimals, in_ratios
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, compared_by, decimals, in_ratios
 from dialogcs.social.reading import read_groups
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
+from dialogcs.turns.attributes import PER_UNIT
 from dialogcs.wording import count, listing, p_value, printable, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Do groups follow differently?"
-
-_PER_UNIT = "per unit"
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -30,15 +27,23 @@ def blocks(report: Report) -> Iterator[Block]:
         return
     yield Text(
         "A group’s odds ratio is how many times a trigger multiplies its odds of an answer in kind, among "
-        "neighbouring turns. Two groups are compared by the ratio of their odds ratios, and 1 is no difference."
+        "neighbouring turns. Two groups are compared by dividing one odds ratio by the other, so 1 is no difference."
     )
+    yield report.whom()
     yield from report.by_subject(_summary, _detail)
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
+    for attribute, rows in report.table("groups", subject).groupby("attribute", sort=False):
+        if rows["p_holm"].count():
+            yield Text(read_groups(rows))
+        else:
+            reason = as_flags(str(rows["reason"].iloc[0])).rstrip(".")
+            yield Text(f"No comparison by {term(str(attribute))} can be tested: {reason}.")
+
+
+def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     groups = report.table("groups", subject)
-    for attribute, rows in groups.groupby("attribute", sort=False):
-        yield Text(_reading(term(str(attribute)), rows))
     columns = {
         "Attribute": "name",
         "Group": "group",
@@ -47,6 +52,7 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         "Their odds ratio": ("reference_odds_ratio", decimals(2)),
         **in_ratios("Ratio", "ratio"),
         "Corrected p": ("p_holm", p_value),
+        "Finding": "finding",
     }
     rows = groups.assign(
         name=[
@@ -58,9 +64,11 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     )
     if groups["level"].notna().any():
         note = FEWER_TRIGGERS
-        if (groups["level"] == _PER_UNIT).any():
+        if (groups["level"] == PER_UNIT).any():
             note += " “Per unit” is for a step of one in a number, such as a year of age, from its mean."
-        yield Table.of(f"Groups compared, for {subject.name}", rows, columns, note=note, most=60)
+        yield Table.of(
+            f"Groups compared, for {subject.name}", rows, columns, note=note, tests="whether the ratio is 1", most=60
+        )
 
 
 def _sized(row: pd.Series, column: str, prefix: str) -> str | None:
@@ -72,24 +80,10 @@ def _sized(row: pd.Series, column: str, prefix: str) -> str | None:
     return f"{name} ({', '.join(sizes)})" if sizes else name
 
 
-def _reading(attribute: str, rows: pd.DataFrame) -> str:
-    if rows["p_holm"].isna().all():
-        return f"No comparison by {attribute} can be tested: {as_flags(str(rows['reason'].iloc[0])).rstrip('.')}."
-    return read_groups(rows)
-
-
-def _detail(report: Report, subject: Subject) -> Iterator[Block]:
-    groups = report.table("groups", subject)
-    if subject == report.lead and (known := groups["ratio"].count()):
-        caption = "How many times as strong the following is in one group as in another, with 95% intervals."
-        title, height = f"Groups compared, for {subject.name}", rows_height(known)
-        yield Figures([report.figure(f"groups_{subject.slug}", title, caption, plot_groups, groups, height=height)])
-
-
 def method(study: Study) -> Iterator[str]:
     if "groups" in study.tables and len(tested := study.tables["groups"].dropna(subset="p")):
         yield (
-            f"Accommodation was compared by {listing(map(term, tested['attribute'].unique()))}, as ratios of the "
-            "groups' odds ratios within the local strata (Mantel & Haenszel, 1959), with errors clustered by "
-            f"{listing(tested['clusters'].dropna().unique(), 'or')}, and Holm's (1979) correction."
+            f"Accommodation was compared by {compared_by(tested)}, as ratios of the groups’ odds ratios within the "
+            "local strata (Mantel & Haenszel, 1959), with errors clustered by "
+            f"{listing(tested['clusters'].dropna().unique(), 'or')}, and Holm’s (1979) correction."
         )

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from dialogcs.report.blocks import Block, Folded, Link, Table, Text
-from dialogcs.report.phrases import findings_explained
 from dialogcs.report.report import Report
-from dialogcs.report.sections.answer import finding, second_languages
-from dialogcs.report.sections.columns import in_points
+from dialogcs.report.sections.answer import finding
+from dialogcs.report.sections.columns import in_points, with_possible_rates
 from dialogcs.report.sections.rivals import rivals_table
-from dialogcs.study.subjects import Overall
 from dialogcs.wording import number, p_value, percent
 
 __all__ = ["TITLE", "blocks"]
@@ -22,9 +20,10 @@ def blocks(report: Report) -> Iterator[Block]:
     yield Text(
         "A language is studied alone in the conversations where it is marked: used, but for at most "
         f"{100 * report.study.settings.threshold:g}% of the words. The overall result takes in every bilingual "
-        f"conversation. {'' if isinstance(report.lead, Overall) else second_languages(report)}".strip()
+        "conversation, each with its second most used language."
     )
-    rows = report.table("verdict").assign(title=[subject.title for subject in report.subjects])
+    yield report.whom()
+    rows = with_possible_rates(report.table("verdict")).assign(title=[subject.title for subject in report.subjects])
     figures = ["observed", "expected", "estimate", "ci_low", "ci_high", "p_holm"]
     rows.loc[[report.study.twin(subject) not in report.tested for subject in report.subjects], figures] = None
     columns = {
@@ -37,12 +36,10 @@ def blocks(report: Report) -> Iterator[Block]:
         "Triggers": ("informative", number),
         "Conversations": ("conversations", number),
     }
-    note = (
-        "A trigger is a turn with the language; those counted are the ones that the test rests on. For single "
-        f"languages, p is corrected for their number. {findings_explained(rows['finding'])}"
-    )
-    yield Table.of("Answers in kind, by language", rows.drop(columns="reason"), columns, note=note)
-    for subject in report.subjects[1:]:
+    note = "A trigger is a turn with the language; those counted are the ones that the test rests on."
+    tests = "whether the two rates differ, corrected for the number of single languages"
+    yield Table.of("Answers in kind, by language", rows.drop(columns="reason"), columns, note=note, tests=tests)
+    for subject in [one for one in report.subjects if one != report.lead]:
         answer = finding(report, subject)
         if not any(answer.paragraphs):
             yield Text(f"{answer.headline}.", "aside")
@@ -50,4 +47,4 @@ def blocks(report: Report) -> Iterator[Block]:
             detail: list[Block] = [*map(Text, answer.paragraphs), *rivals_table(report, subject)]
             if subject in report.tested:
                 detail.append(Link("Read the talk behind it", report.episodes(subject)))
-            yield Folded(answer.headline, detail)
+            yield Folded(f"{answer.headline}. {answer.warning}".strip(), detail)

@@ -8,13 +8,13 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.advice import as_flags
-from dialogcs.latency.words import duration_in_words, hazard_in_words
+from dialogcs.latency.words import hazard_in_words
 from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
 from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, bounds, decimals, in_ratios
-from dialogcs.stats.randomisation import ALPHA
+from dialogcs.report.sections.answer import duration
+from dialogcs.report.sections.columns import FEWER_TRIGGERS, in_ratios
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import listing, number, p_value, term
@@ -23,33 +23,29 @@ __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "How soon, and for how long"
 
-_CURVES = {"trigger": "after a trigger", "matched": "after a comparable turn", "geometric": "analytic baseline"}
+_TESTS = "whether the ratio in its row is 1"
 
 
 def blocks(report: Report) -> Iterator[Block]:
     if report.tested and len(report.table("latency_effects")):
         yield Text(
-            "A hazard ratio says how many times as fast an answer in kind comes after a trigger as after a "
-            "comparable turn. It is an average over the whole wait, and 1 is no effect."
+            "After each trigger, we count the responder’s full turns until one is in kind. The hazard ratio says how "
+            "many times as fast that answer comes as after a comparable turn. Its p tests whether it is 1, or no effect."
         )
+        yield report.whom()
         yield from report.by_subject(_summary, _detail)
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     effects = report.table("latency_effects", subject)
-    said = [hazard_in_words(effects.iloc[0])]
-    if effects["finding"].iloc[0] == Finding.ACCOMMODATION:
-        trend = report.table("latency_proportionality", subject).iloc[0]
-        if trend["p_holm"] < ALPHA:
-            said.append(f"The ratio {'falls' if trend['change'] < 1 else 'rises'} as the wait goes on.")
-    yield Text(" ".join([*said, duration(report, subject)]).strip())
+    yield Text(f"{hazard_in_words(effects.iloc[0])} {duration(report, subject)}".strip())
     yield from (Text(_refusal(row), "caution") for _, row in effects[_is_refused(effects)].iterrows())
     if len(fitted := effects[~_is_refused(effects)]) > 1:
         columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
         columns["Finding"] = "finding"
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
         fitted = fitted.assign(term=fitted["term"].map(term))
-        yield Table.of(f"Hazard ratios for {subject.name}", fitted, columns, note=note, most=60)
+        yield Table.of(f"Hazard ratios for {subject.name}", fitted, columns, note=note, tests=_TESTS, most=60)
     if subject == report.lead and (figures := list(_figures(report, subject))):
         yield Figures(figures)
 
@@ -77,18 +73,11 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
         rows = lags.dropna(subset="odds_ratio").sort_values("lag", kind="stable")
         if len(rows) < len(lags):
             note += " Turns without an estimate are left out; latency_lags.csv says why."
-        yield Table.of(f"How long it lasts, for {subject.name}", rows, columns, note=note, most=40)
-    yield from _waits(subject, report.table("latency_times", subject))
+        yield Table.of(f"How long it lasts, for {subject.name}", rows, columns, note=note, tests=_TESTS, most=40)
 
 
 def _is_refused(effects: pd.DataFrame) -> pd.Series:
     return effects["triggers"].isna() & (effects["term"] != "trigger")
-
-
-def duration(report: Report, subject: Subject) -> str:
-    """How long the pull lasts, where the verdict finds one."""
-    lasting = report.table("latency_persistence", subject)
-    return duration_in_words(lasting.iloc[0], report.verdict(subject)["finding"]) if len(lasting) else ""
 
 
 def _refusal(formula: pd.Series) -> str:
@@ -117,24 +106,6 @@ def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
             caption += f" A mark is left out where the data give no interval, or one over {VAGUE:,}-fold wide around 1."
         title = f"The pull of {subject.name}, turn by turn"
         yield report.figure(f"lags_{subject.slug}", title, caption, plot_lags, lags)
-
-
-def _waits(subject: Subject, times: pd.DataFrame) -> Iterator[Table]:
-    if times.empty or times.loc[times["curve"] == "trigger", "restricted_mean"].isna().all():
-        return
-    times = times.assign(curve=times["curve"].map(_CURVES)).dropna(subset="curve")
-    columns = {
-        "Wait": "curve",
-        "Unit": "unit",
-        "Median": ("median", decimals(1)),
-        "Restricted mean": ("restricted_mean", decimals(1)),
-        "95% interval": bounds(decimals(1), "mean_low", "mean_high"),
-        "Limit": ("horizon", number),
-    }
-    note = "The restricted mean counts a longer wait as the limit. There is no median if half of the waits never end."
-    if (times["unit"] == "seconds").any():
-        note += " Seconds run from the end of one turn to the start of the other, so an answer at once waits about 0."
-    yield Table.of(f"Typical waits for {subject.name}", times, columns, note=note)
 
 
 def method(study: Study) -> Iterator[str]:

@@ -7,14 +7,13 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.mixing import Topic
-from dialogcs.mixing.reading import kinds_in_words
+from dialogcs.mixing.reading import kinds_in_words, level_in_words
 from dialogcs.report.blocks import Block, Figure, Figures, Folded, Link, Table, Text
 from dialogcs.report.plots import plot_matrix_language, plot_mixing, plot_spans, plot_switch_types
 from dialogcs.report.plots.mixing import MIXING_DOTS
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
-from dialogcs.wording import count, listing, number, p_value, percent
+from dialogcs.wording import count, listing, number, percent
 
 __all__ = ["TITLE", "blocks", "method"]
 
@@ -31,7 +30,6 @@ _INDICES = {
     "span_mean": ("Mean span", 1, "Words in a row in one language."),
 }
 _LONE_WORDS = 10
-_TERMS = {"m_index": "M-index", "i_index": "I-index", "burstiness": "Burstiness"}
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -39,14 +37,24 @@ def blocks(report: Report) -> Iterator[Block]:
     if corpus.empty or not corpus["language_words"].iloc[0]:
         return
     row = corpus.iloc[0]
+    yield report.whom(chosen=False)
     yield Text(
-        f"Of {count(row['utterances'], 'transcribed utterance')}, {percent(row['mixed_share'])} are mixed. This "
-        "section covers all that was read, even sounds such as “mm” and conversations with one speaker."
+        f"{level_in_words(row)}{_by_role(report)} A mixed utterance has more than one language. This section covers "
+        "all that was read, even sounds such as “mm” and conversations with one speaker."
     )
     if row["switches"]:
         yield Text(f"{kinds_in_words(report.table('switch_types'))} The kinds are told by rule, so check a sample.")
         yield Link("Read the switches", report.explorer(view="switches"))
     yield Folded("Indices, types of switch and the matrix language", list(_detail(report, row)))
+
+
+def _by_role(report: Report) -> str:
+    """The share for each role, since the whole may pool bots with people, or children with adults."""
+    speakers = report.study.tables["mixing_speakers"]
+    roles = report.levels("role", speakers.reindex(columns=["role"])["role"])
+    sums = speakers[["mixed_utterances", "utterances"]].groupby(roles).sum().nlargest(4, "utterances")
+    shares = [f"{percent(mixed / size)} for {role}" for role, mixed, size in sums.itertuples() if size]
+    return f" By role, that is {listing(shares)}." if len(shares) > 1 else ""
 
 
 def _notes(report: Report, topics: list[Topic]) -> Iterator[Block]:
@@ -61,9 +69,8 @@ def _detail(report: Report, row: pd.Series) -> Iterator[Block]:
     yield from _notes(report, [Topic.AMBIGUOUS])
     if row["switches"]:
         yield Figures(list(_figures(report)))
-        yield from _notes(report, [Topic.NO_MIXED_SENTENCE, Topic.NO_MODEL])
+        yield from _notes(report, [Topic.NO_MIXED_SENTENCE])
     yield from _finite_verbs(report.table("matrix_verbs"))
-    yield from _model(report.table("matrix_model"))
     if not report.anonymiser:
         yield from _lone_words(report.study.quoted.get("lone_words", pd.DataFrame()))
 
@@ -144,12 +151,3 @@ def _figures(report: Report) -> Iterator[Figure]:
             caption += "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
         title, height = "The matrix language", 2.9 if tagged else 1.8
         yield report.figure("matrix_language", title, caption, plot_matrix_language, matrix, height=height)
-
-
-def _model(effects: pd.DataFrame) -> Iterator[Block]:
-    if effects.empty:
-        return
-    rows = effects.assign(term=effects["term"].map(_TERMS)).dropna(subset="term")
-    columns = {"A sentence’s": "term", **in_ratios(), "p": ("p", p_value)}
-    note = "Bullock et al.’s logistic model. The ratio is for a rise of 1 in the index; above 1, agreement is likelier."
-    yield Table.of("When the three methods agree on the matrix language", rows, columns, note=note)

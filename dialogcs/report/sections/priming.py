@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogcs.priming.words import priming_in_words
-from dialogcs.report.blocks import Block, Table, Text
+from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
@@ -39,23 +39,21 @@ def blocks(report: Report) -> Iterator[Block]:
     if effects["odds_ratio"].isna().all() and effects["reason"].nunique() == 1:
         yield Text(f"Priming of switches cannot be estimated ({effects['reason'].iloc[0]}).", "aside")
         return
-    is_default = not report.study.settings.priming_formula
     yield Text(
         f"A prime is {_primed(report.study)} among the last five that a speaker said, or heard. Each speaker is "
         "compared with themselves, in utterances of like length and position."
     )
+    yield report.whom()
     yield Text(priming_in_words(effects.set_index("term")))
     columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "Corrected p": ("p_holm", p_value)}
     columns["Finding"] = "finding"
-    note = (
-        "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio. Each p tests it against "
-        "1. An association is a ratio that a slow drift or a topic could give too."
-    )
+    note = "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio."
     rows = effects.assign(
         term=[_TERMS.get(name, term(name)) for name in effects["term"]],
         outcome=effects["outcome"].replace({"main_matrix": "same matrix language"}).map(term),
     )
-    yield Table.of("Priming of switches", rows, columns, folded=is_default, note=note, most=60)
+    table = Table.of("Priming of switches", rows, columns, note=note, tests="whether the ratio is 1", most=60)
+    yield table if report.study.settings.priming_formula else Folded("In detail", [table])
 
 
 def _primed(study: Study) -> str:

@@ -15,8 +15,9 @@ TITLE = "Could something else explain it?"
 def blocks(report: Report) -> Iterator[Block]:
     if tables := rivals_table(report, report.lead):
         yield Text(
-            "Partners can look as if they follow each other when they only share a slow change in the talk, a topic "
-            "or a word. Each such explanation is put to a test. “Ruled out” means that it cannot be the whole story."
+            "Partners can look as if they follow each other when they only share a slow change in the talk (drift), a "
+            "topic or a word. So the effect is measured again with each of these taken away, and each p tests whether "
+            "anything is left. “Ruled out” means that it cannot be the whole story."
         )
         yield from tables
 

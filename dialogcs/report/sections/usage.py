@@ -5,53 +5,37 @@ from typing import Any
 
 import pandas as pd
 
-from dialogcs.report.blocks import Block, Figure, Figures, Folded, Table, Text
-from dialogcs.report.plots.intervals import rows_height
-from dialogcs.report.plots.usage import plot_usage
+from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import decimals
+from dialogcs.report.sections.columns import compared_by, decimals
 from dialogcs.study import Study
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS, STRANGERS
 from dialogcs.usage.reading import outcome_in_words, read_groups, read_proximity, without_mirror
-from dialogcs.wording import interval, number, p_value, term
+from dialogcs.wording import interval, listing, number, p_value, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "Who uses and mixes more"
 
-_FEW_LEVELS = 2
 _UNITS = (
-    "Shares are in percent, and CMI runs from 0 to 100. A way of mixing is a share of the speaker’s mixed utterances. "
-    "Of two languages, only the first is shown: the other has the rest."
+    "Shares are in percent. CMI, the code-mixing index, is the percentage of an utterance’s words outside its main "
+    "language. A way of mixing is a share of the speaker’s mixed utterances. Of two languages, only one is shown."
 )
 
 
 def blocks(report: Report) -> Iterator[Block]:
     usage, proximity = report.table("usage"), report.table("proximity")
-    attributes = {term(str(name)): rows for name, rows in usage.groupby("attribute", sort=False)} if len(usage) else {}
-    figures: list[Figure] = []
-    tables = []
-    for place, (name, rows) in enumerate(attributes.items(), 1):
-        yield Text(read_groups(rows))
-        figures += _figure(report, place, name, rows)
-        tables.append(_groups(name, rows))
-    if len(proximity) and proximity["p"].notna().any():
-        yield Text(read_proximity(proximity))
-        tables.append(_proximity(proximity))
-    if figures:
-        yield Figures(figures)
-    if tables:
-        yield Folded("In detail", tables)
-
-
-def _figure(report: Report, place: int, name: str, rows: pd.DataFrame) -> Iterator[Figure]:
-    """The first language's share, where the levels are too many to take in from a table."""
-    outcome = rows["outcome"].iloc[0]
-    if (levels := rows.loc[rows["outcome"] == outcome, "ci_low"].count()) > _FEW_LEVELS:
-        title, height = f"The {outcome_in_words(outcome)}, by {name}", rows_height(levels)
-        caption = "Each group less the reference, with 95% intervals. A filled dot is significant once corrected."
-        yield report.figure(f"usage_{place}", title, caption, plot_usage, rows, outcome, height=height)
+    parts = [
+        (read_groups(rows), _groups(term(str(name)), rows))
+        for name, rows in (usage.groupby("attribute", sort=False) if len(usage) else ())
+    ]
+    if len(proximity) and proximity["p"].count():
+        parts.append((read_proximity(proximity), _proximity(proximity)))
+    if parts:
+        yield report.whom()
+        yield from (Text(said) for said, _ in parts)
+        yield Folded("In detail", [table for _, table in parts])
 
 
 def _groups(name: str, rows: pd.DataFrame) -> Table:
@@ -66,9 +50,10 @@ def _groups(name: str, rows: pd.DataFrame) -> Table:
     else:
         columns |= {"Group": "level", "Speakers": ("speakers", number), "Mean": _scaled("mean"), "Against": "reference"}
         columns |= {"Its mean": _scaled("reference_mean"), "Difference": _scaled("estimate"), "95% interval": _bounds}
-    columns["Corrected p"] = ("p_holm", p_value)
+    columns |= {"Corrected p": ("p_holm", p_value), "Finding": "finding"}
     note = f"Each person counts once, however much they say. {_UNITS}"
-    return Table.of(f"Use and mixing by {name}", _named(rows), columns, note=note, most=150)
+    tests = "whether the difference or change in its row is 0"
+    return Table.of(f"Use and mixing by {name}", _named(rows), columns, note=note, tests=tests, most=150)
 
 
 def _proximity(proximity: pd.DataFrame) -> Table:
@@ -80,10 +65,11 @@ def _proximity(proximity: pd.DataFrame) -> Table:
         "Difference": _scaled("estimate"),
         "95% interval": _bounds,
         "Corrected p": ("p_holm", p_value),
+        "Finding": "finding",
     }
     rows = _named(proximity)
     rows["within"] = ["anywhere" if name == ANY_STRANGERS else f"the same {term(name)}" for name in rows["within"]]
-    return Table.of("Partners and strangers", rows, columns, note=_UNITS, most=60)
+    return Table.of("Partners and strangers", rows, columns, note=_UNITS, tests="whether the two gaps differ", most=60)
 
 
 def _named(rows: pd.DataFrame) -> pd.DataFrame:
@@ -103,10 +89,10 @@ def _bounds(row: pd.Series) -> str:
 
 
 def method(study: Study) -> Iterator[str]:
-    if "usage" in study.tables and study.tables["usage"]["p"].notna().any():
+    if "usage" in study.tables and len(tested := study.tables["usage"].dropna(subset="p")):
         yield (
-            "Speakers’ language shares and mixing were compared between groups by least squares, each person counting "
-            "once, with jackknife errors clustered by sets of speakers who were linked by conversations, and with "
+            f"Speakers’ language shares and mixing were compared by {compared_by(tested)}, by least squares with each "
+            f"person counted once, jackknife errors clustered by {listing(tested['clusters'].unique(), 'or')}, and "
             "Holm’s (1979) correction."
         )
     if "proximity" in study.tables and study.tables["proximity"]["p"].notna().any():
