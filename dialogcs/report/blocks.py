@@ -114,9 +114,8 @@ class Table(NamedTuple):
             notes += [f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)]
         cells = {column.title: column.cells for column in made}
         notes += [note, f"Each p tests {tests}." if cells.keys() & {"p", "Corrected p"} and tests else ""]
-        notes += [
-            f"“{one.capitalize()}”: {said}." for one, said in _FINDINGS.items() if one in cells.get("Finding", ())
-        ]
+        found = cells.get("Finding", ())
+        notes += [f"“{one.capitalize()}”: {meaning}." for one, meaning in _FINDINGS.items() if one in found]
         return cls(caption, made, " ".join(filter(None, notes)))
 
     def linked(self, addresses: Iterable[str]) -> "Table":

@@ -187,10 +187,8 @@ def _sample(study: Study, subject: Subject) -> str:
 
 
 def _estimate(study: Study) -> Iterator[str]:
-    full, max_n = (
-        "full " if study.key == "language" else "",
-        study.settings.max_n if "accommodation" in study.tables else 1,
-    )
+    full = "full " if study.key == "language" else ""
+    max_n = study.settings.max_n if "accommodation" in study.tables else 1
     alike = f", the answer’s {listing(study.settings.within)}," if study.settings.within else ""
     within = "at once" if max_n == 1 else f"within n = 1 to {max_n} of their own {full}turns"
     both = ", wherever both turns were full" if full else ""

@@ -130,6 +130,12 @@ def _differences(rows: pd.DataFrame, labels: pd.Series, ax: Axes | None) -> Axes
         return nothing(ax)
     reference(ax)
     whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
-    dots(ax, rows["estimate"], places, rows.filter(["finding"]).isin(list(Claim)).any(axis=1), color=BLUE)
+    dots(
+        ax,
+        rows["estimate"],
+        places,
+        rows.filter(["finding"]).isin([Claim.DIFFER, Claim.ALIKE, Claim.UNLIKE]).any(axis=1),
+        color=BLUE,
+    )
     label_rows(ax, labels, most=26)
     return ax

@@ -24,8 +24,8 @@ _FIGURES = {
     ),
     "analytic": (
         "against the paper’s baseline",
-        "This is Acm*, as in Figure 3 of Bawa et al. It can stray from zero when nobody accommodates, most of all "
-        "at large n and in short conversations.",
+        "This is the measure of Bawa et al. (Acm*, their Figure 3). It can stray from zero when nobody accommodates, "
+        "most of all at large n and in short conversations.",
     ),
 }
 
@@ -54,7 +54,7 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     table = report.table("accommodation", subject)
     if figures := list(_figures(report, subject, with_interval(table))):
         yield Figures(figures)
-    yield _numbers(report, subject, table)
+    yield _numbers(subject, table)
 
 
 def _figures(report: Report, subject: Subject, table: pd.DataFrame) -> Iterator[Figure]:
@@ -68,21 +68,15 @@ def _figures(report: Report, subject: Subject, table: pd.DataFrame) -> Iterator[
             yield report.figure(name, title, caption, plot_accommodation, table, baseline=baseline)
 
 
-def _numbers(report: Report, subject: Subject, table: pd.DataFrame) -> Table:
-    rows = with_possible_rates(table[(table["n"] == 1) | (table["measure"] == "mrr")]).sort_values(
-        "measure", kind="stable"
-    )
-    rows = rows.assign(what=rows["measure"].map({"acm": "next turn", "mrr": "MRR"}), counted=triggers_tested)
+def _numbers(subject: Subject, table: pd.DataFrame) -> Table:
+    rows = table[(table["n"] == 1) | (table["measure"] == "mrr")].sort_values("measure", kind="stable")
+    what = rows["measure"].map({"acm": "next turn", "mrr": "MRR"})
+    rows = with_possible_rates(rows).assign(what=what, counted=triggers_tested)
     note = (
         "The mean reciprocal rank (MRR) scores an answer in kind 100% in the next turn, 50% in the one after, and so "
         "on. Matched and local compare different sets of turns, so each rests on its own triggers. Every n is in "
         "accommodation.csv."
     )
-    twins = [one for one in report.subjects if report.about_language and report.study.twin(one) == subject]
-    for twin in twins:
-        if len(any_word := report.table("any_word", twin)):
-            paper = ", ".join(f"{row.measure} is {points(row.estimate)} points" for row in any_word.itertuples())
-            note += f" For any word of {twin.name} in any conversation (Table 2 of Bawa et al.), {paper}."
     columns = {
         "Measure": "what",
         "τ": ("tau", "{:g}".format),

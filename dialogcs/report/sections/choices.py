@@ -29,6 +29,7 @@ _PHRASES = {
     "conversations": "conversations of {}",
 }
 _SPECIAL = {"default list": "the default list of vocalisations", "dyads only": "dyads only"}
+_IN_METHODS = {"tau": "τ", "threshold": "the threshold of markedness", "conversations": "dyads or all conversations"}
 _DAGGER = (
     f"† Fewer than {MIN_CLUSTERS} conversations can be compared, so the test is made within them: it speaks "
     "for those conversations only, and its p can be smaller than that of the test across more."
@@ -123,5 +124,5 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
 
 def method(study: Study) -> Iterator[str]:
     tried = study.sensitivity.dropna(subset="estimate")["choice"]
-    if len(choices := tried[tried != AS_ANALYSED].replace("tau", "τ").unique()):
+    if len(choices := tried[tried != AS_ANALYSED].replace(_IN_METHODS).unique()):
         yield f"As a sensitivity analysis, the test was repeated with one choice changed at a time: {listing(choices)}."

@@ -8,7 +8,6 @@ import pandas as pd
 from dialogcs.wording import interval, listing, number, p_value, points, term
 
 __all__ = [
-    "FEWER_TRIGGERS",
     "ONE_PERSON",
     "ONE_PERSON_TESTS",
     "bounds",
@@ -18,11 +17,6 @@ __all__ = [
     "in_ratios",
     "with_possible_rates",
 ]
-
-FEWER_TRIGGERS = (
-    "There can be fewer triggers than in the answer: an odds ratio leaves out sets of comparable turns that all have "
-    "the same outcome."
-)
 
 
 def decimals(digits: int) -> Callable[[Any], str]:

@@ -44,8 +44,8 @@ def _tested(table: pd.DataFrame, attribute: str) -> pd.DataFrame:
 
 def _answer(report: Report, file: str, attribute: str, use: pd.DataFrame, follow: pd.DataFrame) -> Answer:
     """The headline is the clearest difference in use; or else one in following."""
-    name, differing = term(attribute), use[use["finding"] == Claim.DIFFER]
-    said = [f"Do they follow differently? {following.read_groups(follow)}"] if len(follow) else []
+    name, differing = term(attribute), use[use["finding"].isin([Claim.DIFFER, Claim.SOME_DIFFER])]
+    said = [following.read_groups(follow)] if len(follow) else []
     if len(differing):
         row = differing.loc[differing["p"].idxmin()]
         rows, outcome = use[use["outcome"] == row["outcome"]], outcome_in_words(row["outcome"])

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, compared_by, decimals, in_ratios
+from dialogcs.report.sections.columns import compared_by, decimals, in_ratios
 from dialogcs.social.reading import read_groups
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.turns.attributes import PER_UNIT
-from dialogcs.wording import count, listing, p_value, printable, term
+from dialogcs.wording import listing, number, p_value, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
@@ -44,40 +41,15 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     groups = report.table("groups", subject)
-    columns = {
-        "Attribute": "name",
-        "Group": "group",
-        "Its odds ratio": ("odds_ratio", decimals(2)),
-        "Against": "other",
-        "Their odds ratio": ("reference_odds_ratio", decimals(2)),
-        **in_ratios("Ratio", "ratio"),
-        "Corrected p": ("p_holm", p_value),
-        "Finding": "finding",
-    }
-    rows = groups.assign(
-        name=[
-            term(str(row.attribute)) if pd.isna(row.of) else f"{term(str(row.attribute))} ({row.of})"
-            for row in groups.itertuples()
-        ],
-        group=[_sized(row, "level", "") for _, row in groups.iterrows()],
-        other=[_sized(row, "reference", "reference_") for _, row in groups.iterrows()],
-    )
-    if groups["level"].notna().any():
-        note = FEWER_TRIGGERS
-        if (groups["level"] == PER_UNIT).any():
-            note += " “Per unit” is for a step of one in a number, such as a year of age, from its mean."
-        yield Table.of(
-            f"Groups compared, for {subject.name}", rows, columns, note=note, tests="whether the ratio is 1", most=60
-        )
-
-
-def _sized(row: pd.Series, column: str, prefix: str) -> str | None:
-    """A group with its size: female (34 speakers, 512 triggers)."""
-    sizes = [count(size, noun) for noun in ("speaker", "trigger") if pd.notna(size := row[f"{prefix}{noun}s"])]
-    if pd.isna(row[column]):
-        return None
-    name = printable(row[column]) + (f", {row['compares']}" if column == "level" and pd.notna(row["compares"]) else "")
-    return f"{name} ({', '.join(sizes)})" if sizes else name
+    if not groups["level"].count():
+        return
+    columns = {"Attribute": "name", "Whose": "of", "Group": "level", "Compared": "compares"}
+    columns |= {"Speakers": ("speakers", number), "Odds ratio": ("odds_ratio", decimals(2)), "Against": "reference"}
+    columns |= {"Its speakers": ("reference_speakers", number), "Its odds ratio": ("reference_odds_ratio", decimals(2))}
+    columns |= {**in_ratios("Ratio", "ratio"), "Corrected p": ("p_holm", p_value), "Finding": "finding"}
+    note = "“Per unit” is for a step of one in a number, such as a year of age." if groups["compares"].count() else ""
+    caption, rows = f"Groups compared, for {subject.name}", groups.assign(name=groups["attribute"].map(term))
+    yield Table.of(caption, rows, columns, note=note, tests="whether the ratio is 1", most=60)
 
 
 def method(study: Study) -> Iterator[str]:

@@ -14,26 +14,24 @@ from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import duration
-from dialogcs.report.sections.columns import FEWER_TRIGGERS, in_ratios
+from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import listing, number, p_value, term
+from dialogcs.wording import listing, p_value, term
 
 __all__ = ["TITLE", "blocks", "method"]
 
 TITLE = "How soon, and for how long"
-
-_TESTS = "whether the ratio in its row is 1"
 
 
 def blocks(report: Report) -> Iterator[Block]:
     if report.tested and len(report.table("latency_effects")):
         yield Text(
             "After each trigger, we count the responder’s full turns until one is in kind. The hazard ratio says how "
-            "many times as fast that answer comes as after a comparable turn. Its p tests whether it is 1, or no effect."
+            "many times as fast that answer comes as after a comparable turn. Its p tests whether it is 1."
         )
         yield report.whom()
-        yield from report.by_subject(_summary, _detail)
+        yield from report.by_subject(_summary)
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
@@ -45,35 +43,10 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         columns["Finding"] = "finding"
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
         fitted = fitted.assign(term=fitted["term"].map(term))
-        yield Table.of(f"Hazard ratios for {subject.name}", fitted, columns, note=note, tests=_TESTS, most=60)
+        caption = f"Hazard ratios for {subject.name}"
+        yield Table.of(caption, fitted, columns, note=note, tests="whether the ratio is 1", most=60)
     if subject == report.lead and (figures := list(_figures(report, subject))):
         yield Figures(figures)
-
-
-def _lags(report: Report, subject: Subject) -> pd.DataFrame:
-    """The pull turn by turn; no rows unless the verdict finds a pull, as in ``duration``."""
-    lags = report.table("latency_lags", subject)
-    return lags if report.verdict(subject)["finding"] == Finding.ACCOMMODATION else lags[:0]
-
-
-def _detail(report: Report, subject: Subject) -> Iterator[Block]:
-    lags = _lags(report, subject)
-    if len(lags) and lags["odds_ratio"].count():
-        columns = {
-            "Turn after the trigger": ("lag", number),
-            "Baseline": "baseline",
-            **in_ratios(),
-            "p": ("p", p_value),
-            "Triggers": ("triggers", number),
-        }
-        note = (
-            "How many times a trigger multiplies the odds of a first answer in kind in that turn. The pull lasts for "
-            f"as long as every turn is significantly above 1 by both baselines. {FEWER_TRIGGERS}"
-        )
-        rows = lags.dropna(subset="odds_ratio").sort_values("lag", kind="stable")
-        if len(rows) < len(lags):
-            note += " Turns without an estimate are left out; latency_lags.csv says why."
-        yield Table.of(f"How long it lasts, for {subject.name}", rows, columns, note=note, tests=_TESTS, most=40)
 
 
 def _is_refused(effects: pd.DataFrame) -> pd.Series:
@@ -87,7 +60,7 @@ def _refusal(formula: pd.Series) -> str:
 
 
 def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
-    curves, lags = report.table("latency_curves", subject), _lags(report, subject)
+    curves, lags = report.table("latency_curves", subject), report.table("latency_lags", subject)
     if len(curves) and curves.loc[(curves["unit"] == "turns") & (curves["curve"] == "trigger"), "time"].max() > 0:
         caption = (
             "The share of waits that have ended by each of the responder’s full turns. The analytic baseline treats "
@@ -96,7 +69,7 @@ def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
         title = f"The wait for {subject.name}"
         yield report.figure(f"latency_{subject.slug}_turns", title, caption, plot_latency, curves)
     drawn = legible_lags(lags).dropna(subset="odds_ratio") if len(lags) else lags
-    if len(drawn) and drawn["lag"].nunique() > 1:
+    if report.verdict(subject)["finding"] == Finding.ACCOMMODATION and len(drawn) and drawn["lag"].nunique() > 1:
         caption = (
             "How many times a trigger multiplies the odds of an answer in kind at each turn, if none has come yet; 1 "
             "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and below 1 is "

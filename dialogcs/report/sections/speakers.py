@@ -112,9 +112,10 @@ def method(study: Study) -> Iterator[str]:
             "Tests of single speakers and pairs were corrected for false discoveries (Benjamini & Hochberg, 1995), and "
             "were taken to show no more than the corpus as a whole did."
         )
-    tests = {"heterogeneity": "speakers’ odds ratios differed", "asymmetry": "one partner followed more than the other"}
-    tests["convergence"] = (
-        "partners converged or moved together, over the tenths of a conversation, more than strangers"
-    )
-    if made := [asked for name, asked in tests.items() if name in tables and tables[name]["p"].count()]:
-        yield f"We also tested whether {listing(made)}."
+    tests = {
+        "heterogeneity": "speakers’ odds ratios differed",
+        "asymmetry": "one of two partners followed more",
+        "convergence": "partners converged or moved together over a conversation more than strangers did",
+    }
+    if made := [f"whether {asked}" for name, asked in tests.items() if name in tables and tables[name]["p"].count()]:
+        yield f"We also tested {listing(made)}."
