@@ -31,7 +31,7 @@ _COLUMNS = {
     "switch_sites": "language_before pos_before pos boundaries switches rate ci_low ci_high",
     "switch_types": "type switches",
     "turns": "speaker",
-    "verdict": "finding observed expected estimate ci_low ci_high",
+    "verdict": "finding observed expected estimate ci_low ci_high p_holm",
     "usage": "outcome attribute level reference estimate ci_low ci_high p_holm",
 }
 _NAMES = dict.fromkeys(("conversation", "person", "speaker", "prompter", "responder", "level", "reference"), str)

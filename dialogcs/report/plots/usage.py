@@ -130,12 +130,7 @@ def _differences(rows: pd.DataFrame, labels: pd.Series, ax: Axes | None) -> Axes
         return nothing(ax)
     reference(ax)
     whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
-    dots(
-        ax,
-        rows["estimate"],
-        places,
-        rows.filter(["finding"]).isin([Claim.DIFFER, Claim.ALIKE, Claim.UNLIKE]).any(axis=1),
-        color=BLUE,
-    )
+    is_found = rows.filter(["finding"]).isin([Claim.DIFFER, Claim.ALIKE, Claim.UNLIKE]).any(axis=1)
+    dots(ax, rows["estimate"], places, is_found, color=BLUE)
     label_rows(ax, labels, most=26)
     return ax

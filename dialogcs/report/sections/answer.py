@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from corpora_adapters.interface import language_name
-from dialogcs.accommodation.words import readings
+from dialogcs.accommodation.words import asides, sentences, subject_name
 from dialogcs.advice import as_flags
 from dialogcs.latency.words import duration_in_words
 from dialogcs.report.blocks import Answer, Block, Figure, Link, Text
@@ -42,10 +42,12 @@ def blocks(report: Report) -> Iterator[Block]:
 
 
 def finding(report: Report, subject: Subject) -> Answer:
-    """The subject's verdict in words."""
-    headline, text = readings(report.table("verdict"))[report.subjects.index(subject)]
+    """The subject's verdict in words, less its asides, which stand with the rival explanations."""
+    row = report.verdict(subject)
+    headline, *rest = sentences(row)
+    text = as_flags(" ".join(sentence for sentence in rest if sentence not in asides(row)))
     warning = fragility(report.table("sensitivity", subject))
-    return Answer(report.verdict(subject)["finding"], headline.removesuffix("."), [as_flags(text)], warning=warning)
+    return Answer(row["finding"], f"{subject_name(row)}: {headline.removesuffix('.')}", [text], warning=warning)
 
 
 def duration(report: Report, subject: Subject) -> str:

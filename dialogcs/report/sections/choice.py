@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from corpora_adapters.interface import language_name
-from dialogcs.choice.reading import most_telling, outcome_name, read_choice, read_labels
+from dialogcs.choice.reading import most_telling, outcome_name, read_choice
 from dialogcs.choice.tables import EVERYONE, MIXED
-from dialogcs.report.blocks import Block, Figures, Folded, Table, Text
-from dialogcs.report.plots.choice import plot_choice, plot_labels
+from dialogcs.report.blocks import Block, Folded, Table, Text
+from dialogcs.report.plots.choice import plot_choice
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, in_points
@@ -19,34 +19,30 @@ TITLE = "The language of the answer"
 
 _GROUP = {"By": "attribute", "Group": "level"}
 _TEST = {"Against": "reference", "Corrected p": ("p_holm", p_value)}
+_TESTS = "whether the group differs from the one that it is set against"
 
 
 def blocks(report: Report) -> Iterator[Block]:
     choices, labels, sequels = map(report.table, ("choice", "labels", "sequels"))
     if choices.empty:
         return
+    yield report.whom()
     yield from map(Text, read_choice(choices))
     yield Text("A turn’s main language has over half of its words. These shares show no cause.", "aside")
     for place, (name, rows) in enumerate(most_telling(choices).groupby("attribute", sort=False)):
         if name != EVERYONE:
             title, height = f"Answers in the prompt’s language, by {name}", rows_height(2 * rows["level"].nunique())
-            yield Figures(
-                [report.figure(f"choice_{place}", title, "With 95% intervals.", plot_choice, rows, height=height)]
-            )
+            yield report.figure(f"choice_{place}", title, "With 95% intervals.", plot_choice, rows, height=height)
     columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
     columns |= {"Followed": ("followed", percent), "95% interval": bounds(percent)}
     named = choices.assign(prompt=choices["prompt_language"].map(language_name, na_action="ignore"))
-    tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, most=80)]
+    tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]
 
     if len(labels):
-        yield from map(Text, read_labels(labels))
-        for place, (name, rows) in enumerate(labels.dropna(subset="ci_low").groupby("attribute", sort=False), 1):
-            title, height = f"Utterances, by {name}", rows_height(2 * rows["level"].nunique())
-            caption = "Each speaker against themselves, with 95% intervals."
-            yield Figures([report.figure(f"labels_{place}", title, caption, plot_labels, rows, height=height)])
         named = labels.assign(outcome=labels["outcome"].map(outcome_name))
         columns = {"Utterances": "outcome", "Share": ("rate", percent), **in_points()}
-        tables.append(Table.of("Each speaker against themselves", named, _GROUP | columns | _TEST, most=80))
+        title = "Each speaker against themselves"
+        tables.append(Table.of(title, named, _GROUP | columns | _TEST, tests=_TESTS, most=80))
     if len(rows := sequels[(sequels["prompt"] == MIXED) | (sequels["prompt_label"] != "language")]):
         columns = {"Turn": "prompt", "By": "prompter", "Answered by": "responder", "With": "answer"}
         columns |= {"Answers": ("answers", number), "Share": ("share", percent), "95% interval": bounds(percent)}

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from dialogcs.choice.reading import read_labels
 from dialogcs.report.blocks import Answer, Block, Figure, Text
+from dialogcs.report.plots.choice import plot_labels
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.speakers import plot_groups
 from dialogcs.report.plots.usage import plot_people
@@ -20,9 +22,9 @@ __all__ = ["comparisons"]
 
 
 def comparisons(report: Report) -> Iterator[Block]:
-    """Speakers' use of the languages is compared in the table ``usage``, and their following in ``groups``."""
-    usage, groups = report.table("usage"), report.table("groups", report.lead)
-    attributes = dict.fromkeys([*usage.get("attribute", ()), *groups.get("attribute", ())])
+    """Use of the languages is compared in the tables ``usage`` and ``labels``, and following in ``groups``."""
+    usage, labels, groups = report.table("usage"), report.table("labels"), report.table("groups", report.lead)
+    attributes = dict.fromkeys(name for table in (usage, groups, labels) for name in table.get("attribute", ()))
     if not attributes:
         return
     yield Text(f"Do speakers differ by {listing(map(term, attributes), 'or')}?", "question")
@@ -31,6 +33,9 @@ def comparisons(report: Report) -> Iterator[Block]:
     if "=" in str(side) and not report.study.settings.responder:
         yield Text(f"This includes the speakers with {side}, who hardly vary. --responder chooses a side.", "caution")
     for place, attribute in enumerate(attributes, 1):
+        if attribute in set(labels.get("attribute", ())):
+            yield _by_label(report, f"compared_{place}", labels[labels["attribute"] == attribute])
+            continue
         use = _tested(without_mirror(usage) if report.about_language and len(usage) else usage[:0], attribute)
         follow = _tested(groups if report.lead in report.tested else groups[:0], attribute)
         yield _answer(report, f"compared_{place}", attribute, use, follow)
@@ -65,6 +70,20 @@ def _answer(report: Report, file: str, attribute: str, use: pd.DataFrame, follow
     said = [read_groups(use), *said] if len(use) else said
     headline = "no difference is shown" if said else "no comparison can be tested"
     return Answer("no evidence", f"By {name}, {headline}", said or ["The tables below say why."], figure)
+
+
+def _by_label(report: Report, file: str, rows: pd.DataFrame) -> Answer:
+    """A label of single utterances, such as the addressee: each speaker is compared with themselves."""
+    name, figure = term(rows["attribute"].iloc[0]), None
+    if len(known := rows.dropna(subset="ci_low")):
+        caption, height = (
+            "Each speaker against themselves, with 95% intervals.",
+            rows_height(2 * known["level"].nunique()),
+        )
+        figure = report.figure(file, f"Utterances, by {name}", caption, plot_labels, known, height=height)
+    if (rows["finding"] == Claim.DIFFER).any():
+        return Answer(Claim.DIFFER, f"Speakers change their language use with {name}", [*read_labels(rows)], figure)
+    return Answer("no evidence", f"By {name}, no difference is shown", [*read_labels(rows)], figure)
 
 
 def _people(report: Report, file: str, rows: pd.DataFrame) -> Figure | None:

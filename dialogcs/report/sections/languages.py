@@ -6,7 +6,7 @@ from dialogcs.report.blocks import Block, Folded, Link, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import finding
 from dialogcs.report.sections.columns import in_points, with_possible_rates
-from dialogcs.report.sections.rivals import rivals_table
+from dialogcs.report.sections.rivals import rivals_of
 from dialogcs.wording import number, p_value, percent
 
 __all__ = ["TITLE", "blocks"]
@@ -44,7 +44,7 @@ def blocks(report: Report) -> Iterator[Block]:
         if not any(answer.paragraphs):
             yield Text(f"{answer.headline}.", "aside")
         elif subject in report.distinct:
-            detail: list[Block] = [*map(Text, answer.paragraphs), *rivals_table(report, subject)]
+            detail: list[Block] = [*map(Text, answer.paragraphs), *rivals_of(report, subject)]
             if subject in report.tested:
                 detail.append(Link("Read the talk behind it", report.episodes(subject)))
             yield Folded(f"{answer.headline}. {answer.warning}".strip(), detail)

@@ -42,4 +42,7 @@ def blocks(report: Report) -> Iterator[Block]:
         report.episodes(lead, speaker=one) if tested else report.explorer(view="utterances", speaker=one)
         for one, tested in zip(rows["speaker"], has_episodes, strict=True)
     ]
-    yield Folded("Every speaker, with a link to their talk" if links[0] else "Every speaker", [table.linked(links)])
+    yield Folded(
+        "Every speaker, with a link to their talk" if links[0] else "Every speaker",
+        [report.whom(), table.linked(links)],
+    )

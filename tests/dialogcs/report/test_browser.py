@@ -10,6 +10,8 @@ import pytest
 from matplotlib.image import imread
 
 from dialogcs.saving import save_study
+from dialogcs.simulate import simulate_transcripts
+from dialogcs.study import Settings, run_study
 
 # What sticks out of the page or its figure, lies on other text, or is too small to read.
 FAULTS = """() => {
@@ -34,7 +36,10 @@ FAULTS = """() => {
 
 
 @pytest.fixture(scope="module")
-def demo(study, tmp_path_factory):
+def demo(tmp_path_factory):
+    corpus = simulate_transcripts(conversations=10, turns=160, base=-1.6, effect=1.5)
+    corpus.speakers["name"] = ["María José", *corpus.speakers["speaker"][1:]]
+    study = run_study(corpus, Settings(marked="spa", max_n=2, compare=("age", "sex"), extra_models=False))
     folder = tmp_path_factory.mktemp("demo")
     save_study(study, folder, workbook=False, record={"simulated": True})
     return folder / "report.html"
@@ -57,9 +62,10 @@ def saved(page, button):
 def test_the_first_screen_has_the_answer_and_its_picture(visit, demo):
     page = visit(demo)
     verdict = pd.read_csv(demo.parent / "verdict.csv").iloc[0]
-    for part in ("h3", "figure", ".aside"):
-        box = page.locator(f"#answer {part}").first.bounding_box()
-        assert box["y"] + box["height"] < 750
+    for part in ("h3", "figure", "text=uses Spanish", "text=next turn", "h3:has-text('age')"):
+        box = page.locator("#answer").locator(part).first.bounding_box()
+        assert box["y"] + box["height"] < 900
+    assert page.locator("#answer .answer").count() == page.locator("#answer .answer figure").count() == 3
     picture = page.text_content("#answer svg")
     assert all(f"{verdict[rate]:.1%}" in picture for rate in ("observed", "expected"))
     text = look(page)
@@ -83,8 +89,64 @@ def test_figures_and_tables_can_be_taken_away(visit, demo):
     table = pd.read_csv(saved(page, "#accommodation >> text=Save CSV"))
     shown = table.query("Measure == 'next turn' and Baseline == 'matched'").iloc[0]
     assert shown["Points"] == round(100 * pd.read_csv(demo.parent / "verdict.csv")["estimate"][0], 1)
+
+
+def test_a_copied_table_keeps_its_signs_caption_and_notes(visit, demo):
+    page = visit(demo, permissions=["clipboard-read"])
+    page.click("#accommodation summary")
     page.click("#accommodation >> text=Copy")
-    assert page.evaluate("navigator.clipboard.readText()").splitlines()[0].split("\t") == list(table)
+    caption, _, *rows, note, whom = page.evaluate("navigator.clipboard.readText()").splitlines()
+    verdict = pd.read_csv(demo.parent / "verdict.csv").iloc[0]
+    estimate, low, high = (f"{100 * verdict[name]:+.1f}" for name in ("estimate", "ci_low", "ci_high"))
+    assert caption.endswith("Accommodation to Spanish, by baseline") and f"\t{estimate}\t[{low}, {high}]\t" in rows[1]
+    assert "Each p tests whether" in note and whom.startswith("Counted here: all speakers")
+    formatted = page.evaluate(
+        "navigator.clipboard.read().then(async ([item]) => (await item.getType('text/html')).text())"
+    )
+    assert all(part in formatted for part in (caption, f">{estimate}<", "Each p tests whether"))
+
+
+def test_the_methods_are_copied_with_their_references(visit, demo):
+    page = visit(demo, permissions=["clipboard-read"])
+    page.click("#methods >> text=Copy")
+    text = page.evaluate("navigator.clipboard.readText()")
+    assert text.startswith("We read 10 conversations") and "\n\nReferences\n\nBarnett, R." in text
+
+
+def test_each_p_says_what_it_tests_and_its_section_whom_it_counts(visit, demo):
+    tables = visit(demo).locator(".table:has(th:text-is('p'), th:text-is('Corrected p'))").all()
+    assert len(tables) > 6 and all("Each p tests" in table.text_content() for table in tables)
+    sections = {
+        table.evaluate("table => table.closest('section')?.querySelector('.whom')?.textContent") for table in tables
+    }
+    assert sections == {"Counted here: all speakers together."}
+
+
+@pytest.mark.parametrize("width", [360, 800, 1280])
+def test_the_contents_are_at_hand_at_every_width(visit, demo, width):
+    page = visit(demo, width=width)
+    page.click("nav >> text=How mixed")
+    contents, heading = page.locator("nav").bounding_box(), page.locator("#mixing h2").bounding_box()
+    assert 0 <= contents["y"] < 50 and 0 <= heading["y"] < 100
+    assert heading["y"] >= contents["y"] + contents["height"] or heading["x"] > contents["x"] + contents["width"]
+
+
+@pytest.mark.parametrize("way_back", ["Back", "link"])
+def test_a_speaker_is_looked_up_by_name_and_the_way_back_leads_to_the_same_place(visit, demo, way_back):
+    page = visit(demo)
+    page.click("#people summary")
+    page.fill("#people input", "maria jo")
+    row = page.locator("#people tbody tr:visible")
+    speaker, place = row.locator("a").inner_text(), row.bounding_box()
+    row.locator("a").click()
+    page.wait_for_selector("#count:not(:empty)")
+    assert page.locator("[name=speaker] option:checked").inner_text().startswith(f"{speaker} (María José)")
+    if way_back == "Back":
+        page.go_back()
+    else:
+        page.click("a[href='report.html']")
+    page.wait_for_url("**/report.html")
+    assert row.count() == 1 and row.bounding_box() == pytest.approx(place, abs=2)
 
 
 def test_a_printed_page_has_every_table_and_figure(visit, demo):
@@ -107,11 +169,11 @@ def test_a_phone_keeps_a_tables_first_column(visit, demo):
     assert cell.bounding_box()["x"] == left
 
 
-@pytest.mark.parametrize("table", [0, 1])
-def test_a_speaker_or_pair_leads_to_as_many_episodes_as_its_row_counts(visit, demo, table):
+@pytest.mark.parametrize("section", ["#people", "#speakers"])
+def test_a_speaker_or_pair_leads_to_as_many_episodes_as_its_row_counts(visit, demo, section):
     page = visit(demo)
-    page.click("#speakers summary")
-    row = page.locator("#speakers tbody").nth(table).locator("tr").first
-    triggers = row.locator("td").nth(1).inner_text()
+    page.click(f"{section} summary")
+    row = page.locator(f"{section} tbody tr").first
+    triggers = row.locator("td").nth(page.locator(f"{section} th").all_inner_texts().index("Triggers")).inner_text()
     row.locator("a").click()
     assert page.wait_for_selector("#count:not(:empty)").inner_text() == f"{triggers} episodes"

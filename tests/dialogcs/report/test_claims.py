@@ -9,25 +9,11 @@ from corpora_adapters.files.fetching import CORPORA
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.report import write_report
 from dialogcs.report.methods import methods, references
+from dialogcs.report.plots.intervals import by_finding
 from dialogcs.report.plots.network import network_edges
-from dialogcs.report.plots.speakers import forest_rows
-from dialogcs.report.sections.latency import duration
+from dialogcs.report.sections.choices import fragility
 from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.study import Settings, run_study
-
-
-@pytest.mark.parametrize(
-    ("finding", "lasts", "said"),
-    [
-        ("accommodation", 1, "The pull shows in the responder's next turn, and is not shown to last longer."),
-        ("accommodation", 0, "These data cannot tell how long the pull lasts."),
-        ("association", 1, ""),
-        ("repetition", 1, ""),
-    ],
-)
-def test_a_duration_is_told_only_of_a_pull_that_the_verdict_finds(finding, lasts, said):
-    lasting = pd.DataFrame([{"lasts": lasts, "lasts_with_drift": lasts, "tested": 3, "half_life": None}])
-    assert duration(pd.Series({"finding": finding}), lasting) == said
 
 
 def test_files_and_a_refused_formula_are_owned_up_to(tmp_path, parsed):
@@ -90,8 +76,8 @@ def text(compared, tmp_path_factory, parsed):
 def test_the_kinds_of_switch_and_the_findings_are_told_in_words(compared, text):
     kinds = count_kinds(compared.tables["switch_types"])
     assert f"Of {kinds.sum():,} switches, {kinds['between sentences'] / kinds.sum():.1%} are between sentences" in text
-    assert "“Accommodation”: it is taken up" in text and "“Divergence”" not in text
-    assert "How long it lasts" in text and "turn by turn" in text
+    assert "“Accommodation”: answers follow" in text and "“Divergence”" not in text
+    assert "turn by turn" in text
 
 
 def test_the_methods_are_in_paragraphs_and_keep_each_analysis_together(compared):
@@ -103,48 +89,102 @@ def test_the_methods_are_in_paragraphs_and_keep_each_analysis_together(compared)
 def test_people_are_chosen_by_the_triggers_that_the_tables_show():
     rows = pd.DataFrame({"speaker": ["a", "b"], "triggers": [47, 20], "informative": [9, 15]})
     rows = rows.assign(prompter=rows["speaker"], responder="c", q=0.5, ci_low=0.0, estimate=0.1, shrunken=0.1)
-    assert forest_rows(rows, 1)["speaker"].tolist() == ["b"]
+    assert by_finding(rows)["speaker"].tolist() == ["b", "a"]
     assert network_edges(rows)["triggers"].tolist() == [15, 9]
 
 
 def test_groups_have_a_sentence_their_sizes_and_a_method(compared, text):
     row = compared.tables["groups"].iloc[0]
     assert f"by sex is shown in how much speakers follow (ratio {row['ratio']:.2f}" in text
-    for group, size in ((row["level"], row["speakers"]), (row["reference"], row["reference_speakers"])):
-        assert f"{group} ({size:.0f} speakers" in text
+    assert f"{row['level']}{row['speakers']:.0f}{row['odds_ratio']:.2f}{row['reference']}" in text
     assert "Accommodation was compared by sex" in text and "Mantel, N." in text
 
 
-def test_text_figures_and_tables_name_the_same_people(compared, tmp_path, parsed, monkeypatch):
-    """Only the least heard speaker follows, only the least heard pair diverges, and everyone is shrunk to one value.
-
-    The finding is only an association, and no word is inserted twice.
-    """
+@pytest.fixture
+def changed(compared, tmp_path, parsed, monkeypatch):
+    """Gives a copy of the study's tables to change, and a function that writes the page and gives its text."""
     tables = {name: table.copy() for name, table in compared.tables.items()}
-    chosen = {}
-    for name, estimate in (("speakers", 0.5), ("dyads", -0.5)):
-        table = tables[name]
-        at = (
-            table.query("baseline == 'matched' and n == 1 and language == 'spa'")
-            .dropna(subset="ci_low")["triggers"]
-            .idxmin()
-        )
-        table["q"], table["shrunken"] = 0.5, 0.25
-        table.loc[at, ["q", "estimate"]] = 0.01, estimate
-        chosen[name] = table.loc[at]
-    tables["verdict"]["finding"] = "association"
+    tables["sensitivity"] = compared.sensitivity.copy()
     monkeypatch.setattr(type(compared), "tables", tables)
-    monkeypatch.setattr(type(compared), "quoted", {"lone_words": compared.quoted["lone_words"].assign(times=1)})
-    text = parsed(write_report(compared, tmp_path)).text
-    assert not re.search("How long it lasts|The pull of|The lone words", text)
-    speaker, pair = chosen["speakers"]["speaker"], "{responder} after {prompter}".format(**chosen["dyads"])
-    assert f"1 follows ({speaker}) and none diverges" in text and f"none follows and 1 diverges ({pair})" in text
-    assert "is +25.0 for all" in text and "Shrunken" not in text
-    assert "diverges" in (tmp_path / "figures" / "network_spa.svg").read_text("utf-8")
-    names = "|".join(compared.turns["speaker"].unique())
-    drawn = re.findall(rf">({names})<", (tmp_path / "figures" / "speakers_spa.svg").read_text("utf-8"))
-    listed = re.findall(rf"<tr><td>({names})<", (tmp_path / "report.html").read_text("utf-8"))
-    assert speaker in drawn and drawn == listed
+    monkeypatch.setattr(type(compared), "sensitivity", tables["sensitivity"])
+    return tables, lambda: parsed(write_report(compared, tmp_path)).text
+
+
+def test_nothing_is_claimed_from_a_bare_p_and_no_rate_is_impossible(changed, tmp_path):
+    """Every p is tiny, but every finding is only an association, and the expected rate is blank."""
+    tables, write = changed
+    for name in ("verdict", "speakers", "dyads", "latency_effects", "groups", "sensitivity"):
+        tables[name]["finding"] = "association"
+        tables[name][list(tables[name].filter(["q", "p_holm"]))] = 0.0001
+    tables["usage"]["finding"], tables["usage"]["p_holm"] = "no evidence", 0.0001
+    observed = f"{tables['verdict']['observed'][0]:.1%}"
+    tables["verdict"]["expected"] = tables["accommodation"]["expected"] = float("nan")
+    text = write()
+    assert not re.search("Following is shown|come sooner|turn by turn\\.|By sex, speakers differ|“Accommodation”", text)
+    assert "there is a link that a slow drift" in text and "By sex, no difference is shown" in text
+    assert observed not in text
+    assert not (tmp_path / "figures" / "answer.svg").exists()
+    for figure in ("network_spa", "speakers_spa"):
+        drawn = (tmp_path / "figures" / f"{figure}.svg").read_text("utf-8")
+        assert ">association<" in drawn and ">accommodation<" not in drawn
+
+
+def test_a_finding_that_most_settings_change_says_so_and_one_without_an_answer_comes_second(changed):
+    tables, write = changed
+    tables["sensitivity"].loc[1:, "changed"] = True
+    tables["usage"].loc[tables["usage"]["outcome"] == "mixed_share", "finding"] = "differ"
+    text = write()
+    assert re.search(r"Spanish: [^.]* This finding changes under (\d+) of \1 other settings", text)
+    asked, question = "By sex, speakers differ in their share of mixed utterances", "When one speaker uses Spanish"
+    assert text.index(question) < text.index(asked) < text.index("A turn is all")
+    tables["verdict"]["finding"] = "cannot tell"
+    text = write()
+    assert text.index(asked) < text.index(question)
+
+
+@pytest.mark.parametrize(("changes", "warns"), [(1, False), (2, False), (3, True)])
+def test_a_warning_needs_most_of_the_settings_that_change_the_data(changes, warns):
+    rows = pd.DataFrame({"same_data": [True] * 4 + [False] * 4, "changed": [False] * (8 - changes) + [True] * changes})
+    assert bool(fragility(rows.assign(finding="accommodation", estimate=0.1, ci_low=0.0))) == warns
+
+
+def test_what_was_left_out_adds_up_and_roles_are_told_apart(written, tmp_path, parsed):
+    """By hand: one conversation is a monologue, one is all English, and the third has eight turns."""
+    spoken = [("alone", "a", "EEEEE"), ("english", "b", "EEEEE"), ("english", "c", "EEEEE")]
+    third = ["SEEEE", "SEEEE", "EEEEE", "SEEEE", "E", "EEEEE", "SSEEE", "S"]
+    spoken += [("mixed", "de"[at % 2], words) for at, words in enumerate(third)]
+    words = {"E": ("yes", "eng"), "S": ("sí", "spa")}
+    turns = pd.DataFrame(spoken, columns=["conversation", "speaker", "words"])
+    corpus = written(turns, lambda turn: [words[letter] for letter in turn.words])
+    corpus.speakers["role"] = ["bot" if name == "d" else "human" for name in corpus.speakers["speaker"]]
+    path = write_report(run_study(corpus, Settings(marked="spa", only="mixing")), tmp_path)
+    steps = path.read_text("utf-8").partition("From the corpus to the test")[2].partition("</table>")[0]
+    rows = [re.findall(r'class="n">(.*?)</td', row) for row in steps.split("<tr>")[2:]]
+    assert [" ".join(row) for row in rows] == [
+        "3 – – –",
+        "2 1 10 –",
+        "1 1 8 2",
+        "1 0 6 2",
+        "1 0 4 2",
+        "– – 2 2",
+        "0 1 0 2",
+    ]
+    text = parsed(path).text
+    assert "36.4% are mixed. By role, that is 28.6% for human and 50.0% for bot." in text
+    assert not re.search("Cox|Fricke|Duran|Benjamini|E-value|logistic|n = 1 to", text.partition("A text to adapt")[2])
+
+
+def test_the_methods_tell_of_controls_strata_bursts_and_people():
+    corpus = simulate_transcripts(conversations=10, turns=60, base=-1, effect=1.5)
+    utterances, speakers = corpus.utterances, corpus.speakers
+    utterances["topic"] = utterances.index // 40 % 2
+    utterances["start"] = utterances["end"] = utterances.index + utterances.index // 50 * 5000.0
+    speakers["person"] = speakers["speaker"].mask(speakers.index == 2, speakers["speaker"][0])
+    settings = Settings(marked="spa", taus=0, within="topic", compare="sex", control="age", only="usage")
+    paragraph = methods(run_study(corpus, settings))
+    for part in ("the answer’s topic", "into bursts", "2 speakers of different files to be 1 person", "age held fixed"):
+        assert part in paragraph
+    assert "logistic model" in paragraph and any("E-value. Annals" in work for work in references(paragraph))
 
 
 def test_a_published_corpus_is_cited_as_its_makers_ask(study, monkeypatch):

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from dialogcs import compare_usage, fit_priming, make_turns, measure_alignment
+from dialogcs.report.blocks import Text
 from dialogcs.report.plots import plot_usage
 from dialogcs.report.sections import alignment, priming
 from dialogcs.simulate import simulate_transcripts
@@ -24,7 +25,7 @@ MANY = {"people": 40, "clusters": "circles", "control": None, "compares": None, 
 
 def said(section, tables, formula=None):
     study = SimpleNamespace(tables=tables, settings=SimpleNamespace(priming_formula=formula))
-    blocks = section.blocks(SimpleNamespace(study=study, table=tables.get))
+    blocks = section.blocks(SimpleNamespace(study=study, table=tables.get, whom=lambda: Text("")))
     return " ".join([*(block[0] for block in blocks if isinstance(block[0], str)), *section.method(study)])
 
 
@@ -94,24 +95,23 @@ def test_no_p_value_is_printed_as_zero(transcripts):
     assert str(result).count("< 0.001") >= 3
 
 
-def effects(outcome, decay_high=0.9):
-    rows = [("own_prime", 2.0, 1.5, 2.5), ("own_decay", 0.8, 0.7, decay_high)]
-    table = pd.DataFrame(rows, columns=["term", "odds_ratio", "ci_low", "ci_high"])
-    return {"priming": table.assign(outcome=outcome, p=0.001, reason=None)}
+def effects(outcome, fading="priming"):
+    rows = [("partner_prime", 2.0, 1.5, 2.5, "priming"), ("partner_decay", 0.8, 0.7, 0.9, fading)]
+    table = pd.DataFrame(rows, columns=["term", "odds_ratio", "ci_low", "ci_high", "finding"])
+    return {"priming": table.assign(outcome=outcome, p_holm=0.001, reason=None, clusters="circles")}
 
 
 def test_a_decay_is_told_as_the_odds_ratio_that_is_left():
-    assert "That fades, to 1.28 times when the prime is four utterances back." in said(priming, effects("mixed"))
+    assert "fades, to 1.28 times when the prime is four utterances back." in said(priming, effects("mixed"))
     steep = effects("mixed")
     steep["priming"].loc[1, "odds_ratio"] = 0.7
-    assert "That fades, and the model leaves none of it when" in said(priming, steep)
-    assert "That fades" not in said(priming, effects("mixed", decay_high=1.1))
+    assert "fades, and the model leaves none of it when" in said(priming, steep)
+    assert "fades" not in said(priming, effects("mixed", fading="association"))
 
 
 def test_a_prime_is_what_the_formula_makes_it():
     text = said(priming, effects("has_insertion"), "has_insertion ~ .")
     assert text.count("an utterance with an insertion") == 2 and "a mixed utterance" not in text
-    assert "does not show that the prime caused it" in text
 
 
 def test_alignment_is_told_in_each_features_own_units():

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from dialogcs import AnalysisError
-from dialogcs.accommodation.words import readings
+from dialogcs.accommodation.words import sentences
 from dialogcs.advice import as_flags
 from dialogcs.report import write_report
 from dialogcs.report.methods import methods, references, tags_in_words
@@ -33,8 +33,8 @@ def test_markup_stays_text_and_no_speech_is_quoted(awkward_report, parsed):
 
 def test_the_page_has_the_studys_readings_and_rivals(awkward, awkward_report, parsed):
     text = parsed(awkward_report).text
-    places = [text.index(as_flags(reading.text)) for reading in readings(awkward.verdict) if reading.text]
-    assert len(places) == 3 and places == sorted(places)
+    said = [sentence for _, row in awkward.verdict.iterrows() for sentence in sentences(row)[1:]]
+    assert len(said) > 5 and all(as_flags(sentence) in text for sentence in said)
     assert len(awkward.rivals) and all(words in text for words in awkward.rivals["words"])
 
 

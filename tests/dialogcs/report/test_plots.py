@@ -67,11 +67,14 @@ def speakers(names, **columns):
 
 
 def test_every_plot_is_covered():
-    assert {*TABLES, "plot_conversation", "plot_usage"} == set(plots.__all__)
+    tested_with_their_analyses = {"plot_alignment", "plot_proximity", "plot_switch_sites"}
+    tested_with_their_analyses |= {"plot_choice", "plot_development", "plot_labels"}
+    assert {*TABLES, "plot_conversation", "plot_usage"} == set(plots.__all__) - tested_with_their_analyses
 
 
-def test_usage_ranks_the_groups_and_fills_the_significant(ax):
-    rows = {"level": ["a", "b"], "estimate": [0.1, 0.3], "ci_low": [-0.1, 0.2], "ci_high": 0.4, "p_holm": [0.5, 0.01]}
+def test_usage_ranks_the_groups_and_fills_those_that_differ(ax):
+    rows = {"level": ["a", "b"], "estimate": [0.1, 0.3], "ci_low": [-0.1, 0.2], "ci_high": 0.4, "p_holm": 0.01}
+    rows["finding"] = ["some levels differ", "differ"]
     table = pd.DataFrame(rows).assign(outcome="mixed_share", attribute="town", reference="c")
     plots.plot_usage(table, ax=ax)
     assert markers(ax) == ([[0.3, 0]], [[0.1, 1]])
@@ -146,8 +149,8 @@ def test_an_untested_speaker_is_not_called_insignificant(ax):
     plots.plot_base_rates(
         pd.concat([speakers(list("abc"), baseline="analytic", estimate=[0, 0.1, 0.2]), matched]), ax=ax
     )
-    assert markers(ax) == ([], [[0.2, 0]]) and markers(ax, "x")[0] == [[0.2, 0.1], [0.2, 0.2]]
-    assert ax.get_legend().get_texts()[-1].get_text() == "not tested"
+    assert markers(ax) == ([], [[0.2, 0]]) and markers(ax, "x")[1] == [[0.2, 0.1], [0.2, 0.2]]
+    assert ax.get_legend().get_texts()[-1].get_text() == "too few data"
     assert ax.get_ylim()[0] < -ax.get_xlim()[1] and ax.get_ylim()[1] > 1  # Both dashed lines are in view.
 
 
@@ -220,16 +223,23 @@ def test_a_conversation_must_exist(study, ax, options, message):
         plots.plot_conversation(study.turns, ax=ax, **options)
 
 
-def test_the_forest_selects_the_significant_and_by_triggers_ranks_by_shrunken_and_fills_by_q(ax):
+def test_the_forest_selects_by_effect_and_triggers_ranks_by_shrunken_and_marks_by_finding(ax):
     table = speakers(list("abcd"), triggers=[1, 8, 9, 7], shrunken=[0.9, 0.1, 0.2, 0.3], q=[0.001, 0.01, 0.2, 0.2])
+    table["finding"] = ["accommodation", "association", "no evidence", "no evidence"]
     plots.plot_speakers(table, ax=ax, most=3)
     assert texts(ax) == ["a", "c", "b"]
-    assert markers(ax) == ([[0.1, 0], [0.1, 2]], [[0.1, 1]])
+    assert markers(ax) == ([[0.1, 0]], [[0.1, 1]]) and markers(ax, "s") == ([], [[0.1, 2]])
+
+
+def test_a_table_that_was_saved_without_findings_shows_no_follower(ax):
+    plots.plot_speakers(speakers(["a"], q=0.001), ax=ax)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["association"]
 
 
 def test_base_rates_are_never_flagged_by_the_analytic_test(ax):
-    analytic = speakers(["a", "b"], baseline="analytic", q=[0.001, 0.9], estimate=[0.3, 0.4])
-    plots.plot_base_rates(pd.concat([analytic, speakers(["a", "b"], q=[0.9, 0.01])]), ax=ax)
+    analytic = speakers(["a", "b"], baseline="analytic", estimate=[0.3, 0.4], finding=["accommodation", "no evidence"])
+    matched = speakers(["a", "b"], finding=["no evidence", "accommodation"])
+    plots.plot_base_rates(pd.concat([analytic, matched]), ax=ax)
     assert markers(ax) == ([[0.2, 0.4]], [[0.2, 0.3]])
 
 
@@ -262,11 +272,11 @@ def test_spans_by_hand(ax):
 def test_the_network_keeps_the_busiest_pairs_and_points_at_the_responder(ax):
     edges = pd.DataFrame(
         {"prompter": list("abce"), "responder": list("bcdf"), "triggers": [9, 8, 2, 7], "estimate": [0.2, -0.2, 0, 0]}
-    ).assign(q=[0.01, 0.01, np.nan, 0.5])
+    ).assign(q=[0.01, 0.01, np.nan, 0.5], finding=["accommodation", "association", "too few data", "no evidence"])
     assert list(network_edges(edges, 4)["prompter"]) == ["a", "b", "c"]
     plots.plot_network(edges, ax=ax, most=3)
     arcs = {line.get_linestyle(): [texts(ax)[round(y)] for y in line.get_ydata()[[0, -1]]] for line in ax.lines}
-    assert arcs == {"-": ["a", "b"], "--": ["b", "c"]}
+    assert arcs == {"-": ["a", "b"], "-.": ["b", "c"]}
 
 
 @settings(max_examples=12)
