@@ -77,7 +77,9 @@ def _question(report: Report) -> str:
 def _name(report: Report) -> str:
     """What the answer is about. A second language that is the same in every conversation is named."""
     code = report.verdict(report.lead)["marked_language"]
-    return language_name(code) if report.about_language and pd.notna(code) else report.lead.name
+    if not report.about_language or pd.isna(code):
+        return report.lead.name
+    return f"mainly {language_name(code)}" if report.lead.id == MAIN else language_name(code)
 
 
 def _terms(report: Report) -> str:
