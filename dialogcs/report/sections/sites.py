@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dialogcs.advice import as_flags
 from dialogcs.mixing.reading import site_in_words
 from dialogcs.mixing.sites import ANY
-from dialogcs.report.blocks import Block, Figures, Folded, Table, Text
+from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.sites import SITES_SHOWN, plot_switch_sites
 from dialogcs.report.report import Report
@@ -23,17 +23,18 @@ def blocks(report: Report) -> Iterator[Block]:
     found = SitesResult(*(report.table(f"switch_sites{part}") for part in ("", "_groups", "_model")))
     if found.sites.empty or (switched := found.sites[found.sites["switches"] > 0]).empty:
         return
+    yield report.whom(chosen=False)
     yield from (Text(as_flags(paragraph)) for paragraph in found.reading.split("\n\n"))
     if (switched["pos"] != ANY).any():
         caption = "The sites with the most switches, with 95% intervals. In brackets, the number of such boundaries."
         height = rows_height(min(len(switched), SITES_SHOWN))
-        yield Figures([report.figure("switch_sites", TITLE, caption, plot_switch_sites, switched, height=height)])
+        yield report.figure("switch_sites", TITLE, caption, plot_switch_sites, switched, height=height)
     counts = {"Switches": ("switches", number), "Boundaries": ("boundaries", number)}
     columns = {"Site": site_in_words} | counts | {"Rate": ("rate", percent), "95% interval": bounds(percent)}
     tables: list[Block] = [Table.of("The sites with the most switches", switched.head(30), columns)]
     if len(found.effects):
         terms = {"Term": "term"} | in_ratios() | {"Corrected p": ("p_holm", p_value)}
-        tables.append(Table.of("What makes a switch likelier", found.effects, terms))
+        tables.append(Table.of("What makes a switch likelier", found.effects, terms, tests="whether the ratio is 1"))
     yield Folded("In detail", tables)
 
 
