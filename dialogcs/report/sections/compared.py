@@ -81,7 +81,7 @@ def _by_label(report: Report, file: str, rows: pd.DataFrame) -> Answer:
             rows_height(2 * known["level"].nunique()),
         )
         figure = report.figure(file, f"Utterances, by {name}", caption, plot_labels, known, height=height)
-    if (rows["finding"] == Claim.DIFFER).any():
+    if (rows["p_holm"] < 0.05).any():
         return Answer(Claim.DIFFER, f"Speakers change their language use with {name}", [*read_labels(rows)], figure)
     return Answer("no evidence", f"By {name}, no difference is shown", [*read_labels(rows)], figure)
 
