@@ -30,7 +30,6 @@ def blocks(report: Report) -> Iterator[Block]:
     recordings, tests, dominance = map(report.table, ("development", "development_tests", "dominance"))
     if recordings.empty:
         return
-    yield report.whom(chosen=False)
     yield Text(next(read_development(tests, dominance)))
     figures, rows = [], with_reliable_mlu(recordings)
     for measure, (title, caption) in _FIGURES.items():

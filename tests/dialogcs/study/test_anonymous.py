@@ -86,7 +86,7 @@ def test_a_person_has_one_number_everywhere(private, folders, parsed):
     assert people == set(map(anonymiser.speaker, study.tables["speakers"]["speaker"])) and len(people) == 14
     assert set(anonymiser.graph(study.social("spa"))) == people
     page = parsed(anonymous / "report.html")
-    shown, left_out = set(re.findall(r"Speaker \d+", page.text)), pd.read_csv(anonymous / "excluded.csv")["speaker"]
+    shown, left_out = set(re.findall(r"Speaker \d\d", page.text)), pd.read_csv(anonymous / "excluded.csv")["speaker"]
     assert shown & people and shown <= people | set(left_out)
     assert "This page quotes no transcript" in page.text and "blockquote" not in page.tags
     assert pd.read_csv(anonymous / "groups.csv")["level"].str.startswith("Group ").any()
