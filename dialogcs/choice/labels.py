@@ -13,6 +13,7 @@ from dialogcs.choice.tables import ABSENT, EVERYONE, LABELS, MIXED, PARTNER, PRE
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.reasons import Reason
 from dialogcs.result import Result
+from dialogcs.social.findings import Claim, findings
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Attributes, Whose, reference_level
@@ -105,7 +106,8 @@ def compare_labels(
                     test = within_speakers(values[both], in_level[both], speaker[both], who[both], seed)
                 found.append({"outcome": outcome, **heading, "utterances": in_level.sum()} | rates | test)
     table = pd.DataFrame(found, columns=[column.name for column in LABELS.columns])
-    return LabelResult(table.assign(p_holm=table["p"].astype(float).groupby(table["attribute"]).transform(holm)))
+    corrected = table["p"].astype(float).groupby(table["attribute"]).transform(holm)
+    return LabelResult(table.assign(p_holm=corrected, finding=findings(corrected, Claim.DIFFER)))
 
 
 def labels_among(names: Sequence[str], transcripts: Transcripts) -> list[str]:

@@ -6,8 +6,8 @@ import pandas as pd
 
 from corpora_adapters.interface import language_name
 from dialogcs.choice.tables import EVERYONE, MIXED, PRESENT
+from dialogcs.social.findings import Claim
 from dialogcs.stats.independence import Level
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import MIN_SHARE
 from dialogcs.wording import count, listing, number, p_equals, percent, points
 
@@ -55,7 +55,7 @@ def _spread(language: str, rows: pd.DataFrame) -> str:
     rows = rows.sort_values("followed", ascending=False, kind="stable")
     named = rows if len(rows) <= _MOST_NAMED else rows.iloc[[0, -1]]
     rates = listing(f"{percent(row.followed)} for {row.level}" for row in named.itertuples())
-    reference, clear = rows["reference"].iloc[0], rows.loc[rows["p_holm"] < ALPHA, "level"]
+    reference, clear = rows["reference"].iloc[0], rows.loc[rows["finding"] == Claim.DIFFER, "level"]
     test = f"None clearly differs from {reference}." if rows["p"].notna().any() else "The data allow no test."
     if len(clear):
         test = f"The difference from {reference} is significant, once corrected, for {listing(clear)}."
@@ -64,7 +64,7 @@ def _spread(language: str, rows: pd.DataFrame) -> str:
 
 
 def _scope(rows: pd.DataFrame) -> list[str]:
-    found = rows[rows["p_holm"] < ALPHA]
+    found = rows[rows["finding"] == Claim.DIFFER]
     return ["This speaks for these speakers only."] if (found["clusters"] != Level.CIRCLES).any() else []
 
 
@@ -78,7 +78,7 @@ def read_labels(labels: pd.DataFrame) -> Iterator[str]:
     if labels.empty:
         yield "These speakers’ utterances do not have two labels to compare."
     for attribute, rows in labels.groupby("attribute", sort=False):
-        found = rows[rows["p_holm"] < ALPHA]
+        found = rows[rows["finding"] == Claim.DIFFER]
         largest_first = found.sort_values("estimate", key=lambda size: -size.abs().round(2), kind="stable")
         said = [_difference(row) for _, row in largest_first.drop_duplicates("level").head(_MOST_NAMED).iterrows()]
         none = "No clear difference is found." if rows["p"].notna().any() else "The data allow no test."

@@ -14,6 +14,7 @@ from dialogcs.choice.tables import BEFORE, CHOICE, EVERYONE, PARTNER, PRESENT
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.result import Result
+from dialogcs.social.findings import Claim, findings
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.multiplicity import holm
@@ -172,4 +173,6 @@ def _groups(choices: pd.DataFrame, by: Attribute, who: Independence, prompt: np.
     table = table.join(pd.DataFrame(tests).drop(columns=["ci_low", "ci_high"], errors="ignore"))
     if "reason" in table:  # The interval that it speaks of is not in this table.
         table["reason"] = table["reason"].where(table["p"].isna())
-    return table.assign(reference=reference, p_holm=holm(table["p"].to_numpy()))
+    corrected = holm(table["p"].to_numpy())
+    finding = pd.Series(findings(corrected, Claim.DIFFER)).where(table["level"] != reference)
+    return table.assign(reference=reference, p_holm=corrected, finding=finding)

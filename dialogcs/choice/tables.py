@@ -15,6 +15,7 @@ _INTERVAL = (
 _TEST = (
     Column("p", "number", "The test against the reference", "figure"),
     Column("p_holm", "number", "Corrected for all the attribute's tests", "figure"),
+    Column("finding", "string", "`differ`, `no evidence` or `too few data`", "figure"),
     Column("compares", "string", "`same prompts`; `within recordings` or `people`; `between people`", "figure"),
     Column("people", "integer", "How many the test rests on", "figure"),
     Column("clusters", "string", "What it takes for independent", "figure"),

@@ -34,7 +34,7 @@ def describe_speakers(
     table["person"], table["role"] = people.speaker.names[people.speaker.codes], column("role")
     age, date = pd.to_numeric(column("age"), errors="coerce").astype(float), _dates(column("date"))
     start = column("start", Whose.ROW).astype(float)
-    date = date.fillna(pd.to_datetime(start.where(start.between(*_DATED)), unit="s", utc=True))
+    date = date.fillna(pd.to_datetime(start[start.between(*_DATED)].astype(int), unit="s", utc=True))
     since = (date - date.groupby(table["person"]).transform("min")).dt.days / 365.25
     years = age.where(age.groupby(table["person"]).transform("nunique") > 1, since)
     role = table["role"].fillna("").astype(str).str.casefold()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import language_name
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.development.people import describe_speakers
 from dialogcs.development.recordings import count_recordings
 from dialogcs.development.tables import DEVELOPMENT
@@ -110,7 +111,9 @@ def read_development(tests: pd.DataFrame, dominance: pd.DataFrame) -> Iterator[s
     if 0 < len(dominance) <= _MOST_NAMED:
         for (language, other), rows in dominance.groupby(["language", "other"]):
             gaps = listing(f"{number(row.differential, 2)} for {row.person}" for row in rows.itertuples())
-            yield f"The MLU differential, {language_name(language)} less {language_name(other)}, is {gaps}."
+            aligned = listing(number(gap, 2) for gap in rows["at_same_ages"])
+            same_ages = f" At the same ages it is {aligned}." if rows["at_same_ages"].notna().any() else ""
+            yield f"The MLU differential, {language_name(language)} less {language_name(other)}, is {gaps}.{same_ages}"
 
 
 def _slope(row: pd.Series, tests: int) -> str:
@@ -119,7 +122,7 @@ def _slope(row: pd.Series, tests: int) -> str:
     if row["term"] != "years":
         scale, per = 1, "for each point of the adults’ in the same recording"
     size, low, high = (number(scale * row[column], 2) for column in ("estimate", "ci_low", "ci_high"))
-    test = "is significant" if row["p_holm"] < ALPHA else "is not significant"
+    test = "is significant" if row["finding"] == Finding.ASSOCIATION else "is not significant"
     return (
         f"The slope of {name} is {size} {unit} {per} (95% interval {low} to {high}), which {test} as one of "
         f"{count(tests, 'test')} ({p_equals(row['p_holm'])})."

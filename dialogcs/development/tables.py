@@ -45,6 +45,7 @@ TRENDS = Schema(
         Column("ci_high", "number", "The upper end", "figure"),
         Column("p", "number", "Student's test", "figure"),
         Column("p_holm", "number", "Corrected for all rows", "figure"),
+        Column("finding", "string", "`association`, `no evidence` or `too few data`", "figure"),
         Column("df", "number", "Its degrees of freedom", "figure"),
         Column("people", "integer", "How many it rests on", "figure"),
         Column("recordings", "integer", "Their recordings", "figure"),

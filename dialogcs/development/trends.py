@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.development.people import FEWEST_RECORDINGS
 from dialogcs.development.tables import DOMINANCE, ENOUGH_UTTERANCES, TRENDS
 from dialogcs.reasons import Reason
+from dialogcs.social.findings import findings
 from dialogcs.stats.across import across_people
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
@@ -41,7 +43,8 @@ def find_trends(development: pd.DataFrame) -> pd.DataFrame:
         found.append(_slope(own, "mixed_share", "years"))
         found.append(_slope(own, "mixed_share", "input_mixed_share", ["years", "input_share"]))
     table = pd.DataFrame(found, columns=[column.name for column in TRENDS.columns])
-    return table.assign(p_holm=holm(table["p"].to_numpy(float)))
+    corrected = holm(table["p"].to_numpy(float))
+    return table.assign(p_holm=corrected, finding=findings(corrected, Finding.ASSOCIATION))
 
 
 def _slope(rows: pd.DataFrame, outcome: str, term: str, controls: Sequence[str] = ()) -> dict[str, Any]:
