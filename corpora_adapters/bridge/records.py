@@ -177,7 +177,7 @@ def _is_token_column(rows: list[Record], name: str) -> bool:
 
 
 def _own_tokens(rows: list[Record], words_field: str, names: list[str], source: str) -> dict[str, Any]:
-    words = [row.meta.get(words_field) for row in rows]
+    words: list[Any] = [row.meta.get(words_field) for row in rows]
     if None in words:
         raise InputError(
             f"the utterance {rows[words.index(None)].utterance!r} has no language tags, though others have. "
