@@ -102,7 +102,7 @@ def _judged(row: pd.Series) -> dict[str, object]:
         )
     # To rule out long topics says nothing if the corpus's own are shorter.
     topics = Status.RULED_OUT if row["topics_ruled_out"] <= row["topic_length_low"] else Status.CANNOT_BE_TOLD
-    found["topics"] = (topics if _holds(row, "") and row["estimate"] > 0 else Status.NO_EFFECT).value
+    found["topics"] = (topics if found["drift"] != Status.NO_EFFECT and row["estimate"] > 0 else Status.NO_EFFECT).value
     return found | {"finding": _finding(row).value}
 
 
@@ -129,7 +129,7 @@ def _is_tested(row: pd.Series, rival: str) -> bool:
 
 def _status(row: pd.Series, rival: str) -> Status:
     """A rival is ruled out if an effect is left without it, and can account for it if what is left is surely less."""
-    if not _holds(row, ""):
+    if not _holds(row, "") or pd.notna(row["turn_lengths"]):
         return Status.NO_EFFECT
     before, after = RIVALS[rival]
     if not _is_tested(row, rival):
@@ -145,7 +145,7 @@ def _status(row: pd.Series, rival: str) -> Status:
 
 def _finding(row: pd.Series) -> Finding:
     follows = _holds(row, "") and row["estimate"] > 0
-    if row["variation"] < STEADY and not follows:
+    if pd.notna(row["turn_lengths"]) or (row["variation"] < STEADY and not follows):
         return Finding.CANNOT_TELL
     if not _holds(row, ""):
         enough = row["informative"] >= FEW_TRIGGERS and row["ci_high"] - row["ci_low"] <= WIDE_INTERVAL

@@ -11,7 +11,7 @@ from dialogcs.accommodation.sides import ONE_SPEAKER
 from dialogcs.accommodation.verdict import FEW_TRIGGERS, RIVALS, Finding, Status
 from dialogcs.stats.independence import MIN_CLUSTERS, Level
 from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.features import MAIN, OVERALL
+from dialogcs.turns.features import MAIN, MOST_WORDS, OVERALL
 from dialogcs.wording import count, number, p_equals, percent, points
 
 __all__ = [
@@ -183,7 +183,8 @@ def _meaning(row: pd.Series, finding: Finding) -> list[str]:
 
 
 def _topics(row: pd.Series) -> str:
-    own = f"Topics last about {number(row['topic_length'])} turns here, judged by the content words that turns share"
+    length = count(np.round(row["topic_length"]), "turn")
+    own = f"Topics last about {length} here, judged by the content words that turns share"
     if row["topics"] == Status.RULED_OUT:
         return f"{own}, and the effect fades too fast for such topics to explain all of it."
     if pd.isna(row["topic_length"]):
@@ -235,6 +236,11 @@ def _side(name: str) -> str:
 
 
 def _why_not(row: pd.Series) -> list[str]:
+    if pd.notna(row["turn_lengths"]):
+        why = "are so short that most of them do not count"
+        if row["turn_lengths"] == "long":
+            why = f"have over {MOST_WORDS} words on average, so one word of a language may be only a name or a term"
+        return [f"Many speakers' turns {why}.", "The subject `main`, a turn's main language, suits them."]
     who = _side(row["steady_side"]) if pd.notna(row["steady_side"]) else "one side"
     return [
         f"Within a conversation, nearly all the full turns of {who} have {_thing(row)}, or nearly none, as with a "

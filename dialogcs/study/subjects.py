@@ -161,8 +161,8 @@ def subjects_of(turns: pd.DataFrame, settings: Settings) -> list[Subject]:
         **{code: Language(code, language_name(code), language_name(code), code) for code in codes},
         MAIN: Main(MAIN, "mainly the second language", "Main language", MAIN),
     }
-    order = [*settings.marked, OVERALL] if settings.marked else [OVERALL, *codes]
-    return [subjects[id] for id in dict.fromkeys(order)]
+    order = [*settings.marked, OVERALL] if settings.marked else list(subjects)
+    return [subjects[id] for id in dict.fromkeys([MAIN, *order] if _main_leads(turns, settings) else order)]
 
 
 def _main_leads(turns: pd.DataFrame, settings: Settings) -> bool:

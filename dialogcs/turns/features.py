@@ -109,15 +109,15 @@ def main_language(turns: pd.DataFrame) -> pd.Categorical:
 
 
 def unsuited_lengths(turns: pd.DataFrame, min_words: int = MIN_WORDS) -> str | None:
-    """``"short"`` or ``"long"``, if a quarter of the turns are by speakers of whom one word in a turn says little.
+    """``"short"`` or ``"long"``, if a fifth of the turns are by speakers of whom one word in a turn says little.
 
-    Their turns have fewer than five language words on average (or than a lower ``min_words``), as a young child's do,
+    Their turns have under four language words on average (less, with a lower ``min_words``), as a young child's do,
     so that most do not count. Or they have over fifty, as a chat model's do, so that most have a stray word.
     """
     words = turns["words"].to_numpy(float)
     usual = group_means(words[words > 0], pd.factorize(turns["speaker"])[0][words > 0])
-    unsuited = {"short": usual < min(min_words, MIN_WORDS), "long": usual > MOST_WORDS}
-    return next((name for name, some in unsuited.items() if some.any() and some.mean() >= 0.25), None)
+    unsuited = {"short": usual < 0.8 * min(min_words, MIN_WORDS), "long": usual > MOST_WORDS}
+    return next((name for name, some in unsuited.items() if some.any() and some.mean() >= 0.2), None)
 
 
 def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
