@@ -8,7 +8,6 @@ from corpora_adapters.interface import language_name
 from dialogcs.choice.tables import EVERYONE, MIXED, PRESENT
 from dialogcs.social.findings import Claim
 from dialogcs.stats.independence import Level
-from dialogcs.turns.features import MIN_SHARE
 from dialogcs.wording import count, listing, number, p_equals, percent, points
 
 __all__ = ["SITUATIONS", "most_telling", "outcome_name", "read_choice", "read_labels"]
@@ -24,12 +23,12 @@ _MOST_NAMED = 6
 def most_telling(choices: pd.DataFrame) -> pd.DataFrame:
     """The rows in which the responder must switch; or, if first turns outnumber those tenfold, the first turns'.
 
-    A language that has under 1% of their prompts is left out.
+    Beside rows that have many openings, those with under ten are left out.
     """
     sizes = choices.groupby("before")["openings"].sum().reindex(list(SITUATIONS), fill_value=0)
     before = "other" if 10 * sizes["other"] > sizes["none"] else sizes.idxmax()
     rows = choices[choices["before"] == before]
-    return rows[rows.groupby("prompt_language")["openings"].transform("sum") >= MIN_SHARE * sizes[before]]
+    return rows[rows["openings"] >= (rows.groupby("attribute")["openings"].transform("max") / 10).clip(upper=10)]
 
 
 def read_choice(choices: pd.DataFrame) -> Iterator[str]:

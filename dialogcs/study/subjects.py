@@ -38,6 +38,7 @@ class Subject(ABC):
         name: What a sentence calls it.
         title: What a heading calls it.
         slug: Its part in a file's name.
+        by_speaker: Whether single speakers, pairs and groups are analysed too.
         varied: The settings that change which turns have it. The sensitivity analysis varies them.
     """
 
@@ -45,6 +46,7 @@ class Subject(ABC):
     name: str
     title: str
     slug: str
+    by_speaker: bool = True
     key: ClassVar[str]
     varied: ClassVar[tuple[str, ...]]
 
@@ -156,13 +158,14 @@ def subjects_of(turns: pd.DataFrame, settings: Settings) -> list[Subject]:
     if name := settings.feature_name:
         return [OtherFeature(name, "the feature", f"The feature ({shortened(name, 60)})", "feature")]
     codes = analysed_languages(turns, [code for code in settings.marked if code not in (OVERALL, MAIN)])
+    leads = _main_leads(turns, settings)
     subjects: dict[str, Subject] = {
         OVERALL: Overall(OVERALL, "the second language", "Overall", OVERALL),
         **{code: Language(code, language_name(code), language_name(code), code) for code in codes},
-        MAIN: Main(MAIN, "mainly the second language", "Main language", MAIN),
+        MAIN: Main(MAIN, "mainly the second language", "Main language", MAIN, leads or MAIN in settings.marked),
     }
     order = [*settings.marked, OVERALL] if settings.marked else list(subjects)
-    return [subjects[id] for id in dict.fromkeys([MAIN, *order] if _main_leads(turns, settings) else order)]
+    return [subjects[id] for id in dict.fromkeys([MAIN, *order] if leads else order)]
 
 
 def _main_leads(turns: pd.DataFrame, settings: Settings) -> bool:

@@ -18,6 +18,8 @@ _WHICH = ["language", "feature", "attribute", "level", "compares", "reference"]
 
 def run(data: Data) -> Results:
     """Its ``extras`` have the subject's ``Network``."""
+    if not data.subject.by_speaker:
+        return Results()
     result = data.accommodation()
     if not result.openings.trigger.any():
         return Results()

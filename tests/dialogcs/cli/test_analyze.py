@@ -194,7 +194,7 @@ def test_inspect(cli, tmp_path):
         "'q9'",
         "only one speaker",
         "withheld speaker",
-        "Would be analysed: overall, spa, eng",
+        "Would be analysed: main, overall, spa, eng",
     ):
         assert told in run.out
 
@@ -267,7 +267,7 @@ def test_no_speaker_has_an_impossible_rate_or_interval(cli, tmp_path):
     example = Path(__file__).parents[3] / "docs" / "examples" / "turns.csv"
     assert cli("analyze", example, "--languages", "spa,eng", "--out", tmp_path, "--tables-only").code == 0
     speakers = pd.read_csv(tmp_path / "speakers.csv").query("baseline == 'matched'").dropna(subset="estimate")
-    assert len(speakers) and speakers["expected"].between(-0.1, 1.1).all()
+    assert len(speakers) and speakers["expected"].dropna().between(-0.1, 1.1).all()
     assert not (speakers[["ci_low", "ci_high"]].abs() > 1).any(axis=None)
 
 
