@@ -13,8 +13,9 @@ from dialogcs.stats.inference import estimate
 from dialogcs.stats.least_squares import LeastSquares, informative
 from dialogcs.stats.model import Fitted
 from dialogcs.stats.randomisation import t_test
+from dialogcs.turns.attributes import reference_level
 
-__all__ = ["difference", "linked_by_prompts", "within_speakers"]
+__all__ = ["difference", "linked_by_prompts", "shared_reference", "within_speakers"]
 
 
 class _Rates(LeastSquares):
@@ -24,6 +25,16 @@ class _Rates(LeastSquares):
         fit = super().fit(cluster, few)
         error = np.sqrt(fit.variance.item() / fit.information)
         return fit._replace(floor=lambda null: t_test(fit.estimate, error, null)) if error else fit
+
+
+def shared_reference(level: np.ndarray, person: np.ndarray, wanted: str | None) -> str:
+    """The level ``wanted``, or a control; or else the commonest among the speakers who have several, if any do.
+
+    Parents may say more to a child than it says to either, but only its own two addressees can be compared.
+    """
+    has_several = pd.Series(level).groupby(person).transform("nunique") > 1
+    counted = has_several if has_several.any() else pd.Series(True, has_several.index)
+    return reference_level(counted.groupby(level).sum(), wanted)
 
 
 def difference(

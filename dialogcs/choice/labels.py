@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from dialogcs.choice.differences import within_speakers
+from dialogcs.choice.differences import shared_reference, within_speakers
 from dialogcs.choice.reading import read_labels
 from dialogcs.choice.tables import ABSENT, EVERYONE, LABELS, MIXED, PARTNER, PRESENT
 from dialogcs.mixing import mixing_by_utterance
@@ -16,7 +16,7 @@ from dialogcs.result import Result
 from dialogcs.social.findings import Claim, findings
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
-from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Attributes, Whose, reference_level
+from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Attributes, Whose
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.features import analysed_languages, main_language
 from dialogcs.turns.people import People
@@ -163,7 +163,9 @@ def _contrasts(
         return
     label = label_of(name, known, people, partner)
     sizes = label.values[chosen].dropna().astype(str).value_counts()
-    reference = reference_level(sizes, label.reference) if len(sizes) else ""
+    rows = np.flatnonzero(chosen & label.values.notna())
+    levels = label.values.iloc[rows].astype(str).to_numpy()
+    reference = shared_reference(levels, people.speaker.codes[rows], label.reference) if len(rows) else ""
     in_reference = chosen & (label.values == reference).to_numpy()
     for level in sizes.index[:MAX_LEVELS].drop(reference, errors="ignore"):
         heading = {"attribute": label.name, "level": level, "reference": reference}

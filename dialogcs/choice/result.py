@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dialogcs.choice.differences import difference, linked_by_prompts
+from dialogcs.choice.differences import difference, linked_by_prompts, shared_reference
 from dialogcs.choice.labels import label_of
 from dialogcs.choice.reading import read_choice
 from dialogcs.choice.sequels import count_sequels
@@ -19,7 +20,7 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.rates import rate_intervals
-from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Attributes, reference_level
+from dialogcs.turns.attributes import MAX_LEVELS, Attribute, Attributes
 from dialogcs.turns.direction import Who
 from dialogcs.turns.features import main_language
 from dialogcs.turns.openings import Openings, find_openings
@@ -85,7 +86,12 @@ def measure_choice(
         raise AnalysisError(f"turns must be a DataFrame, not {type(turns).__name__}. make_turns gives one.")
     speakers = _carried(turns, "speaker", "speaker") if speakers is None else speakers
     conversations = _carried(turns, "thread", "conversation") if conversations is None else conversations
-    who_speaks = {"responder": responder, "prompter": prompter, "speakers": speakers, "conversations": conversations}
+    who_speaks: dict[str, Any] = {
+        "responder": responder,
+        "prompter": prompter,
+        "speakers": speakers,
+        "conversations": conversations,
+    }
     openings = find_openings(turns, np.zeros(len(turns), bool), **who_speaks)
     attributes = Attributes(openings.sequence.turns, speakers, conversations)
     names = [name for name in ([by] if isinstance(by, str) else by or ()) if name != PRESENT or attributes.locate(name)]
@@ -161,7 +167,7 @@ def _groups(choices: pd.DataFrame, by: Attribute, who: Independence, prompt: np.
         return pd.DataFrame({"reason": [Reason.NOTHING_TO_COMPARE.value]})
     choices, who, prompt = choices.assign(level=by.values).iloc[rows], who[rows], prompt[rows]
     table, level = _rates(choices, who, prompt), choices["level"].astype(str).to_numpy()
-    reference = reference_level(pd.Series(who.person).groupby(level).nunique(), by.reference)
+    reference = shared_reference(level, who.person, by.reference)
     places, tests = choices.groupby(["level", *_CELL], observed=True).indices, []
     for own, *cell in table[["level", *_CELL]].itertuples(index=False):
         found = {}

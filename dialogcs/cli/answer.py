@@ -20,7 +20,7 @@ def show_answer(study: Study) -> None:
         row, twin = verdict.iloc[at], study.twin(subject)
         if twin != subject and row["triggers"] and row["p_holm"] == verdict["p_holm"][study.subjects.index(twin)]:
             paragraph = f"{subject.title}: {sentences(row)[0]} These are the same turns as for {twin.title}."
-        elif at and row["finding"] == verdict["finding"][at - 1] == Finding.CANNOT_TELL:
+        elif row["finding"] == Finding.CANNOT_TELL and verdict.duplicated(["finding", "turn_lengths"])[at]:
             paragraph = f"{subject.title}: {sentences(row)[0]}"
         say(f"\n{wrapped(as_flags(paragraph))}")
         if not at:

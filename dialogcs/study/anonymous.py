@@ -41,6 +41,7 @@ _OWN_KEYS = {
 }
 _COMMON_LEVELS = {"female", "male", "f", "m", "same", "different", "true", "false", "yes", "no", "per_unit"}
 _COMMON_LEVELS |= {"human", "bot", "model", "user", "assistant", folded_name(ONE_SPEAKER)}
+_COMMON_LEVELS |= {"all", "none", "absent", "mixed"}
 _SIDES = {"responder", "prompter", "leading_side", "steady_side"}
 _OF_NODES = ("estimate", "shrunken", "turns", "base_rate")
 _SHORT_NUMBER = re.compile(r"\d{0,3}")
@@ -137,7 +138,7 @@ class Anonymiser:
             hidden = [one for one in owners if one not in self._kept]
             owner = max(named or hidden or owners, key=lambda one: (context.rfind(one) + len(one), len(one)))
             return str(level) if owner in self._kept else self._groups[owner][name]
-        return WITHHELD
+        return name if f"words_{name}" in self._study.turns and TURNS.column(f"words_{name}") else WITHHELD
 
     def sentence(self, text: object, context: str = "") -> str:
         """One of dialogcs's messages, or a model's term, without the values that it names."""

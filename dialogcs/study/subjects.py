@@ -112,7 +112,7 @@ class Overall(Subject):
     """In each bilingual conversation its second most used language, whatever its share."""
 
     key = "language"
-    varied = ("min_words", "taus", "vocalisations", "loans", "tags", "dyads_only")
+    varied: ClassVar[tuple[str, ...]] = ("min_words", "taus", "vocalisations", "loans", "tags", "dyads_only")
 
     def marked_turns(self, turns: pd.DataFrame, settings: Settings, tau: float) -> pd.DataFrame:
         if np.count_nonzero(languages_of(turns)) < 2:

@@ -1,5 +1,7 @@
 """Each child's trajectory, beside the input that they hear."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -48,7 +50,9 @@ def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None
     if measure.endswith("share"):
         of = f": {language_name(languages[0])}" if measure == "share" else ""
         lines = {f"Own{of}": (languages[0], measure), f"Adults’{of}": (languages[0], f"input_{measure}")}
-    looks = [series(place) | {"markersize": 2.5, "linewidth": 1, "zorder": 9 - place} for place in range(len(lines))]
+    looks: list[dict[str, Any]] = [
+        series(place) | {"markersize": 2.5, "linewidth": 1, "zorder": 9 - place} for place in range(len(lines))
+    ]
 
     first = None
     for place, person in enumerate(people):

@@ -1,6 +1,7 @@
 """Whether answers are in the prompt's language, and how speakers change with a label."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from corpora_adapters.interface import language_name
 from dialogcs.choice.reading import most_telling, outcome_name, read_choice
@@ -24,7 +25,7 @@ _TESTS = "whether the group differs from the one that it is set against"
 
 def blocks(report: Report) -> Iterator[Block]:
     choices, labels, sequels = map(report.table, ("choice", "labels", "sequels"))
-    if choices.empty:
+    if choices.empty and labels.empty:
         return
     yield report.whom()
     yield from map(Text, read_choice(choices))
@@ -33,7 +34,7 @@ def blocks(report: Report) -> Iterator[Block]:
         if name != EVERYONE:
             title, height = f"Answers in the prompt’s language, by {name}", rows_height(2 * rows["level"].nunique())
             yield report.figure(f"choice_{place}", title, "With 95% intervals.", plot_choice, rows, height=height)
-    columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
+    columns: dict[str, Any] = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
     columns |= {"Followed": ("followed", percent), "95% interval": bounds(percent)}
     named = choices.assign(prompt=choices["prompt_language"].map(language_name, na_action="ignore"))
     tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]

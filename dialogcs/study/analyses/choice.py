@@ -1,7 +1,7 @@
 """Whether answers are in the prompt's language, and how speakers change with a label."""
 
 import warnings
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.choice import compare_labels, measure_choice
@@ -31,7 +31,7 @@ def labels(data: Data) -> Results:
     settings, transcripts = data.settings, data.transcripts
     if settings.dyads_only:
         transcripts = transcripts.select(data.turns["thread"].unique())
-    options = data.direction | {"control": settings.control, "vocalisations": settings.vocalisations}
+    options: dict[str, Any] = data.direction | {"control": settings.control, "vocalisations": settings.vocalisations}
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
         found = compare_labels(transcripts, data.labels, **options)
     return Results(found.tables(), notes=[f"{paragraph} See labels.csv." for paragraph in found.reading.split("\n\n")])

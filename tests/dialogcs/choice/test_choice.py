@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from corpora_adapters import read
 from dialogcs import AnalysisError, LanguageChoice, Settings, compare_labels, make_turns, measure_choice, run_study
+from dialogcs.study.anonymous import Anonymiser
 
 
 def turns_of(rows, **columns):
@@ -106,8 +107,8 @@ def addressed():
             f"c{child}",
             f"{role}{child}",
             role,
-            "more milk" if to == "FAT" else "más leche",
-            ["spa spa", "eng eng"][to == "FAT"],
+            "more milk please" if to == "FAT" else "más leche",
+            ["spa spa", "eng eng eng"][to == "FAT"],
             to,
         )
         for child in range(8)
@@ -126,6 +127,19 @@ def test_a_label_is_that_of_each_utterance_and_not_of_its_turn(addressed):
     assert "100.0 points higher with FAT than with MOT" in found.reading
 
 
+def test_the_reference_is_a_label_that_speakers_share_with_another(addressed):
+    assert set(compare_labels(addressed, "add").summary["reference"]) == {"FAT"}
+
+
+def test_anonymous_tables_keep_our_own_words_and_hide_the_labels(addressed):
+    study = run_study(addressed, Settings(compare="add", only="choice"))
+    choice, sequels, labels = (
+        Anonymiser(study).table(name, study.tables[name]) for name in ("choice", "sequels", "labels")
+    )
+    assert choice["level"].iloc[0] == "all" and {"mixed", "spa"} <= set(sequels["prompt"])
+    assert labels["level"].str.startswith("Group").all() and "MOT" not in sequels.to_csv()
+
+
 def test_speakers_who_differ_are_not_taken_for_an_effect_of_the_label():
     rows = [
         (f"c{n}", f"s{n}", *(("yes", "eng") if n % 2 else ("sí", "spa")), ["calm", "cross"][(at > 0) == n % 2])
@@ -140,6 +154,7 @@ def test_speakers_who_differ_are_not_taken_for_an_effect_of_the_label():
 def test_function_transformer_and_study_agree(addressed):
     study = run_study(addressed, Settings(compare=["add", "room"], only=["choice", "usage"]))
     expected = measure_choice(make_turns(addressed), ["add", "room"]).summary
+    assert set(expected["attribute"]) == {"all", "add", "room"}
     pd.testing.assert_frame_equal(study.tables["choice"], expected)
     pd.testing.assert_frame_equal(LanguageChoice(["add", "room"]).summarize(addressed.to_corpus()), expected)
     pd.testing.assert_frame_equal(study.tables["labels"], compare_labels(addressed, "add").summary)
@@ -161,3 +176,8 @@ def test_partner_present_and_sequels_by_hand(scratch):
         ["father", "eng", 1],
         ["mother", "mixed", 1],
     ]
+
+
+def test_miami_has_the_rates_of_a_separate_implementation(miami):
+    rows = measure_choice(make_turns(miami)).summary.query("before == 'other'").set_index("prompt_language")
+    assert rows.loc[["eng", "spa"], "followed"].tolist() == pytest.approx([0.468, 0.355], abs=0.005)

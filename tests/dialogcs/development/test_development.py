@@ -94,3 +94,12 @@ def test_dates_stand_in_for_ages_unless_day_and_month_are_ambiguous(scratch):
     mia.conversations["date"] = ["10-JAN-2020", "2020-07-10", "13/01/2021", "07/10/2021", None]
     dates = measure_development(mia).summary.query("tracked and language == 'spa'")["date"]
     assert dates.fillna("").tolist() == ["2020-01-10", "2020-07-10", "2021-01-13", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("file", "language", "expected"), [("TimEng/te951019", "eng", [168, 2.52]), ("TimCan/tc950713", "yue", [183, 3.02])]
+)
+def test_timmy_has_the_mlu_of_a_separate_implementation(data, file, language, expected):
+    rows = measure_development(read(data / "children" / f"{file}.cha")).summary
+    row = rows[(rows["role"] == "Target_Child") & (rows["language"] == language)].iloc[0]
+    assert row[["utterances", "mlu"]].tolist() == pytest.approx(expected, abs=0.005)
