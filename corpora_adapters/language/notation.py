@@ -68,7 +68,7 @@ _FALSE_START = regex.compile(
 _BROKEN_OFF = re.compile(r"[-/ʔ](?:[\s\0]|$)")
 # Of several between two words, the first here counts. A German "Ein- und Ausgang" is no repair.
 _BREAKS = {
-    "repair": re.compile(r"[-/ʔ—](?<=[^\W\d_].)-?\s(?!und\b|oder\b)"),
+    "repair": re.compile(r"[-/ʔ—](?<=[^\W\d_].)-?\s(?!und\b|oder\b)|--(?<=\w --)|--(?<=\w--)|—(?<=\w—)|\[/+-?\]"),
     "unclear": re.compile(rf"{_NOT_HEARD}|\( +\)|[(\[<](?i:unk>|inaudible|un?intel+igible|inintel|unclear|unverst)"),
     "pause": re.compile(rf"{PAUSE}|[(\[<][\w ,.]{{0,12}}(?i:paus[ae]|silence)|\(\([\d,.]{{1,6}} ?s\)\)"),
 }

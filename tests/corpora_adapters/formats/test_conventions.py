@@ -130,6 +130,12 @@ def test_every_word_keeps_its_place_in_its_text(texts):
         assert all(letter in written for letter in word.lower())
 
 
+@pytest.mark.parametrize("sign", [" -- ", "--", "—", " [/] ", " [//] ", " [/-] "])
+def test_the_other_ways_to_write_a_repair(sign):
+    tokens = pd.DataFrame(spoken_tokens([f"ella es{sign}she is", "— hola", "-- a well-known one"], []))
+    assert tokens.loc[tokens["after"] == "repair", "text"].tolist() == ["she"]
+
+
 def test_repairs_unclear_speech_and_pauses_mark_the_next_word_of_their_utterance():
     texts = ["pe- pero (.) sí, xxx (0.5) ya está- no [inaudible], ven (.)", "Ein- und Ausgang", "(.) s- so"]
     tokens = pd.DataFrame(spoken_tokens(texts, [])).dropna(subset="after")
