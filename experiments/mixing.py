@@ -9,14 +9,15 @@ from dialogcs.lid import tag_transcripts
 from dialogcs.mixing import (
     Weights,
     add_mixing,
-    count_mixing,
     fit_agreement,
     matrix_agreement,
     matrix_languages,
     measure_mixing,
 )
 from dialogcs.mixing.comparison import corpus_levels
+from dialogcs.mixing.counts import count_words
 from dialogcs.mixing.switches import count_kinds
+from dialogcs.mixing.words import Words
 from dialogcs.stats.multiplicity import holm
 from experiments import DATA
 from experiments.markdown import show
@@ -41,9 +42,9 @@ def corpora() -> dict[str, Transcripts]:
 def levels(texts: dict[str, Transcripts]) -> None:
     counts = {}
     for name, text in texts.items():
-        counts[name] = count_mixing(text, "conversation")
+        counts[name] = count_words(Words(text), ())
         if (text.tokens["kind"] == "ambiguous").any():
-            counts[f"{name}, published definition"] = count_mixing(text, "conversation", ambiguous=True)
+            counts[f"{name}, published definition"] = count_words(Words(text, ambiguous=True), ())
     table = corpus_levels(counts, Weights(), resamples=2000, seed=0)
     columns = {"mixed_share": "S %", "cmi": "CMI", "c_avg": "C_avg", "p_avg": "P_avg", "delta": "δ %"}
     columns |= {"cc": "C_c", "cc_all_switches": "C_c, all δ"}

@@ -7,7 +7,8 @@ import pandas as pd
 
 from corpora_adapters import Transcripts, read
 from dialogcs import AnalysisError, fit_switching, word_boundaries
-from dialogcs.mixing import Weights, count_mixing, fit_agreement, matrix_languages, mixing_by_utterance
+from dialogcs.mixing import Weights, fit_agreement, matrix_languages, mixing_by_utterance
+from dialogcs.mixing.counts import count_words
 from dialogcs.mixing.indices import level_ratios
 from dialogcs.mixing.sites import SITE, count_sites, site_table
 from dialogcs.mixing.words import Words
@@ -56,7 +57,7 @@ def false_effects(sentences: pd.DataFrame) -> None:
 
 def sites(talk: Transcripts) -> None:
     """Coverage at the sites with 30 switches, and false findings for a made-up attribute and a made-up term."""
-    rng, counts, boundaries = np.random.default_rng(0), count_sites(Words(talk)), word_boundaries(talk)
+    rng, counts, boundaries = np.random.default_rng(0), count_sites(talk), word_boundaries(talk)
     truth = site_table(counts, pd.DataFrame()).query("switches >= 30").set_index(SITE)["rate"]
     own, rows = [rows for _, rows in counts.groupby("conversation")], []
     for size in (3, 10, 56):
@@ -86,6 +87,6 @@ def sites(talk: Transcripts) -> None:
 
 if __name__ == "__main__":
     miami = read(DATA / "bangor" / "miami-glossed")
-    coverage(count_mixing(miami, "conversation", ambiguous=False).tallies["conversation"].sums)
+    coverage(count_words(Words(miami), ()).tallies["conversation"].sums)
     false_effects(matrix_languages(miami))
     sites(miami)

@@ -7,7 +7,6 @@ from .clauses import matrix_clauses as matrix_clauses
 from .comparison import published_levels as published_levels
 from .corpora import measure_mixing as measure_mixing
 from .counts import MixingCounts as MixingCounts
-from .counts import count_mixing as count_mixing
 from .counts import mixing_totals as mixing_totals
 from .features import MIXING_COVARIATES as MIXING_COVARIATES
 from .features import MIXING_FEATURES as MIXING_FEATURES

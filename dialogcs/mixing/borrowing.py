@@ -22,6 +22,7 @@ __all__ = [
     "Spread",
     "WordLists",
     "count_loans_as_host",
+    "find_lone_uses",
     "frequencies",
     "lone_uses",
     "lone_word_table",
@@ -57,6 +58,11 @@ def lone_uses(words: Words, stretches: Stretches) -> pd.DataFrame:
         host=words.languages[stretches.frame[lone]],
         times=1,
     )
+
+
+def find_lone_uses(part: Transcripts, tag_phrases: Phrases = None, vocalisations: Iterable[str] = ()) -> pd.DataFrame:
+    words = Words(part, vocalisations=vocalisations)
+    return lone_uses(words, find_stretches(words, tag_phrases))
 
 
 def lone_word_table(uses: pd.DataFrame, word_lists: WordLists = None) -> pd.DataFrame:

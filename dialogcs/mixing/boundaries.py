@@ -13,6 +13,7 @@ from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.stretches import sentence_numbers
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.mixing.words import Words
+from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["boundary_table", "with_person", "word_boundaries"]
 
@@ -91,14 +92,14 @@ def word_boundaries(
     transcripts: Transcripts,
     *,
     cognates: Iterable[str] = (),
-    vocalisations: Iterable[str] = (),
+    vocalisations: Iterable[str] = VOCALISATIONS,
     word_lists: WordLists = None,
 ) -> pd.DataFrame:
     """A row for each pair of successive words of an utterance. Punctuation and figures are passed over.
 
     Args:
         cognates: More words to take for cognates.
-        vocalisations: Words to treat as belonging to no language.
+        vocalisations: Words to treat as belonging to no language, so that a hesitation is no switch.
         word_lists: As in ``lone_words``.
 
     Returns:

@@ -81,8 +81,11 @@ def measure_mixing(
     unit, weights, runner = as_unit(by), Weights.given(w_m, w_p, w_s), runner or Runner()
     attributes, loans = [] if unit else names_in(by), (loans,) if isinstance(loans, str) else tuple(loans)
     check_resampling(resamples, seed)
-    summarise = partial(MixingSummary.of, ambiguous=ambiguous, vocalisations=vocalisations, tag_phrases=tag_phrases)
-    work = partial(summarise, quote=quote, sites=True, attributes=attributes, units=[unit] if unit else [])
+    finding: dict[str, Any] = {"vocalisations": vocalisations, "tag_phrases": tag_phrases}
+    units = [unit] if unit else []
+    work = partial(
+        MixingSummary.of, ambiguous=ambiguous, quote=quote, sites=True, attributes=attributes, units=units, **finding
+    )
     summaries, reader_notes, loan_notes, plans = {}, [], [], []
     for name, corpus in (corpora if isinstance(corpora, Mapping) else {"the corpus": corpora}).items():
         is_read = isinstance(corpus, Transcripts) or hasattr(corpus, "iter_utterances")
@@ -91,14 +94,7 @@ def measure_mixing(
             corpus.alone = False
             plans.append(corpus)
         worked, own_loans = read_settled(
-            corpus,
-            work,
-            runner,
-            tag=tag,
-            loans=loans,
-            leave_untagged=leave_untagged,
-            word_lists=word_lists,
-            summarise=summarise,
+            corpus, work, runner, tag=tag, loans=loans, leave_untagged=leave_untagged, word_lists=word_lists, **finding
         )
         summaries[name] = MixingSummary.merge(worked.results)
         reader_notes.append(worked.notes)

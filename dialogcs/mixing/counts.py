@@ -15,7 +15,7 @@ from dialogcs.mixing.units import check_unit, find_units
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
 
-__all__ = ["MixingCounts", "count_mixing", "count_words", "mixing_totals"]
+__all__ = ["MixingCounts", "count_words", "mixing_totals"]
 
 ADDITIVE = ("conversation", "speaker", "dyad")
 BLOCKS = 20
@@ -24,7 +24,7 @@ SHORTEST_BLOCK = 10
 
 @dataclass
 class MixingCounts:
-    """What ``count_mixing`` gives: small, additive and picklable.
+    """What ``count_words`` gives: small, additive and picklable.
 
     Attributes:
         tallies: The counts by each kind of unit. A speaker has a row for each of their conversations.
@@ -76,7 +76,7 @@ def _blocks(words: Words) -> dict[str, np.ndarray] | None:
 
 
 def count_words(words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None) -> MixingCounts:
-    """As ``count_mixing``, for words that are coded already."""
+    """Count one part of a corpus by conversation, and by the other units that ``by`` names."""
     kinds = dict.fromkeys(["conversation", *map(check_unit, by)])
     tallies = {
         unit: tally_units(words, *find_units(words, "member" if unit == "speaker" else unit, turns))
@@ -84,29 +84,6 @@ def count_words(words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation 
         if unit != "corpus"
     }
     return MixingCounts(tallies, words.language_totals(), int(words.untagged.sum()), _blocks(words))
-
-
-def count_mixing(
-    transcripts: Transcripts,
-    by: str | Sequence[str] = ADDITIVE,
-    *,
-    ambiguous: bool = False,
-    vocalisations: Iterable[str] = (),
-) -> MixingCounts:
-    """Count one part of a corpus by conversation, and by the other units that ``by`` names.
-
-    Args:
-        ambiguous, vocalisations: As in ``mixing_metrics``.
-
-    Returns:
-        Counts that ``MixingCounts.merge`` adds to those of other conversations.
-
-    Example:
-        >>> from corpora_adapters import read
-        >>> count_mixing(read("examples/kitchen.csv")).metrics("speaker")["speaker"].tolist()
-        ['Rosa', 'Teo']
-    """
-    return count_words(Words(transcripts, ambiguous, vocalisations), [by] if isinstance(by, str) else by)
 
 
 def mixing_totals(transcripts: Transcripts, vocalisations: Iterable[str] = ()) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from dialogcs.mixing.units import as_unit, check_unit, names_in, turns_of
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Exclusion
 
-__all__ = ["measure_words", "mixing_metrics", "span_lengths"]
+__all__ = ["mixing_metrics", "span_lengths"]
 
 
 def _count(words: Words, by: str) -> MixingCounts:
@@ -28,11 +28,6 @@ def _count(words: Words, by: str) -> MixingCounts:
             )
             warnings.warn(message, DialogcsWarning, stacklevel=3)
     return count_words(words, [by], turns)
-
-
-def measure_words(words: Words, by: str, weights: Weights) -> pd.DataFrame:
-    """As ``mixing_metrics``, without attributes, for words that are coded already."""
-    return _count(words, by).metrics(by, weights)
 
 
 def mixing_metrics(

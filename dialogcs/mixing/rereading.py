@@ -15,8 +15,14 @@ from corpora_adapters import Transcripts, read
 from corpora_adapters.interface import Inputs, Plan, plan, read_options, stacked
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.completing import count_without_tags, tagging_for_the_rest
-from dialogcs.mixing.borrowing import Spread, WordLists, count_loans_as_host, lone_word_table, widespread
-from dialogcs.mixing.summary import MixingSummary
+from dialogcs.mixing.borrowing import (
+    Spread,
+    WordLists,
+    count_loans_as_host,
+    find_lone_uses,
+    lone_word_table,
+    widespread,
+)
 from dialogcs.parts import Runner, Tagging, Worked
 
 __all__ = ["WIDESPREAD", "opened", "read_settled"]
@@ -54,7 +60,7 @@ def read_settled(
     loans: Iterable[str],
     leave_untagged: bool,
     word_lists: WordLists,
-    summarise: Callable[[Transcripts], MixingSummary] = MixingSummary.of,
+    **finding: Any,
 ) -> tuple[Worked, tuple[str, ...]]:
     """What ``work`` makes of each part once it is tagged and its loans count as their host's; and those loans.
 
@@ -62,10 +68,10 @@ def read_settled(
         corpus: From ``opened``.
         work: A function of one part.
         runner, tag, loans, leave_untagged, word_lists: As in ``measure_mixing``.
-        summarise: Finds a part's lone words, if the loans are ``WIDESPREAD``.
+        finding: The other arguments of ``find_lone_uses``, if the loans are ``WIDESPREAD``.
     """
     loans = tuple(loans)
-    first_work = partial(_lone_uses, summarise) if loans == WIDESPREAD else partial(_with_loans, work, loans)
+    first_work = partial(find_lone_uses, **finding) if loans == WIDESPREAD else partial(_with_loans, work, loans)
     worked = runner.run(corpus, partial(_counted, first_work), tag)
     if not tag and not leave_untagged and (tag := _tagging_needed(worked.results, word_lists)):
         worked = runner.run(corpus, partial(_counted, first_work), tag)
@@ -76,12 +82,8 @@ def read_settled(
     return runner.run(corpus, partial(_with_loans, work, loans), tag), loans
 
 
-def _lone_uses(summarise: Callable[[Transcripts], MixingSummary], part: Transcripts) -> pd.DataFrame:
-    return summarise(part).lone_uses
-
-
 def _with_loans(work: Callable[[Transcripts], Any], loans: tuple[str, ...], part: Transcripts) -> Any:
-    return work(count_loans_as_host(part, loans) if loans else part)
+    return work(count_loans_as_host(part, loans))
 
 
 def _counted(work: Callable[[Transcripts], Any], part: Transcripts) -> _Counted:

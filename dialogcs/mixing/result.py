@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters.interface import stacked
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.borrowing import WordLists, lone_word_table, widespread
+from dialogcs.mixing.borrowing import WordLists, lone_word_table
 from dialogcs.mixing.clauses import verb_shares
 from dialogcs.mixing.comparison import corpus_levels
 from dialogcs.mixing.counts import ADDITIVE
@@ -22,7 +22,7 @@ from dialogcs.mixing.summary import MixingSummary
 from dialogcs.mixing.words import check_tags
 from dialogcs.result import Result
 
-__all__ = ["MixingResult"]
+__all__ = ["MixingResult", "quoted_tables"]
 
 
 @dataclass(repr=False)
@@ -69,11 +69,6 @@ class MixingResult(Result):
         """The tables that point into the text or quote it, such as ``switches`` and ``lone_words``."""
         return dict(self._long_tables)
 
-    @property
-    def loans(self) -> tuple[str, ...]:
-        """The widespread lone words, for ``count_loans_as_host``. There are none unless the text was kept."""
-        return widespread(self._long_tables["lone_words"]) if "lone_words" in self._long_tables else ()
-
     @classmethod
     def of(
         cls,
@@ -101,14 +96,10 @@ class MixingResult(Result):
         if summary.sites:
             tables["switch_sites"] = site_table(stacked(summary.sites), summary.described.speakers)
         small_units = {f"mixing_{by}s": counts.metrics(by, weights) for by in counts.tallies if by not in ADDITIVE}
-        long_tables = summary.long_tables | small_units
-        if "switches" in long_tables:
-            long_tables["lone_words"] = lone_word_table(summary.lone_uses, word_lists)
+        long_tables = quoted_tables(summary.long_tables, summary.lone_uses, word_lists) | small_units
         if len(summary.clauses):
             tables["matrix_verbs"] = verb_shares(summary.clauses, [])
             tables["matrix_verbs_speakers"] = verb_shares(summary.clauses, ["speaker"])
-        else:
-            long_tables.pop("matrix_clauses", None)
         result = cls(tables, long_tables, ambiguity_notes(tables["mixing"].iloc[0], tables["mixing_published"].iloc[0]))
         if why := agreement["note"].item():
             topic = Topic.NO_POS if agreement["sentences"].item() else Topic.NO_MIXED_SENTENCE
@@ -179,6 +170,14 @@ class MixingResult(Result):
                 self._tables["matrix_model_scores"] = model.scores.reset_index()
         except AnalysisError as error:
             self.notes.append(MixingNote(Topic.NO_MODEL, f"Agreement was not modelled: {error}"))
+
+
+def quoted_tables(
+    long_tables: dict[str, pd.DataFrame], lone_uses: pd.DataFrame, word_lists: WordLists
+) -> dict[str, pd.DataFrame]:
+    """Any long tables of a whole corpus, with ``lone_words``. A corpus without glosses has no ``matrix_clauses``."""
+    tables = {name: table for name, table in long_tables.items() if len(table) or name != "matrix_clauses"}
+    return tables | {"lone_words": lone_word_table(lone_uses, word_lists)} if tables else {}
 
 
 def _by_corpus(tables: Mapping[str, Mapping[str, pd.DataFrame]]) -> dict[str, pd.DataFrame]:

@@ -1,12 +1,16 @@
 """The rate of switching at each kind of boundary, out of all the boundaries of that kind."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
+from corpora_adapters import Transcripts
 from dialogcs.mixing.boundaries import boundary_table, with_person
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.words import Words
 from dialogcs.stats.rates import rate_intervals
 from dialogcs.turns.people import People
+from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["ANY", "SITE", "count_sites", "site_table"]
 
@@ -15,13 +19,13 @@ SITE = ["language_before", "pos_before", "pos"]
 _COUNTS = ["boundaries", "switches", "left_out", "pos_automatic"]
 
 
-def count_sites(words: Words) -> pd.DataFrame:
+def count_sites(transcripts: Transcripts, vocalisations: Iterable[str] = VOCALISATIONS) -> pd.DataFrame:
     """For each speaker, conversation and site, its ``boundaries`` and ``switches``, and how many were ``left_out``.
 
     A site lies inside a sentence, between two words that each have a language. Those across a repair or unclear speech
     are left out. Every boundary also counts for the site whose parts of speech are ``ANY``.
     """
-    table = boundary_table(words)
+    table = boundary_table(Words(transcripts, vocalisations=vocalisations))
     table = table[table["language_before"].notna() & table["language"].notna() & ~table["new_sentence"]]
     broken = table["repair"] | table["unclear"]
     table = table.assign(boundaries=~broken, switches=table["switch"] & ~broken, left_out=broken)

@@ -22,14 +22,34 @@ from dialogcs.mixing.switches import describe_switches, locate_switches, switch_
 from dialogcs.mixing.tally import Tally
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
+from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["MixingSummary"]
+__all__ = ["Findings", "MixingSummary"]
 
 
 def _added_up(table: pd.DataFrame, count: str) -> pd.DataFrame:
     """``count``, summed over the rows that agree in all other columns."""
     codes, rows = key_codes(table.drop(columns=count))
     return rows.assign(**{count: np.bincount(codes, table[count], len(rows)).astype(np.int64)})
+
+
+class Findings:
+    """The switches, lone words, mixed sentences and mixed clauses of some words, before they are counted or quoted."""
+
+    def __init__(self, words: Words, tag_phrases: Phrases = None) -> None:
+        stretches = find_stretches(words, tag_phrases)
+        self.words, self.switches = words, locate_switches(words, stretches)
+        self.lone_uses = _added_up(lone_uses(words, stretches), "times")
+        self.rows = np.flatnonzero(words.switch_points > 0)
+        self.sentences = sentence_table(words, self.rows)
+        self.clauses = clause_table(words, np.flatnonzero(words.mixed_rows & words.has_glosses)).query("mixed")
+
+    def long_tables(self) -> dict[str, pd.DataFrame]:
+        return {
+            "switches": switch_table(self.words, self.switches),
+            "matrix_sentences": self.sentences,
+            "matrix_clauses": quote_clauses(self.words, self.clauses).drop(columns="mixed"),
+        }
 
 
 @dataclass
@@ -87,37 +107,25 @@ class MixingSummary:
             sites: Whether to count the sites of switches. A study has an analysis of its own for those.
         """
         words = Words(transcripts, ambiguous, vocalisations)
-        stretches = find_stretches(words, tag_phrases)
-        switches = locate_switches(words, stretches)
-        kinds = describe_switches(words, switches)[switches.counted].drop(
-            columns=["conversation", "utterance", "counted"]
-        )
-        rows = np.flatnonzero(words.switch_points > 0)
-        sentences = sentence_table(words, rows)
+        found = Findings(words, tag_phrases)
+        kinds = describe_switches(words, found.switches).query("counted")
+        sentences, clauses = found.sentences, found.clauses
         verdicts = sentences[["speaker", *METHODS, "agree"]].assign(verbs=sentences["verbs"].clip(upper=1))
         tagged = sentences["agree"].notna().to_numpy()
         keys = sentences.loc[tagged, ["conversation", "agree"]].reset_index(drop=True)
-        clauses = clause_table(words, np.flatnonzero(words.mixed_rows & words.has_glosses)).query("mixed")
         by_verb = words.places(clauses["row"].to_numpy()).assign(language=clauses["matrix_language"].to_numpy())
-        long_tables = {}
-        if quote:
-            long_tables = {
-                "switches": switch_table(words, switches),
-                "matrix_sentences": sentences,
-                "matrix_clauses": quote_clauses(words, clauses).drop(columns="mixed"),
-            }
         return cls(
             count_words(words, [*ADDITIVE, *units], turns),
             count_words(Words(transcripts, True, vocalisations), ()),
             Described.of(transcripts, attributes),
-            _added_up(kinds.assign(switches=1), "switches"),
+            _added_up(kinds.drop(columns=["conversation", "utterance", "counted"]).assign(switches=1), "switches"),
             _added_up(verdicts.assign(sentences=1), "sentences"),
-            [sentence_tally(words, rows[tagged], keys)],
+            [sentence_tally(words, found.rows[tagged], keys)],
             _added_up(by_verb[["speaker", "language"]].assign(clauses=1), "clauses"),
-            _added_up(lone_uses(words, stretches), "times"),
+            found.lone_uses,
             _count_tags(words),
-            long_tables,
-            [count_sites(words)] if sites else [],
+            found.long_tables() if quote else {},
+            [count_sites(transcripts, vocalisations or VOCALISATIONS)] if sites else [],
         )
 
     @classmethod

@@ -19,6 +19,7 @@ from dialogcs.sites.groups import groups_in_words, site_outcomes
 from dialogcs.sites.model import fit_switching, model_in_words
 from dialogcs.turns.direction import Who
 from dialogcs.turns.segmentation import segment
+from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage.counts import count_usage
 from dialogcs.usage.result import UsageTests
 
@@ -68,7 +69,7 @@ def measure_sites(
     formula: str | None = None,
     before: str | None = None,
     cognates: Iterable[str] = (),
-    vocalisations: Iterable[str] = (),
+    vocalisations: Iterable[str] = VOCALISATIONS,
     word_lists: WordLists = None,
     seed: int = 0,
 ) -> SitesResult:
@@ -89,10 +90,10 @@ def measure_sites(
         >>> measure_sites(read("examples/kitchen.csv")).sites.query("pos == 'NOUN'")["switches"].sum().item()
         2
     """
-    words = Words(transcripts, vocalisations=vocalisations).require_tags()
-    talk, counts, groups, effects = words.transcripts, count_sites(words), pd.DataFrame(), pd.DataFrame()
+    talk = Words(transcripts).require_tags().transcripts
+    counts, groups, effects = count_sites(talk, vocalisations), pd.DataFrame(), pd.DataFrame()
     if by:
-        participants = count_usage(talk, mixing_by_utterance(talk))
+        participants = count_usage(talk, mixing_by_utterance(talk, vocalisations=vocalisations))
         tests = UsageTests(participants, segment(talk, vocalisations=()).turns, talk, responder, prompter)
         groups = tests.groups(site_outcomes(counts, participants), by, control)
     if formula or before:

@@ -11,7 +11,6 @@ from dialogcs.mixing import Weights, matrix_agreement, matrix_clauses, matrix_la
 from dialogcs.mixing.arrays import key_codes, named
 from dialogcs.mixing.counts import count_words
 from dialogcs.mixing.features import mixing_by_turn
-from dialogcs.mixing.metrics import measure_words
 from dialogcs.mixing.units import turns_of
 from dialogcs.mixing.words import Words
 from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer, annotate, annotate_rows
@@ -59,7 +58,7 @@ class MixingMetrics(ReadsTags, TableTransformer):
         transcripts = self.transcripts(corpus, selector, _READ)
         words = Words(transcripts, self.ambiguous, self.vocalisations).require_tags()
         # Most utterances have the same indices as many others.
-        codes, distinct = key_codes(measure_words(words, "utterance", weights)[_OF_UTTERANCE])
+        codes, distinct = key_codes(count_words(words, ["utterance"]).metrics("utterance", weights)[_OF_UTTERANCE])
         rows = plain(distinct)
         fields = {field: [dict(rows[code]) for code in codes.tolist()]}
         turns = turns_of(words)

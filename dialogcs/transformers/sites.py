@@ -8,6 +8,7 @@ from convokit import Corpus
 from dialogcs.sites import SitesResult, measure_sites
 from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector
 from dialogcs.turns.direction import Who
+from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["SwitchSites"]
 
@@ -34,7 +35,7 @@ class SwitchSites(ReadsTags, AnalysisTransformer):
     formula: str | None = None
     before: str | None = None
     cognates: Collection[str] = ()
-    vocalisations: Collection[str] = ()
+    vocalisations: Collection[str] = VOCALISATIONS
     seed: int = 0
     output_field: str = "switch_sites"
 

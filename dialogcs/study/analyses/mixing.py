@@ -1,12 +1,13 @@
 """How mixed the speech is: indices, types of switch and the matrix language."""
 
-import warnings
 from dataclasses import replace
 
 from corpora_adapters import Transcripts
-from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing import MixingResult, MixingSummary
+from dialogcs.mixing.result import quoted_tables
+from dialogcs.mixing.summary import Findings
 from dialogcs.mixing.tables import SCHEMAS
+from dialogcs.mixing.words import Words
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.study.settings import Settings
 from dialogcs.turns.segmentation import segment
@@ -28,9 +29,8 @@ def run(data: Data) -> Results:
 
 def quote(data: Data) -> Results:
     """The lists of switches, mixed sentences and lone words."""
-    with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # The other task warns of the same.
-        summary = MixingSummary.of(data.transcripts, quote=True)
-    return Results(quoted=MixingResult.of(summary, model=False, word_lists=data.word_lists).quoted())
+    found = Findings(Words(data.transcripts))
+    return Results(quoted=quoted_tables(found.long_tables(), found.lone_uses, data.word_lists))
 
 
 ANALYSIS = Analysis("mixing", SCHEMAS, [Task(run, keep=keep), Task(quote, needs_words=True)])

@@ -8,7 +8,6 @@ from corpora_adapters import Transcripts
 from dialogcs.errors import DialogcsWarning
 from dialogcs.mixing.boundaries import word_boundaries
 from dialogcs.mixing.sites import count_sites, site_table
-from dialogcs.mixing.words import Words
 from dialogcs.sites.groups import site_outcomes
 from dialogcs.sites.result import SitesResult, model_of
 from dialogcs.sites.tables import SCHEMAS
@@ -24,7 +23,7 @@ _PRINTED = ["term", "odds_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
 def keep(part: Transcripts, settings: Settings) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    return count_sites(Words(part)), usage.keep(part, settings) if settings.compare else None
+    return count_sites(part, settings.vocalisations), usage.keep(part, settings) if settings.compare else None
 
 
 def run(data: Data) -> Results:
@@ -50,7 +49,12 @@ def model(data: Data) -> Results:
     if not (settings.switch_formula or settings.switch_before):
         return Results()
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
-        boundaries = word_boundaries(data.transcripts, cognates=settings.cognates, word_lists=data.word_lists)
+        boundaries = word_boundaries(
+            data.transcripts,
+            cognates=settings.cognates,
+            vocalisations=settings.vocalisations,
+            word_lists=data.word_lists,
+        )
     effects = model_of(boundaries, settings.switch_formula, settings.switch_before, settings.seed)
     title = "What makes a switch likelier, within speakers (switch_sites_model.csv):"
     return Results({"switch_sites_model": effects}, printed={title: effects[_PRINTED]})

@@ -42,7 +42,7 @@ def test_widespread_words_are_those_of_the_whole_corpus(tmp_path):
 
     for number in range(10):
         (tmp_path / f"{number}.csv").write_text(f"speaker,text,tags\nS{number},tengo un stapler,spa spa eng\n")
-    assert measure_mixing(tmp_path).loans == ("stapler",)
+    assert measure_mixing(tmp_path).quoted()["lone_words"]["spread"].item() == "widespread"
     result = measure_mixing(tmp_path, loans="widespread", runner=Runner(part_size=0))
     assert result.tables()["mixing"]["mixed_utterances"].item() == 0
 

@@ -11,8 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialogcs import mixing_metrics
-from dialogcs.mixing import MixingCounts, MixingResult, MixingSummary, count_mixing, find_switches
+from dialogcs.mixing import MixingCounts, MixingResult, MixingSummary, find_switches
+from dialogcs.mixing.counts import count_words
 from dialogcs.mixing.units import UNITS
+from dialogcs.mixing.words import Words
 
 pytestmark = pytest.mark.filterwarnings("ignore::dialogcs.errors.DialogcsWarning")
 
@@ -135,7 +137,7 @@ def test_parts_add_up_to_the_whole(build, corpus):
     whole.tokens["pos"] = np.resize(["VERB", "DET", "NOUN", "PRON", None], len(whole.tokens))
     whole.tokens["finite"] = whole.tokens["pos"] == "VERB"
     parts = [whole.select([name]) for name in whole.conversations["conversation"]]
-    merged = MixingCounts.merge(pickle.loads(pickle.dumps(count_mixing(part, UNITS))) for part in parts)
+    merged = MixingCounts.merge(pickle.loads(pickle.dumps(count_words(Words(part), UNITS))) for part in parts)
     for by in UNITS:
         pd.testing.assert_frame_equal(merged.metrics(by), mixing_metrics(whole, by))
     one, many = (MixingSummary.merge([MixingSummary.of(t, quote=True) for t in each]) for each in ([whole], parts))

@@ -60,6 +60,15 @@ def test_a_switch_across_a_repair_is_flagged_shown_and_left_out(build):
     assert site[["direction", "boundaries", "switches", "left_out"]].tolist() == ["eng>spa", 1, 0, 1]
 
 
+def test_a_hesitation_is_no_switch(build):
+    talk = build("A: dijo/s/VERB que/s/SCONJ um/e/INTJ venía/s/VERB | B: la/s/DET house/e/NOUN")
+    study = run_study(talk, Settings(only="sites"))
+    for tables in (measure_sites(talk).tables(), measure_mixing(talk).tables(), study.tables):
+        assert tables["switch_sites"].query("pos == 'any'")[["switches", "boundaries"]].sum().tolist() == [1, 2]
+    assert word_boundaries(talk).query("switch")["word"].tolist() == ["house"]
+    assert measure_sites(talk, vocalisations=()).sites.query("pos == 'any'")["switches"].sum() == 3
+
+
 @pytest.mark.parametrize(("clusters", "chance"), [(3, 0.1), (12, 0.1), (30, 0.002)])
 def test_intervals_cover_a_rate_that_differs_between_conversations(clusters, chance):
     rng, runs = np.random.default_rng(0), 2000
