@@ -64,6 +64,10 @@ def further_evidence(comparison: Comparison, deciding: pd.Series, speakers: pd.D
     found = sides.describe(openings, speakers)._asdict() | {"in_kind": int((useful & (full.latency == 1)).sum())}
     if not deciding["test"]:
         return found
+    turns, within = openings.sequence.turns, list(openings.sequence.within)
+    found["uncoded_share"] = turns[within].isna().any(axis=1).to_numpy()[full.prompt + 1].mean()
+    voices = pd.Series(openings.sequence.speaker.codes).groupby(openings.sequence.conversation.codes).nunique()
+    found["group_share"] = (voices.to_numpy()[full.conversation] > 2).mean()
     found |= {"topics_ruled_out": topics_ruled_out(openings, comparison.seed), "e_value": _e_value(deciding)}
     if deciding["p"] < ALPHA:
         found |= topic_length(openings.sequence, comparison.seed)._asdict()

@@ -141,6 +141,8 @@ VERDICT = Schema(
         Column("responder", "string", "Whose answers were counted, if not everyone's", "attribute"),
         Column("prompter", "string", "Whose prompts were counted, if not everyone's", "attribute"),
         Column("within", "string", "The columns in which comparable answers agree", "figure"),
+        Column("uncoded_share", "number", "The share of the full answers that lack a value in those", "figure"),
+        Column("group_share", "number", "The share of them in conversations of three or more", "figure"),
         Column("leading_side", "string", "The responders who give most of the evidence", "attribute"),
         Column("leading_share", "number", "Their share of it", "figure"),
         Column(

@@ -209,6 +209,8 @@ def _what_is_counted(row: pd.Series) -> list[str]:
         said.append(f"Only answers where {' and '.join(chosen)} are counted.")
     if pd.notna(row["within"]):
         said.append(f"Only answers with the same {row['within']} are compared.")
+    if row["uncoded_share"] > 0:
+        said.append(f"{percent(row['uncoded_share'])} of the answers have no value there, and count as one kind.")
     return said
 
 
@@ -220,6 +222,8 @@ def _scope(row: pd.Series, finding: Finding) -> list[str]:
             f"The answers of {_side(row['leading_side'])} give {percent(row['leading_share'], 0)} of the evidence, so "
             "the result is mostly about them. Choose a side with `responder=`."
         )
+    if row["group_share"] > 0.5 and row["topics"] != Status.NO_EFFECT and pd.isna(row["within"]):
+        said.append("Most of this talk is among three or more, where a shared addressee could explain it (`within=`).")
     said += speaks_for(row["clusters"], row["conversations"])
     if pd.notna(row["general_p"]) and finding != Finding.NO_EVIDENCE:
         holds = row["general_p"] < ALPHA and row["general_estimate"] * row["estimate"] > 0

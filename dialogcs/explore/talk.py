@@ -96,11 +96,12 @@ class Conversation:
 
 @dataclass
 class Speaker:
-    """``name`` stands before the speaker's words. The report and the tables know them by the ``id``."""
+    """``name`` stands before the speaker's words. The tables know them by the ``id``, or as a ``person``."""
 
     id: str
     name: str
     about: str
+    person: str
 
 
 @dataclass
@@ -223,7 +224,7 @@ def _speakers(transcripts: Transcripts) -> tuple[list[Speaker], np.ndarray]:
     speaker, ids = pd.factorize(transcripts.utterances["speaker"].fillna("?").to_numpy())
     described = partial(_described, transcripts.speakers, "speaker", ids)
     names = [name or printable(id) for id, name in zip(ids, described("name"), strict=True)]
-    return list(map(Speaker, map(str, ids), names, described("age", "sex", "role"))), speaker
+    return list(map(Speaker, map(str, ids), names, described("age", "sex", "role"), described("person"))), speaker
 
 
 def _add_remarks(gap: np.ndarray, texts: pd.Series, after: pd.Series, first: np.ndarray) -> list[str]:

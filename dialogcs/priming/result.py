@@ -21,7 +21,7 @@ from dialogcs.priming.words import priming_in_words
 from dialogcs.result import Result
 from dialogcs.turns.attributes import Attributes, Whose, as_groups, folded_name, tidy
 from dialogcs.turns.direction import Who, is_by
-from dialogcs.turns.segmentation import segment, with_attributes
+from dialogcs.turns.segmentation import make_turns, segment, with_attributes
 from dialogcs.turns.words import VOCALISATIONS
 
 __all__ = ["PrimingResult", "fit_priming"]
@@ -64,6 +64,7 @@ def fit_priming(
     cognates: Iterable[str] = (),
     responder: Who = None,
     prompter: Who = None,
+    within: Sequence[str] = (),
     vocalisations: Iterable[str] = VOCALISATIONS,
     seed: int = 0,
 ) -> PrimingResult:
@@ -81,6 +82,7 @@ def fit_priming(
         cognates: Words to count as triggers, beside names and ambiguous words.
         responder, prompter: Analyse only these speakers' utterances, or only those addressed to these, such as
             ``"role=human"``.
+        within: Columns such as the addressee. The verdict that the `finding` rests on holds them fixed.
         vocalisations: Words that count for no language.
         seed: For the randomisation tests.
 
@@ -111,8 +113,10 @@ def fit_priming(
 
     def verdict_on_mixing() -> str:
         turns = with_attributes(mixed_turns(transcripts, segmentation, mixing[primed].to_numpy(bool)), transcripts)
-        described: dict[str, Any] = {"speakers": transcripts.speakers, "conversations": transcripts.conversations}
-        return measure_accommodation(turns, seed=seed, responder=responder, prompter=prompter, **described).finding
+        turns = make_turns(transcripts, vocalisations=vocalisations).assign(**turns) if within else turns
+        options: dict[str, Any] = {"speakers": transcripts.speakers, "conversations": transcripts.conversations}
+        options |= {"responder": responder, "prompter": prompter, "within": within}
+        return measure_accommodation(turns, seed=seed, **options).finding
 
     return PrimingResult(table, with_findings(effects, verdict_on_mixing), models[0].for_lme4())
 

@@ -13,7 +13,7 @@ from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
 from dialogcs.study.analysis import Analysis
 from dialogcs.study.settings import Settings
 from dialogcs.study.size import compact, drawn
-from dialogcs.turns.features import feature_values
+from dialogcs.turns.features import coded_turns, feature_values
 from dialogcs.turns.schema import languages_of
 from dialogcs.turns.segmentation import segment, with_attributes, with_content
 
@@ -108,6 +108,7 @@ def _with_features(turns: pd.DataFrame, transcripts: Transcripts, settings: Sett
             # Compared with all prompts, a way of mixing would only show that speakers follow the language.
             turns["eligible"] = turns["mixed"] | turns[settings.column]
     if settings.feature is not None:
+        turns = coded_turns(turns, settings.feature)
         turns["marked"] = feature_values(turns, settings.feature)
     return turns
 

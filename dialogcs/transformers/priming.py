@@ -1,6 +1,6 @@
 """Priming: ``fit_priming`` on a ConvoKit corpus."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from convokit import Corpus
@@ -22,7 +22,7 @@ class Priming(ReadsTags, AnalysisTransformer):
     its row of the priming table.
 
     Args:
-        formula, cognates, responder, prompter, vocalisations, seed: As in ``fit_priming``. The metadata of
+        formula, cognates, responder, prompter, within, vocalisations, seed: As in ``fit_priming``. The metadata of
             utterances, speakers and conversations are columns of the table.
         tag_field, token_field, tags: Where the tags are, in a corpus that dialogcs did not make or tag.
 
@@ -38,6 +38,7 @@ class Priming(ReadsTags, AnalysisTransformer):
     cognates: Collection[str] = ()
     responder: Who = None
     prompter: Who = None
+    within: Sequence[str] = ()
     vocalisations: Collection[str] = VOCALISATIONS
     seed: int = 0
     output_field: str = "priming"

@@ -1,6 +1,7 @@
 """Boolean features of turns: the choice of a language, and any other kind of style."""
 
 import re
+import warnings
 from collections.abc import Callable, Collection
 from numbers import Number
 
@@ -8,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.interface import language_code, language_name
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.stats.grouping import group_means
 from dialogcs.turns.schema import chosen_rows, languages_of
-from dialogcs.turns.yes_no import as_flags
+from dialogcs.turns.yes_no import as_flags, uncoded
 
 __all__ = [
     "MAIN",
@@ -26,6 +27,7 @@ __all__ = [
     "check_tau",
     "check_threshold",
     "code_choice",
+    "coded_turns",
     "feature_values",
     "is_marked",
     "language_shares",
@@ -220,6 +222,17 @@ def marked_code(
     """
     chosen = marked_in(turns, language, threshold)
     return chosen_rows(code_choice(turns, language, tau, min_words), chosen)
+
+
+def coded_turns(turns: pd.DataFrame, feature: Feature) -> pd.DataFrame:
+    """Without the turns that the feature's column leaves uncoded. Their ``turn_number`` then shows each as a gap."""
+    if not isinstance(feature, str) or not {feature, "turn_number"} <= set(turns):
+        return turns
+    if not (blank := uncoded(turns[feature])).any():
+        return turns
+    message = f"{blank.sum():,} of {len(turns):,} turns have no value of {feature!r}, and are left out."
+    warnings.warn(f"{message} If a blank means no, fill it in.", DialogcsWarning, stacklevel=5)
+    return chosen_rows(turns, ~blank)
 
 
 def feature_values(turns: pd.DataFrame, feature: Feature) -> np.ndarray:

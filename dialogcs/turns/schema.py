@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dialogcs.schema import Column, Merge, Schema
-from dialogcs.turns.yes_no import as_flags
+from dialogcs.turns.yes_no import as_flags, uncoded
 
 __all__ = ["TURNS", "chosen_rows", "join_runs", "languages_of", "merge_rows"]
 
@@ -83,7 +83,7 @@ def merge_rows(rows: pd.DataFrame, starts: np.ndarray) -> pd.DataFrame:
     """One row for each run of ``rows``; ``starts`` says which of them begin one.
 
     A user's own column is true if any of its rows is, and if it is not of yes and no, it has the first value that
-    is not missing.
+    is not missing. Either kind is missing if none of its rows is coded.
     """
     first = np.flatnonzero(starts)
     merged = {}
@@ -97,7 +97,8 @@ def _merged(values: pd.Series, first: np.ndarray, rule: Merge) -> np.ndarray | p
     if rule == "join":
         return join_runs(values.fillna("").astype(str).to_numpy(), first)
     if rule == "any" and (flags := as_flags(values)) is not None:
-        return np.logical_or.reduceat(flags, first)
+        flags, missing = np.logical_or.reduceat(flags, first), np.logical_and.reduceat(uncoded(values), first)
+        return np.where(missing, np.array(None), flags) if missing.any() else flags
     if rule == "any" and values.hasnans:
         known = np.where(values.notna(), np.arange(len(values)), len(values))
         first_known = np.minimum.reduceat(known, first)

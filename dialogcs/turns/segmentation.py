@@ -65,7 +65,7 @@ def make_turns(
     Returns:
         The columns of ``dialogcs.turns.schema.TURNS``: among them ``conversation``, ``speaker``, ``text``,
         ``words`` (language words), and ``words_eng`` and so on for each language. The utterances' other columns
-        follow: true if any is true, and otherwise the first's value. Last come the speakers' attributes, as
+        follow: true if any is true, and otherwise the first known value. Last come the speakers' attributes, as
         ``speaker_role`` and so on, and the conversations', as ``thread_model``.
 
     Example:

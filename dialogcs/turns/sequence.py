@@ -13,7 +13,7 @@ from dialogcs.stats.grouping import combine, group_means
 from dialogcs.stats.randomisation import Z
 from dialogcs.turns.attributes import folded_name, tidy
 from dialogcs.turns.bursts import after_silence
-from dialogcs.turns.features import Feature, feature_values
+from dialogcs.turns.features import Feature, coded_turns, feature_values
 from dialogcs.turns.order import removed_before
 from dialogcs.turns.people import Coded, People
 from dialogcs.turns.schema import merge_rows
@@ -134,6 +134,7 @@ def in_sequence(
         )
     if missing := [name for name in ("conversation", "speaker") if name not in turns]:
         raise AnalysisError(f"the turns have no column {missing[0]!r}. Their columns are {', '.join(map(str, turns))}.")
+    turns = coded_turns(turns, feature)
     by_language = isinstance(feature, str) and feature == "marked" and {"tagged", "marked_language"} <= set(turns)
     within = [_column_named(name, turns) for name in ([within] if isinstance(within, str) else within)]
     conversations, speaker = Coded.of(turns["conversation"]), Coded.of(turns["speaker"]).codes

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-__all__ = ["as_flags"]
+__all__ = ["as_flags", "uncoded"]
 
 _SPELLINGS = {"true": True, "yes": True, "y": True, "x": True, "1": True, "1.0": True}
 _SPELLINGS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False, "": False}
@@ -19,3 +19,10 @@ def as_flags(values: pd.Series) -> np.ndarray | None:
         return None
     flags = [_SPELLINGS.get(str(value).strip().lower()) for value in found[: 4 * len(_SPELLINGS)]]
     return None if None in flags or len(flags) < len(found) else np.array([*flags, False])[codes]
+
+
+def uncoded(values: pd.Series) -> np.ndarray:
+    """The blanks of a yes-or-no column. In a column of ticks, which never says no, a blank is the no."""
+    blank = (values.isna() | values.isin([""])).to_numpy()
+    only_ticks = blank.any() and np.array_equal(np.unique(as_flags(values[~blank])), [True])
+    return blank & (not only_ticks)

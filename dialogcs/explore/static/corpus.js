@@ -33,13 +33,20 @@ export const switches = data.switches.map(([token, types, counted, source, targe
   target,
   rows,
 }));
-// A speaker's `label` starts with the id that the report has. Within a conversation it is `short`.
-for (const speaker of speakers) {
-  const { id, name } = speaker;
+// A speaker's `label` starts with the id or person that the report has. Within a conversation it is `short`.
+// All the speakers who are one person have the place of the first of them as `who`.
+const firstOfPerson = new Map();
+for (const [at, speaker] of speakers.entries()) {
+  const { id, name, person } = speaker;
   const idTellsName = `:${id}`.toLowerCase().endsWith(`:${name}`.toLowerCase());
   speaker.label = idTellsName ? id : `${id} (${name})`;
   speaker.short = idTellsName ? name : `${id.split(":").at(-1)} (${name})`;
+  speaker.who = firstOfPerson.get(person) ?? at;
+  if (person) firstOfPerson.set(person, speaker.who);
+  if (speaker.who !== at) speaker.label = speakers[speaker.who].label = person;
 }
+/** For each utterance, `who` says it. Filters and pairs go by this. */
+export const personAt = utterances.speaker.map((at) => speakers[at].who);
 /** The names of the episodes' analyses. */
 export const subjects = new Map(
   [...new Set(episodes.map(({ subject }) => subject))].map((id) => [
@@ -64,8 +71,8 @@ conversations.forEach(({ first, stop }, conversation) => {
     rowOf.fill(row, utterances.first[row], utterances.first[row + 1]);
     const parent = utterances.parent[row] ?? row - 1;
     if (parent < first) continue;
-    const other = utterances.speaker[parent] !== utterances.speaker[row];
-    partnerAt[row] = other ? utterances.speaker[parent] : partnerAt[parent];
+    const other = personAt[parent] !== personAt[row];
+    partnerAt[row] = other ? personAt[parent] : partnerAt[parent];
   }
 });
 

@@ -53,7 +53,7 @@ export const episodeList = {
         allows(wanted.language, labels[language]?.code) &&
         allows(wanted.type, informative ? "tested" : "untested") &&
         (LATENCIES[wanted.latency]?.[1](latency) ?? true) &&
-        wanted.row(turns[1][0], utterances.speaker[turns[0][0]]) &&
+        wanted.row(turns[1][0], speakerOf(turns[0][0]).who) &&
         hasMatch(wanted, turns.flat()),
     ),
   row: (at) => episodes[at].turns[1][0],

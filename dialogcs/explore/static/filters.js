@@ -6,11 +6,11 @@ import {
   conversations,
   labels,
   partnerAt,
+  personAt,
   range,
   rowCount,
   speakerOf,
   speakers,
-  utterances,
 } from "./corpus.js";
 import { pairKey, speakerNamed } from "./finding.js";
 import { LISTS } from "./lists.js";
@@ -50,12 +50,12 @@ function scopeMenus(values) {
   const within = values.conversation ? conversationNamed(values.conversation) : -1;
   const { first, stop } = conversations[within] ?? { first: 0, stop: rowCount };
   const speaker = speakerNamed(values.speaker);
-  const present = () => [...new Set(utterances.speaker.slice(first, stop))].map((at) => speakers[at]);
+  const present = () => [...new Set(personAt.slice(first, stop))].map((at) => speakers[at]);
   const pairs = () => {
     const rows = range(first, stop).filter(
-      (row) => partnerAt[row] >= 0 && (speaker < 0 || utterances.speaker[row] === speaker),
+      (row) => partnerAt[row] >= 0 && (speaker < 0 || personAt[row] === speaker),
     );
-    const examples = new Map(rows.map((row) => [pairKey(utterances.speaker[row], partnerAt[row]), row]));
+    const examples = new Map(rows.map((row) => [pairKey(personAt[row], partnerAt[row]), row]));
     return [...examples].map(([key, row]) => [key, `${speakerOf(row).label} after ${speakers[partnerAt[row]].label}`]);
   };
   return {
@@ -69,6 +69,7 @@ function scopeMenus(values) {
 export function setFilters(view, address) {
   const asked = Object.fromEntries(address);
   if (asked.after) asked.pair ??= pairKey(speakerNamed(asked.speaker), speakerNamed(asked.after));
+  asked.speaker &&= speakers[speakerNamed(asked.speaker)]?.id ?? asked.speaker;
   asked.conversation &&= conversations[conversationNamed(asked.conversation)]?.id ?? asked.conversation;
   const codes = view === "conversations" ? [] : codeChoices();
   const menus = { ...scopeMenus(asked), code: [String(codes), () => codes] };
@@ -99,6 +100,6 @@ export function changedFilters(changed) {
   const values = new URLSearchParams(new FormData(byId("filters")));
   if (["conversation", "speaker"].includes(changed.name)) values.delete("pair");
   const { first, stop } = (changed.name === "conversation" && conversations[conversationNamed(changed.value)]) || {};
-  if (!utterances.speaker.slice(first, stop).includes(speakerNamed(values.get("speaker")))) values.delete("speaker");
+  if (!personAt.slice(first, stop).includes(speakerNamed(values.get("speaker")))) values.delete("speaker");
   return values;
 }

@@ -1,20 +1,20 @@
 // From the values of the filters to the hits.
 import { codeFilter, itemOf } from "./codes.js";
-import { conversationAt, conversationNamed, labels, partnerAt, range, rowOf, speakers, utterances } from "./corpus.js";
+import { conversationAt, conversationNamed, labels, partnerAt, personAt, range, rowOf, speakers } from "./corpus.js";
 import { LISTS } from "./lists.js";
 import { sampleOf } from "./sample.js";
 import { findTerms } from "./search.js";
 import { mainLanguageOf } from "./words.js";
 
-export const speakerNamed = (id) => speakers.findIndex((one) => one.id === id);
+export const speakerNamed = (id) => speakers.find((one) => id && [one.id, one.person].includes(id))?.who ?? -1;
 export const pairKey = (speaker, partner) => partner * speakers.length + speaker;
 
 function rowTest({ conversation, speaker, pair, mainly }) {
   const [within, who] = [conversation && conversationNamed(conversation), speakerNamed(speaker)];
   return (row, partner = partnerAt[row]) =>
     (!conversation || conversationAt[row] === within) &&
-    (!speaker || utterances.speaker[row] === who) &&
-    (!pair || pairKey(utterances.speaker[row], partner) === Number(pair)) &&
+    (!speaker || personAt[row] === who) &&
+    (!pair || pairKey(personAt[row], partner) === Number(pair)) &&
     (!mainly || (labels[mainLanguageOf(row)]?.code ?? "none") === mainly);
 }
 

@@ -26,7 +26,7 @@ def run(data: Data) -> Results:
 
 def finish(found: Results, study: "Study") -> None:
     found.tables = study.limited(corrected_together(found.tables), "latency_effects")
-    if found.tables and study.settings.formula:
+    if found.tables and (study.settings.formula or "latency" in study.settings.only):
         found.printed["Latency (latency_effects.csv):"] = found.tables["latency_effects"].filter(_PRINTED)
 
 

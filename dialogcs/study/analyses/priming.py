@@ -6,6 +6,7 @@ from dialogcs.errors import DialogcsWarning
 from dialogcs.priming import fit_priming
 from dialogcs.priming.tables import SCHEMAS
 from dialogcs.study.analysis import Analysis, Data, Results, Task
+from dialogcs.turns.attributes import Attributes
 
 __all__ = ["ANALYSIS"]
 
@@ -19,11 +20,12 @@ def run(data: Data) -> Results:
     if transcripts.tokens["language"].isna().all():
         return Results()
     options = dict(data.direction, cognates=settings.cognates, vocalisations=settings.vocalisations)
+    options["within"] = [name for name in settings.within if Attributes(transcripts.utterances).locate(name)]
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
         tables = fit_priming(transcripts, settings.priming_formula, **options).tables()
     quoted = {"priming_utterances": tables.pop("priming_utterances")}
-    title = "Priming of switches (priming.csv):"
-    return Results(tables, quoted, {title: tables["priming"][_PRINTED]} if settings.priming_formula else {})
+    printed = {"Priming of switches (priming.csv):": tables["priming"][_PRINTED]}
+    return Results(tables, quoted, printed if settings.priming_formula or "priming" in settings.only else {})
 
 
 ANALYSIS = Analysis("priming", SCHEMAS, [Task(run, needs_words=True)], settings=("priming_formula", "cognates"))
