@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from corpora_adapters import bridge
-from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.building.tabulation import tabulate
 from corpora_adapters.errors import InputError
 from corpora_adapters.options import ReadOptions
@@ -132,6 +131,5 @@ class Transcripts(Tables):
             ['word', 'name']
         """
         options = ReadOptions(tag_field=tag_field, token_field=token_field)
-        with collector_paused():
-            document = bridge.corpus_document(corpus, options, selector, fields)
-            return Transcripts(**vars(tabulate([(bridge.IN_MEMORY, document)], tags)))
+        document = bridge.corpus_document(corpus, options, selector, fields)
+        return Transcripts(**vars(tabulate([(bridge.IN_MEMORY, document)], tags)))

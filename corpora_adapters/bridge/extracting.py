@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from corpora_adapters.bridge.records import Record, Records, to_document
+from corpora_adapters.bridge.records import Records, to_document
 from corpora_adapters.bridge.store import read_fields, read_meta
+from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError
 from corpora_adapters.options import ReadOptions
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 __all__ = ["IN_MEMORY", "corpus_document", "selected_ids"]
 
 IN_MEMORY = "ConvoKit corpus"
+_STORED_AS = {"conversation": "conversation_id", "speaker": "speaker_id"}
+_STORED_AS |= {name: name for name in ("text", "reply_to", "timestamp")}
 
 
 def selected_ids(corpus: "Corpus", selector: "Callable[[Utterance], bool] | None") -> list[str]:
@@ -24,6 +27,7 @@ def selected_ids(corpus: "Corpus", selector: "Callable[[Utterance], bool] | None
     return list(corpus.utterances) if selector is None else [one.id for one in corpus.iter_utterances(selector)]
 
 
+@collector_paused()
 def corpus_document(
     corpus: "Corpus",
     options: ReadOptions,
@@ -32,10 +36,9 @@ def corpus_document(
 ) -> Document:
     """The selected utterances. The arguments are those of ``Transcripts.from_corpus``."""
     ids = selected_ids(corpus, selector)
-    utterances = [
-        Record(id, row["conversation_id"], row["speaker_id"], row["text"], row["reply_to"], row["timestamp"], meta)
-        for id, row, meta in zip(ids, read_fields(corpus, ids), read_meta(corpus, "utterance", ids), strict=True)
-    ]
+    rows = read_fields(corpus, ids)
+    utterances = {name: [row[stored] for row in rows] for name, stored in _STORED_AS.items()}
+    utterances |= {"utterance": ids, "meta": read_meta(corpus, "utterance", ids)}
     speakers, conversations = (
         dict(zip(known, read_meta(corpus, kind, known), strict=True))
         for kind, known in (("speaker", corpus.get_speaker_ids()), ("conversation", corpus.get_conversation_ids()))

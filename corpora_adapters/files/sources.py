@@ -171,7 +171,8 @@ class Source:
             raise InputError(message, self, line) from error
         except UnicodeError as error:
             raise InputError(_NOT_TEXT, self) from error
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:

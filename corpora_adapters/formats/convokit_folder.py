@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from corpora_adapters.bridge.records import Record, Records, to_document
+from corpora_adapters.bridge.records import Records, to_document
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
@@ -12,6 +12,7 @@ from corpora_adapters.options import ReadOptions
 
 __all__ = ["read", "recognises", "without_companions"]
 
+_COLUMNS = ("utterance", "conversation", "speaker", "text", "reply_to", "timestamp", "meta")
 _COMPANION = re.compile(r"(speakers|users|conversations|corpus|index)\.json|info\..*\.jsonl|.*\.(p|npy|npz)")
 
 
@@ -31,7 +32,8 @@ def read(source: Source, options: ReadOptions) -> Document:
     speakers = _described(source, "speakers.json") or _described(source, "users.json")
     described = source.sibling("corpus.json")
     corpus = _object(described.text(), described) if described else {}
-    records = Records(rows, speakers, _described(source, "conversations.json"), corpus)
+    utterances = {name: [row[at] for row in rows] for at, name in enumerate(_COLUMNS)}
+    records = Records(utterances, speakers, _described(source, "conversations.json"), corpus)
     document = to_document(records, options, str(source))
     if any("<##bin" in line for _, line in numbered):
         document.notes.append(Note("pickled metadata", "metadata stored as pickles is not loaded."))
@@ -48,14 +50,14 @@ def _object(text: str, source: Source, line: int | None = None) -> dict[str, Any
     return value
 
 
-def _utterance(row: dict[str, Any], source: Source, line: int) -> Record:
-    """Older corpora say ``root``, ``user`` and ``reply_to``."""
+def _utterance(row: dict[str, Any], source: Source, line: int) -> tuple[Any, ...]:
+    """Its values for ``_COLUMNS``. Older corpora say ``root``, ``user`` and ``reply_to``."""
     id, speaker, meta = row.get("id"), row.get("speaker", row.get("user")), row.get("meta") or {}
     if id is None or speaker is None or not isinstance(meta, dict):
         raise InputError("an utterance needs an id, a speaker, and an object as meta.", source, line)
     links = row.get("conversation_id", row.get("root")), row.get("reply-to", row.get("reply_to"))
     conversation, reply = (None if link in (None, "") else str(link) for link in links)
-    return Record(str(id), conversation, str(speaker), str(row.get("text") or ""), reply, row.get("timestamp"), meta)
+    return (str(id), conversation, str(speaker), str(row.get("text") or ""), reply, row.get("timestamp"), meta)
 
 
 def _described(source: Source, name: str) -> dict[str, dict[str, Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.chat.tiers import Tiers
-from corpora_adapters.tables import coded
+from corpora_adapters.tables import coded, run_starts
 
 __all__ = ["Headers"]
 
@@ -29,12 +29,13 @@ class Headers:
     def episodes(self, lines: np.ndarray, label: str) -> tuple[np.ndarray, dict[str, list[Any]]]:
         """Each utterance's row in a table of the conversations, which ``@New Episode`` parts, and its columns."""
         breaks = [line for _, line in self.all("new episode")]
-        episodes, first, rows = np.unique(np.searchsorted(breaks, lines), return_index=True, return_inverse=True)
-        numbered = [f"{label}:{number}" for number in range(1, len(episodes) + 1)]
-        table: dict[str, list[Any]] = {"conversation": numbered if len(episodes) > 1 else [label]}
+        starts = run_starts(np.searchsorted(breaks, lines))
+        first, rows = np.flatnonzero(starts), np.cumsum(starts) - 1
+        numbered = [f"{label}:{number}" for number in range(1, len(first) + 1)]
+        table: dict[str, list[Any]] = {"conversation": numbered if len(first) > 1 else [label]}
         for name in filter(self.all, _SETTING):
             values, places = zip(*self.all(name), strict=True)
-            in_force = np.searchsorted(places, lines[first]) - 1 if len(episodes) > 1 else [0]
+            in_force = np.searchsorted(places, lines[first]) - 1 if len(first) > 1 else [0]
             table[name] = [values[at] if at >= 0 else None for at in in_force]
         return rows, table
 

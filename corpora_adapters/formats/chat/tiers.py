@@ -36,7 +36,7 @@ class Tiers(NamedTuple):
 
 
 def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tiers:
-    headers, speakers, texts, times, numbers = [], [], [], list[str](), []
+    headers, speakers, texts, times, numbers = [], [], [], list[float](), []
     dependent: dict[str, dict[int, str]] = defaultdict(dict)
     for number, line in enumerate(_unwrapped(source.lines(encoding), source, notes), 1):
         sign = line[:1]
@@ -49,7 +49,7 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
                 text, start, end = _without_bullets(text + rest)
             speakers.append(speaker)
             texts.append(text.rstrip())
-            times += start, end
+            times += float(start), float(end)
             numbers.append(number)
         elif sign == "%":
             label, colon, value = line.partition(":")

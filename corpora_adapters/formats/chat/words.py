@@ -104,10 +104,11 @@ def _plain(form: str) -> str:
 
 def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     row, form, forms = _items(tiers, source)
-    items = [parse_item(one) for one in forms]
-    texts = np.array([item.text for item in items], dtype=object)
-    marker_of_form, markers = coded(np.array(["", *(item.marker for item in items)], dtype=object))
-    role = np.array([item.role for item in items], dtype=np.int8)[form]
+    # With an empty item, a file without words has columns too.
+    roles, spellings, own_markers, unspoken_words = zip(*map(parse_item, [*forms, ""]), strict=True)
+    texts = np.array(spellings, dtype=object)
+    marker_of_form, markers = coded(np.array(["", *own_markers], dtype=object))
+    role = np.array(roles, dtype=np.int8)[form]
     marker = marker_of_form[1:][form]  # 0 is no marker.
     first, last = _scopes(role, row)
     words = np.flatnonzero(role == WORD)
@@ -133,7 +134,7 @@ def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     withheld = np.zeros(len(tiers.text), dtype=bool)
     withheld[row[role == WITHHELD]] = True
     withheld[row[words]] = False
-    unspoken = np.array([item.unspoken for item in items], dtype=int)[form]
+    unspoken = np.array(unspoken_words)[form]
     if len(lines := tiers.line[row[unspoken > 0]]):
         message = "fragments, fillers, events, unclear speech and comments in brackets are not counted as words."
         notes.append(Note("not a word", message, int(lines[0]), len(lines), int(unspoken.sum())))
@@ -166,7 +167,7 @@ def _items(tiers: Tiers, source: Source) -> tuple[np.ndarray, np.ndarray, list[s
     code_form, code_forms = coded(np.array(codes, dtype=object))
     form = form.copy()
     form[(forms == "[")[form]] = len(forms) + code_form
-    return row, form, [*forms, *code_forms]
+    return row, form, forms.tolist() + code_forms.tolist()
 
 
 def _scopes(role: np.ndarray, row: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
