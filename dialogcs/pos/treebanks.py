@@ -1,4 +1,4 @@
-"""Treebanks as the tagger learns from them: like speech, without punctuation or a capital to open a sentence."""
+"""Treebanks as the tagger learns from them: like transcripts, without punctuation, and with or without capitals."""
 
 import gzip
 import warnings
@@ -71,16 +71,10 @@ def _read(path: Path, language: str) -> pd.DataFrame:
     words = tokens.reindex(columns=["text", "pos", "gender", "finite", "features"]).astype(object)
     words["word"] = mapped(plain_spelling, words["text"].to_numpy())
     opens = run_starts(tokens["utterance"].to_numpy())
-    # A word keeps its opening capital only if it has one inside sentences too, as names and German nouns do.
-    inside = words["text"][~opens].value_counts()
-    lower = words["text"].str.lower()
-    keeps = words["text"].map(inside).fillna(0) > lower.map(inside).fillna(0)
-    keeps |= (words["pos"] == "PROPN") | ((words["pos"] == "NOUN") & _capitalises_nouns(words[~opens]))
-    return words.assign(text=words["text"].where(keeps | ~opens, lower), language=language, opens=opens)
-
-
-def _capitalises_nouns(words: pd.DataFrame) -> bool:
-    return bool(words.loc[words["pos"] == "NOUN", "text"].str.istitle().mean() > 0.5)
+    # Some transcribers write a capital to open a sentence or a German noun, and others only for names. Both are learnt.
+    every_other = np.cumsum(opens) % 2 == 0
+    lowered = every_other & (opens | (words["pos"] == "NOUN")) & (words["pos"] != "PROPN")
+    return words.assign(text=words["text"].mask(lowered, words["text"].str.lower()), language=language, opens=opens)
 
 
 def vocabulary_facts(words: pd.DataFrame) -> dict[str, Any]:
