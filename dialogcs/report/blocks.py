@@ -9,7 +9,7 @@ from markupsafe import Markup
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.wording import UNDEFINED, number, printable
 
-__all__ = ["Answer", "Block", "Figure", "Figures", "Folded", "Heading", "Link", "Section", "Table", "Text"]
+__all__ = ["Answer", "Block", "Figure", "Folded", "Link", "Table", "Text"]
 
 ROWS = 25
 
@@ -25,14 +25,10 @@ _FINDINGS = {
 
 
 class Text(NamedTuple):
-    """A paragraph. Its ``style`` may be ``caution``, ``aside``, ``whom``, ``methods`` or ``reference``."""
+    """A paragraph. Its ``style`` may be ``caution``, ``aside``, ``whom``, ``methods``, ``heading`` or ``reference``."""
 
     text: str
     style: str = ""
-
-
-class Heading(NamedTuple):
-    text: str
 
 
 class Link(NamedTuple):
@@ -43,6 +39,8 @@ class Link(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """Figures that follow each other stand side by side, where the screen has room."""
+
     svg: Markup
     number: int
     title: str
@@ -58,12 +56,6 @@ class Answer(NamedTuple):
     paragraphs: list[str]
     figure: Figure | None = None
     warning: str = ""
-
-
-class Figures(NamedTuple):
-    """Figures side by side, where the screen has room."""
-
-    figures: Sequence[Figure]
 
 
 class Column(NamedTuple):
@@ -135,10 +127,4 @@ class Folded(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Block = Text | Heading | Link | Answer | Figure | Figures | Table | Folded
-
-
-class Section(NamedTuple):
-    id: str
-    title: str
-    blocks: list[Block]
+Block = Text | Link | Answer | Figure | Table | Folded

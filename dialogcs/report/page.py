@@ -8,7 +8,6 @@ from typing import Any
 
 from corpora_adapters.interface import PathLike
 from dialogcs import __version__
-from dialogcs.report.blocks import Section
 from dialogcs.report.figures import Gallery
 from dialogcs.report.report import Report
 from dialogcs.report.sections import section_modules
@@ -49,8 +48,11 @@ def write_report(
     """
     folder = Path(folder)
     report = Report(study, Gallery(folder / "figures", figures), anonymous, record or {})
-    made = [Section(id, module.TITLE, list(module.blocks(report))) for id, module in section_modules(study).items()]
-    sections = [section for section in made if section.blocks]
+    sections = [
+        {"id": id, "title": module.TITLE, "blocks": blocks}
+        for id, module in section_modules(study).items()
+        if (blocks := list(module.blocks(report)))
+    ]
     page = render(
         "dialogcs.report",
         "page",

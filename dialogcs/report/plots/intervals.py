@@ -16,7 +16,6 @@ from dialogcs.report.plots.style import SMALL, as_ratio, axes, nothing
 
 __all__ = [
     "LOOKS",
-    "RESPONSES",
     "by_finding",
     "dots",
     "key",
@@ -30,7 +29,6 @@ __all__ = [
     "with_interval",
 ]
 
-RESPONSES = (Finding.ACCOMMODATION, Finding.DIVERGENCE)
 LOOKS: dict[str, tuple[str, str, Any]] = {
     Finding.ACCOMMODATION: (BLUE, "o", "-"),
     Finding.DIVERGENCE: (ORANGE, "v", "--"),

@@ -40,13 +40,6 @@ def network_height(edges: pd.DataFrame) -> float:
     return 0.7 + 0.21 * max(network_size(edges), 6)
 
 
-def _order(edges: pd.DataFrame) -> list[object]:
-    """Speakers in an order that keeps partners together, so that arcs are short."""
-    import networkx as nx
-
-    return list(nx.dfs_preorder_nodes(nx.from_pandas_edgelist(edges, "prompter", "responder")))
-
-
 def plot_network(
     table: TableOrFile, language: str | None = None, ax: Axes | None = None, *, most: int = NETWORK_NODES
 ) -> Axes:
@@ -69,11 +62,14 @@ def plot_network(
         >>> result = measure_accommodation(simulate_turns(conversations=8, turns=100, effect=1))
         >>> ax = plot_network(result.dyads)
     """
+    import networkx as nx
+
     edges = network_edges(one_subject(wanted(table, "dyads"), language), most)
     ax = axes(ax, network_height(edges))
     if edges.empty:
         return nothing(ax)
-    row = {speaker: number for number, speaker in enumerate(_order(edges))}
+    partners_together = nx.dfs_preorder_nodes(nx.from_pandas_edgelist(edges, "prompter", "responder"))
+    row = {speaker: number for number, speaker in enumerate(partners_together)}
     start, end = (edges[role].map(row).to_numpy(int) for role in ("prompter", "responder"))
     widths = 0.7 + 1.5 * np.sqrt(edges["triggers"] / max(edges["triggers"].max(), 1)).to_numpy()
     reach = (np.abs(end - start) / max(np.abs(end - start).max(), 6)) ** 0.6

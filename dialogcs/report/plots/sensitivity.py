@@ -4,22 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.colours import GREY
-from dialogcs.report.plots.intervals import (
-    RESPONSES,
-    dots,
-    key,
-    label_rows,
-    reference,
-    rows_height,
-    whiskers,
-    with_interval,
-)
+from dialogcs.report.plots.intervals import dots, key, label_rows, reference, rows_height, whiskers, with_interval
 from dialogcs.report.plots.style import SMALL, above, as_points, axes, legend, nothing, series, subject_names
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.study.sensitivity import FEW_CONVERSATIONS
 
-__all__ = ["estimated", "plot_sensitivity", "sensitivity_height"]
+__all__ = ["CHOICES", "estimated", "plot_sensitivity", "sensitivity_height"]
 
 CHOICES = {
     "threshold": "Marked language",
@@ -86,7 +78,7 @@ def plot_sensitivity(table: TableOrFile, ax: Axes | None = None) -> Axes:
         if not np.isnan(own := rows["estimate"].iloc[0]):
             ax.axvline(own, color=look["color"], linestyle=":", linewidth=0.7, zorder=1)
         whiskers(ax, y, rows["ci_low"], rows["ci_high"], look["color"])
-        dots(ax, rows["estimate"], y, rows["finding"].isin(RESPONSES), **look)
+        dots(ax, rows["estimate"], y, rows["finding"].isin([Finding.ACCOMMODATION, Finding.DIVERGENCE]), **look)
         few = (rows["test"] == FEW_CONVERSATIONS) & rows["estimate"].notna()
         for place in zip(rows["ci_high"][few], y[few], strict=True):
             ax.text(*place, " †", va="center", size=SMALL, color=look["color"])

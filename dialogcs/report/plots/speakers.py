@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.colours import BLUE, GREY, INK
 from dialogcs.report.plots.intervals import (
     LOOKS,
-    RESPONSES,
     by_finding,
     dots,
     key,
@@ -46,8 +46,9 @@ def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, findings: pd.Series, **size: fl
     keys = {}
     for finding, (colour, marker, _) in LOOKS.items():
         if (own := (findings == finding).to_numpy()).any():
-            dots(ax, np.asarray(x)[own], np.asarray(y)[own], finding in RESPONSES, color=colour, marker=marker, **size)
-            keys[finding] = key(finding in RESPONSES, color=colour, marker=marker)
+            is_filled = finding in (Finding.ACCOMMODATION, Finding.DIVERGENCE)
+            dots(ax, np.asarray(x)[own], np.asarray(y)[own], is_filled, color=colour, marker=marker, **size)
+            keys[finding] = key(is_filled, color=colour, marker=marker)
     return keys
 
 
@@ -130,7 +131,7 @@ def plot_base_rates(
     if table.empty:
         return nothing(ax)
     reference(ax, vertical=False)
-    found = by_finding(matched).set_index("speaker")["finding"].reindex(table["speaker"]).fillna("too few data")
+    found = by_finding(matched).set_index("speaker")["finding"].reindex(table["speaker"]).fillna(Finding.TOO_FEW_DATA)
     size = 4.5 if len(table) < _MANY_DOTS else 2.5
     keys = _marks(ax, table["base_rate"], table["estimate"], found, markersize=size, markeredgewidth=0.7)
     widest = min(1.02, 1.1 * table["base_rate"].max() + 0.02)

@@ -80,7 +80,7 @@ def label_point(ax: Axes, text: str, x: float, y: float, color: str = INK) -> No
 
 def above(baseline: str) -> str:
     """The label of an axis of estimates."""
-    compared = {"matched": "comparable turns", "local": "neighbouring turns", "analytic": "the paper’s baseline"}
+    compared = {"matched": "comparable turns", "local": "neighbouring turns", "analytic": "the analytic baseline"}
     return f"Points above {compared[baseline]}"
 
 

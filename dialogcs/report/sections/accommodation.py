@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
+from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.plots import plot_accommodation
 from dialogcs.report.plots.intervals import triggers_tested, with_interval
 from dialogcs.report.report import Report
@@ -15,19 +15,6 @@ from dialogcs.wording import number, p_value, percent, points
 __all__ = ["TITLE", "blocks"]
 
 TITLE = "Other baselines"
-
-_FIGURES = {
-    "matched": (
-        "against comparable turns",
-        "An answer counts if it comes within n of the responder’s turns; the finding rests on n = 1. A line that "
-        "stays high does not show a lasting effect: an immediate answer counts at every later n too.",
-    ),
-    "analytic": (
-        "against the paper’s baseline",
-        "This is the measure of Bawa et al. (Acm*, their Figure 3). It can stray from zero when nobody accommodates, "
-        "most of all at large n and in short conversations.",
-    ),
-}
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -52,20 +39,16 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     table = report.table("accommodation", subject)
-    if figures := list(_figures(report, subject, with_interval(table))):
-        yield Figures(figures)
+    if with_interval(table).query("measure == 'acm' and baseline == 'analytic'")["estimate"].count():
+        caption = (
+            "The measure of Bawa et al. (Acm*, their Figure 3), with 95% bands. An answer counts if it comes within n "
+            "of the responder’s turns. It can stray from zero when nobody accommodates, most of all at large n."
+        )
+        if "tau" in table:
+            caption += " A turn counts when more than the share τ (tau) of its words are in the language."
+        name, title = f"accommodation_{subject.slug}_analytic", f"The analytic baseline, for {subject.name}"
+        yield report.figure(name, title, caption, plot_accommodation, table, baseline="analytic")
     yield _numbers(subject, table)
-
-
-def _figures(report: Report, subject: Subject, table: pd.DataFrame) -> Iterator[Figure]:
-    known = table[table["measure"] == "acm"].dropna(subset="estimate")
-    for baseline, (title, caption) in _FIGURES.items():
-        if (known["baseline"] == baseline).any() and (subject == report.lead or baseline == "analytic"):
-            name, title = f"accommodation_{subject.slug}_{baseline}", f"Accommodation to {subject.name}, {title}"
-            caption += " Bands are 95% intervals."
-            if "tau" in table:
-                caption += " A turn counts when more than the share τ (tau) of its words are in the language."
-            yield report.figure(name, title, caption, plot_accommodation, table, baseline=baseline)
 
 
 def _numbers(subject: Subject, table: pd.DataFrame) -> Table:

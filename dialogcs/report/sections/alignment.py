@@ -25,8 +25,8 @@ def blocks(report: Report) -> Iterator[Block]:
     )
     yield report.whom()
     yield Text(" ".join(read_alignment(summary)))
-    for feature, rows in dynamics.groupby("aligned", sort=False):
-        if said := " ".join(read_convergence(rows, f"turns, in {FEATURES.get(str(feature), feature)},")):
+    for feature in report.study.settings.align:
+        if said := " ".join(read_convergence(dynamics[dynamics["aligned"] == feature], f"values of {feature}")):
             yield Text(said)
     columns = {"Likeness in": "aligned", "Baseline": "baseline"}
     columns |= {name.capitalize(): (name, decimals(3)) for name in ("observed", "expected", "estimate")}

@@ -1,12 +1,13 @@
 """Whether answers are in the prompt's language, and how speakers change with a label."""
 
 from collections.abc import Iterator
-from typing import Any
+
+import pandas as pd
 
 from corpora_adapters.interface import language_name
 from dialogcs.choice.reading import most_telling, outcome_name, read_choice
 from dialogcs.choice.tables import EVERYONE, MIXED
-from dialogcs.report.blocks import Block, Folded, Table, Text
+from dialogcs.report.blocks import Block, Figure, Folded, Table, Text
 from dialogcs.report.plots.choice import plot_choice
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
@@ -14,12 +15,12 @@ from dialogcs.report.sections.columns import bounds, in_points
 from dialogcs.study import Study
 from dialogcs.wording import number, p_value, percent
 
-__all__ = ["TITLE", "blocks", "method"]
+__all__ = ["TITLE", "blocks", "choice_figure", "method"]
 
 TITLE = "The language of the answer"
 
 _GROUP = {"By": "attribute", "Group": "level"}
-_TEST = {"Against": "reference", "Corrected p": ("p_holm", p_value)}
+_TEST = {"Against": "reference", "Corrected p": ("p_holm", p_value), "Finding": "finding"}
 _TESTS = "whether the group differs from the one that it is set against"
 
 
@@ -29,12 +30,11 @@ def blocks(report: Report) -> Iterator[Block]:
         return
     yield report.whom()
     yield from map(Text, read_choice(choices))
-    yield Text("A turn’s main language has over half of its words. These shares show no cause.", "aside")
+    yield Text("The prompt is the turn that is answered. A turn’s main language has over half of its words.", "aside")
     for place, (name, rows) in enumerate(most_telling(choices).groupby("attribute", sort=False)):
-        if name != EVERYONE:
-            title, height = f"Answers in the prompt’s language, by {name}", rows_height(2 * rows["level"].nunique())
-            yield report.figure(f"choice_{place}", title, "With 95% intervals.", plot_choice, rows, height=height)
-    columns: dict[str, Any] = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
+        if name != EVERYONE and len(report.table("usage")):  # Otherwise the first screen has this figure.
+            yield choice_figure(report, f"choice_{place}", str(name), rows)
+    columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
     columns |= {"Followed": ("followed", percent), "95% interval": bounds(percent)}
     named = choices.assign(prompt=choices["prompt_language"].map(language_name, na_action="ignore"))
     tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]
@@ -49,6 +49,11 @@ def blocks(report: Report) -> Iterator[Block]:
         columns |= {"Answers": ("answers", number), "Share": ("share", percent), "95% interval": bounds(percent)}
         tables.append(Table.of("What follows a mixed or coded turn", rows.nlargest(len(rows), "openings"), columns))
     yield Folded("In detail", tables)
+
+
+def choice_figure(report: Report, file: str, name: str, rows: pd.DataFrame) -> Figure:
+    title, height = f"Answers in the prompt’s language, by {name}", rows_height(2 * rows["level"].nunique())
+    return report.figure(file, title, "With 95% intervals.", plot_choice, rows, height=height)
 
 
 def method(study: Study) -> Iterator[str]:

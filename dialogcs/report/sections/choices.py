@@ -7,7 +7,7 @@ import pandas as pd
 
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.plots.intervals import with_interval
-from dialogcs.report.plots.sensitivity import estimated, plot_sensitivity, sensitivity_height
+from dialogcs.report.plots.sensitivity import CHOICES, estimated, plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import in_points
@@ -20,16 +20,6 @@ __all__ = ["TITLE", "blocks", "fragility", "method", "robustness"]
 
 TITLE = "The analyst’s choices"
 
-_PHRASES = {
-    "threshold": "a marked language of {}",
-    "minimum length": "a shortest turn of {}",
-    "tau": "a share of the turn {}",
-    "vocalisations": "vocalisations {}",
-    "uncertain lone words": "uncertain lone words {}",
-    "conversations": "conversations of {}",
-}
-_SPECIAL = {"default list": "the default list of vocalisations", "dyads only": "dyads only"}
-_IN_METHODS = {"tau": "τ", "threshold": "the threshold of markedness", "conversations": "dyads or all conversations"}
 _DAGGER = (
     f"† Fewer than {MIN_CLUSTERS} conversations can be compared, so the test is made within them: it speaks "
     "for those conversations only, and its p can be smaller than that of the test across more."
@@ -37,7 +27,7 @@ _DAGGER = (
 
 
 def _setting(row: Any) -> str:
-    return _SPECIAL.get(row.setting) or _PHRASES.get(row.choice, "{}").format(row.setting)
+    return f"{CHOICES[row.choice].lower()}: {row.setting}" if row.choice in CHOICES else row.setting
 
 
 def _informative(rows: pd.DataFrame) -> pd.DataFrame:
@@ -67,7 +57,7 @@ def robustness(rows: pd.DataFrame) -> str:
     elif changed:
         said = f"This depends on the analyst’s choices: the conclusion changes under {changed} of {those}."
         first = next(others[others["changed"]].itertuples())
-        said += f" With {_setting(first)}, {'for one, ' if changed > 1 else ''}the finding is “{first.finding}”."
+        said += f" With “{_setting(first)}”, {'for one, ' if changed > 1 else ''}the finding is “{first.finding}”."
     elif rows["finding"].iloc[0] in EFFECTS:
         said = f"The finding is the same under {those}."
     else:
@@ -124,5 +114,5 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
 
 def method(study: Study) -> Iterator[str]:
     tried = study.sensitivity.dropna(subset="estimate")["choice"]
-    if len(choices := tried[tried != AS_ANALYSED].replace(_IN_METHODS).unique()):
+    if len(choices := tried[tried != AS_ANALYSED].replace(CHOICES).str.lower().unique()):
         yield f"As a sensitivity analysis, the test was repeated with one choice changed at a time: {listing(choices)}."

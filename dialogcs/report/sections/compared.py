@@ -1,16 +1,18 @@
 """For the first screen: an answer on each attribute that speakers were compared by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from dialogcs.choice.reading import read_labels
+from dialogcs.choice.reading import most_telling, read_choice, read_labels
+from dialogcs.choice.tables import EVERYONE
 from dialogcs.report.blocks import Answer, Block, Figure, Text
 from dialogcs.report.plots.choice import plot_labels
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.speakers import plot_groups
 from dialogcs.report.plots.usage import plot_people
 from dialogcs.report.report import Report
+from dialogcs.report.sections.choice import choice_figure
 from dialogcs.social import reading as following
 from dialogcs.social.findings import Claim
 from dialogcs.usage.counts import MIN_WORDS
@@ -20,11 +22,13 @@ from dialogcs.wording import listing, term
 
 __all__ = ["comparisons"]
 
+_DIFFERENCES = (Claim.DIFFER, Claim.SOME_DIFFER)
+
 
 def comparisons(report: Report) -> Iterator[Block]:
-    """Use of the languages is compared in the tables ``usage`` and ``labels``, and following in ``groups``."""
-    usage, labels, groups = report.table("usage"), report.table("labels"), report.table("groups", report.lead)
-    attributes = dict.fromkeys(name for table in (usage, groups, labels) for name in table.get("attribute", ()))
+    """An attribute is answered from ``labels``, or from ``usage`` and ``groups``, or else from ``choice``."""
+    tables = [report.table(name, report.lead) for name in ("usage", "groups", "labels", "choice")]
+    attributes = dict.fromkeys(name for table in tables for name in table.get("attribute", ()) if name != EVERYONE)
     if not attributes:
         return
     yield Text(f"Do speakers differ by {listing(map(term, attributes), 'or')}?", "question")
@@ -33,57 +37,63 @@ def comparisons(report: Report) -> Iterator[Block]:
     if "=" in str(side) and not report.study.settings.responder:
         yield Text(f"This includes the speakers with {side}, who hardly vary. --responder chooses a side.", "caution")
     for place, attribute in enumerate(attributes, 1):
-        if attribute in set(labels.get("attribute", ())):
-            yield _by_label(report, f"compared_{place}", labels[labels["attribute"] == attribute])
-            continue
-        use = _tested(without_mirror(usage) if report.about_language and len(usage) else usage[:0], attribute)
-        follow = _tested(groups if report.lead in report.tested else groups[:0], attribute)
-        yield _answer(report, f"compared_{place}", attribute, use, follow)
+        use, follow, labels, choices = (_about(table, attribute) for table in tables)
+        use = without_mirror(use).dropna(subset="p_holm") if report.about_language else use[:0]
+        follow = follow.dropna(subset="p_holm") if report.lead in report.tested else follow[:0]
+        file, name = f"compared_{place}", term(attribute)
+        if len(labels):
+            yield _by_label(report, file, name, labels)
+        elif len(use) or len(follow):
+            yield _by_group(report, file, name, use, follow)
+        else:
+            yield _by_choice(report, file, name, choices)
 
 
-def _tested(table: pd.DataFrame, attribute: str) -> pd.DataFrame:
+def _about(table: pd.DataFrame, attribute: str) -> pd.DataFrame:
     if table.empty:
-        return table.reindex(columns=["outcome", "finding"])
-    return table[table["attribute"] == attribute].dropna(subset="p_holm")
+        return pd.DataFrame(columns=["outcome", "finding", "p_holm"])
+    return table[table["attribute"] == attribute]
 
 
-def _answer(report: Report, file: str, attribute: str, use: pd.DataFrame, follow: pd.DataFrame) -> Answer:
+def _answer(name: str, claim: str, rows: pd.DataFrame, said: Iterable[str], figure: Figure | None) -> Answer:
+    """The ``claim`` is the headline only if one of the rows finds a difference."""
+    if rows["finding"].isin(_DIFFERENCES).any():
+        return Answer(Claim.DIFFER, claim, list(said), figure)
+    outcome = "no difference is shown" if rows["p_holm"].count() else "these data allow no test"
+    return Answer("no evidence", f"By {name}, {outcome}", list(said), figure)
+
+
+def _by_group(report: Report, file: str, name: str, use: pd.DataFrame, follow: pd.DataFrame) -> Answer:
     """The headline is the clearest difference in use; or else one in following."""
-    name, differing = term(attribute), use[use["finding"].isin([Claim.DIFFER, Claim.SOME_DIFFER])]
     said = [following.read_groups(follow)] if len(follow) else []
-    if len(differing):
-        row = differing.loc[differing["p"].idxmin()]
-        rows, outcome = use[use["outcome"] == row["outcome"]], outcome_in_words(row["outcome"])
-        headline = f"By {name}, speakers differ in their {outcome}"
-        if row["level"] == PER_UNIT:
-            headline = f"Speakers’ {outcome} {'rises' if row['estimate'] > 0 else 'falls'} with {name}"
-        return Answer(Claim.DIFFER, headline, [read_groups(rows), *said], _people(report, file, rows))
-    figure, found = None, (follow["finding"] == Claim.DIFFER).any()
-    if len(use) and not found:
-        figure = _people(report, file, use[use["outcome"] == use["outcome"].iloc[0]])
-    elif len(follow):
+    differing = use[use["finding"].isin(_DIFFERENCES)]
+    if use.empty or (differing.empty and follow["finding"].isin(_DIFFERENCES).any()):
         caption = "How many times as strong the following is in one group as in another, with 95% intervals."
         height = rows_height(len(follow))
         figure = report.figure(file, f"Following, by {name}", caption, plot_groups, follow, height=height)
-    if found:
-        return Answer(Claim.DIFFER, f"By {name}, speakers differ in how much they follow", said, figure)
-    said = [read_groups(use), *said] if len(use) else said
-    headline = "no difference is shown" if said else "no comparison can be tested"
-    return Answer("no evidence", f"By {name}, {headline}", said or ["The tables below say why."], figure)
+        return _answer(name, f"By {name}, speakers differ in how much they follow", follow, said, figure)
+    row = differing.loc[differing["p"].idxmin()] if len(differing) else use.iloc[0]
+    rows, outcome = use[use["outcome"] == row["outcome"]], outcome_in_words(row["outcome"])
+    claim = f"By {name}, speakers differ in their {outcome}"
+    if row["level"] == PER_UNIT:
+        claim = f"Speakers’ {outcome} {'rises' if row['estimate'] > 0 else 'falls'} with {name}"
+    return _answer(name, claim, rows, [read_groups(rows), *said], _people(report, file, rows))
 
 
-def _by_label(report: Report, file: str, rows: pd.DataFrame) -> Answer:
-    """A label of single utterances, such as the addressee: each speaker is compared with themselves."""
-    name, figure = term(rows["attribute"].iloc[0]), None
+def _by_label(report: Report, file: str, name: str, rows: pd.DataFrame) -> Answer:
+    """A label of single utterances, such as the addressee."""
+    figure, height = None, rows_height(2 * rows["level"].nunique())
     if len(known := rows.dropna(subset="ci_low")):
-        caption, height = (
-            "Each speaker against themselves, with 95% intervals.",
-            rows_height(2 * known["level"].nunique()),
-        )
+        caption = "Each speaker against themselves, with 95% intervals."
         figure = report.figure(file, f"Utterances, by {name}", caption, plot_labels, known, height=height)
-    if (rows["p_holm"] < 0.05).any():
-        return Answer(Claim.DIFFER, f"Speakers change their language use with {name}", [*read_labels(rows)], figure)
-    return Answer("no evidence", f"By {name}, no difference is shown", [*read_labels(rows)], figure)
+    return _answer(name, f"Speakers change their use of the languages with {name}", rows, read_labels(rows), figure)
+
+
+def _by_choice(report: Report, file: str, name: str, rows: pd.DataFrame) -> Answer:
+    if rows.empty:
+        return _answer(name, "", rows, ["The tables below say why."], None)
+    rows, claim = most_telling(rows), f"By {name}, speakers differ in keeping to the prompt’s language"
+    return _answer(name, claim, rows, read_choice(rows), choice_figure(report, file, name, rows))
 
 
 def _people(report: Report, file: str, rows: pd.DataFrame) -> Figure | None:

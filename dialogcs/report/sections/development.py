@@ -6,7 +6,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.development.result import read_development
 from dialogcs.development.tables import ENOUGH_UTTERANCES
 from dialogcs.development.trends import with_reliable_mlu
-from dialogcs.report.blocks import Block, Figures, Table, Text
+from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.plots.development import MOST_PEOPLE, panels_height, plot_development
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import decimals
@@ -31,14 +31,12 @@ def blocks(report: Report) -> Iterator[Block]:
     if recordings.empty:
         return
     yield Text(next(read_development(tests, dominance)))
-    figures, rows = [], with_reliable_mlu(recordings)
+    rows = with_reliable_mlu(recordings)
     for measure, (title, caption) in _FIGURES.items():
         if people := rows.dropna(subset=measure)["person"].nunique():
             caption += f" The first {MOST_PEOPLE} of {people} people." if people > MOST_PEOPLE else ""
             name, height = f"development_{measure}", panels_height(people)
-            figures.append(report.figure(name, title, caption, plot_development, recordings, measure, height=height))
-    if figures:
-        yield Figures(figures)
+            yield report.figure(name, title, caption, plot_development, recordings, measure, height=height)
     if len(dominance):
         columns = {"Person": "person", "Language": "language", "MLU": ("mlu", decimals(2)), "Other": "other"}
         columns |= {"Its MLU": ("other_mlu", decimals(2)), "Differential": ("differential", decimals(2))}

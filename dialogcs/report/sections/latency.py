@@ -9,7 +9,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.advice import as_flags
 from dialogcs.latency.words import hazard_in_words
-from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
+from dialogcs.report.blocks import Block, Figure, Table, Text
 from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import VAGUE, legible_lags
 from dialogcs.report.report import Report
@@ -45,8 +45,8 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         fitted = fitted.assign(term=fitted["term"].map(term))
         caption = f"Hazard ratios for {subject.name}"
         yield Table.of(caption, fitted, columns, note=note, tests="whether the ratio is 1", most=60)
-    if subject == report.lead and (figures := list(_figures(report, subject))):
-        yield Figures(figures)
+    if subject == report.lead:
+        yield from _figures(report, subject)
 
 
 def _is_refused(effects: pd.DataFrame) -> pd.Series:

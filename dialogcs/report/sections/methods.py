@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dialogcs.report.blocks import Block, Folded, Heading, Text
+from dialogcs.report.blocks import Block, Folded, Text
 from dialogcs.report.methods import methods, references
 from dialogcs.report.report import Report
 
@@ -16,4 +16,4 @@ def blocks(report: Report) -> Iterator[Block]:
     yield Text("A text to adapt for a paper, with the settings of this run. Cite the corpus as its makers ask.")
     works = [Text(work, "reference") for work in references(text)]
     paragraphs = [Text(paragraph, "methods") for paragraph in text.split("\n\n")]
-    yield Folded("The text and its references", [*paragraphs, Heading("References"), *works])
+    yield Folded("The text and its references", [*paragraphs, Text("References", "heading"), *works])

@@ -8,7 +8,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.mixing import Topic
 from dialogcs.mixing.reading import kinds_in_words, level_in_words
-from dialogcs.report.blocks import Block, Figure, Figures, Folded, Link, Table, Text
+from dialogcs.report.blocks import Block, Figure, Folded, Link, Table, Text
 from dialogcs.report.plots import plot_matrix_language, plot_mixing, plot_spans, plot_switch_types
 from dialogcs.report.plots.mixing import MIXING_DOTS
 from dialogcs.report.report import Report
@@ -68,7 +68,7 @@ def _detail(report: Report, row: pd.Series) -> Iterator[Block]:
     yield Table.of("Mixing indices", table, {"Index": "name", "Value": ("value", str), "What it measures": "meaning"})
     yield from _notes(report, [Topic.AMBIGUOUS])
     if row["switches"]:
-        yield Figures(list(_figures(report)))
+        yield from _figures(report)
         yield from _notes(report, [Topic.NO_MIXED_SENTENCE])
     yield from _finite_verbs(report.table("matrix_verbs"))
     if not report.anonymiser:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from dialogcs.accommodation.verdict import Finding
-from dialogcs.report.blocks import Block, Figure, Figures, Table, Text
+from dialogcs.report.blocks import Block, Figure, Table, Text
 from dialogcs.report.plots import plot_network, plot_speakers
 from dialogcs.report.plots.intervals import by_finding, rows_height
 from dialogcs.report.plots.network import network_edges, network_height, network_size
@@ -74,7 +74,8 @@ def _who(rows: pd.DataFrame, noun: str, most: int) -> str:
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     speakers, pairs = next_turn(report.table("speakers", subject)), _pairs(report, subject)
     if subject == report.lead and len(pairs):
-        yield Figures([_forest(report, subject, speakers), _network(report, subject)])
+        yield _forest(report, subject, speakers)
+        yield _network(report, subject)
     if len(pairs):
         caption, columns = f"Pairs’ accommodation to {subject.name}", {"Pair": "pair", **ONE_PERSON}
         note = "Those with an effect come first, then those with the most triggers; all are in dyads.csv."

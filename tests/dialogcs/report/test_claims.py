@@ -187,6 +187,20 @@ def test_the_methods_tell_of_controls_strata_bursts_and_people():
     assert "logistic model" in paragraph and any("E-value. Annals" in work for work in references(paragraph))
 
 
+def test_a_comparison_opens_the_page_whichever_analysis_makes_it(tmp_path, parsed):
+    """Everyone speaks Spanish to the grandmother and English to the teacher."""
+    corpus = simulate_transcripts(conversations=10, turns=30)
+    addressee = pd.Series(["grandmother", "teacher"]).repeat(3).tolist() * len(corpus.utterances)
+    corpus.utterances["addressee"] = addressee[: len(corpus.utterances)]
+    to = corpus.tokens["utterance"].map(corpus.utterances.set_index("utterance")["addressee"])
+    spoken = to.map({"grandmother": "spa", "teacher": "eng"})
+    corpus.tokens["language"] = spoken.where(corpus.tokens["kind"] == "word", corpus.tokens["language"])
+    study = run_study(corpus, Settings(marked="spa", compare=("addressee", "sex"), only="choice"))
+    first_screen = parsed(write_report(study, tmp_path)).text.partition("A turn is all")[0]
+    assert "Speakers change their use of the languages with addressee" in first_screen
+    assert "Answers in the prompt’s language, by sex" in first_screen and "By sex, speakers differ" not in first_screen
+
+
 def test_a_published_corpus_is_cited_as_its_makers_ask(study, monkeypatch):
     monkeypatch.setattr(study, "inputs", [{"sha256": next(iter(CORPORA["siarad"].checksums().values()))}])
     assert "Bangor Siarad" in (paragraph := methods(study))

@@ -24,7 +24,7 @@ MANY = {"people": 40, "clusters": "circles", "control": None, "compares": None, 
 
 
 def said(section, tables, formula=None):
-    study = SimpleNamespace(tables=tables, settings=SimpleNamespace(priming_formula=formula))
+    study = SimpleNamespace(tables=tables, settings=SimpleNamespace(priming_formula=formula, align=["pitch"]))
     blocks = section.blocks(SimpleNamespace(study=study, table=tables.get, whom=lambda: Text("")))
     return " ".join([*(block[0] for block in blocks if isinstance(block[0], str)), *section.method(study)])
 
