@@ -106,6 +106,7 @@ class Table(NamedTuple):
             notes += [f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)]
         cells = {column.title: column.cells for column in made}
         notes += [note, f"Each p tests {tests}." if cells.keys() & {"p", "Corrected p"} and tests else ""]
+        notes += ["It is corrected for the number of tests; intervals are not."] if "Corrected p" in cells else []
         found = cells.get("Finding", ())
         notes += [f"“{one.capitalize()}”: {meaning}." for one, meaning in _FINDINGS.items() if one in found]
         return cls(caption, made, " ".join(filter(None, notes)))

@@ -59,10 +59,6 @@ class Report:
         table = self._tables.get(name, pd.DataFrame())
         if subject is not None and subject.key in table:
             table = table[table[subject.key] == subject.id]
-        return self.shown(name, table)
-
-    def shown(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        """Rows of the table ``name``, as the page may show them."""
         return self.anonymiser.table(name, table) if self.anonymiser and name in self._tables else table
 
     def levels(self, attribute: str, values: pd.Series) -> pd.Series:

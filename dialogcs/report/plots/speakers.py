@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike
 
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.colours import BLUE, GREY, INK
@@ -41,7 +40,7 @@ def all_shrunk_alike(table: pd.DataFrame) -> bool:
     return table["shrunken"].round(9).nunique() <= 1
 
 
-def _marks(ax: Axes, x: ArrayLike, y: ArrayLike, findings: pd.Series, **size: float) -> dict[str, Line2D]:
+def _marks(ax: Axes, x: pd.Series, y: pd.Series | np.ndarray, findings: pd.Series, **size: float) -> dict[str, Line2D]:
     """A mark for each row by its finding, filled where a response is shown; and their legend."""
     keys = {}
     for finding, (colour, marker, _) in LOOKS.items():

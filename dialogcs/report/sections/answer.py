@@ -8,7 +8,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.accommodation.words import asides, sentences, subject_name
 from dialogcs.advice import as_flags
 from dialogcs.latency.words import duration_in_words
-from dialogcs.report.blocks import Answer, Block, Figure, Link, Text
+from dialogcs.report.blocks import Answer, Block, Link, Text
 from dialogcs.report.methods import automatic_share
 from dialogcs.report.plots import plot_answer
 from dialogcs.report.report import Report
@@ -32,7 +32,11 @@ def blocks(report: Report) -> Iterator[Block]:
     yield Text(_question(report), "question")
     answer = finding(report, lead)
     paragraphs = [*answer.paragraphs, " ".join([duration(report, lead), *_each_language(report)]).strip()]
-    yield answer._replace(paragraphs=paragraphs, figure=_picture(report))
+    figure, rows = None, report.table("verdict", lead).dropna(subset="expected")
+    if lead in report.tested and len(rows):
+        title, caption = "Answers in kind", "The line is the difference’s 95% interval. Rounded numbers may not add up."
+        figure = report.figure("answer", title, caption, plot_answer, rows, called=_name(report), height=2.2)
+    yield answer._replace(paragraphs=paragraphs, figure=figure)
     yield from _cautions(report)
     if lead in report.tested:
         yield from comparisons(report)
@@ -123,11 +127,3 @@ def _without_uncertain_words(report: Report) -> str:
     row = tried.iloc[0]
     outcome = f"the finding changes to “{row['finding']}”" if row["changed"] else "the conclusion is the same"
     return f"If single words that the tagger was unsure of count for no language, {outcome}. "
-
-
-def _picture(report: Report) -> Figure | None:
-    lead, rows = report.lead, report.table("verdict", report.lead)
-    if lead not in report.tested or rows["expected"].isna().all():
-        return None
-    caption = "The line is the difference’s 95% interval. Rounded numbers may not add up."
-    return report.figure("answer", "Answers in kind", caption, plot_answer, rows, called=_name(report), height=2.2)

@@ -35,7 +35,7 @@ def comparisons(report: Report) -> Iterator[Block]:
     yield report.whom()
     side = report.verdict(report.lead)["steady_side"]
     if "=" in str(side) and not report.study.settings.responder:
-        yield Text(f"This includes the speakers with {side}, who hardly vary. --responder chooses a side.", "caution")
+        yield Text(f"This pools a side that hardly varies ({side}) with the other. --responder picks one.", "caution")
     for place, attribute in enumerate(attributes, 1):
         use, follow, labels, choices = (_about(table, attribute) for table in tables)
         use = without_mirror(use).dropna(subset="p_holm") if report.about_language else use[:0]

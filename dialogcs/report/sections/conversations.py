@@ -26,7 +26,7 @@ def conversations(report: Report) -> Iterator[Block]:
     if counts.any():
         yield _picture(report, chosen.iloc[0])
     chosen = chosen.sort_index()
-    rows = report.shown("conversations", table.loc[chosen.index]).assign(marked_turns=chosen["marked_turns"].to_numpy())
+    rows = report.table("conversations").loc[chosen.index].assign(marked_turns=chosen["marked_turns"].to_numpy())
     words = languages_of(report.study.turns)[:_LANGUAGES]
     shares = {language_name(code): (f"share_{code}", percent) for code in words.index[words >= words.sum() / 100]}
     columns = {

@@ -11,7 +11,8 @@ from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.methods import tags_in_words
 from dialogcs.report.report import Report, chosen_sides
 from dialogcs.report.sections.conversations import conversations
-from dialogcs.wording import count, listing, number, percent, shortened
+from dialogcs.social.reading import some_names
+from dialogcs.wording import count, number, percent
 
 __all__ = ["TITLE", "blocks"]
 
@@ -27,7 +28,6 @@ _FILES = {
     "skipped file": "could not be read (--skip-bad-files)",
     "copy left out": "speech that is also in another file was read only from there",
 }
-_EXAMPLES = 3
 
 
 def blocks(report: Report) -> Iterator[Block]:
@@ -88,31 +88,25 @@ def _words(words: pd.DataFrame) -> Table:
     return Table.of("The words that were read", sums, {"Language": "name", **columns}, most=12)
 
 
-def _some(names: pd.Series) -> str:
-    distinct = names.dropna().unique()
-    more = f" and {number(len(distinct) - _EXAMPLES)} more" if len(distinct) > _EXAMPLES else ""
-    return ", ".join(shortened(name, 40) for name in distinct[:_EXAMPLES]) + more
-
-
 def _exclusions(report: Report) -> Iterator[Block]:
     excluded, counts = report.table("excluded"), report.study.counts
     notes, rows = report.table("notes"), []
     for topic, why in _FILES.items():
         if len(files := notes.loc[notes["topic"] == topic, "source"]):
             names = files.map(lambda path: PurePath(path).name)
-            rows.append({"why": why, "which": f"{count(len(files), 'file')}: {_some(names)}"})
+            rows.append({"why": why, "which": f"{count(len(files), 'file')}: {some_names(names, 3, 'notes.csv')}"})
     if excluded.empty and not rows:
         yield Text("No file, conversation or speaker was left out.")
         return
-    lists = [name for name, entries in (("notes.csv", rows), ("excluded.csv", excluded)) if len(entries)]
     for reason, alike in excluded.groupby("reason", sort=False):
         what = "speaker" if alike["speaker"].notna().any() else "conversation"
         part = f"{count(alike['utterances'].sum(), 'utterance')} in " if "chain" in reason else ""
-        rows.append({"why": reason, "which": f"{part}{count(len(alike), what)}: {_some(alike[what])}"})
-    note = f"All are listed in {listing(lists)}."
+        names = some_names(alike[what].drop_duplicates(), 3, "excluded.csv")
+        rows.append({"why": reason, "which": f"{part}{count(len(alike), what)}: {names}"})
+    note = ""
     if counts["openings_across_withheld"]:
-        note += (
-            f" Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
+        note = (
+            f"Of {number(counts['openings'])} changes of speaker, {number(counts['openings_across_withheld'])} span "
             "an utterance that was not transcribed."
         )
     yield Table.of("What was left out", pd.DataFrame(rows), {"What": "which", "Why": "why"}, note=note)

@@ -11,7 +11,7 @@ from dialogcs.advice import as_flags
 from dialogcs.latency.words import hazard_in_words
 from dialogcs.report.blocks import Block, Figure, Table, Text
 from dialogcs.report.plots import plot_lags, plot_latency
-from dialogcs.report.plots.latency import VAGUE, legible_lags
+from dialogcs.report.plots.latency import legible_lags
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import duration
 from dialogcs.report.sections.columns import in_ratios
@@ -37,8 +37,9 @@ def blocks(report: Report) -> Iterator[Block]:
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     effects = report.table("latency_effects", subject)
     yield Text(f"{hazard_in_words(effects.iloc[0])} {duration(report, subject)}".strip())
-    yield from (Text(_refusal(row), "caution") for _, row in effects[_is_refused(effects)].iterrows())
-    if len(fitted := effects[~_is_refused(effects)]) > 1:
+    is_refused = effects["triggers"].isna() & (effects["term"] != "trigger")
+    yield from (Text(_refusal(row), "caution") for _, row in effects[is_refused].iterrows())
+    if len(fitted := effects[~is_refused]) > 1:
         columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
         columns["Finding"] = "finding"
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
@@ -47,10 +48,6 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
         yield Table.of(caption, fitted, columns, note=note, tests="whether the ratio is 1", most=60)
     if subject == report.lead:
         yield from _figures(report, subject)
-
-
-def _is_refused(effects: pd.DataFrame) -> pd.Series:
-    return effects["triggers"].isna() & (effects["term"] != "trigger")
 
 
 def _refusal(formula: pd.Series) -> str:
@@ -73,10 +70,8 @@ def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
         caption = (
             "How many times a trigger multiplies the odds of an answer in kind at each turn, if none has come yet; 1 "
             "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and below 1 is "
-            "not divergence."
+            "not divergence. A mark is left out where the data are too few to show anything."
         )
-        if len(drawn) < len(lags):
-            caption += f" A mark is left out where the data give no interval, or one over {VAGUE:,}-fold wide around 1."
         title = f"The pull of {subject.name}, turn by turn"
         yield report.figure(f"lags_{subject.slug}", title, caption, plot_lags, lags)
 

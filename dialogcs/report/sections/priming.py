@@ -36,15 +36,14 @@ def blocks(report: Report) -> Iterator[Block]:
     effects = report.table("priming")
     if effects.empty:
         return
-    if effects["odds_ratio"].isna().all() and effects["reason"].nunique() == 1:
-        yield Text(f"Priming of switches cannot be estimated ({effects['reason'].iloc[0]}).", "aside")
-        return
     yield Text(
         f"A prime is {_primed(report.study)} among the last five that a speaker said, or heard. Each speaker is "
         "compared with themselves, in utterances of like length and position."
     )
     yield report.whom()
     yield Text(priming_in_words(effects.set_index("term")))
+    if effects["odds_ratio"].isna().all():
+        return
     columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "Corrected p": ("p_holm", p_value)}
     columns["Finding"] = "finding"
     note = "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio."

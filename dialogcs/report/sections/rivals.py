@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dialogcs.accommodation.words import asides, rivals_in_words, sentences
+from dialogcs.accommodation.words import asides, rivals_in_words
 from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.study.subjects import Subject
@@ -29,5 +29,5 @@ def rivals_of(report: Report, subject: Subject) -> Iterator[Block]:
         columns = {"Explanation": "rival", "Outcome": "status", "What the test shows": "words"}
         caption = "Rival explanations" if subject == report.lead else f"Rival explanations: {subject.title}"
         yield Table.of(caption, rivals, columns)._replace(prose=True)
-    if said := [sentence for sentence in sentences(row) if sentence in asides(row)]:
+    if said := asides(row):
         yield Text(" ".join(said))

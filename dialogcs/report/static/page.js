@@ -53,7 +53,11 @@ function copyTable(block) {
     const cells = [...row.cells].map((cell) => element(cell.localName, {}, cellText(cell)));
     return element("tr", {}, cells);
   });
-  const formatted = [element("p", {}, caption), element("table", {}, rows), ...notes.map((note) => element("p", {}, note))];
+  const formatted = [
+    element("p", {}, caption),
+    element("table", {}, rows),
+    ...notes.map((note) => element("p", {}, note)),
+  ];
   const lines = [caption, ...valuesOf(table).map((row) => row.join("\t")), ...notes];
   copy(lines.join("\n"), formatted.map((part) => part.outerHTML).join(""));
 }
