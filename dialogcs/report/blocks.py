@@ -1,6 +1,6 @@
 """What a page is made of. The template has a macro for each kind of block, and escapes all their text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,9 +9,10 @@ from markupsafe import Markup
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.wording import UNDEFINED, number, printable
 
-__all__ = ["Answer", "Block", "Figure", "Folded", "Link", "Table", "Text"]
+__all__ = ["Answer", "Block", "Columns", "Figure", "Folded", "Link", "Table", "Text"]
 
 ROWS = 25
+Columns = dict[str, Any]
 
 _FINDINGS = {
     Finding.ACCOMMODATION: "answers follow the turn before them, beyond slow drift",
@@ -78,7 +79,7 @@ class Table(NamedTuple):
         cls,
         caption: str,
         table: pd.DataFrame,
-        columns: Mapping[str, Any],
+        columns: Columns,
         *,
         note: str = "",
         tests: str = "",
@@ -104,10 +105,10 @@ class Table(NamedTuple):
             codes, reasons = pd.factorize(shown["reason"])
             made.append(Column("Note", [str(code + 1) if code >= 0 else "" for code in codes], True))
             notes += [f"Note {at}: {_text(one).rstrip('.')}." for at, one in enumerate(reasons, 1)]
-        cells = {column.title: column.cells for column in made}
-        notes += [note, f"Each p tests {tests}." if cells.keys() & {"p", "Corrected p"} and tests else ""]
-        notes += ["It is corrected for the number of tests; intervals are not."] if "Corrected p" in cells else []
-        found = cells.get("Finding", ())
+        titled = {column.title: column.cells for column in made}
+        notes += [note, f"Each p tests {tests}." if titled.keys() & {"p", "Corrected p"} and tests else ""]
+        notes += ["It is corrected for the number of tests; intervals are not."] if "Corrected p" in titled else []
+        found = titled.get("Finding", ())
         notes += [f"“{one.capitalize()}”: {meaning}." for one, meaning in _FINDINGS.items() if one in found]
         return cls(caption, made, " ".join(filter(None, notes)))
 

@@ -1,5 +1,7 @@
 """Differences in usage between groups, and how much more alike partners are than others."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -101,7 +103,8 @@ def plot_alignment(table: TableOrFile, ax: Axes | None = None) -> Axes:
 
 def plot_people(outcome: pd.Series, attribute: pd.Series, means: pd.Series | None, ax: Axes | None = None) -> Axes:
     """A dot for each speaker's ``outcome``: in a row for each group, with its mean; or against a number such as age."""
-    ax, look = axes(ax), {"color": BLUE, "markersize": 3.5, "alpha": 0.5, "markeredgewidth": 0}
+    ax = axes(ax)
+    look: dict[str, Any] = {"color": BLUE, "markersize": 3.5, "alpha": 0.5, "markeredgewidth": 0}
     if means is None:
         dots(ax, attribute, outcome, **look)
         ax.xaxis.label.update(literal(term(str(attribute.name)).capitalize(), 44))

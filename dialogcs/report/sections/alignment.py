@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogcs.alignment.reading import FEATURES, read_alignment
-from dialogcs.report.blocks import Block, Folded, Table, Text
+from dialogcs.report.blocks import Block, Columns, Folded, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, decimals
 from dialogcs.social.reading import read_convergence
@@ -28,7 +28,7 @@ def blocks(report: Report) -> Iterator[Block]:
     for feature in report.study.settings.align:
         if said := " ".join(read_convergence(dynamics[dynamics["aligned"] == feature], f"values of {feature}")):
             yield Text(said)
-    columns = {"Likeness in": "aligned", "Baseline": "baseline"}
+    columns: Columns = {"Likeness in": "aligned", "Baseline": "baseline"}
     columns |= {name.capitalize(): (name, decimals(3)) for name in ("observed", "expected", "estimate")}
     columns |= {"95% interval": bounds(decimals(3)), "Corrected p": ("p_holm", p_value), "Finding": "finding"}
     note = (

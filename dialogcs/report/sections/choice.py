@@ -7,7 +7,7 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.choice.reading import most_telling, outcome_name, read_choice
 from dialogcs.choice.tables import EVERYONE, MIXED
-from dialogcs.report.blocks import Block, Figure, Folded, Table, Text
+from dialogcs.report.blocks import Block, Columns, Figure, Folded, Table, Text
 from dialogcs.report.plots.choice import plot_choice
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
@@ -34,7 +34,7 @@ def blocks(report: Report) -> Iterator[Block]:
     for place, (name, rows) in enumerate(most_telling(choices).groupby("attribute", sort=False)):
         if name != EVERYONE and len(report.table("usage")):  # Otherwise the first screen has this figure.
             yield choice_figure(report, f"choice_{place}", str(name), rows)
-    columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
+    columns: Columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
     columns |= {"Followed": ("followed", percent), "95% interval": bounds(percent)}
     named = choices.assign(prompt=choices["prompt_language"].map(language_name, na_action="ignore"))
     tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from dialogcs.report.blocks import Columns
 from dialogcs.wording import interval, listing, number, p_value, points, term
 
 __all__ = [
@@ -28,7 +29,7 @@ def bounds(format: Callable[[Any], str], low: str = "ci_low", high: str = "ci_hi
     return lambda row: interval(format(row[low]), format(row[high]))
 
 
-def in_points() -> dict[str, Any]:
+def in_points() -> Columns:
     return {"Points": ("estimate", points), "95% interval": bounds(points)}
 
 
@@ -36,7 +37,7 @@ ONE_PERSON = {"Finding": "finding", "Triggers": ("informative", number), **in_po
 ONE_PERSON_TESTS = "whether answers in kind are as common after a trigger as after a comparable turn"
 
 
-def in_ratios(title: str = "Odds ratio", column: str = "odds_ratio") -> dict[str, Any]:
+def in_ratios(title: str = "Odds ratio", column: str = "odds_ratio") -> Columns:
     return {title: (column, decimals(2)), "95% interval": bounds(decimals(2))}
 
 

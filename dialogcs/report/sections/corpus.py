@@ -53,7 +53,7 @@ def _steps(report: Report) -> Table:
     study, lead, verdict = report.study, report.lead, report.verdict(report.lead)
     analysed, counts = study.marked_turns(lead), study.counts
     full = analysed[analysed["eligible"].astype(bool)] if "eligible" in analysed else analysed
-    steps = [("Read", counts["conversations_read"], None)]
+    steps: list[tuple] = [("Read", counts["conversations_read"], None)]
     steps.append(("With speakers who take turns", counts["conversations"], counts["turns"]))
     kept = {f"In conversations where {lead.name} can be studied": analysed, "Full turns": full}
     kept[f"Those with {lead.name}"] = full[full["marked"]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogcs.advice import as_flags
-from dialogcs.report.blocks import Block, Table, Text
+from dialogcs.report.blocks import Block, Columns, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import compared_by, decimals, in_ratios
 from dialogcs.social.reading import read_groups
@@ -43,7 +43,7 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     groups = report.table("groups", subject)
     if not groups["level"].count():
         return
-    columns = {"Attribute": "name", "Whose": "of", "Group": "level", "Compared": "compares"}
+    columns: Columns = {"Attribute": "name", "Whose": "of", "Group": "level", "Compared": "compares"}
     columns |= {"Speakers": ("speakers", number), "Odds ratio": ("odds_ratio", decimals(2)), "Against": "reference"}
     columns |= {"Its speakers": ("reference_speakers", number), "Its odds ratio": ("reference_odds_ratio", decimals(2))}
     columns |= {**in_ratios("Ratio", "ratio"), "Corrected p": ("p_holm", p_value), "Finding": "finding"}

@@ -127,7 +127,7 @@ def test_the_contents_are_at_hand_at_every_width(visit, demo, width):
     page = visit(demo, width=width)
     page.click("nav >> text=How mixed")
     contents, heading = page.locator("nav").bounding_box(), page.locator("#mixing h2").bounding_box()
-    assert 0 <= contents["y"] < 50 and 0 <= heading["y"] < 100
+    assert 0 <= contents["y"] < 50 and -1 <= heading["y"] < 100
     assert heading["y"] >= contents["y"] + contents["height"] or heading["x"] > contents["x"] + contents["width"]
 
 

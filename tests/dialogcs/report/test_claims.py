@@ -171,7 +171,8 @@ def test_what_was_left_out_adds_up_and_roles_are_told_apart(written, tmp_path, p
     ]
     text = parsed(path).text
     assert "36.4% are mixed. By role, that is 28.6% for human and 50.0% for bot." in text
-    assert not re.search("Cox|Fricke|Duran|Benjamini|E-value|logistic|n = 1 to", text.partition("A text to adapt")[2])
+    told = text.partition("A text to adapt")[2].partition("All the terms")[0]
+    assert "Gambäck" in told and not re.search("Cox|Fricke|Duran|Benjamini|E-value|logistic|n = 1 to", told)
 
 
 def test_the_methods_tell_of_controls_strata_bursts_and_people():
