@@ -38,6 +38,7 @@ def tag(
     from corpora_adapters.interface import plan, read_options, write_table
     from dialogcs.lid import tag_counts, uncertain_words, word_table
     from dialogcs.lid.review import count_corrections
+    from dialogcs.wording import count
 
     if tagging.asked or not (tagging.overrides or tagging.pos or tagging.treebank):
         tagging.build()  # Bad settings are refused before any reading.
@@ -70,8 +71,8 @@ def tag(
         write_table(table, path)
     say(f"\nThe tagged words are in {out}." if out else "\n--out FILE writes every word with its tag.")
     if uncertain is not None:
-        size = len(tables[uncertain])
-        say(f"{size:,} uncertain words are in {uncertain}. Fill in 'correction', and give it as --overrides.")
+        way_on = " Fill in 'correction', and give it as --overrides." if len(tables[uncertain]) else ""
+        say(f"{uncertain} has {count(len(tables[uncertain]), 'uncertain word')}.{way_on}")
 
 
 def _show_utterances(transcripts: "Transcripts", count: int) -> None:

@@ -105,7 +105,7 @@ class TagFlags(TaggerFlags):
     overrides: Annotated[
         Path | None, _flag("Corrections of anyone's tags, from `tag --uncertain` or the explorer.", metavar="FILE")
     ] = None
-    retag: Annotated[bool, _flag("Replace the transcriber's tags too.", "--retag")] = False
+    retag: Annotated[bool, _flag("Replace people's tags too, corrections included.", "--retag")] = False
     pos: Annotated[bool, _flag("Give parts of speech to the words that have none.", "--pos")] = False
     treebank: Annotated[
         list[str] | None, _flag("A CoNLL-U file to learn them from, in place of a fetched one.", metavar="CODE=FILE")

@@ -1,7 +1,7 @@
 """Sentences, laid flat so that a tagger can work once for each distinct token."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, pairwise
@@ -12,13 +12,18 @@ import numpy as np
 from corpora_adapters.interface import collector_paused
 from dialogcs.errors import AnalysisError
 
-__all__ = ["Batch", "number"]
+__all__ = ["Batch", "has_letter", "number"]
 
 
 def number(items: Iterable[Any]) -> tuple[np.ndarray, list[Any]]:
     """Each item's position among the distinct items, and those in order of first appearance."""
     positions: dict[Any, int] = defaultdict(count().__next__)
     return np.fromiter(map(positions.__getitem__, items), dtype=np.intp), list(positions)
+
+
+def has_letter(token: str) -> bool:
+    """Whether a token has any letter, and so might be a word."""
+    return any(map(str.isalpha, token))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +72,10 @@ class Batch:
     def sentence(self) -> np.ndarray:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Which tokens pass a test of their spelling."""
+        return np.fromiter(map(test, self.vocabulary), dtype=bool)[self.codes]
 
     @collector_paused()
     def split(self, values: np.ndarray | list[Any]) -> list[list[Any]]:

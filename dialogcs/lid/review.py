@@ -1,5 +1,6 @@
 """Checking automatic tags: counts, and the round trip of uncertain words and names through a spreadsheet."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -99,13 +100,10 @@ def tag_counts(transcripts: Transcripts, below: float = _UNCERTAIN) -> pd.DataFr
         >>> tag_counts(tagged)[["label", "words"]].to_numpy().tolist()
         [['spa', 2], ['eng', 1]]
     """
-    words = transcripts.tokens[transcripts.tokens["kind"] != "other"]
-    confidence = words.reindex(columns=["confidence"])["confidence"].astype(float)
-    counts = pd.DataFrame({"words": 1, "automatic": confidence.notna(), "uncertain": confidence < below})
-    table = (
-        counts.groupby(token_labels(words).rename("label")).sum().sort_values("words", ascending=False, kind="stable")
-    )
-    table.insert(1, "share", table["words"] / max(len(words), 1))
+    confidence, label = confidences(transcripts), token_labels(transcripts.tokens).to_numpy()
+    words = pd.DataFrame({"label": label, "words": 1, "automatic": confidence >= 0, "uncertain": confidence < below})
+    table = words[label != "other"].groupby("label").sum().sort_values("words", ascending=False, kind="stable")
+    table.insert(1, "share", table["words"] / table["words"].sum())
     return table.reset_index()
 
 
@@ -134,16 +132,8 @@ def uncertain_words(transcripts: Transcripts, below: float = _UNCERTAIN, top: in
     tokens = transcripts.tokens.reset_index(drop=True)
     if "confidence" not in tokens:
         raise AnalysisError("these transcripts have no automatic tags. Tag them first.")
-    tagged = tokens[tokens["confidence"].notna()]
-    codes, texts = pd.factorize(tagged["text"])
-    words = pd.DataFrame(
-        {
-            "word": np.array(list(map(folded, texts)), dtype=object)[codes],
-            "guess": token_labels(tagged),
-            "confidence": tagged["confidence"].astype(float),
-        }
-    )
-    words["uncertain"] = words["confidence"] < below
+    words = tokens[["text"]].assign(guess=token_labels(tokens), confidence=confidences(transcripts)).dropna()
+    words = words.assign(word=words["text"].map(cache(folded)), uncertain=words["confidence"] < below)
     table = words.groupby("word").agg(
         uncertain=("uncertain", "sum"), times=("guess", "size"), confidence=("confidence", "mean")
     )
@@ -237,7 +227,8 @@ def read_overrides(path: PathLike, encoding: str | None = None) -> dict[str | To
     placed = label == "correction" and set(_PLACE_HEADERS) <= set(table)
     for line, text, given in table.loc[table[label] != "", [word, label]].itertuples():
         if not text or (" " in text and not placed):
-            raise InputError(f"the correction {given!r} needs one word beside it, not {text!r}.", path, line)
+            hint = " A name of several words can be listed in `names=`." if text else ""
+            raise InputError(f"the correction {given!r} needs one word beside it, not {text!r}.{hint}", path, line)
         if interpret(given) is None:
             raise InputError(
                 f"{given!r} is not understood. Give a language (spa, es, Spanish), or name, mixed, ambiguous or other.",

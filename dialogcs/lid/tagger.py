@@ -11,7 +11,7 @@ import numpy as np
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Meaning, Progress, interpret, quietly
 from dialogcs.errors import AnalysisError
-from dialogcs.lid.batch import Batch
+from dialogcs.lid.batch import Batch, has_letter
 
 if TYPE_CHECKING:
     from dialogcs.lid.trained import TrainedTagger
@@ -155,21 +155,21 @@ class Tagger(ABC):
     def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
         """For each list of words, their ISO 639-3 codes, with ``None`` for a token that has no one language.
 
-        A label whose meaning is not known, such as ``lang1``, is given as it is.
+        A token without a letter has no language. A label whose meaning is not known, such as ``lang1``, stays as it is.
         """
-        codes = [(self.meaning(label) or Meaning(label, "word")).language for label in self.labels]
-        return self._spelt(sentences, codes)
+        batch, meanings = Batch.of(sentences), list(map(self.meaning, self.labels))
+        unknown = [None if meaning else label for label, meaning in zip(self.labels, meanings, strict=True)]
+        codes = [meaning.language if meaning else own for own, meaning in zip(unknown, meanings, strict=True)]
+        table = np.array([unknown, codes], dtype=object)
+        return batch.split(table[batch.where(has_letter).astype(int), self.predict(batch).label])
 
     def label(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """For each list of words, the tagger's own labels, which also tell names, mixed words and the rest."""
-        return self._spelt(sentences, self.labels)
+        batch = Batch.of(sentences)
+        return batch.split(np.array(self.labels, dtype=object)[self.predict(batch).label])
 
     def label_with_confidence(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, float]]]:
         """As ``label``, with each label's probability beside it."""
         batch = Batch.of(sentences)
         label, confidence = self.predict(batch)
         return batch.split(list(zip([self.labels[at] for at in label], confidence.tolist(), strict=True)))
-
-    def _spelt(self, sentences: Iterable[Sequence[str]], spellings: Sequence[str | None]) -> list[list[Any]]:
-        batch = Batch.of(sentences)
-        return batch.split(np.array(spellings, dtype=object)[self.predict(batch).label])

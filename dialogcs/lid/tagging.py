@@ -99,7 +99,7 @@ def tag_transcripts(
         names: Names of one word or more, which count for no language.
         overrides: The language or kind of particular words, in any letter case: ``{"yaar": "hin"}``. It holds for
             every use of the word, whoever tagged it. A key such as ``Tokens("no", "talk:12", 3)`` corrects one token.
-        retag: Replace the transcriber's tags too. What the source says is not a word stays so.
+        retag: Replace people's tags too. What the source says is not a word stays so.
         speaker_names: Take the speakers' own names for names.
 
     Returns:
@@ -170,7 +170,7 @@ def _tagged(
     # Each token's tag, where that does not depend on the tagger; else -1.
     tag = np.full(len(batch), -1, dtype=np.int16)
     tag[listed_names(batch, names, speakers, _varieties(tagger))] = table.index(_NAME)
-    tag[~np.array(list(map(is_word, batch.vocabulary)), dtype=bool)[batch.codes] & ~numeral] = table.index(_OTHER)
+    tag[~batch.where(is_word) & ~numeral] = table.index(_OTHER)
     tag[_in_backticks(batch) & wanted] = table.index(_OTHER)
     changed, guessed = wanted | (earlier & (tag >= 0)), wanted & (tag < 0)
     confidence = np.where(changed, 1, confidences(transcripts))
@@ -242,7 +242,7 @@ def evaluate_tagger(tagger: Tagger, transcripts: Transcripts, only: Sequence[str
     spelt = [m.language or ("other" if m.kind == "untagged" else m.kind) for m in _meanings(tagger)]
     predicted = np.array(spelt, dtype=object)[tagger.predict(batch).label]
     gold = token_labels(tokens).to_numpy(dtype=object, copy=True)
-    punctuation = np.array(list(map(is_punctuation, batch.vocabulary)), dtype=bool)[batch.codes]
+    punctuation = batch.where(is_punctuation)
     for labels in (gold, predicted):
         labels[punctuation & (labels == "other")] = "punct"
     if only is not None:

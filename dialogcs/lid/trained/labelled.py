@@ -13,7 +13,7 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import interpret
 from dialogcs.errors import AnalysisError
-from dialogcs.lid.batch import Batch
+from dialogcs.lid.batch import Batch, has_letter
 from dialogcs.lid.tagging import automatic, token_labels
 
 __all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "checksums", "label_key", "own_labels", "read_meanings"]
@@ -49,9 +49,7 @@ def own_labels(transcripts: Transcripts, meanings: Mapping[str, str]) -> np.ndar
     A label that is spelt in several ways, as in files from different sources, takes its commonest spelling.
     """
     tokens = transcripts.tokens
-    labels = tokens["tag"].where(tokens["tag"].notna(), tokens["language"])
-    labels = labels.where(labels.notna(), tokens["kind"])
-    labels = labels.mask(automatic(transcripts), "untagged")
+    labels = tokens["tag"].where(tokens["tag"].notna(), token_labels(tokens)).mask(automatic(transcripts), "untagged")
     spellings: dict[str, str] = {}
     usual = {
         label: spellings.setdefault(label_key(str(label), meanings), str(label).strip())
@@ -113,7 +111,7 @@ class Labelled(NamedTuple):
             )
         names = [name for name in counts.index if getattr(interpret(name, meanings), "kind", "") != "untagged"]
         gold = pd.Index(names, dtype=object).get_indexer(spelt)
-        wordy = np.array([any(map(str.isalpha, word)) for word in text.vocabulary], dtype=bool)[text.codes]
+        wordy = text.where(has_letter)
         found = [names[at] for at in np.unique(gold[wordy & (gold >= 0)])]
         if not found:
             raise AnalysisError("no word has a label, so there is nothing to learn. Give tagged text.")

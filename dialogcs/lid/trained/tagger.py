@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,17 +16,11 @@ from dialogcs.lid.trained.labelled import checksums
 from dialogcs.lid.trained.numbers import spell_numbers
 from dialogcs.lid.trained.settings import MODELS, Settings
 
-__all__ = ["Model", "TrainedTagger", "as_read"]
+if TYPE_CHECKING:
+    from dialogcs.lid.trained.crf.model import CrfModel
+    from dialogcs.lid.trained.neural.model import NeuralModel
 
-
-class Model(Protocol):
-    """What the four models have in common. ``facts`` is whatever they found in training that is not an array."""
-
-    facts: dict[str, Any]
-
-    def probabilities(self, text: Batch) -> np.ndarray: ...
-
-    def arrays(self) -> dict[str, np.ndarray]: ...
+__all__ = ["TrainedTagger", "as_read"]
 
 
 def as_read(text: Batch, settings: Settings) -> Batch:
@@ -47,14 +41,14 @@ class TrainedTagger(Tagger):
         meanings: The language or kind of each label whose spelling does not tell.
         settings: The options that it was trained with.
         training: A note of the training data: its sources, size, labels and checksum.
-        fitted: The model itself.
+        fitted: The model itself. Its ``facts`` are whatever it found in training that is not an array.
     """
 
     model: str
     labels: tuple[str, ...]
     settings: Settings
     training: dict[str, Any]
-    fitted: Model
+    fitted: "CrfModel | NeuralModel"
     meanings: Mapping[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
@@ -72,16 +66,6 @@ class TrainedTagger(Tagger):
         probabilities = self.probabilities(batch)
         label = probabilities.argmax(axis=1)
         return Prediction(label, np.minimum(probabilities[np.arange(len(label)), label], 1))
-
-    def tag(self, sentences: Iterable[Sequence[str]]) -> list[list[str | None]]:
-        """As ``Tagger.tag``. A token without a letter has no language, whatever the training data gave it."""
-        batch = Batch.of(sentences)
-        meanings = list(map(self.meaning, self.labels))
-        unknown = [None if meaning else label for label, meaning in zip(self.labels, meanings, strict=True)]
-        codes = [meaning.language if meaning else own for own, meaning in zip(unknown, meanings, strict=True)]
-        wordy = np.array([any(map(str.isalpha, word)) for word in batch.vocabulary], dtype=np.intp)
-        table = np.array([unknown, codes], dtype=object)
-        return batch.split(table[wordy[batch.codes], self.predict(batch).label])
 
     def trained_on(self, transcripts: Transcripts) -> list[str]:
         """The conversations that were, word for word, in the transcripts that it was trained on."""

@@ -1,23 +1,13 @@
 """The forward-backward algorithm, run on all sentences at once."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from dialogcs.lid.windows import windows
 
-__all__ = ["Chains", "Smoothed"]
+__all__ = ["Chains"]
 
 # A longer sentence is done in overlapping windows, so that the number of steps is bounded.
 _WINDOW, _OVERLAP = 260, 30
-
-
-class Smoothed(NamedTuple):
-    """``states[s, t]`` is the probability of state s at word t, and ``moves[g, s, s']`` the expected number of
-    moves from s to s' across gaps of kind g."""
-
-    states: np.ndarray
-    moves: np.ndarray
 
 
 class Chains:
@@ -51,9 +41,12 @@ class Chains:
             moved[:, where] = moves[kind] @ values[:, where]
         return moved
 
-    def smooth(self, emitted: np.ndarray, opening: np.ndarray, moves: np.ndarray) -> Smoothed:
-        """Posteriors for words as arranged, from each state's likelihood of each word (``emitted``), the states'
-        probabilities at the first word of each sequence, and the probabilities of ``moves[g, s, s']``."""
+    def smooth(self, emitted: np.ndarray, opening: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each state's probability at each word as arranged, and the expected number of each move.
+
+        ``emitted`` is each state's likelihood of each word, ``opening`` the states' probabilities at the first word of
+        each sequence, and ``moves[g, s, t]`` the probability of a move from s to t across a gap of kind g.
+        """
         moves = moves.astype(np.float32)
         forward = moves.transpose(0, 2, 1).copy()
         states = np.empty_like(emitted)
@@ -79,4 +72,4 @@ class Chains:
             states[:, start : start + width] *= behind[:, :width]
             behind[:, :width] = self._across(step, moves, weight)
         states[:, : self.widths[0]] *= behind
-        return Smoothed(states, np.maximum(counts, 0) * moves)
+        return states, np.maximum(counts, 0) * moves

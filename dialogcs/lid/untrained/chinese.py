@@ -9,7 +9,7 @@ import msgpack
 import numpy as np
 from wordfreq.util import data_path
 
-from dialogcs.lid.untrained.lexicon import Lexicon, short_lexicon
+from dialogcs.lid.untrained.lexicon import Lexicon, lexicon
 
 __all__ = ["ChineseLexicon", "simplified"]
 
@@ -40,7 +40,7 @@ class ChineseLexicon(Lexicon):
     """wordfreq's list of Mandarin words, in which a character also counts for each word that holds it."""
 
     def __init__(self) -> None:
-        words = short_lexicon("zho")
+        words = lexicon("zho", "small")
         super().__init__(words.name, words.words, words.shares)
         characters = Counter(dict.fromkeys(simplified(list(_CANTONESE)), _CANTONESE_SHARE))
         for word, share in zip(self.words, self.shares.tolist(), strict=True):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialogcs.lid.untrained.anchors import Anchors
-from dialogcs.lid.untrained.chain import Chains, Smoothed
+from dialogcs.lid.untrained.chain import Chains
 from dialogcs.lid.untrained.evidence import Evidence
 
 __all__ = ["COMMA", "STOP", "UTTERANCE", "Words", "in_context"]
@@ -168,7 +168,7 @@ class _Model:
         table = np.maximum(np.exp(relative), _FLOOR)[self.states.spoken] * self._insertable[:, None]
         self._table = table.reshape(len(table), -1)
 
-    def expect(self, text: _Text) -> Smoothed:
+    def expect(self, text: _Text) -> tuple[np.ndarray, np.ndarray]:
         emitted = self._table.take(text.unit, axis=1)
         emitted[np.ix_(self._english, text.dangling)] *= 0.01
         emitted[:, text.settled] = self._allowed[:, text.given]
@@ -205,4 +205,4 @@ def in_context(words: Words, evidence: Evidence, anchors: Anchors, member: np.nd
         model.adapt(text, letters=not done)
     texts = [text] if some is words else (_Text(part, evidence) for part in words.parts(_CELLS // len(model.opening)))
     to_language = member.astype(np.float32) @ model.states.to_variety
-    return np.hstack([(to_language @ model.expect(text).states).take(text.chains.place, axis=1) for text in texts])
+    return np.hstack([(to_language @ model.expect(text)[0]).take(text.chains.place, axis=1) for text in texts])

@@ -9,7 +9,6 @@ import numpy as np
 from corpora_adapters.interface import language_name
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.evidence import Evidence
-from dialogcs.lid.untrained.letters import Ngrams
 
 __all__ = ["ANYWAY", "check_fit", "warn"]
 
@@ -32,19 +31,20 @@ def check_fit(evidence: Evidence, counts: np.ndarray, source: str | None) -> Non
 
     ``counts`` says how often each form is in the text, and ``source`` names the text.
     """
-    codes = np.array([variety.language for variety in evidence.varieties])
+    forms, codes = evidence.forms, np.array([variety.language for variety in evidence.varieties])
     own = {each.language: each.lexicon.source for each in evidence.varieties if each.lexicon.source}
     if not own:
         return
-    parts, counts = np.array(evidence.forms.parts, dtype=object), counts[evidence.forms.owner]
-    nearest = _nearest(evidence)
+    parts, counts = np.array(forms.parts, dtype=object), counts[forms.owner]
+    # Of several such lists, each answers for the words that are most like its own.
+    nearest = np.where(np.isin(codes, list(own))[:, None], evidence.plain_odds, -np.inf).argmax(axis=0)
     for language, file in own.items():
         rows = codes == language
         listed, elsewhere = evidence.raw[rows].max(axis=0), evidence.raw[~rows].max(axis=0)
         # In a script that only one of the languages has, no word can be mistaken.
         contested = evidence.in_script[rows].any(axis=0) & evidence.in_script[~rows].any(axis=0) & (counts > 0)
         found = counts[contested & (listed > 0) & ((elsewhere < _UNLIKE) | (listed > 10 * elsewhere))].sum()
-        lacking = np.flatnonzero(contested & (listed == 0) & (elsewhere < _UNLIKE) & rows[nearest])
+        lacking = np.flatnonzero(contested & (listed == 0) & (elsewhere < _UNLIKE) & rows[nearest[forms.owner]])
         total = found + counts[lacking].sum()
         if total < max(_ENOUGH_WORDS, _ENOUGH_SHARE * counts.sum()) or found >= _POOR * total:
             continue
@@ -66,16 +66,6 @@ def check_fit(evidence: Evidence, counts: np.ndarray, source: str | None) -> Non
 def warn(message: str, source: str | None) -> None:
     """Warn of something in the text that ``source`` names."""
     warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=3)
-
-
-def _nearest(evidence: Evidence) -> np.ndarray:
-    """For each part, the variety with a user's list whose spelling it is most like."""
-    grams = Ngrams(evidence.forms.parts)
-    scores = np.full(evidence.raw.shape, -np.inf)
-    for row, variety in enumerate(evidence.varieties):
-        if variety.lexicon.source:
-            scores[row] = np.where(evidence.in_script[row], variety.letters.log_probability(grams), -np.inf)
-    return scores.argmax(axis=0)
 
 
 def _new_letters(words: Iterable[str], listed: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Text that is in none of the tagger's languages. It gets a message, or no tags, but never confident ones."""
 
-from collections import defaultdict
-from functools import cache
+from collections import Counter
 
 import numpy as np
 
@@ -24,16 +23,6 @@ _TELLING_ODDS = 3.0
 _UNLIKE = 2e-6
 
 
-@cache
-def _index() -> tuple[list[str], dict[str, list[tuple[int, float]]]]:
-    """All listed languages, and for each of their commonest words, which of them have it and how often."""
-    lists, index = commonest_words(), defaultdict(list)
-    for row, words in enumerate(lists.values()):
-        for word, share in words.items():
-            index[word].append((row, share))
-    return list(lists), dict(index)
-
-
 class Foreign:
     """Compares the words of a text with the tagger's languages and with all others that have a list.
 
@@ -47,24 +36,20 @@ class Foreign:
         self._own = forms.combine(np.minimum, evidence.raw.max(axis=0))
         self.in_other_script = forms.combine(np.add, evidence.in_script).sum(axis=0) == 0
 
-        languages, index = _index()
-        given = {variety.lexicon.name for variety in evidence.varieties}
-        hits = [(row, at, share) for at, word in enumerate(forms.forms) for row, share in index.get(word, ())]
-        chinese = languages.index("zho")  # Its list is in simplified characters, and the traditional look Japanese.
-        for place, (word, plain) in enumerate(zip(forms.forms, simplified(forms.forms), strict=True)):
-            if plain != word:
-                hits += [(row, place, share) for row, share in index.get(plain, ()) if row == chinese]
-        table = np.array(hits, dtype=[("row", "i8"), ("at", "i8"), ("share", "f8")])
-        row, at, share = table["row"], table["at"], table["share"]
-        odds = np.log(share / (self._own[at] + 3e-7))
-        support = np.bincount(row, self._counts[at] * (odds > _TELLING_ODDS), len(languages))
+        given, index = {variety.lexicon.name for variety in evidence.varieties}, commonest_words()
+        hits: dict[str, dict[int, float]] = {}
+        # The Chinese list is in simplified characters, and without them the traditional would look Japanese.
+        for at, (word, plain) in enumerate(zip(forms.forms, simplified(forms.forms), strict=True)):
+            for language, share in (index.get(word, {}) | index.get(plain, {})).items():
+                hits.setdefault(language, {})[at] = share
+        columns, support = {}, Counter[str]()
+        for language, shares in hits.items():
+            column, listed = np.log(_UNCOMMON / np.maximum(self._own, _UNCOMMON)) - 0.5, list(shares)
+            column[listed] = np.log(list(shares.values()) / (self._own[listed] + 3e-7))
+            columns[language], support[language] = np.clip(column, -5, 5), self._counts[column > _TELLING_ODDS].sum()
         # For the likeliest other languages, each form's log odds of that language against the tagger's.
-        self._odds = {}
-        for other in np.argsort(-support, kind="stable")[:6]:
-            if support[other] >= 3 and list_name(languages[other]) not in given:
-                column = np.log(_UNCOMMON / np.maximum(self._own, _UNCOMMON)) - 0.5
-                column[at[row == other]] = odds[row == other]
-                self._odds[languages[other]] = np.clip(column, -5, 5)
+        likeliest = [language for language, words in support.most_common(6) if words >= 3]
+        self._odds = {language: columns[language] for language in likeliest if list_name(language) not in given}
 
     def likeliest(self) -> tuple[str | None, float]:
         """The other language that explains most of the text, and the share of words that it explains."""
@@ -86,56 +71,48 @@ class Foreign:
         )
         return float(self._counts[self._own > _KNOWN].sum() / self._counts.sum() / expected)
 
-    def words(self, sentence: np.ndarray) -> np.ndarray:
-        """Which words are in another script, or in a sentence that another language explains far better."""
-        foreign = np.zeros(sentence[-1] + 1, dtype=bool)
-        least_telling = np.maximum(3, np.bincount(sentence) / 4)
-        repeated = ~run_starts(self._form, sentence)
+    def words(self, utterance: np.ndarray, sentence: np.ndarray) -> np.ndarray:
+        """Which words are in another script, or in a sentence that another language explains far better.
+
+        A sentence that is too short to tell goes with its utterance, unless its own words speak against that.
+        """
+        foreign = self.in_other_script[self._form]
         for odds in self._odds.values():
-            telling = np.bincount(sentence[(odds > _TELLING_ODDS)[self._form] & ~repeated], minlength=len(foreign))
-            at = np.flatnonzero((telling >= least_telling)[sentence])
-            foreign |= np.bincount(sentence[at], odds[self._form[at]], len(foreign)) > _SENTENCE_ODDS
-        return foreign[sentence] | self.in_other_script[self._form]
+            leans = (np.bincount(sentence, odds[self._form]) > 0)[sentence]
+            foreign |= self._explained(odds, sentence) | (self._explained(odds, utterance) & leans)
+        return foreign
+
+    def _explained(self, odds: np.ndarray, stretch: np.ndarray) -> np.ndarray:
+        """Which words are in a stretch that has high odds of the other language, from several different words."""
+        telling = np.bincount(stretch, (odds > _TELLING_ODDS)[self._form] & run_starts(self._form, stretch))
+        enough = telling >= np.maximum(3, np.bincount(stretch) / 4)
+        return (enough & (np.bincount(stretch, odds[self._form]) > _SENTENCE_ODDS))[stretch]
 
     def _check_scripts(self, source: str | None) -> bool:
-        """Refuse or warn where a language's script is missing, since it may be typed in another's. True if warned."""
-        evidence, total = self._evidence, len(self._form)
-        codes = np.array([variety.language for variety in evidence.varieties])
-        written = evidence.forms.combine(np.logical_or, evidence.in_script)
-        sizes = {code: self._counts[written[codes == code].any(axis=0)].sum() for code in codes.tolist()}
-        unlike = self._counts[(self._own < _UNLIKE) & ~self.in_other_script].sum()
-        missing = [code for code, size in sizes.items() if size <= unlike / 10]
-        much = unlike >= max(2, total / 5)
-        if len(missing) in (0, len(sizes)) or not (much or (total >= _ENOUGH_WORDS and not sizes[missing[0]])):
-            return self._check_second_script(codes, written, source)
-        name, others = language_name(missing[0]), [code for code in sizes if code not in missing]
-        way_on = f'Give some of it as it is typed here: `samples={{"{missing[0]}": "FILE"}}`.'
-        if missing[0] == "urd":
-            way_on = f'For Urdu in Latin letters, use the Hindi rules: `languages="hin,{",".join(others)}"`.'
-        message = (
-            f"{'hardly any' if sizes[missing[0]] else 'no'} word is in the script of {name}, and {unlike:,} of "
-            f"{total:,} do not look like {' or '.join(map(language_name, others))}. {name} in another script "
-            f"cannot be recognised, and would get the wrong language. {way_on}"
-        )
-        if much and unlike >= 5:
-            raise AnalysisError(f"{message} {ANYWAY}", source)
-        warn(message, source)
-        return True
-
-    def _check_second_script(self, codes: np.ndarray, written: np.ndarray, source: str | None) -> bool:
-        """Warn where a language is in its own script, but seems to be typed in another's too. True if warned."""
-        for code in dict.fromkeys(codes.tolist()):
-            others = ~written[codes == code].any(axis=0) & ~self.in_other_script
+        """Refuse or warn where a language may be typed in another's script, as Greek often is. True if warned."""
+        varieties = self._evidence.varieties
+        written = self._evidence.forms.combine(np.logical_or, self._evidence.in_script)
+        for code in dict.fromkeys(variety.language for variety in varieties):
+            own = written[[variety.language == code for variety in varieties]].any(axis=0)
+            others = ~own & ~self.in_other_script
             size, unlike = self._counts[others].sum(), self._counts[others & (self._own < _UNLIKE)].sum()
-            latin = any("Latin" in each.scripts for each in self._evidence.varieties if each.language == code)
-            if not latin and unlike >= max(5, size / 5):
-                warn(
-                    f"{unlike:,} of the {size:,} words that are not in the script of {language_name(code)} do not "
-                    f"look like the other languages either. If they are {language_name(code)}, their tags are wrong. "
-                    f'Give some text that is typed so: `samples={{"{code}": "FILE"}}`.',
-                    source,
-                )
-                return True
+            missing = self._counts[own].sum() <= unlike / 10
+            much = unlike >= max(2 if missing else 5, size / 5)
+            latin = any("Latin" in variety.scripts for variety in varieties if variety.language == code)
+            if not (much and (missing or not latin)) and (self._counts[own].any() or size < _ENOUGH_WORDS):
+                continue
+            name, way_on = language_name(code), f'Give some text that is typed so: `samples={{"{code}": "FILE"}}`.'
+            if code == "urd":
+                instead = ",".join(dict.fromkeys(variety.language for variety in varieties)).replace("urd", "hin")
+                way_on = f'For Urdu in Latin letters, use the Hindi rules: `languages="{instead}"`.'
+            message = (
+                f"{size:,} of {len(self._form):,} words are not in the script of {name}, and {unlike:,} of those are "
+                f"unlike the other languages too. If any are {name}, their tags are wrong. {way_on}"
+            )
+            if missing and much and unlike >= 5:
+                raise AnalysisError(f"{message} {ANYWAY}", source)
+            warn(message, source)
+            return True
         return False
 
     def check(self, foreign: np.ndarray, source: str | None = None) -> None:

@@ -10,29 +10,9 @@ from dialogcs.lid.untrained.surzhyk import surzhyk
 __all__ = ["hybrids"]
 
 _STEM = 4
-_COMMON = 2e-6
-
-
-def _hyphenated(evidence: Evidence) -> np.ndarray:
-    """Which forms are a word of one language, a hyphen, and an ending in another's table or script: *office-ku*."""
-    forms, varieties = evidence.forms, evidence.varieties
-    found = np.zeros(len(forms), dtype=bool)
-    for form in np.flatnonzero(np.bincount(forms.owner) > 1).tolist():
-        if not set(forms.forms[form]) & set("-‐‑"):
-            continue
-        last = (forms.starts[form + 1] if form + 1 < len(forms) else len(forms.parts)) - 1
-        ending, listed = forms.parts[last], evidence.listed[:, last - 1]
-        own = int(listed.argmax())
-        if listed[own] < _COMMON or forms.lengths[last - 1] < 3:
-            continue
-        for row, other in enumerate(varieties):
-            if other.language == varieties[own].language or not evidence.in_script[row, last]:
-                continue
-            if other.romanisation:
-                found[form] |= ending in other.romanisation.endings
-            elif not evidence.in_script[own, last]:
-                found[form] |= evidence.in_script[:, last].sum() == 1
-    return found
+_HYPHENS = frozenset("-‐‑")
+# A part is plainly one language's if it is this frequent there, and that is this share of all its uses.
+_COMMON, _PLAINLY = 1e-5, 0.995
 
 
 def hybrids(evidence: Evidence, scripts: set[str], counts: np.ndarray) -> np.ndarray:
@@ -51,13 +31,20 @@ def hybrids(evidence: Evidence, scripts: set[str], counts: np.ndarray) -> np.nda
         cyrillic = np.flatnonzero((np.array(forms.scripts) == "Cyrillic") & (forms.lengths >= _STEM))
         mixed[cyrillic] |= surzhyk([forms.parts[at] for at in cyrillic.tolist()])
 
-    # A compound is mixed if it has a part that is plainly of each language.
-    plainly = (evidence.listed > 1e-5) & (evidence.listed > 0.995 * evidence.listed.sum(axis=0)) & (forms.lengths > 2)
-    languages = np.array([variety.language for variety in varieties])
+    return forms.combine(np.logical_or, mixed) | _compounds(evidence) | derived(evidence, counts)
+
+
+def _compounds(evidence: Evidence) -> np.ndarray:
+    """Which forms have a part that is plainly of each language: by the lists, or as an ending, as in *office-ku*."""
+    forms, listed = evidence.forms, evidence.listed
+    plainly = (listed > _COMMON) & (listed > _PLAINLY * listed.sum(axis=0)) & (forms.lengths > 2)
+    last = np.append(forms.starts[1:], len(forms.parts)) - 1
+    hyphenated = last[[not _HYPHENS.isdisjoint(form) for form in forms.forms]]
+    for row, variety in enumerate(evidence.varieties):
+        endings = variety.romanisation.endings if variety.romanisation else ()
+        for at in hyphenated.tolist():
+            alone = evidence.in_script[row, at] and evidence.in_script[:, at].sum() == 1
+            plainly[row, at] |= alone or forms.parts[at] in endings
+    languages = np.array([variety.language for variety in evidence.varieties])
     present = [forms.combine(np.logical_or, plainly[languages == language].any(axis=0)) for language in set(languages)]
-    return (
-        forms.combine(np.logical_or, mixed)
-        | (np.sum(present, axis=0) > 1)
-        | _hyphenated(evidence)
-        | derived(evidence, counts)
-    )
+    return np.sum(present, axis=0) > 1

@@ -24,8 +24,6 @@ __all__ = [
     "frequency_abroad",
     "lexicon",
     "list_name",
-    "short_lexicon",
-    "spelt",
     "supported_languages",
     "without_accents",
 ]
@@ -74,11 +72,6 @@ def without_accents(text: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i").replace("ł", "l")
 
 
-def spelt(words: Sequence[str], name: str) -> list[str]:
-    """The words in the case and Unicode form that wordfreq has for a language. They must have no line breaks."""
-    return preprocess_text("\n".join(words), langcodes.get(name)).split("\n") if len(words) else []
-
-
 class Lexicon:
     """One language's words, the most frequent first, with the share of running text that each makes up.
 
@@ -101,8 +94,8 @@ class Lexicon:
                 self._share[typed] = max(self._share.get(typed, 0.0), _UNACCENTED_SHARE * share)
 
     def spell(self, words: Sequence[str]) -> list[str]:
-        """The words in the list's own case and Unicode form."""
-        return spelt(words, self.name)
+        """The words in the list's own case and Unicode form. They must have no line breaks."""
+        return preprocess_text("\n".join(words), langcodes.get(self.name)).split("\n") if len(words) else []
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         """The share of running text of each word, as ``spell`` gives it; 0 if it is not listed."""
@@ -116,14 +109,9 @@ def _read(name: str, size: str) -> Lexicon:
     return Lexicon(name, list(chain.from_iterable(bands)), shares)
 
 
-def lexicon(language: str) -> Lexicon:
-    """The list for an ISO 639-3 code, read once in a process."""
-    return _read(list_name(language), "best")
-
-
-def short_lexicon(language: str) -> Lexicon:
-    """The words of a language that occur once in a million or more."""
-    return _read(list_name(language), "small")
+def lexicon(language: str, size: str = "best") -> Lexicon:
+    """The list for an ISO 639-3 code, read once in a process. The ``small`` one stops at one word in a million."""
+    return _read(list_name(language), size)
 
 
 def frequency_abroad(words: Sequence[str], languages: Collection[str]) -> np.ndarray:
@@ -132,16 +120,22 @@ def frequency_abroad(words: Sequence[str], languages: Collection[str]) -> np.nda
     It is high for names and for words that the whole world borrows, and near 0 for a language's own words.
     """
     witnesses = sorted(_WITNESSES, key=lambda language: language in languages)[:3]
-    return np.median([short_lexicon(language).frequency(words) for language in witnesses], axis=0)
+    return np.median([lexicon(language, "small").frequency(words) for language in witnesses], axis=0)
 
 
+@cache
 def commonest_words() -> dict[str, dict[str, float]]:
-    """For every language, the words that occur once in 10,000 or more. Only the start of each list is read."""
-    found = {}
+    """Each word that some language has once in 10,000 or more, with its frequency in each such language.
+
+    Only the start of each list is read.
+    """
+    found: dict[str, dict[str, float]] = {}
     for language, name in _lists().items():
         with gzip.open(wordfreq.available_languages("small")[name]) as file:
             bands = msgpack.Unpacker(file, read_size=2**14)
             bands.read_array_header()
             bands.skip()  # The list's own header.
-            found[language] = {word: 10 ** (-band / 100) for band in range(401) for word in bands.unpack()}
+            for band in range(401):
+                for word in bands.unpack():
+                    found.setdefault(word, {})[language] = 10 ** (-band / 100)
     return found

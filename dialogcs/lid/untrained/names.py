@@ -74,11 +74,9 @@ def _continues(token: str) -> bool:
 
 def _capitals(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     """Which tokens start with a capital, and which come straight after a word or a comma, with no cause for one."""
-    capital = np.array([token[:1].isupper() for token in batch.vocabulary], dtype=bool)
-    continues = np.array([token.isalpha() or _continues(token) for token in batch.vocabulary], dtype=bool)
-    inside = np.roll(continues[batch.codes], 1)
+    inside = np.roll(batch.where(_continues), 1)
     inside[firsts(batch.lengths)[batch.lengths > 0]] = False
-    return capital[batch.codes], inside
+    return batch.where(lambda token: token[:1].isupper()), inside
 
 
 def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety]) -> tuple[np.ndarray, np.ndarray]:
@@ -217,7 +215,7 @@ def listed_names(
     if words:
         found_as = _Looks.of(words, varieties)
         frequency, namelike = found_as.frequency, found_as.travels(_LIKELY) | found_as.rare(_NOUN)
-        shouted = np.array([token.isupper() for token in batch.vocabulary], dtype=bool)[batch.codes]
+        shouted = batch.where(str.isupper)
         telling = capital & inside & ~shouted
         shown, lower = (np.bincount(token_form[which], minlength=len(forms)) for which in (telling, ~capital))
         uses, cased = np.bincount(token_form, minlength=len(forms)), telling.mean() > 0.005

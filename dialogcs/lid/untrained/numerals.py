@@ -17,12 +17,12 @@ _BEFORE_A_NUMERAL = (
 
 def spelt_as(batch: Batch, words: Sequence[str]) -> np.ndarray:
     """Which tokens are one of these words, in any letter case."""
-    return np.array([token.lower() in words for token in batch.vocabulary], dtype=bool)[batch.codes]
+    return batch.where(lambda token: token.lower() in words)
 
 
 def used_as_words(batch: Batch, language: str, in_language: np.ndarray) -> np.ndarray:
     """Which tokens are such words of the language: those right beside another of its words in Latin letters."""
-    host = in_language & np.array([token.isascii() for token in batch.vocabulary], dtype=bool)[batch.codes]
+    host = in_language & batch.where(str.isascii)
     adjoining = batch.sentence[1:] == batch.sentence[:-1]
 
     def follows(tokens: np.ndarray) -> np.ndarray:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora_adapters import InputError
-from corpora_adapters.interface import Source, tokenise_all
+from corpora_adapters import InputError, read
+from corpora_adapters.interface import WORKBOOK_SUFFIXES, Source, cell_text, tokenise_all, workbook_rows
 from dialogcs.lid.untrained.forms import Forms
-from dialogcs.lid.untrained.lexicon import Lexicon, spelt, without_accents
+from dialogcs.lid.untrained.lexicon import Lexicon, without_accents
 
 __all__ = ["OwnLexicon", "count_sample", "read_word_list"]
 
@@ -51,7 +51,7 @@ class OwnLexicon(Lexicon):
         self.unlisted = float(np.clip(shares[shares < 1.5 * shares[-1]].sum(), least, _MOST_UNLISTED))
 
     def spell(self, words: Sequence[str]) -> list[str]:
-        return spelt([word if word.isascii() else word.translate(_CHILLUS) for word in words], self.name)
+        return super().spell([word if word.isascii() else word.translate(_CHILLUS) for word in words])
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
         plain = [word if word.isascii() else without_accents(word) for word in spellings]
@@ -62,8 +62,6 @@ def count_sample(path: Path) -> Counter[str]:
     """How often each token occurs in a text file, or in any transcript that ``read`` takes."""
     if path.suffix.lower() in (".txt", ".text", ".md", "") and not path.is_dir():
         return Counter(tokenise_all(Source.of(path).lines())["text"])
-    from corpora_adapters import read
-
     return Counter(read(path).tokens["text"])
 
 
@@ -101,8 +99,6 @@ def read_word_list(path: Path) -> dict[str, float]:
 
 def _rows(source: Source) -> list[tuple[int, list[str]]]:
     """Each row's number and its filled cells."""
-    from corpora_adapters.interface import WORKBOOK_SUFFIXES, cell_text, workbook_rows
-
     if source.suffix in WORKBOOK_SUFFIXES:
         longest = max((rows for _, rows in workbook_rows(source, None)), key=len, default=[])
         rows = [list(map(cell_text, row)) for row in longest]

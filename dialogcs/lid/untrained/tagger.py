@@ -72,12 +72,9 @@ class UntrainedTagger(Tagger):
     def predict(self, batch: Batch) -> Prediction:
         varieties = self.varieties()
         forms = Forms(batch.vocabulary, "".join(each.romanisation.digits for each in varieties if each.romanisation))
-        wordy = forms.of_token >= 0
         other, punct = self.labels.index("other"), self.labels.index("punct")
-        marks = [
-            not word and is_punctuation(token) for token, word in zip(batch.vocabulary, wordy.tolist(), strict=True)
-        ]
-        label = np.where(marks, punct, np.where(wordy, -1, other)).astype(np.int16)[batch.codes]
+        form = forms.of_token[batch.codes]
+        label = np.select([form >= 0, batch.where(is_punctuation)], [-1, punct], other).astype(np.int16)
         confidence = np.ones(len(batch))
         given = np.full(len(batch), -1, dtype=np.int16) if batch.given is None else batch.given.copy()
         label = np.where(given >= len(self.languages), given, label)
@@ -88,28 +85,26 @@ class UntrainedTagger(Tagger):
             at = at[(label[at] < 0) & ((given[at] < 0) | (given[at] == len(self.languages)))]
             label[at], confidence[at] = self.labels.index(kind), _RULE_CONFIDENCE[kind]
 
-        evidence, member = self._evidence(forms)
+        evidence = self._evidence(forms)
         if self.guess_names:
-            sure, doubtful = guessed_names(batch, wordy, varieties)
+            sure, doubtful = guessed_names(batch, forms.of_token >= 0, varieties)
             settle(np.flatnonzero(sure), "name")
             given[doubtful & (given < 0)] = len(self.languages)
         # An ending that has been cut off, as in "who 's", goes with its word.
-        endings = np.array([len(token) < 4 and token.startswith(("'", "’")) for token in batch.vocabulary])
-        given[endings[batch.codes] & (given < 0)] = len(self.languages)
-        form = forms.of_token[batch.codes]
+        endings = batch.where(lambda token: len(token) < 4 and token.startswith(("'", "’")))
+        given[endings & (given < 0)] = len(self.languages)
         scripts = {script for each in varieties for script in each.scripts}
         mixed = hybrids(evidence, scripts, np.bincount(form[label < 0], minlength=len(forms)))
         settle(np.flatnonzero(mixed[form]), "mixed")
         if len(at := np.flatnonzero(label < 0)):
             foreign = Foreign(evidence, form[at])
-            outside = foreign.words(batch.sentence[at]) if self.check else foreign.in_other_script[form[at]]
+            outside = foreign.in_other_script[form[at]]
             if self.check:
+                outside = foreign.words(batch.sentence[at], np.cumsum(_words(batch, at, given[at], forms).opens))
                 foreign.check(outside, batch.source)
             settle(at[outside], "other")
         if len(at := np.flatnonzero(label < 0)):
-            label[at], confidence[at] = self._in_context(
-                batch, at, _words(batch, at, given[at], forms), evidence, member
-            )
+            label[at], confidence[at] = self._in_context(batch, at, given[at], evidence)
         for own, language in enumerate(self.languages):
             if language in LIKE_NUMERALS:
                 found = used_as_words(batch, language, label == own) & (given < 0)
@@ -117,14 +112,16 @@ class UntrainedTagger(Tagger):
         return Prediction(label, confidence)
 
     def _in_context(
-        self, batch: Batch, at: np.ndarray, words: Words, evidence: Evidence, member: np.ndarray
+        self, batch: Batch, at: np.ndarray, given: np.ndarray, evidence: Evidence
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The label and confidence of the tokens ``at``, which are these ``words``.
+        """The label and confidence of the tokens ``at``, of which some have a language ``given``.
 
         A famous name makes no switch. In a text that does not mix freely, nor does any word with a capital, unless it
         is a German noun. Such words follow their neighbours, and are names if they plainly do not belong with them.
         """
         forms, odds, opens = evidence.forms, evidence.plain_odds, np.zeros(len(batch), dtype=bool)
+        words = _words(batch, at, given, forms)
+        member = np.array([[each.language == code for each in evidence.varieties] for code in self.languages])
         opens[at], likeliest = words.opens, odds.argmax(axis=0)
         german = np.array([variety.language == "deu" for variety in evidence.varieties])[likeliest]
         eligible = (forms.of_token >= 0) & ~german[forms.of_token] & self.guess_names
@@ -133,8 +130,8 @@ class UntrainedTagger(Tagger):
         anchors = Anchors(evidence, words.form[ordinary], np.cumsum(words.opens)[ordinary])
         rare_guest = (anchors.freedom.min(axis=0) < 1)[likeliest][words.form]
         follows = famous | (rare_guest & ~ordinary) | (title & ~anchors.shown[likeliest][words.form])
-        follows &= (words.given < 0) | (words.given == len(member))
-        given = np.where(follows, len(member), words.given)
+        follows &= (given < 0) | (given == len(member))
+        given = np.where(follows, len(member), given)
         shares = in_context(words._replace(given=given), evidence, anchors, member) ** _TEMPER
         label, confidence = shares.argmax(axis=0), shares.max(axis=0) / shares.sum(axis=0)
         fit = np.array([odds[own].max(axis=0) for own in member])[label[follows], words.form[follows]]
@@ -142,12 +139,12 @@ class UntrainedTagger(Tagger):
         label[names], confidence[names] = self.labels.index("name"), _RULE_CONFIDENCE["name"]
         return label, confidence
 
-    def _evidence(self, forms: Forms) -> tuple[Evidence, np.ndarray]:
-        """The evidence of the varieties whose scripts occur, and which of them belong to each language."""
+    def _evidence(self, forms: Forms) -> Evidence:
+        """The evidence of the varieties whose scripts occur."""
         scripts, used = set(forms.scripts), list[Variety]()
         for varieties in map(Listing.varieties, self.listings):
             used += [variety for variety in varieties if variety.scripts & scripts] or varieties[:1]
-        return Evidence(forms, used), np.array([[v.language == code for v in used] for code in self.languages])
+        return Evidence(forms, used)
 
 
 def _words(batch: Batch, at: np.ndarray, given: np.ndarray, forms: Forms) -> Words:

@@ -137,6 +137,13 @@ def test_uncertain_words_are_ordered_by_the_turns_that_they_alone_mark():
     assert table.to_numpy().tolist() == [["club", 2, 2], ["bar", 1, 1], ["so", 0, 4]]
 
 
+def test_a_tag_that_a_person_has_checked_is_neither_automatic_nor_uncertain():
+    corpus = with_confidences("A: vamos al club? o al bar?")
+    corpus.tokens.loc[2, "automatic"] = False
+    assert uncertain_words(corpus)["word"].tolist() == ["bar"]
+    assert tag_counts(corpus).set_index("label").loc["eng", ["words", "automatic", "uncertain"]].tolist() == [2, 1, 1]
+
+
 def test_only_lone_uncertain_words_become_ambiguous():
     corpus = with_confidences("A: un club? y un meeting! so?", "B: so? vamos al night? club?", "B: ya ok?", "B: then!")
     kinds = without_uncertain_lone_words(corpus).tokens["kind"]

@@ -116,6 +116,15 @@ def test_text_in_other_languages_is_refused_or_left_untagged():
     assert None not in Tagger.for_languages("spa,eng", check=False).tag([FRENCH.split()] * 3)[0]
 
 
+@pytest.mark.filterwarnings("ignore:part of this text")
+def test_a_sentence_of_another_language_is_found_in_an_utterance_and_leaves_the_rest_its_tags():
+    english = "we never know why the children are always late for school in the morning . "
+    tagger = Tagger.for_languages("spa,eng")
+    short, long = tagger.tag([f"sí es verdad . {FRENCH} . oui".split(), f"{english * 4}{FRENCH}".split()])
+    assert short == ["spa"] * 3 + [None] * 18
+    assert (long[0], long[-15:]) == ("eng", [None] * 15)
+
+
 @pytest.mark.parametrize(
     ("languages", "text", "message"),
     [
@@ -134,7 +143,7 @@ def test_a_language_typed_in_another_script_is_refused(languages, text, message)
 
 def test_a_language_typed_in_both_scripts_gets_a_warning():
     text = "καλημέρα σας τι κάνετε σήμερα kalimera kaneis simera see you later ksero tipota"
-    with pytest.warns(DialogcsWarning, match="5 of the 8 words that are not in the script of Greek"):
+    with pytest.warns(DialogcsWarning, match="8 of 13 words are not in the script of Greek, and 5 of those"):
         Tagger.for_languages("ell,eng").tag([text.split()])
 
 
@@ -176,7 +185,7 @@ def test_mixed_words_by_affixes_that_only_the_lists_show():
 
 
 def test_a_language_that_only_does_not_occur_gets_a_warning():
-    with pytest.warns(DialogcsWarning, match="no word is in the script of Greek, and 0 of 30"):
+    with pytest.warns(DialogcsWarning, match="30 of 30 words are not in the script of Greek, and 0 of"):
         assert Tagger.for_languages("ell,fra").tag([FRENCH.split()] * 2) == [["fra"] * 15] * 2
 
 

@@ -13,7 +13,7 @@ from dialogcs.lid.trained.spelling import Spellings, clipped, rows_in
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.forms import Forms
 from dialogcs.lid.untrained.letters import Ngrams
-from dialogcs.lid.untrained.lexicon import lexicon, list_name, short_lexicon, supported_languages
+from dialogcs.lid.untrained.lexicon import lexicon, list_name, supported_languages
 from dialogcs.lid.untrained.varieties import Variety, variety
 
 __all__ = ["WordLists", "word_scores"]
@@ -131,7 +131,8 @@ def _best_fit(languages: Sequence[str], words: Sequence[str], counts: np.ndarray
     """The language in whose list the words are most frequent, if that has most of them."""
     if not words:
         return None
-    shares = [known.frequency(known.spell(words)) for known in map(short_lexicon, languages)]
+    lists = [lexicon(language, "small") for language in languages]
+    shares = [known.frequency(known.spell(words)) for known in lists]
     best = int(np.argmax(np.log(np.array(shares) + 1e-8) @ counts))
     return languages[best] if np.mean(shares[best] > 0) >= _LEAST_COVERAGE else None
 
