@@ -23,6 +23,7 @@ _ADDRESS = r"""
   | \w[\w.+-]{0,63}+@\w[\w-]{0,62}+(?:\.\w[\w-]{0,62}+)+
   | (?:[A-Za-z\d][A-Za-z\d_-]{0,62}+\.){1,4}(?:com|org|edu|gov|net|pdf|txt|csv|json|html|py|js|docx|xlsx|png|jpg)\b
     (?:/[^\s<>"]*[\w/])?
+  | \b[A-Z]:(?:\\\.?\w[\w.-]*(?<!\.))+ | (?<![\w/])[~.]?(?:/\.?[A-Za-z][\w.-]*(?<!\.)){2,}  # The path of a file.
 """
 _NOT_WORD = rf"""
     {_ADDRESS}

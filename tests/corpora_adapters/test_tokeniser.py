@@ -51,3 +51,9 @@ def test_short_arabizi_words_keep_their_digits():
     tokens = tokenise_all(["3an 2al 3a, 3am 3pm 5km 23a"])
     assert tokens["text"].tolist() == ["3an", "2al", "3a", ",", "3am", "3pm", "5", "km", "23", "a"]
     assert tokens["text"][tokens["kind"] != "other"].tolist() == ["3an", "2al", "3a", "km", "a"]
+
+
+def test_the_path_of_a_file_is_one_token_and_no_word():
+    tokens = tokenise_all([r"abre C:\Users\ana, ~/my/files o /home/user. y/o él/ella/ellos"])
+    assert tokens["text"][1:7].tolist() == [r"C:\Users\ana", ",", "~/my/files", "o", "/home/user", "."]
+    assert " ".join(tokens["text"][tokens["kind"] == "untagged"]) == "abre o y o él ella ellos"

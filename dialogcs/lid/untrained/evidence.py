@@ -72,9 +72,6 @@ class Evidence:
         self._leaning = 0.02 + np.interp(forms.lengths, [2, 4], [0, 1]) / (
             1 + np.sort(self.raw, axis=0)[-2] / _HOMOGRAPH
         )
-        self._sounds = np.zeros(len(forms.parts), dtype=bool)
-        for table in self._romanisations:
-            self._sounds |= np.array([found is not None for found in map(table.sounds.fullmatch, forms.parts)])
 
     def _unborrowed(self) -> np.ndarray:
         """``f / (1 + (borrowed / f)²)``, where ``borrowed`` is the most that other languages could explain."""
@@ -143,9 +140,8 @@ class Evidence:
         with np.errstate(divide="ignore"):
             scores = np.logaddexp(np.log(self.listed + missed), unlisted)
         scores = np.where(self.in_script, scores, scores.min(axis=0) + _WRONG_SCRIPT)
-        top = scores.max(axis=0)
-        lean = _LEAN * (scores - top) + _LEAN_LETTERS * np.maximum(letters - best, -_MOST_FROM_LETTERS)
-        return self.forms.combine(np.add, np.where(self._sounds & self.in_script, top, scores + self._leaning * lean))
+        lean = _LEAN * (scores - scores.max(axis=0)) + _LEAN_LETTERS * np.maximum(letters - best, -_MOST_FROM_LETTERS)
+        return self.forms.combine(np.add, scores + self._leaning * lean)
 
     @cached_property
     def plain_odds(self) -> np.ndarray:

@@ -69,7 +69,7 @@ class _Looks(NamedTuple):
 
 def _continues(token: str) -> bool:
     """Whether a sentence goes on after the token. A new one often starts after a mention, a hashtag or an address."""
-    return token == "," or (token[-1:].isalpha() and token[0] not in "@#" and "/" not in token)
+    return token.isalpha() or token == "," or (token[-1:].isalpha() and token[0] not in "@#" and "/" not in token)
 
 
 def _capitals(batch: Batch) -> tuple[np.ndarray, np.ndarray]:

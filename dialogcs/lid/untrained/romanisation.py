@@ -8,8 +8,7 @@ A table is ``romanisations/CODE.toml``, named by the ISO 639-3 code. It has
 - ``spellings``: for each such character, its Latin spellings with their odds (``-`` is no letter at all);
 - ``spoken``: for forms of speech that the rules or a list of written words miss, the Latin spellings by their
   frequency in a million words;
-- ``endings``: the suffixes and postpositions that people join to a foreign word with a hyphen;
-- ``sounds``: a pattern for laughter and the like, which is typed alike in every language.
+- ``endings``: the suffixes and postpositions that people join to a foreign word with a hyphen.
 
 It may also have
 
@@ -22,7 +21,6 @@ The frequency of a Latin spelling is the sum, over the listed words, of the word
 the probabilities of its sounds' spellings.
 """
 
-import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -87,7 +85,6 @@ class Romanisation:
             words = "\n".join(words).translate({block + at: _DEVANAGARI + at for at in range(128)}).split("\n")
         self.digits = settings.get("digits", "")
         self.letters = regex.compile(settings["letters"])
-        self.sounds = re.compile(settings.get("sounds", "(?!)"))
         self.endings = frozenset(settings.get("endings", "").split())
         self.spoken = {
             word: int(rate) / 1e6 for rate, forms in settings.get("spoken", {}).items() for word in forms.split()

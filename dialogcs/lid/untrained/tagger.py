@@ -1,5 +1,6 @@
 """The tagger that needs no training data."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -24,6 +25,8 @@ __all__ = ["UntrainedTagger"]
 
 _KINDS = ("mixed", "name", "other", "punct")
 _STOPS = ".!?…।॥。؟¿¡"
+# Hesitation and laughter, which are typed alike in every language.
+_SOUND = re.compile(r"h+m+|m+h+m+|mm+|u+h+m*|umm+|uh-?huh|huh|[aeo]+h+|[ah]?(?:h+[ae]+){2,}h*")
 # Rules find these, not the model, so their confidence is a fixed, rough figure.
 _RULE_CONFIDENCE = {"mixed": 0.6, "name": 0.8, "other": 0.6, "like a numeral": 0.8}
 # The model takes its clues for independent, and so is too sure. Its probabilities are raised to this power.
@@ -73,8 +76,9 @@ class UntrainedTagger(Tagger):
         varieties = self.varieties()
         forms = Forms(batch.vocabulary, "".join(each.romanisation.digits for each in varieties if each.romanisation))
         other, punct = self.labels.index("other"), self.labels.index("punct")
-        form = forms.of_token[batch.codes]
-        label = np.select([form >= 0, batch.where(is_punctuation)], [-1, punct], other).astype(np.int16)
+        form, pause = forms.of_token[batch.codes], _pauses(batch, forms)
+        marks = batch.where(lambda token: not token.isalpha() and is_punctuation(token))
+        label = np.where(form >= 0, np.int16(-1), np.where(marks, np.int16(punct), np.int16(other)))
         confidence = np.ones(len(batch))
         given = np.full(len(batch), -1, dtype=np.int16) if batch.given is None else batch.given.copy()
         label = np.where(given >= len(self.languages), given, label)
@@ -100,11 +104,12 @@ class UntrainedTagger(Tagger):
             foreign = Foreign(evidence, form[at])
             outside = foreign.in_other_script[form[at]]
             if self.check:
-                outside = foreign.words(batch.sentence[at], np.cumsum(_words(batch, at, given[at], forms).opens))
+                sentence = batch.sentence + np.cumsum(pause == STOP, dtype=np.int32)
+                outside = foreign.words(batch.sentence[at], sentence[at])
                 foreign.check(outside, batch.source)
             settle(at[outside], "other")
         if len(at := np.flatnonzero(label < 0)):
-            label[at], confidence[at] = self._in_context(batch, at, given[at], evidence)
+            label[at], confidence[at] = self._in_context(batch, at, _words(batch, at, given, form, pause), evidence)
         for own, language in enumerate(self.languages):
             if language in LIKE_NUMERALS:
                 found = used_as_words(batch, language, label == own) & (given < 0)
@@ -112,15 +117,15 @@ class UntrainedTagger(Tagger):
         return Prediction(label, confidence)
 
     def _in_context(
-        self, batch: Batch, at: np.ndarray, given: np.ndarray, evidence: Evidence
+        self, batch: Batch, at: np.ndarray, words: Words, evidence: Evidence
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The label and confidence of the tokens ``at``, of which some have a language ``given``.
+        """The label and confidence of the tokens ``at``, which are these ``words``.
 
         A famous name makes no switch. In a text that does not mix freely, nor does any word with a capital, unless it
         is a German noun. Such words follow their neighbours, and are names if they plainly do not belong with them.
+        Hesitation and laughter follow their neighbours too, in such a text or in a romanised one.
         """
         forms, odds, opens = evidence.forms, evidence.plain_odds, np.zeros(len(batch), dtype=bool)
-        words = _words(batch, at, given, forms)
         member = np.array([[each.language == code for each in evidence.varieties] for code in self.languages])
         opens[at], likeliest = words.opens, odds.argmax(axis=0)
         german = np.array([variety.language == "deu" for variety in evidence.varieties])[likeliest]
@@ -130,8 +135,10 @@ class UntrainedTagger(Tagger):
         anchors = Anchors(evidence, words.form[ordinary], np.cumsum(words.opens)[ordinary])
         rare_guest = (anchors.freedom.min(axis=0) < 1)[likeliest][words.form]
         follows = famous | (rare_guest & ~ordinary) | (title & ~anchors.shown[likeliest][words.form])
-        follows &= (given < 0) | (given == len(member))
-        given = np.where(follows, len(member), given)
+        follows &= (words.given < 0) | (words.given == len(member))
+        romanised = any(variety.romanisation for variety in evidence.varieties)
+        sound = np.fromiter(map(_SOUND.fullmatch, forms.forms), dtype=bool)[words.form] & (rare_guest | romanised)
+        given = np.where(follows | (sound & (words.given < 0)), len(member), words.given)
         shares = in_context(words._replace(given=given), evidence, anchors, member) ** _TEMPER
         label, confidence = shares.argmax(axis=0), shares.max(axis=0) / shares.sum(axis=0)
         fit = np.array([odds[own].max(axis=0) for own in member])[label[follows], words.form[follows]]
@@ -147,13 +154,17 @@ class UntrainedTagger(Tagger):
         return Evidence(forms, used)
 
 
-def _words(batch: Batch, at: np.ndarray, given: np.ndarray, forms: Forms) -> Words:
-    """The tokens ``at``, with what lies between them."""
+def _pauses(batch: Batch, forms: Forms) -> np.ndarray:
+    """For each token, ``STOP`` if it ends a sentence, ``COMMA`` if it is any other non-word, and else 0."""
     stops = [
         token.startswith("#") or (token.strip(_STOPS) != token and form < 0)
         for token, form in zip(batch.vocabulary, forms.of_token.tolist(), strict=True)
     ]
-    pause = np.select([np.array(stops), forms.of_token < 0], [STOP, COMMA]).astype(np.int8)[batch.codes]
+    return np.select([np.array(stops, dtype=bool), forms.of_token < 0], [STOP, COMMA]).astype(np.int8)[batch.codes]
+
+
+def _words(batch: Batch, at: np.ndarray, given: np.ndarray, form: np.ndarray, pause: np.ndarray) -> Words:
+    """The tokens ``at``, with what lies between them. The other arrays have a value for every token."""
     # The strongest pause from the word before to this one, both included, since a hashtag stands apart.
     gap = np.maximum(np.maximum.reduceat(pause, np.append(0, at))[:-1], pause[at])
     sentence = batch.sentence[at]
@@ -162,4 +173,4 @@ def _words(batch: Batch, at: np.ndarray, given: np.ndarray, forms: Forms) -> Wor
         gap[first] = UTTERANCE
         turn = np.cumsum(np.diff(batch.voices, prepend=-1) != 0, dtype=np.int32)[sentence]
         first, voice = run_starts(turn), batch.voices.astype(np.int32)[sentence]
-    return Words(forms.of_token[batch.codes[at]], first, gap, voice, given)
+    return Words(form[at], first, gap, voice, given[at])

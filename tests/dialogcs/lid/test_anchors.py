@@ -41,6 +41,12 @@ def test_a_shared_word_is_a_switch_only_in_a_text_that_mixes():
     assert (plain[2][2], mixing[2][2]) == ("name", "eng")
 
 
+@pytest.mark.parametrize("languages", ["deu,nld", "deu,eng"])
+def test_hesitation_and_laughter_make_no_switch(languages):
+    sounds = ["Uh-huh", "mhm", "hahaha", "uh , hm , wir gehen"]
+    assert {tag for row in tags(languages, *sounds * 3, *GERMAN * 100) for tag in row} == {"deu", "punct"}
+
+
 def test_unmixed_sentences_keep_their_languages_even_in_capitals():
     lines = [*GERMAN, "we talked with the neighbours for a long time"] * 100
     for case in (str, str.upper):
