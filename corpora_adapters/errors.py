@@ -3,8 +3,6 @@
 import json
 from typing import NamedTuple
 
-__all__ = ["InputError", "Note", "argument"]
-
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the place, the cause and the way on.

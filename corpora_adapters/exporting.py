@@ -13,8 +13,6 @@ from corpora_adapters.files.sources import PathLike
 from corpora_adapters.files.writing import write_table, write_workbook
 from corpora_adapters.transcripts import COLUMNS, Transcripts
 
-__all__ = ["flat_table", "shards", "write_convokit", "write_tables"]
-
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:
     """Whole conversations, about that many utterances at a time. The first shard has the notes."""

@@ -11,7 +11,6 @@ from corpora_adapters.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["ReadOptions", "WatchedOptions", "listing_options"]
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _FOR_ANY_INPUT = ("keep_unknown_tags", "skip_bad_files", "speakers", "keep_copies")

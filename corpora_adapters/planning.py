@@ -23,8 +23,6 @@ from corpora_adapters.speakers.people import with_people
 from corpora_adapters.speakers.table import Matches, SpeakerTable
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["Inputs", "Part", "PartRead", "Plan", "plan"]
-
 Inputs = PathLike | Iterable[PathLike]
 Notes = list[tuple[str, Note]]
 

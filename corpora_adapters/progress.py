@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-__all__ = ["Progress", "quietly"]
-
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Wraps a loop: given its items, a description and their number, it gives back the items."""
 

@@ -17,8 +17,6 @@ from corpora_adapters.transcripts import Transcripts
 if TYPE_CHECKING:
     from convokit import Corpus
 
-__all__ = ["Inputs", "load_corpus", "plan", "read", "read_options"]
-
 
 def read_options(**options: Any) -> ReadOptions:
     known = [option.name for option in fields(ReadOptions)]

@@ -14,8 +14,6 @@ from corpora_adapters.language.tags import interpret, language_name
 from corpora_adapters.options import WatchedOptions
 from corpora_adapters.overlaps.within import without_copies
 
-__all__ = ["codes_in", "refuse_two_codes", "settled"]
-
 
 def settled(source: str, document: Document, options: WatchedOptions, format: str) -> Document:
     """The document completed, and with nothing in it twice."""

@@ -9,8 +9,6 @@ import pandas as pd
 
 from corpora_adapters.errors import InputError, Note
 
-__all__ = ["COLUMNS", "Speech", "Tables", "as_table", "coded", "note_table", "places_in_runs", "run_starts"]
-
 COLUMNS = {
     "tokens": ["conversation", "utterance", "text", "language", "kind", "tag", "pos"],
     "utterances": ["conversation", "utterance", "speaker", "text", "reply_to", "start", "end"],

@@ -13,8 +13,6 @@ from corpora_adapters.tables import COLUMNS, Tables, run_starts
 if TYPE_CHECKING:
     from convokit import Corpus, Utterance
 
-__all__ = ["COLUMNS", "Transcripts", "run_starts"]
-
 
 class Transcripts(Tables):
     """A corpus as DataFrames in spoken order, one conversation after another.

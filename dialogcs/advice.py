@@ -4,8 +4,6 @@ import ast
 import re
 import shlex
 
-__all__ = ["as_flags"]
-
 _ARGUMENT = re.compile(r"`([a-z][a-z_]*)=([^`]*)`")
 
 # The arguments whose flag has another name.

@@ -4,8 +4,6 @@ from typing import Any
 
 from corpora_adapters import InputError
 
-__all__ = ["AnalysisError", "DialogcsWarning", "InputError", "PeopleInDoubt"]
-
 
 class AnalysisError(InputError):
     """The data or the settings do not allow this analysis. The message names the cause and the way on."""

@@ -17,8 +17,6 @@ from corpora_adapters.interface import Part, PartRead, Plan, Progress, note_tabl
 from dialogcs.errors import AnalysisError, InputError
 from dialogcs.workers import CAN_FORK, Job, is_worker, on_cluster, on_cores
 
-__all__ = ["Progress", "Runner", "Tagging", "Worked", "quietly"]
-
 # By default, work is spread if it would take this many seconds, over as many workers as fit in so many gigabytes.
 _WORTH_FORKING, _WORTH_STARTING, _GIGABYTES = 0.8, 4, 4
 Tagging = Callable[[Transcripts], Transcripts]

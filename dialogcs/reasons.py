@@ -2,8 +2,6 @@
 
 from enum import StrEnum
 
-__all__ = ["Reason"]
-
 
 class Reason(StrEnum):
     """Those with braces are filled in with ``format``."""

@@ -13,7 +13,6 @@ from dialogcs.wording import table_as_text, with_reasons_below
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["Result"]
 
 _PRINTED_ROWS = 30
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Column", "Holds", "Merge", "Schema", "Type"]
 
 Type = Literal["string", "integer", "number", "boolean", "any"]
 

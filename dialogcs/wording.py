@@ -9,23 +9,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = [
-    "UNDEFINED",
-    "count",
-    "interval",
-    "listing",
-    "number",
-    "p_equals",
-    "p_value",
-    "percent",
-    "points",
-    "printable",
-    "shortened",
-    "some",
-    "table_as_text",
-    "term",
-    "with_reasons_below",
-]
 
 UNDEFINED = "–"
 

@@ -18,8 +18,6 @@ from threadpoolctl import threadpool_limits
 
 from dialogcs.errors import AnalysisError
 
-__all__ = ["CAN_FORK", "Job", "NoScheduler", "is_worker", "on_cluster", "on_cores"]
-
 CAN_FORK = sys.platform == "linux"
 """Whether a worker can start as a copy of this process: at once, and with the data that are in memory."""
 CONNECTION_SECONDS = 10

@@ -26,8 +26,6 @@ from corpora_adapters.tables import Tables
 if TYPE_CHECKING:
     from convokit import Corpus
 
-__all__ = ["to_corpus", "write_tokens"]
-
 
 @collector_paused()
 def to_corpus(transcripts: Tables) -> "Corpus":

@@ -13,7 +13,6 @@ from corpora_adapters.options import ReadOptions
 if TYPE_CHECKING:
     from convokit import Corpus, Utterance
 
-__all__ = ["IN_MEMORY", "corpus_document", "selected_ids"]
 
 IN_MEMORY = "ConvoKit corpus"
 _STORED_AS = {"conversation": "conversation_id", "speaker": "speaker_id"}

@@ -17,17 +17,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.options import ReadOptions
 
-__all__ = [
-    "FORMAT",
-    "SPARE_WORDS_FIELD",
-    "TOKEN_PREFIX",
-    "TRANSCRIBED_FIELD",
-    "Records",
-    "checksums",
-    "rewritten",
-    "to_document",
-]
-
 FORMAT = 2
 # Since version 2, an utterance's text is without CHAT's codes. Where it had any, this field has it with them.
 TRANSCRIBED_FIELD = "transcribed_text"

@@ -14,8 +14,6 @@ import pandas as pd
 if TYPE_CHECKING:
     from convokit import Corpus
 
-__all__ = ["plain", "read_fields", "read_meta", "write_meta"]
-
 
 def plain(value: Any) -> Any:
     """A value as plain JSON: a column becomes a list, a table a list of rows, and NaN ``None``."""

@@ -9,8 +9,6 @@ import pandas as pd
 from corpora_adapters.errors import Note
 from corpora_adapters.language.tokeniser import words_in
 
-__all__ = ["count_words", "left_out", "losses", "lost_speakers"]
-
 _LOST_SPEAKER = "speaker left out"
 _FEW = 0.05
 

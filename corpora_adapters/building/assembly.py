@@ -6,8 +6,6 @@ from corpora_adapters.building.document import Document
 from corpora_adapters.building.tabulation import tabulate
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["assemble"]
-
 
 def assemble(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] | None = None) -> Transcripts:
     """Join documents, each given with the name of its source. ``tags`` are the user's meanings for their tags."""

@@ -8,8 +8,6 @@ import pandas as pd
 from corpora_adapters.building.document import Document, as_array, rows_of
 from corpora_adapters.errors import Note
 
-__all__ = ["without_deleted"]
-
 _ACCOUNT = "[deleted]"
 _TEXTS = ("[deleted]", "[removed]")
 

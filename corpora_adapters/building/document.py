@@ -9,8 +9,6 @@ import pandas as pd
 
 from corpora_adapters.errors import Note
 
-__all__ = ["Coded", "Columns", "Document", "as_array", "joined_columns", "rows_of"]
-
 Columns = Mapping[str, Any]
 """Equally long lists, arrays or Series by name. A DataFrame will do. A column of tokens may be ``Coded``."""
 

@@ -11,8 +11,6 @@ from corpora_adapters.errors import Note
 from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["CHECKSUM", "text_checksums", "with_edits"]
-
 CHECKSUM = "text_checksum"
 """The column by which ``read`` tells that a text was edited, and not its tokens."""
 

@@ -11,8 +11,6 @@ from corpora_adapters.speakers.names import with_sexes_alike
 from corpora_adapters.tables import COLUMNS, note_table
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["concatenate", "stacked", "with_notes"]
-
 
 def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
     """The parts, each given with the name of its source, one after another.

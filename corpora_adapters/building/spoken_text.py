@@ -6,8 +6,6 @@ import numpy as np
 
 from corpora_adapters.tables import Tables
 
-__all__ = ["spoken_texts"]
-
 _TERMINATOR = re.compile(r"([.?!])\s*(?:\[[^\[\]]*\]\s*)*$")
 
 

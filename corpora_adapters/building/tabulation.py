@@ -14,8 +14,6 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import with_sexes_alike
 from corpora_adapters.tables import COLUMNS, Speech, Tables, as_table, coded, note_table, places_in_runs, run_starts
 
-__all__ = ["Tabulation", "bare_speech", "completed", "tabulate"]
-
 _Arrays = dict[str, np.ndarray]
 
 

@@ -6,8 +6,6 @@ import chardet
 
 from corpora_adapters.errors import Note
 
-__all__ = ["decoded", "lost_letters"]
-
 # Control characters, with which CHAT marks times and underlining, would make text pass for binary data.
 _CONTROLS = bytes([*range(1, 9), *range(14, 32)])
 _AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))

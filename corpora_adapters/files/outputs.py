@@ -5,8 +5,6 @@ import hashlib
 import re
 from pathlib import Path
 
-__all__ = ["OUTPUT_LIST", "listed_outputs", "write_output_list"]
-
 OUTPUT_LIST = ".dialogcs-outputs"
 _HEADER = "Format 2. dialogcs wrote the files below. Its next run here replaces or removes those that are unchanged."
 _ENTRY = re.compile(r"(?:(?P<sha256>[0-9a-f]{64})  )?(?P<name>(?:\w+/)?\w[\w.-]*)")

@@ -12,8 +12,6 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 
-__all__ = ["distinct", "objects", "opened", "read_parquet", "whole"]
-
 _BATCH_ROWS = 2**20
 
 

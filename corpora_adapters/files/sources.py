@@ -18,8 +18,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.decoding import decoded, lost_letters
 from corpora_adapters.files.outputs import listed_outputs
 
-__all__ = ["PathLike", "Source", "find_sources", "relabelled"]
-
 PathLike = str | os.PathLike[str]
 
 _MANY_LOST = 5  # Letters.

@@ -15,8 +15,6 @@ from pyarrow import csv
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import PathLike
 
-__all__ = ["XLSX_CELL", "move_in", "refuse_inputs", "replacing", "staged", "write_table", "write_workbook"]
-
 XLSX_ROWS = 1_048_575
 XLSX_CELL = 32_767
 _FORMULA_START = r"^[-=+@\t\r]"

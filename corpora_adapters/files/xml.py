@@ -7,8 +7,6 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 
-__all__ = ["parse_xml"]
-
 
 def parse_xml(source: Source, lines: dict[Element, int] | None = None) -> Element:
     """The root element. Names are as written, prefix and all. ``lines`` is filled with each element's line.

@@ -16,8 +16,6 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import read_sheet
 from corpora_adapters.transcripts import run_starts
 
-__all__ = ["read", "recognises"]
-
 _REQUIRED = ("utterance_id", "surface", "speaker", "langid")
 
 

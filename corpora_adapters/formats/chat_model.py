@@ -21,8 +21,6 @@ from corpora_adapters.language.speech import typed_tokens
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["read", "recognises"]
-
 _Record = dict[str, Any]
 
 _ROLES = dict.fromkeys(["user", "human", "prompter"], "human")

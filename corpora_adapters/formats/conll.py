@@ -25,8 +25,6 @@ from corpora_adapters.language.parts_of_speech import UD_TAGS, read_features
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["Sentence", "is_tag", "read", "recognises", "sentences_document"]
-
 _HEADERS = {
     "text": "word words token tokens form surface",
     "tag": "language lang langid languagetag lid csid tag tags label labels",

@@ -10,8 +10,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises", "without_companions"]
-
 _COLUMNS = ("utterance", "conversation", "speaker", "text", "reply_to", "timestamp", "meta")
 _COMPANION = re.compile(r"(speakers|users|conversations|corpus|index)\.json|info\..*\.jsonl|.*\.(p|npy|npz)")
 

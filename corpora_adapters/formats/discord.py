@@ -10,8 +10,6 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 
-__all__ = ["read", "recognises"]
-
 _MARKUP = re.compile(r"<(?:a?:\w{1,60}:|t:|#|@[!&]?)\d{1,20}(?::\w)?>")  # An emoji, time, channel or person by number.
 
 

@@ -13,8 +13,6 @@ from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import SEXES
 
-__all__ = ["read", "recognises"]
-
 
 def recognises(source: Source, options: ReadOptions) -> bool:
     return "<basic-transcription" in source.head(options.encoding)

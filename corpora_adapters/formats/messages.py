@@ -19,8 +19,6 @@ from corpora_adapters.language.speech import typed_tokens
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.in_file import file_speakers
 
-__all__ = ["CODE", "CODE_AND_EMOJI", "NOTICE", "Message", "account", "chat_document", "records", "seconds", "string"]
-
 CODE = r"(?s:```.*?(?:```|\Z))|`[^`\n]{1,200}`"
 Unsaid = dict[str, re.Pattern[str]]
 """What stays in a text but is no words, by the reason."""

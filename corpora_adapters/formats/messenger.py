@@ -11,8 +11,6 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.talk import UNKNOWN
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises", "without_companions"]
-
 # What Meta writes as a message's content. Most follow the sender's name, or "You".
 _AFTER_NAME = (
     r"sent (an attachment|a (link|photo|video|gif|sticker|voice message|(live )?location)|\d+ photos)"

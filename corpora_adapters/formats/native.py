@@ -23,8 +23,6 @@ from corpora_adapters.language.tags import KINDS
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
 
-__all__ = ["VERSION", "read", "recognises", "write_parquet"]
-
 VERSION = 1
 
 _KEY = b"dialogcs"

@@ -13,8 +13,6 @@ from corpora_adapters.formats.plain.labels import CLOCK, find_label, speakers_of
 from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, seconds, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _SIGN = re.compile(r"noScribe vers\.|<v //|(?<!\S)//\w[\w .-]{0,30}:\s[^\n]{0,1000}?(?<!:)//")
 _OVERLAP = re.compile(r"(?<!\S)//(\w[\w .-]{0,30}):\s(.*?)(?:(?<!:)//|$)")
 _TIME = re.compile(rf"\[({CLOCK})\]")

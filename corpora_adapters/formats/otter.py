@@ -11,8 +11,6 @@ from corpora_adapters.formats.plain.labels import CLOCK, find_label, is_name
 from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, seconds, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["is_transcript", "lines_document", "read", "recognises"]
-
 _HEADING = re.compile(rf"\[?(?P<name>[^\s:\[\]][^:\[\]\t]{{0,59}}?)\]?(?P<gap>\s{{1,9}})[(\[]?(?P<clock>{CLOCK})[)\]]?")
 _TIME_ALONE = re.compile(CLOCK)
 _TEAMS_SPAN = re.compile(r"(\d\d?):(\d\d?):(\d\d?)\.(\d{1,3}) --> [\d:.]{5,12}")

@@ -11,8 +11,6 @@ import pandas as pd
 from corpora_adapters.tables import run_starts
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["Conversation", "Said", "Word", "conversations", "one_line", "unique"]
-
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(com|lpt)[\d¹²³])(?=\.|$)")  # Names that Windows keeps for itself.
 _LONGEST_RECORDING = 7 * 86_400

@@ -12,8 +12,6 @@ from corpora_adapters.formats.screenplay.headings import is_heading
 from corpora_adapters.formats.talk import Said, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _TITLE = r"(?:M(?:r|rs|s|me)?\.|Mme|The|El señor|La señora|[OA] (?:Sr|SR|Sra|SRA)\.) "
 _CAPITALS = r"\p{Lu}[\p{Lu}'’-]{0,30}+(?: [\p{Lu}'’-]{1,30}+(?![.\p{Ll}])){0,4}(?: [\p{Lu}'’-]{2,30}+)?"
 _NAME = regex.compile(

@@ -11,8 +11,6 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _HEADER = re.compile(r'\s*File type = "ooTextFile(?: short)?"\s+(?:Object class = )?"TextGrid"')
 _TIER_COUNT = re.compile(r"<exists>\D{1,20}(\d{1,9})")
 _SIZE = re.compile(r'"(?:Interval|Text)Tier"\s*\n.*\n.*\n.*\n\D{0,40}(\d{1,9})')

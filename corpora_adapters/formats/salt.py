@@ -16,8 +16,6 @@ from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import SEXES
 
-__all__ = ["read", "recognises"]
-
 _AS_CHAT = [
     (r"\|[^\s\[\]()<>.,?!^~]*", ""),  # A word's root: fui|ir.
     (r"/\*[\w']+|/(?!\d?\w|')|[<>]|[~^]", ""),  # An ending that was not said; overlap; an unfinished utterance.

@@ -10,8 +10,6 @@ from corpora_adapters.formats.messages import CODE_AND_EMOJI, NOTICE, Message, c
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises", "without_companions"]
-
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _SIGN = re.compile(r'"ts"\s*:\s*"\d{9,11}\.\d+"')
 _LISTS = re.compile(r"(users|channels|groups|dms|mpims|integration_logs|canvases|lists)\.json")

@@ -10,8 +10,6 @@ from corpora_adapters.formats.plain.labels import find_label
 from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 
 def _token(item: str, sign: str) -> tuple[str, str, str]:
     """The word, its tag, and a part of speech before or after that. The word may hold the sign too."""

@@ -13,8 +13,6 @@ from corpora_adapters.formats.plain.labels import find_label, speakers_of
 from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, seconds, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises", "speeches"]
-
 _TIME = r"(?:\d{1,2}:)?\d\d?:\d\d?[.,]\d{1,3}"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?!\d)")
 _LIKE_A_TIMING = re.compile(r"\s*[\d:.,]{1,15}\s*--?>|\s*\d\d:\d\d(:\d\d)?[.,]\d{1,3}\s*-*$")

@@ -15,8 +15,6 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.in_file import file_speakers
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["AUTOMATIC", "UNKNOWN", "Said", "name_key", "noted", "seconds", "talk_document"]
-
 AUTOMATIC = Note(
     "automatic transcription",
     "automatic transcription can erase switches, by translating or dropping one of the languages. "

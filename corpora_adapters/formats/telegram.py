@@ -9,8 +9,6 @@ from corpora_adapters.formats.messages import NOTICE, Message, chat_document, re
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _SIGN = re.compile(r'"(from_id|actor_id)"\s*:\s*"?(user|channel)?\d|"personal_information"\s*:')
 _NO_WORDS = ("code", "pre", "bot_command", "cashtag")
 

@@ -14,8 +14,6 @@ from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml
 from corpora_adapters.language.tokeniser import words_in
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _POINT = "instantaneous"
 
 

@@ -12,8 +12,6 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.talk import AUTOMATIC, UNKNOWN, Said, noted, talk_document
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["read", "recognises"]
-
 _SEGMENTS = re.compile(r'"segments"\s*:\s*\[|"transcription"\s*:\s*\[\s*\{\s*"timestamps"')
 _WHOLE_TEXT_FIRST = re.compile(r'\s*\{\s*"text"\s*:\s*"')
 # Other people's tables have "segments" too, with columns of their own.

@@ -6,8 +6,6 @@ from functools import cache
 from math import log10
 from statistics import fmean
 
-__all__ = ["commonness", "words_of"]
-
 _RARE = 2.0
 
 

@@ -13,8 +13,6 @@ from corpora_adapters.language.notation import BREAK, FILLER
 from corpora_adapters.language.tags import Meaning, interpret, names_a_language
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["STYLES", "Span", "find_marks"]
-
 STYLES = {"italics": "i", "bold": "b", "underline": "u"}
 """The styles of type that can mark a language, and the tag by which a text shows each: ``<i>…</i>``."""
 

@@ -16,8 +16,6 @@ from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import Note
 from corpora_adapters.language.commonness import commonness
 
-__all__ = ["BREAK", "FILLER", "PAUSE", "Notation", "breaks_in", "what_precedes", "without_stress"]
-
 FILLER = "\u00ad"
 """The soft hyphen, at which the tokeniser does not cut a word."""
 BREAK = "\0"

@@ -9,8 +9,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-__all__ = ["NO_GLOSS", "UD_TAGS", "Gloss", "aut_gloss", "gls_gloss", "mor_gloss", "read_features", "tag_in_context"]
-
 _UD_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 UD_TAGS = frozenset(_UD_TAGS.split())
 

@@ -13,8 +13,6 @@ from corpora_adapters.language.tags import language_code
 from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["spoken_tokens", "typed_tokens"]
-
 _Tokens = dict[str, np.ndarray]
 
 

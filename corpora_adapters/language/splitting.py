@@ -8,8 +8,6 @@ import pyarrow.compute as pc
 
 from corpora_adapters.files.parquet import distinct
 
-__all__ = ["SplitTexts", "split_texts"]
-
 
 class SplitTexts(NamedTuple):
     """For each word of some texts, the position of its ``text``, and its own among the distinct ``forms``."""

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from corpora_adapters.errors import InputError
 
-__all__ = ["KINDS", "Meaning", "interpret", "language_code", "language_name", "meaning_in_file", "names_a_language"]
-
 KINDS = ("word", "mixed", "ambiguous", "name", "other", "untagged")
 
 

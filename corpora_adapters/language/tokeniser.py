@@ -14,8 +14,6 @@ import regex
 from corpora_adapters.building.collector import collector_paused
 from corpora_adapters.errors import Note
 
-__all__ = ["is_punctuation", "is_word", "tokenise_all", "words_in"]
-
 _LETTER = r"[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\d\u00ad\u200c\u200d]*+"
 _ADDRESS = r"""

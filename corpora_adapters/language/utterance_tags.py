@@ -9,8 +9,6 @@ import pandas as pd
 from corpora_adapters.errors import Note
 from corpora_adapters.language.tags import interpret
 
-__all__ = ["tagged_by_utterance"]
-
 _NO_ONE_LANGUAGE = ("mixed", "ambiguous")
 _SEVERAL = re.compile(
     r"(?i)bi(lingual)?|multi(ple|lingual)?|code.?(switch|mix).*|cm|csw|switch.*|\w+(n?glish)|.*[,;|/ ].*"

@@ -10,8 +10,6 @@ import pandas as pd
 from corpora_adapters.errors import InputError
 from corpora_adapters.overlaps.outline import WORDS_FOR_A_PASSAGE, Outline
 
-__all__ = ["Copy", "find_copies"]
-
 _LONG = 30  # Words. A shorter conversation may be the same by chance, unless much of its file is.
 _SHORTEST_FILE = 12  # Words.
 _FEWEST_PASSAGES = 10

@@ -12,8 +12,6 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.speakers.names import folded
 from corpora_adapters.tables import Tables, places_in_runs, run_starts
 
-__all__ = ["WORDS_FOR_A_PASSAGE", "Outline", "Piece", "checksum_in_order", "outline"]
-
 WORDS_FOR_A_PASSAGE = 8
 """One passage is kept for about this many words. Their own words choose which, so two copies keep the same."""
 

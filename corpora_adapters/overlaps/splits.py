@@ -10,8 +10,6 @@ import numpy as np
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.overlaps.outline import Outline, Piece
 
-__all__ = ["find_splits"]
-
 # A name that only counts a table's conversations, so that every table may have it.
 _NUMBER = re.compile(r"(?i)(c|conv\w*?|d|dial\w*?|s|scene|session|chat)?[\W_]*\d{1,5}([:._-]\d{1,3})*|[a-z]")
 

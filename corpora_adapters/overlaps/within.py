@@ -10,8 +10,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.overlaps.outline import checksum_in_order
 from corpora_adapters.tables import places_in_runs, run_starts
 
-__all__ = ["without_copies"]
-
 _FEWEST_REPEATED = 8  # Different utterances. Fewer may well be said again.
 _FEWEST_IN_TRANSCRIPT = 20  # Unlike a table's rows, a recording may go through a song or a story twice.
 _FEWEST_EXCHANGES = 4

@@ -9,8 +9,6 @@ import pandas as pd
 from corpora_adapters.errors import Note
 from corpora_adapters.speakers.names import folded, is_about_sex, spelt_like
 
-__all__ = ["MISSING", "NO_VALUE", "numbers", "typed"]
-
 NO_VALUE = frozenset(
     ["", "na", "n/a", "n.a.", "nan", "null", "none", "-", "–", "—", "?", ".", "#n/a", "#value!", "#div/0!", "#ref!"]
 )

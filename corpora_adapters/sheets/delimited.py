@@ -19,8 +19,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.sheets.headers import HEADER_ROWS, column_names, header_key, header_row, header_score
 
-__all__ = ["Header", "find_header", "read_delimited"]
-
 _SEPARATORS = "\t,;|"
 _WIDEST_PATTERN = 100  # Columns. Past this, the pattern for a well-formed line grows too large for Arrow.
 

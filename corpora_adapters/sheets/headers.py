@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 
 import regex
 
-__all__ = ["HEADER_ROWS", "column_names", "header_key", "header_row", "header_score"]
-
 HEADER_ROWS = 50
 """The header is looked for in this many rows, not counting empty ones."""
 

@@ -15,8 +15,6 @@ from corpora_adapters.sheets.delimited import read_delimited
 from corpora_adapters.sheets.headers import HEADER_ROWS, column_names, header_key, header_row, header_score
 from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES, cell_text, workbook_rows
 
-__all__ = ["Sheet", "read_sheet", "read_sheets"]
-
 
 @dataclass
 class Sheet:

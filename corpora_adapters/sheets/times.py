@@ -11,8 +11,6 @@ from dateutil import parser
 from corpora_adapters.errors import Note
 from corpora_adapters.files.parquet import distinct
 
-__all__ = ["HALF_DAY", "Times", "parse_times"]
-
 _BEFORE_NOON = (
     "a[.]? ?m[.]?|vorm[.]?|morgens|nachts|yb|öö|π[.]μ[.]|дп|ص|"
     "上午|凌晨|早上|清晨|午前|오전|पूर्वाह्न|de la mañana|da manhã"

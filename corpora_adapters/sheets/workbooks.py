@@ -15,8 +15,6 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["WORKBOOK_SUFFIXES", "cell_text", "workbook_rows"]
-
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)

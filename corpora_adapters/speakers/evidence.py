@@ -10,8 +10,6 @@ import pandas as pd
 
 from corpora_adapters.speakers.names import SEXES, folded
 
-__all__ = ["PASSERS_BY", "STAFF", "alike", "evidence", "may_recur"]
-
 STAFF = {"investigator", "observer", "experimenter", "interviewer", "researcher", "teacher"}
 PASSERS_BY = {"unidentified", "unknown", "uncertain", "visitor", "other"}
 _PARTS = """target child adult teenager boy girl man woman male female mother father mom mum mommy mummy mama dad daddy

@@ -7,8 +7,6 @@ import pandas as pd
 
 from corpora_adapters.files.sources import Source
 
-__all__ = ["file_speakers"]
-
 
 def file_speakers(names: Sequence[str] | np.ndarray, source: Source) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """The id for each name, and the speakers' table. Among several files, an id is ``LABEL:NAME``."""

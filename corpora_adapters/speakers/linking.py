@@ -12,8 +12,6 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from corpora_adapters.speakers.evidence import PASSERS_BY, STAFF, alike
 
-__all__ = ["Linking"]
-
 Speaker = Any
 """A row of ``evidence``, with the person that was ``given``, if any."""
 

@@ -10,8 +10,6 @@ import pandas as pd
 
 from corpora_adapters.sheets.headers import header_key
 
-__all__ = ["SEXES", "folded", "is_about_sex", "one_spelling", "spelt_like", "with_sexes_alike"]
-
 SEXES = dict.fromkeys(["f", "fem", "female", "woman", "femenino"], "female")
 SEXES |= dict.fromkeys(["m", "masc", "male", "man", "masculino"], "male")
 

@@ -10,8 +10,6 @@ from corpora_adapters.errors import Note
 from corpora_adapters.speakers.evidence import evidence, may_recur
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["draft_speaker_table", "with_people"]
-
 # Doubt matters if it touches this share of the files, and at least so many.
 _DOUBTFUL_SHARE, _DOUBTFUL_FILES = 0.2, 4
 

@@ -13,8 +13,6 @@ from corpora_adapters.sheets.loading import read_sheet
 from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES, cell_text, workbook_rows
 from corpora_adapters.speakers.names import one_spelling
 
-__all__ = ["Row", "speaker_rows", "speaker_sheet"]
-
 _SPELLINGS = {
     "speaker": "speaker speaker_id speakers participant participant_id character author user user_id sender "
     "informant subject tier hablante sprecher locuteur",

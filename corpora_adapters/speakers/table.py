@@ -17,8 +17,6 @@ from corpora_adapters.speakers.names import folded, spelt_like
 from corpora_adapters.speakers.rows import Row, speaker_rows, speaker_sheet
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["Matches", "SpeakerTable", "apply_speaker_table"]
-
 
 class Matches(NamedTuple):
     """What the table met in one part of a corpus.

@@ -13,8 +13,6 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings, outcome_columns
 
-__all__ = ["acm_star", "base_rates", "by_unit", "chance", "expected_mrr", "mean_outcomes", "mrr", "pooled_acm"]
-
 # Triggers this many of the responder's turns apart, or more, count as independent evidence on the MRR.
 _MRR_WINDOW = 4
 

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-__all__ = ["Estimates", "reason_where"]
-
 
 class Estimates(NamedTuple):
     """The columns of a summary. Each is one value, or an array with an item for each outcome.

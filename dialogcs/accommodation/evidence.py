@@ -22,8 +22,6 @@ from dialogcs.stats.scores import logistic
 from dialogcs.turns.features import MIN_WORDS, unsuited_lengths
 from dialogcs.turns.sequence import TurnSequence
 
-__all__ = ["deciding_evidence", "further_evidence"]
-
 _TEST = ("estimate", "ci_low", "ci_high", "p")
 _COUNTS = ("triggers", "informative", "conversations", "test", "clusters", "reason")
 

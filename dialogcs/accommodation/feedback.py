@@ -12,8 +12,6 @@ from dialogcs.stats.grouping import group_means
 from dialogcs.stats.randomisation import TIE
 from dialogcs.turns.openings import Openings
 
-__all__ = ["feedback_weight", "largest_bias", "partners_response"]
-
 # A partner whose own marked turn multiplies the odds of their next by about 25.
 _RHO = 2 / 3
 # A smaller bias than this, in standard errors, moves the share of false findings by less than 0.2 points.

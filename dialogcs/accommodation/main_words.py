@@ -7,8 +7,6 @@ from corpora_adapters.interface import places_in_runs, run_starts, split_texts
 from dialogcs.accommodation.masks import EDGE
 from dialogcs.turns.openings import Openings
 
-__all__ = ["MainWords"]
-
 _BATCH = 2**13
 
 

@@ -9,8 +9,6 @@ from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.vocabulary import bags
 
-__all__ = ["EDGE", "MarkedWords"]
-
 EDGE = 3
 """How many language words, on each side of a change of speaker, may have been given to the wrong one."""
 # An answer to a non-trigger is set against the masks of at most this many of its pair's triggers, evenly spread.

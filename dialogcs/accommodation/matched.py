@@ -18,8 +18,6 @@ from dialogcs.stats.inference import Effect, clusters_for, estimate, in_general
 from dialogcs.stats.least_squares import LeastSquares, informative
 from dialogcs.turns.openings import Openings, everyones_openings, outcomes
 
-__all__ = ["Comparison", "by_side", "compare", "controls", "measures", "own_history", "strata"]
-
 POSITIONS = 8
 _DUMMIES = np.eye(POSITIONS + 1, POSITIONS)
 BLOCK = 5

@@ -16,8 +16,6 @@ from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.shrinkage import shrunken
 from dialogcs.turns.openings import Openings, everyones_openings, outcome_labels, outcomes
 
-__all__ = ["ResponderTables"]
-
 # With no more openings than dummies for their position, a unit's regression has next to nothing left to go on.
 MIN_OPENINGS = 2 * matched.POSITIONS + 1
 # Nor has it, unless this many openings are left over from its strata and position dummies.

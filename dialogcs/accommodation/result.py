@@ -22,8 +22,6 @@ from dialogcs.turns.features import MAIN, OVERALL, Feature
 from dialogcs.turns.openings import Openings, find_openings, outcome_labels
 from dialogcs.wording import listing
 
-__all__ = ["BASELINES", "AccommodationResult", "check_options", "measure_accommodation"]
-
 BASELINES = ("analytic", "matched", "local")
 MAX_N = 100
 _POOLED = ["observed", "expected", "estimate", "p", "triggers"]

@@ -10,8 +10,6 @@ from dialogcs.stats.grouping import group_means
 from dialogcs.turns.attributes import Attributes, Whose, folded_name
 from dialogcs.turns.openings import Openings
 
-__all__ = ["ONE_SPEAKER", "Sides", "describe", "variation"]
-
 ONE_SPEAKER = "one speaker"
 # An attribute divides conversations into sides if prompter and responder differ in it in this share of openings.
 _DIVIDES = 0.9

@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["ACCOMMODATION", "DYADS", "SCHEMAS", "SPEAKERS", "VERDICT"]
-
 _CELL = (
     Column(
         "measure", "string", "`acm`, an answer in kind within n turns; or `mrr`, its mean reciprocal rank", "figure"

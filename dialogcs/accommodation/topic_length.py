@@ -16,8 +16,6 @@ from dialogcs.stats.means import Mean
 from dialogcs.turns.sequence import TurnSequence
 from dialogcs.turns.vocabulary import bags
 
-__all__ = ["TopicLength", "topic_length"]
-
 # So many full turns fix the length to within a few percent.
 _ENOUGH_TURNS = 100_000
 

@@ -13,8 +13,6 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.sequence import TurnSequence
 
-__all__ = ["LENGTHS", "topics_ruled_out"]
-
 LENGTHS = (3, 4, 5, 7, 10, 15, 20, 30, 50)
 
 

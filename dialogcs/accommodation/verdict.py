@@ -14,8 +14,6 @@ from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import MAIN, OVERALL
 
-__all__ = ["FEW_TRIGGERS", "RIVALS", "Finding", "Status", "judge", "limited_by", "own_findings"]
-
 # With fewer informative triggers than this, or a wider interval, finding nothing says nothing.
 FEW_TRIGGERS = 30
 WIDE_INTERVAL = 0.3

@@ -14,18 +14,6 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import MAIN, MOST_WORDS, OVERALL
 from dialogcs.wording import count, number, p_equals, percent, points
 
-__all__ = [
-    "HEADLINES",
-    "Reading",
-    "asides",
-    "in_words",
-    "readings",
-    "rivals_in_words",
-    "sentences",
-    "speaks_for",
-    "subject_name",
-]
-
 HEADLINES = {
     Finding.ACCOMMODATION: "speakers accommodate",
     Finding.REPETITION: "speakers repeat each other's words",

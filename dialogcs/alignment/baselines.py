@@ -12,8 +12,6 @@ from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.schema import languages_of
 
-__all__ = ["BASELINES", "StandIns", "language_class", "length_class", "stand_ins"]
-
 BASELINES = ("matched", "local", "surrogate")
 OTHER_TURNS = 6
 STRANGERS = 4

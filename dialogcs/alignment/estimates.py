@@ -12,8 +12,6 @@ from dialogcs.stats.means import Mean
 from dialogcs.stats.randomisation import Z
 from dialogcs.turns.openings import Openings
 
-__all__ = ["Lead", "lead_over", "mean_lead"]
-
 
 class Lead(NamedTuple):
     """For each opening, the ``size`` of the prompt's lead, or NaN, and its ``weight`` in the mean.

@@ -12,8 +12,6 @@ from dialogcs.alignment.similarity import Similarity, Wording, closeness
 from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 
-__all__ = ["BUILT_IN", "OF_WORDING", "AlignmentFeature", "Measure", "Measures", "feature_name"]
-
 AlignmentFeature = str | Callable[[str], float | None]
 OF_WORDING = ("words", "bigrams", "syntax")
 BUILT_IN = (*OF_WORDING, "length")

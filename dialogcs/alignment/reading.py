@@ -10,8 +10,6 @@ from dialogcs.social.findings import Claim
 from dialogcs.social.reading import whom
 from dialogcs.wording import listing, number
 
-__all__ = ["FEATURES", "read_alignment"]
-
 FEATURES = {"bigrams": "pairs of words", "cmi": "CMI"}
 
 

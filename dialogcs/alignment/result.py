@@ -24,8 +24,6 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
 from dialogcs.turns.openings import Openings, find_openings
 
-__all__ = ["AlignmentResult", "measure_alignment", "measure_features"]
-
 
 class AlignmentResult(Result):
     """What ``measure_alignment`` finds about one ``feature``. ``dialogcs.alignment.tables`` describes the columns."""

@@ -10,8 +10,6 @@ from scipy.sparse import csr_array
 from corpora_adapters.interface import split_texts
 from dialogcs.turns.vocabulary import bags, in_batches, word_codes
 
-__all__ = ["Similarity", "Wording", "closeness"]
-
 Similarity = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Given the rows of some turns and of as many others, how alike each two are."""
 

@@ -3,8 +3,6 @@
 from dialogcs.schema import Column, Schema
 from dialogcs.social.tables import CONVERGENCE, FINDING, REASON, TESTED, WHOM
 
-__all__ = ["DYNAMICS", "SCHEMAS", "SUMMARY"]
-
 _ALIGNED = Column("aligned", "string", "What is compared: `words`, `bigrams`, `syntax`, `length` or a number", "figure")
 _SUMMARY = (
     _ALIGNED,

@@ -15,8 +15,6 @@ from dialogcs.stats.model import Fitted
 from dialogcs.stats.randomisation import t_test
 from dialogcs.turns.attributes import reference_level
 
-__all__ = ["difference", "linked_by_prompts", "shared_reference", "within_speakers"]
-
 
 class _Rates(LeastSquares):
     """With the test of independent rows as a floor. Flips alone take a small group's lack of a rare event for proof."""

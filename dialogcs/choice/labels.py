@@ -22,8 +22,6 @@ from dialogcs.turns.features import analysed_languages, main_language
 from dialogcs.turns.people import People
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["LabelResult", "compare_labels", "label_of", "labels_among", "roles"]
-
 _FEWEST = 10
 
 

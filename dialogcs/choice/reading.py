@@ -10,8 +10,6 @@ from dialogcs.social.findings import Claim
 from dialogcs.stats.independence import Level
 from dialogcs.wording import count, listing, number, p_equals, percent, points
 
-__all__ = ["SITUATIONS", "most_telling", "outcome_name", "read_choice", "read_labels"]
-
 SITUATIONS = {
     "other": "Where the responder must change language to follow",
     "none": "In a responder’s first turn",

@@ -25,8 +25,6 @@ from dialogcs.turns.direction import Who
 from dialogcs.turns.features import main_language
 from dialogcs.turns.openings import Openings, find_openings
 
-__all__ = ["ChoiceResult", "measure_choice"]
-
 _CELL = ["prompt_language", "before"]
 
 

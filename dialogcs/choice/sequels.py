@@ -14,8 +14,6 @@ from dialogcs.turns.features import main_language
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.schema import languages_of
 
-__all__ = ["count_sequels"]
-
 _UNCODED = "none"
 
 

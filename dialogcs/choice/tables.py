@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["ABSENT", "BEFORE", "CHOICE", "EVERYONE", "LABELS", "MIXED", "PARTNER", "PRESENT", "SEQUELS"]
-
 EVERYONE, ABSENT, MIXED = "all", "absent", "mixed"
 PARTNER, PRESENT = "partner", "present"
 BEFORE = ("other", "same", "none")

@@ -7,8 +7,6 @@ import typer
 
 from dialogcs.cli.common import say, show_table, wrapped
 
-__all__ = ["agreement"]
-
 
 def agreement(
     first: Annotated[Path, typer.Argument(help="One coder's codes.csv, from the explorer.")],

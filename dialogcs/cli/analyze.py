@@ -18,8 +18,6 @@ from dialogcs.cli.study_flags import StudyFlags
 from dialogcs.cli.tag_flags import TagFlags
 from dialogcs.errors import AnalysisError, PeopleInDoubt
 
-__all__ = ["analyze"]
-
 
 def analyze(
     inputs: Inputs,

@@ -10,8 +10,6 @@ from dialogcs.cli.common import say, show_table, wrapped
 from dialogcs.study import Study
 from dialogcs.wording import interval, number, p_value, points
 
-__all__ = ["show_answer"]
-
 
 def show_answer(study: Study) -> None:
     verdict = study.verdict

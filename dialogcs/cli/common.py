@@ -17,7 +17,6 @@ from dialogcs.wording import table_as_text
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Inputs", "flag_in", "listed", "pairs", "progress", "say", "show_table", "with_flag_groups", "wrapped"]
 
 T = TypeVar("T")
 

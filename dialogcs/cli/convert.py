@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from corpora_adapters import Transcripts
     from corpora_adapters.interface import Plan
 
-__all__ = ["convert"]
 
 _PART_BYTES = 32 * 2**20
 _SHARD_UTTERANCES = 100_000

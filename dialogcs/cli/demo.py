@@ -8,8 +8,6 @@ import typer
 from dialogcs.cli.common import say
 from dialogcs.cli.results import OutputFlags
 
-__all__ = ["demo"]
-
 _WORLD = {
     "conversations": 24,
     "turns": 240,

@@ -10,8 +10,6 @@ from dialogcs.cli.common import Inputs, say
 from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.tag_flags import TagFlags
 
-__all__ = ["examples"]
-
 
 def examples(
     inputs: Inputs,

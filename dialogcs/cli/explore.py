@@ -11,8 +11,6 @@ from dialogcs.cli.read_flags import ReadFlags
 from dialogcs.cli.results import show_losses, show_notes
 from dialogcs.cli.tag_flags import TagFlags
 
-__all__ = ["Codes", "Media", "explore"]
-
 Codes = Annotated[Path | None, typer.Option(help="The explorer's codes.csv, to add as columns.", metavar="FILE")]
 Media = Annotated[
     Path | None, typer.Option(help="The recordings, for the explorer.", metavar="DIR", exists=True, file_okay=False)

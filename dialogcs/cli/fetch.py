@@ -7,8 +7,6 @@ import typer
 
 from dialogcs.cli.common import progress, say
 
-__all__ = ["fetch"]
-
 
 def fetch(
     name: Annotated[str, typer.Argument(help="miami, siarad, or a language: cym, Welsh.", show_default=False)],

@@ -10,8 +10,6 @@ from typer.core import TyperCommand, TyperGroup
 
 from corpora_adapters import InputError
 
-__all__ = ["Command", "Group"]
-
 _FIRST = ("out", "languages", "speakers", "compare", "responder", "anonymous", "tables_only")
 # A command with no more options than this describes them all at once.
 _FEW = 14

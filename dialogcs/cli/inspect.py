@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
     from corpora_adapters import Transcripts
 
-__all__ = ["inspect"]
 
 _ROWS = 20
 

@@ -10,8 +10,6 @@ from dialogcs.cli.read_flags import ReadFlags
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
 
-__all__ = ["show_lines", "show_near_spellings"]
-
 
 def show_lines(inputs: list[Path], reading: ReadFlags) -> None:
     """Print each line of each script: its place, its role, its text, and what was kept if that differs."""

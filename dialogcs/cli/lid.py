@@ -15,7 +15,6 @@ from dialogcs.cli.tag_outputs import Overwrite, check_names, check_nothing_is_lo
 if TYPE_CHECKING:
     from dialogcs.lid import Tagger
 
-__all__ = ["app"]
 
 app = typer.Typer(help="Train a word-level language tagger, or score one on tagged text.", no_args_is_help=True)
 

@@ -9,8 +9,6 @@ import typer
 from dialogcs.cli.common import Inputs, flag_in, listed, progress, say, show_table
 from dialogcs.cli.read_flags import ReadFlags
 
-__all__ = ["train"]
-
 _flag, _general = flag_in("Neural models"), flag_in("Options")
 
 

@@ -14,8 +14,6 @@ from dialogcs.cli.results import show_losses, show_notes
 from dialogcs.cli.run_flags import RunFlags
 from dialogcs.cli.tag_flags import TagFlags
 
-__all__ = ["mixing"]
-
 _flag = flag_in("Measuring")
 
 

@@ -12,8 +12,6 @@ from dialogcs.mixing.reading import sites_in_words
 from dialogcs.mixing.sites import ANY
 from dialogcs.mixing.switches import count_kinds
 
-__all__ = ["level_table", "show_mixing"]
-
 _COUNTS = {"corpus": "corpus", "words": "words", "utterances": "U", "mixed_utterances": "S"}
 _LEVELS = {"mixed_share": "S %", "c_avg": "C_avg U", "c_avg_mixed": "C_avg S", "p_avg": "P_avg U"}
 _LEVELS |= {"p_avg_mixed": "P_avg S", "delta": "δ %", "cc": "C_c"}

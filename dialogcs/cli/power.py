@@ -8,8 +8,6 @@ import typer
 from corpora_adapters import InputError
 from dialogcs.cli.common import listed, progress, say, show_table
 
-__all__ = ["power"]
-
 Number = TypeVar("Number", int, float)
 
 

@@ -9,8 +9,6 @@ from dialogcs.cli.common import flag_in, listed, pairs
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
 
-__all__ = ["ReadFlags"]
-
 
 _flag = flag_in("Reading")
 

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
     from dialogcs.study import Study
 
-__all__ = ["OutputFlags", "show_counts", "show_losses", "show_notes"]
 
 _flag = flag_in("Output")
 _PAGES = ("report.html", "explore.html", "tables.xlsx")

@@ -8,7 +8,6 @@ from dialogcs.cli.common import flag_in, progress
 if TYPE_CHECKING:
     from dialogcs.parts import Runner
 
-__all__ = ["RunFlags"]
 
 _flag = flag_in("Large corpora")
 

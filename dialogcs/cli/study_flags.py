@@ -10,7 +10,6 @@ from dialogcs.cli.common import flag_in, listed
 if TYPE_CHECKING:
     from dialogcs.study import Settings
 
-__all__ = ["StudyFlags", "TurnFlags"]
 
 _marking = flag_in("Which languages and turns")
 _feature = flag_in("Another feature, in place of language choice")

@@ -15,8 +15,6 @@ from dialogcs.cli.tag_outputs import Overwrite, check_names, check_nothing_is_lo
 if TYPE_CHECKING:
     from corpora_adapters import Transcripts
 
-__all__ = ["tag"]
-
 
 def tag(
     inputs: Inputs,

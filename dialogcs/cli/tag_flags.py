@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from corpora_adapters import Transcripts
     from dialogcs.lid import Tagger
 
-__all__ = ["TagFlags", "TaggerFlags"]
-
 
 _flag = flag_in("Tagging")
 

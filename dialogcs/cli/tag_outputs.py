@@ -13,7 +13,6 @@ from corpora_adapters import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Overwrite", "check_names", "check_nothing_is_lost"]
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier table, with any edits in it.")]
 

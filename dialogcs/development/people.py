@@ -7,8 +7,6 @@ from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.people import People
 
-__all__ = ["FEWEST_RECORDINGS", "describe_speakers"]
-
 FEWEST_RECORDINGS = 3
 _SHORTEST_SPAN = 0.25
 _ADULT = 18

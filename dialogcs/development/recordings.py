@@ -12,8 +12,6 @@ from dialogcs.mixing.words import Words
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["SAMPLE", "count_recordings"]
-
 SAMPLE = 42
 """The number of words that ``diversity`` is about, as in McCarthy and Jarvis's HD-D."""
 _UNINTELLIGIBLE = r"\b(?:xxx|yyy|www)\b"

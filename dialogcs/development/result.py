@@ -18,8 +18,6 @@ from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
 from dialogcs.wording import count, listing, number, p_equals
 
-__all__ = ["DevelopmentResult", "measure_development", "read_development"]
-
 _MOST_NAMED = 10
 
 

@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["DEVELOPMENT", "DOMINANCE", "ENOUGH_UTTERANCES", "TRENDS"]
-
 ENOUGH_UTTERANCES = 50
 """The fewest from which a recording's MLU is drawn, tested or averaged."""
 

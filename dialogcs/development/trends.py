@@ -20,8 +20,6 @@ from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.people import People
 
-__all__ = ["find_dominance", "find_trends", "with_reliable_mlu"]
-
 _FEWEST_PEOPLE = 3
 _STRETCHES = 5
 

@@ -11,8 +11,6 @@ from dialogcs.explore.codes import categories, read_codes
 from dialogcs.result import Result
 from dialogcs.wording import count, number, percent
 
-__all__ = ["Agreement", "coder_agreement", "kappa_with_interval"]
-
 _DRAWS = 2000
 
 

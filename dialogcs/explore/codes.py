@@ -14,8 +14,6 @@ from dialogcs.turns.schema import TURNS
 from dialogcs.turns.yes_no import as_flags
 from dialogcs.wording import count, listing
 
-__all__ = ["add_codes", "categories", "read_codes", "report_unmatched", "taken_names", "with_codes"]
-
 VERSION = 1
 # Every other column of codes.csv is a category.
 _OWN = ["utterance", "position", "conversation", "speaker", "word", "text", "note", "coder", "version"]

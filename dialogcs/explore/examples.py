@@ -12,8 +12,6 @@ from dialogcs.explore.picks import Picks, picked_rows
 from dialogcs.explore.setting import Style, set_examples
 from dialogcs.explore.talk import Talk
 
-__all__ = ["STYLES", "format_examples", "format_of", "write_examples"]
-
 STYLES: dict[str, Style] = tomllib.loads(files("dialogcs.explore").joinpath("styles.toml").read_text(encoding="utf-8"))
 """The templates of each format."""
 

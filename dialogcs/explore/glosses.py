@@ -3,8 +3,6 @@
 import re
 from itertools import pairwise
 
-__all__ = ["Cell", "interlinear"]
-
 Cell = tuple[int, int, str]
 """The tokens from a first up to a stop, and their gloss. A cell without tokens has a remark, such as ``[laugh]``."""
 

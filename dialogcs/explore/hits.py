@@ -13,8 +13,6 @@ from dialogcs.explore.talk import Talk, numbers
 from dialogcs.turns.features import OVERALL
 from dialogcs.turns.segmentation import segment
 
-__all__ = ["POINTERS", "Episode", "Switch", "episodes_in", "rows_of", "switches_in"]
-
 EXCERPT = 3
 """The most utterances that are quoted from one turn of an episode."""
 POINTERS = ("trigger_utterance", "reply_utterance", "answer_utterance")

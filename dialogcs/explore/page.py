@@ -21,8 +21,6 @@ from dialogcs.mixing import find_switches
 from dialogcs.web import render
 from dialogcs.wording import printable
 
-__all__ = ["MOST_TOKENS", "too_large", "write_explorer"]
-
 MOST_TOKENS = 5_000_000
 _MOST_KINDS = 50
 # In a tag, these codes stand for a kind of token or for another language.

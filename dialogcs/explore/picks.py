@@ -11,8 +11,6 @@ from dialogcs.errors import AnalysisError, InputError
 from dialogcs.explore.hits import POINTERS, episodes_in, rows_of, switches_in
 from dialogcs.explore.talk import Talk
 
-__all__ = ["Picks", "picked_rows", "read_picks"]
-
 Picks: TypeAlias = pd.DataFrame | Iterable[str | Sequence[str]]
 
 _HEADERS = ("utterance", *POINTERS, "example", "language", "marked_language", "feature", "to_language")

@@ -14,8 +14,6 @@ from corpora_adapters.interface import PathLike
 from dialogcs.errors import InputError
 from dialogcs.wording import printable
 
-__all__ = ["recording_links"]
-
 # Those that browsers play, with sound before video.
 _SUFFIXES = (".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".mp4", ".webm", ".mov")
 

@@ -13,8 +13,6 @@ import regex
 
 from dialogcs.explore.talk import Talk
 
-__all__ = ["Style", "set_examples"]
-
 Style = dict[str, Any]
 
 

@@ -9,8 +9,6 @@ import regex
 
 from dialogcs.wording import printable
 
-__all__ = ["CHAT_REMARK", "chat_remarks", "chat_terminator", "chat_translation", "chat_word", "gaps", "runs_leftward"]
-
 _CLOSING = re.compile(r"[.,;:!?)\]…।॥،؟。、，！？]+")
 _OPENING = re.compile(r"[(\[¿¡]")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")

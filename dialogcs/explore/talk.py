@@ -18,8 +18,6 @@ from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear
 from dialogcs.wording import printable
 
-__all__ = ["Talk", "numbers"]
-
 UNCERTAIN = 0.9
 _OF_TOKENS = ("text", "kind", "language", "pos", "after", "confidence", "corrected", "char_start", "char_end")
 

@@ -7,8 +7,6 @@ import numpy as np
 from dialogcs.accommodation import matched
 from dialogcs.turns.openings import Openings
 
-__all__ = ["control_columns", "measures", "positions"]
-
 _RAREST_LEVEL = 8
 
 

@@ -12,8 +12,6 @@ from dialogcs.stats.independence import Level
 from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.openings import Openings
 
-__all__ = ["Covariates", "is_fixed"]
-
 _ROLES = (Whose.RESPONDER, Whose.PROMPTER)
 
 

@@ -21,8 +21,6 @@ from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.scores import Score
 from dialogcs.stats.solver import Fit, NotEstimable
 
-__all__ = ["CoxDesign", "CoxRegression", "cox_design"]
-
 ROTATIONS = 16
 # A term's correlation with its place in the conversation, within strata, above which it counts as a trend.
 _TRENDING = 0.5

@@ -16,8 +16,6 @@ from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.randomisation import ALPHA
 
-__all__ = ["HORIZONS", "Curves", "curve_weights", "survival_curves"]
-
 HORIZONS = {"turns": 10.0, "seconds": 60.0}
 _GROUPS = 64
 _STRETCH = 40

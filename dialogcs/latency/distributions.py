@@ -15,8 +15,6 @@ from dialogcs.latency.spells import MIN_ANSWERS, Spells
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 
-__all__ = ["CURVES", "DISTRIBUTIONS", "Intervals", "compare_distributions", "intervals"]
-
 CURVES = ("trigger", "matched")
 DISTRIBUTIONS = ("exponential", "weibull", "log-normal")
 # A log scale or shape beyond this has run off towards infinity.

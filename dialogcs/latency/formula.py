@@ -13,9 +13,6 @@ from dialogcs.stats.independence import Level
 from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.attributes import as_groups, tidy
 
-__all__ = ["Terms", "make_terms"]
-
-
 _CONTROLS = {"length": {"words", "length"}, "position": {"position"}}
 
 

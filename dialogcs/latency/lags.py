@@ -21,8 +21,6 @@ from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.scores import logistic
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["BASELINES", "MAX_LAG", "LagDesign", "lag_design", "lag_profile"]
-
 BASELINES = ("matched", "local")
 MAX_LAG = 8
 # Under ``local``, a stratum spans this many times the lag in own turns, and at least twice this many.

@@ -18,8 +18,6 @@ from dialogcs.latency.spells import Spells
 from dialogcs.stats.likelihoods import Columns, Cox, Logistic
 from dialogcs.stats.solver import RIDGE
 
-__all__ = ["cox_fitter", "kaplan_meier_fitter", "lag_glm", "parametric_fitter"]
-
 _MAX_CELLS = 50_000_000
 
 

@@ -8,8 +8,6 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.stats.randomisation import ALPHA, Z
 
-__all__ = ["persistence"]
-
 _DECAYS = np.linspace(0, 1, 2001)
 _MIN_LAGS = 3
 

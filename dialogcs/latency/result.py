@@ -30,8 +30,6 @@ from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 from dialogcs.turns.openings import Openings, find_openings
 
-__all__ = ["LatencyResult", "fit_latency"]
-
 _MOST_LAGS = 30
 
 

@@ -18,8 +18,6 @@ from dialogcs.stats.solver import NotEstimable
 from dialogcs.turns.bursts import in_seconds
 from dialogcs.turns.openings import Openings, openings_of
 
-__all__ = ["CENSORS", "MIN_ANSWERS", "UNITS", "Spells", "require_answers"]
-
 CENSORS = ("end", "trigger")
 UNITS = ("turns", "seconds")
 MIN_ANSWERS = 5

@@ -11,8 +11,6 @@ from dialogcs.latency.covariates import Covariates
 from dialogcs.latency.curves import curve_weights
 from dialogcs.latency.spells import Spells
 
-__all__ = ["survival_table"]
-
 _SIDES = np.array(["a", "b"], dtype=object)
 _LEVELS = np.array([f"{count}{side}" for side in _SIDES for count in range(POSITIONS)] + ["other"], dtype=object)
 

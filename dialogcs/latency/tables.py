@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["EFFECTS", "LAGS", "PROPORTIONALITY", "SCHEMAS"]
-
 _TESTED = (
     Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
     Column("ci_high", "number", "Its upper end", "figure"),

@@ -6,8 +6,6 @@ from dialogcs.accommodation.verdict import Finding
 from dialogcs.accommodation.words import speaks_for
 from dialogcs.wording import number, p_equals
 
-__all__ = ["duration_in_words", "hazard_in_words", "persistence_in_words"]
-
 _MEANINGS = {
     Finding.ACCOMMODATION: "Answers in kind come sooner after a trigger.",
     Finding.DIVERGENCE: "Answers in kind come later after a trigger.",

@@ -12,8 +12,6 @@ import numpy as np
 from corpora_adapters.interface import collector_paused
 from dialogcs.errors import AnalysisError
 
-__all__ = ["Batch", "has_letter", "number"]
-
 
 def number(items: Iterable[Any]) -> tuple[np.ndarray, list[Any]]:
     """Each item's position among the distinct items, and those in order of first appearance."""

@@ -15,8 +15,6 @@ from dialogcs.errors import AnalysisError, InputError
 from dialogcs.turns.features import MIN_SHARE
 from dialogcs.wording import percent
 
-__all__ = ["count_without_tags", "tagging_for_the_rest"]
-
 MOST_UNTAGGED = 0.01
 """Up to this share of the words may be left without a tag."""
 _WAYS_ON = "Name the languages with `languages=` (in Python, `tag=`), or give `leave_untagged=True`."

@@ -15,8 +15,6 @@ from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.wording import count
 
-__all__ = ["Overrides", "Tokens", "corrected", "override_meanings", "with_columns"]
-
 
 class Tokens(NamedTuple):
     """What a correction is for, as a key of ``overrides``: every token of a ``word``, whoever tagged it, or just one.

@@ -11,8 +11,6 @@ import pandas as pd
 
 from dialogcs.errors import AnalysisError
 
-__all__ = ["Evaluation", "evaluate"]
-
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:

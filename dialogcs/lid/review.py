@@ -15,16 +15,6 @@ from dialogcs.lid.untrained.forms import folded
 from dialogcs.turns.features import MIN_WORDS, OVERALL, code_choice
 from dialogcs.turns.segmentation import segment
 
-__all__ = [
-    "count_corrections",
-    "read_names",
-    "read_overrides",
-    "tag_counts",
-    "uncertain_words",
-    "without_uncertain_lone_words",
-    "word_table",
-]
-
 _WORD_HEADERS = ("word", "token", "text", "form")
 _LABEL_HEADERS = ("correction", "override", "language", "lang", "tag", "label")
 _PLACE_HEADERS = ("utterance", "position")

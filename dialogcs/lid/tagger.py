@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from dialogcs.lid.trained import TrainedTagger
     from dialogcs.lid.untrained.tagger import UntrainedTagger
 
-__all__ = ["Files", "Prediction", "Tagger"]
 
 Files = Mapping[str, str | PathLike[str]]
 """A file for each of some languages, by code or name."""

@@ -23,8 +23,6 @@ from dialogcs.lid.untrained.varieties import Variety
 from dialogcs.turns.yes_no import as_flags
 from dialogcs.wording import count
 
-__all__ = ["automatic", "batch_of", "check_gold", "confidences", "evaluate_tagger", "tag_transcripts", "token_labels"]
-
 _NAME, _OTHER, _UNTAGGED = (Meaning(None, kind) for kind in ("name", "other", "untagged"))
 
 

@@ -8,8 +8,6 @@ import pandas as pd
 
 from dialogcs.lid.batch import Batch
 
-__all__ = ["Windows", "firsts", "spans", "windows"]
-
 
 def firsts(lengths: np.ndarray) -> np.ndarray:
     """Where each run starts, if runs of these lengths lie end to end."""

@@ -10,8 +10,6 @@ from corpora_adapters.interface import run_starts
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["Histogram", "joined", "key_codes", "majority", "mapped", "named"]
-
 
 def named(codes: np.ndarray, names: Iterable[object], missing: str | None = None) -> np.ndarray:
     """The name for each code, and ``missing`` for -1."""

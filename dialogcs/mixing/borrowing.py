@@ -18,19 +18,6 @@ from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
 from dialogcs.mixing.tag_phrases import plain_spelling
 from dialogcs.mixing.words import Words
 
-__all__ = [
-    "Spread",
-    "WordLists",
-    "count_loans_as_host",
-    "find_lone_uses",
-    "frequencies",
-    "lone_uses",
-    "lone_word_table",
-    "lone_words",
-    "read_loans",
-    "widespread",
-]
-
 WordLists = Mapping[str, str | Path] | None
 
 MANY_SPEAKERS = 10

@@ -15,8 +15,6 @@ from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.mixing.words import Words
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["boundary_table", "with_person", "word_boundaries"]
-
 _BREAKS = ("repair", "pause", "unclear")
 # Shorter words are mostly spelt alike by chance: "no", "me", "son".
 _SHORTEST_COGNATE = 4

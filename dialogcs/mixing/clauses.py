@@ -16,8 +16,6 @@ from dialogcs.mixing.word_classes import WordClass, classify_words, glossed_fini
 from dialogcs.mixing.words import Words
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["NEEDS_GLOSSES", "clause_table", "matrix_clauses", "quote_clauses", "verb_shares"]
-
 NEEDS_GLOSSES = (
     "the method by the finite verb needs glosses that say which verbs are finite: a %aut, %gls or %mor tier in CHAT, "
     "or a yes-or-no column `finite` in a table of words. `pos=` adds that to any text."

@@ -12,8 +12,6 @@ from dialogcs.mixing.counts import MixingCounts
 from dialogcs.mixing.indices import Weights, level_ratios
 from dialogcs.stats.ratios import ratio_intervals
 
-__all__ = ["check_resampling", "corpus_levels", "published_levels"]
-
 _SHARES = ("mixed_share", "delta")
 _FEW_UNITS = 8
 

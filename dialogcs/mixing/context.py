@@ -9,8 +9,6 @@ from corpora_adapters.interface import run_starts
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.words import Words
 
-__all__ = ["quote_context"]
-
 
 def quote_context(words: Words, at: np.ndarray, context: int) -> tuple[np.ndarray, np.ndarray]:
     """Up to ``context`` tokens of its conversation before each of the tokens ``at``, and after it.

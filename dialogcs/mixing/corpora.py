@@ -23,8 +23,6 @@ from dialogcs.mixing.units import as_unit, names_in
 from dialogcs.parts import Runner, Tagging
 from dialogcs.wording import count
 
-__all__ = ["measure_mixing"]
-
 _Corpus: TypeAlias = Inputs | Transcripts | pd.DataFrame
 
 

@@ -15,8 +15,6 @@ from dialogcs.mixing.units import check_unit, find_units
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
 
-__all__ = ["MixingCounts", "count_words", "mixing_totals"]
-
 ADDITIVE = ("conversation", "speaker", "dyad")
 BLOCKS = 20
 SHORTEST_BLOCK = 10

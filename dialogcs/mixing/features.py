@@ -20,8 +20,6 @@ from dialogcs.stats.ratios import ratio
 from dialogcs.turns.segmentation import Segmentation
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["MIXING_COVARIATES", "MIXING_FEATURES", "add_mixing", "mixing_by_turn", "mixing_by_utterance"]
-
 _OF_PATTERNS = tuple(f"has_{pattern}" for pattern in Pattern)
 MIXING_FEATURES = ("mixed", *_OF_PATTERNS, "has_lone_word", "has_stretch", "has_mixed_word")
 MIXING_COVARIATES = ("cmi", "c_u", "switch_points", "switches", "m_index", "i_index")

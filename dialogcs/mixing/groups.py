@@ -16,8 +16,6 @@ from dialogcs.mixing.tally import Tally
 from dialogcs.mixing.units import UNITS, as_unit
 from dialogcs.turns.attributes import Attribute, Attributes, Whose, folded_name
 
-__all__ = ["Described"]
-
 _IDS = ["conversation", "speaker"]
 
 

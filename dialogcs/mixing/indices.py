@@ -11,8 +11,6 @@ from dialogcs.mixing.arrays import Histogram, majority
 from dialogcs.mixing.tally import Tally
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["Weights", "burstiness", "index_table", "level_ratios", "m_index", "main_languages"]
-
 MAIN_SHARE = 0.01
 
 

@@ -14,8 +14,6 @@ from dialogcs.mixing.tally import Tally, tally_units
 from dialogcs.mixing.words import Words
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["METHODS", "NEEDS_POS", "matrix_agreement", "matrix_languages", "sentence_table", "sentence_tally"]
-
 METHODS = ("by_words", "by_verbs", "by_function_words")
 FUNCTION_TAGS = frozenset({"DET", "SCONJ", "CCONJ", "PRON", "AUX"})
 TIE = "tie"

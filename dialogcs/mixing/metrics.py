@@ -14,8 +14,6 @@ from dialogcs.mixing.units import as_unit, check_unit, names_in, turns_of
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Exclusion
 
-__all__ = ["mixing_metrics", "span_lengths"]
-
 
 def _count(words: Words, by: str) -> MixingCounts:
     turns = turns_of(words) if by in ("turn", "dyad") else None

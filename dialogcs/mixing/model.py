@@ -16,8 +16,6 @@ from dialogcs.stats.independence import Independence
 from dialogcs.stats.inference import estimate
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["AgreementModel", "fit_agreement", "usable_sentences"]
-
 FEWEST_OF_EACH = 10
 FEWEST_CONVERSATIONS = 10
 BLOCKS = 20

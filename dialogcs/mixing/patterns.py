@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from dialogcs.mixing.word_classes import WordClass
 
-__all__ = ["Pattern", "Reading", "Stretch", "read_sentence"]
-
 # So many words are taken for a clause although no finite verb is seen; fewer, where one could be there unseen.
 LONG_STRETCH = 7
 LONG_UNKNOWN_STRETCH = 4

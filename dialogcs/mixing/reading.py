@@ -12,17 +12,6 @@ from dialogcs.mixing.sites import ANY
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.wording import count, interval, listing, number, percent
 
-__all__ = [
-    "MixingNote",
-    "Topic",
-    "ambiguity_notes",
-    "automatic_notes",
-    "kinds_in_words",
-    "level_in_words",
-    "site_in_words",
-    "sites_in_words",
-]
-
 _KINDS = {
     "between sentences": "between sentences",
     "insertion": "insertions of a word or phrase",

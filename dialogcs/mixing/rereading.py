@@ -25,8 +25,6 @@ from dialogcs.mixing.borrowing import (
 )
 from dialogcs.parts import Runner, Tagging, Worked
 
-__all__ = ["WIDESPREAD", "opened", "read_settled"]
-
 WIDESPREAD = (Spread.WIDESPREAD,)
 """In place of a list of loans: the lone words of the corpus that many of its speakers use."""
 

@@ -22,8 +22,6 @@ from dialogcs.mixing.summary import MixingSummary
 from dialogcs.mixing.words import check_tags
 from dialogcs.result import Result
 
-__all__ = ["MixingResult", "quoted_tables"]
-
 
 @dataclass(repr=False)
 class MixingResult(Result):

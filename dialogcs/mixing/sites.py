@@ -12,8 +12,6 @@ from dialogcs.stats.rates import rate_intervals
 from dialogcs.turns.people import People
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["ANY", "SITE", "count_sites", "site_table"]
-
 ANY = "any"
 SITE = ["language_before", "pos_before", "pos"]
 _COUNTS = ["boundaries", "switches", "left_out", "pos_automatic"]

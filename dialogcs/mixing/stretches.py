@@ -14,8 +14,6 @@ from dialogcs.mixing.tag_phrases import LONGEST_TAG, TagPhrases, is_interjection
 from dialogcs.mixing.word_classes import WordClass, classify_words
 from dialogcs.mixing.words import Words
 
-__all__ = ["Phrases", "Stretches", "find_stretches", "sentence_numbers"]
-
 Phrases = Mapping[str, Iterable[str]] | None
 
 _SENTENCE_END = re.compile(r"\.|[.!?]*[!?।॥。！？؟۔][.!?]*")

@@ -24,8 +24,6 @@ from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["Findings", "MixingSummary"]
-
 
 def _added_up(table: pd.DataFrame, count: str) -> pd.DataFrame:
     """``count``, summed over the rows that agree in all other columns."""

@@ -15,8 +15,6 @@ from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
 from dialogcs.mixing.words import Words
 
-__all__ = ["Switches", "count_kinds", "describe_switches", "find_switches", "locate_switches", "switch_table"]
-
 
 class Switches(NamedTuple):
     """Switches in spoken order.

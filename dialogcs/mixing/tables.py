@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Holds, Schema, Type
 
-__all__ = ["SCHEMAS", "SITES", "is_ours"]
-
 
 def _columns(type: Type, holds: Holds, /, **meanings: str) -> tuple[Column, ...]:
     return tuple(Column(name, type, meaning, holds) for name, meaning in meanings.items())

@@ -9,8 +9,6 @@ from pathlib import Path
 
 from corpora_adapters.interface import language_code
 
-__all__ = ["LONGEST_TAG", "TagPhrases", "is_interjection", "plain_spelling"]
-
 LONGEST_TAG = 6
 
 _FILLERS = r"m+h*m+|h+m+|u+[hm]+|uh-?h?uh|huh|a+h+|e+h+m*|o+h+|ä+h+m*|euh|erm|ok|okay|wow|lol|(?:[hj][aei]){2,}h?"

@@ -11,8 +11,6 @@ from dialogcs.mixing.arrays import Histogram, key_codes
 from dialogcs.mixing.words import Words
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["Tally", "follow_matrix", "tally_units", "utterance_sums"]
-
 
 @dataclass
 class Tally:

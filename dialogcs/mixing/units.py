@@ -12,8 +12,6 @@ from dialogcs.mixing.tally import follow_matrix
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation, segment
 
-__all__ = ["UNITS", "as_unit", "check_unit", "find_units", "names_in", "turns_of"]
-
 UNITS = ("utterance", "turn", "speaker", "dyad", "conversation", "corpus")
 
 

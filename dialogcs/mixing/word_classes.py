@@ -11,8 +11,6 @@ import pandas as pd
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 
-__all__ = ["WordClass", "classify_words", "glossed_finite"]
-
 
 class WordClass(IntEnum):
     """``word_classes.toml`` explains those that are listed.

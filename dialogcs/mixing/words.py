@@ -14,8 +14,6 @@ from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.mixing.arrays import Histogram, majority, mapped
 from dialogcs.turns.words import language_words
 
-__all__ = ["Runs", "Words", "check_tags"]
-
 _PLACE = ("conversation", "utterance", "speaker")
 
 

@@ -7,8 +7,6 @@ from corpora_adapters.interface import UD_TAGS, PathLike, language_code, read_sh
 from dialogcs.errors import InputError
 from dialogcs.mixing.tag_phrases import plain_spelling
 
-__all__ = ["Rules", "checked_rules", "read_pos_rules"]
-
 
 class Rules(NamedTuple):
     """The ``overrides`` and the ``remap`` of ``PosTagger.train``."""

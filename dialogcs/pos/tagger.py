@@ -39,8 +39,6 @@ from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.pos.rules import checked_rules
 from dialogcs.pos.treebanks import CONVENTIONS, read_treebanks, vocabulary_facts
 
-__all__ = ["PosTagger", "Treebanks", "add_parts_of_speech"]
-
 Treebanks = Mapping[str, PathLike | Iterable[PathLike]]
 
 # Raised whenever the labels or the preparation of treebanks change, so that the cache is trained anew.

@@ -17,8 +17,6 @@ from dialogcs.errors import DialogcsWarning, InputError
 from dialogcs.mixing.arrays import key_codes, mapped
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 
-__all__ = ["CONVENTIONS", "read_conllu", "read_treebanks", "vocabulary_facts"]
-
 CONVENTIONS = {"@cym NOUN VerbForm=Vnoun": "VERB", "yn@cym AUX": "PART", "'n@cym AUX": "PART", "wedi@cym AUX": "PART"}
 """Remappings that always apply. The Welsh treebank calls verb-nouns nouns, and particles of aspect auxiliaries."""
 

@@ -11,8 +11,6 @@ from dialogcs.priming.tables import EFFECTS
 from dialogcs.stats.multiplicity import holm
 from dialogcs.turns.segmentation import Segmentation, tagged_words
 
-__all__ = ["mixed_turns", "with_findings"]
-
 
 def mixed_turns(transcripts: Transcripts, segmentation: Segmentation, is_prime: np.ndarray) -> pd.DataFrame:
     """The turns, ``marked`` if one of their utterances ``is_prime``. Their rarest language has the words to mask."""

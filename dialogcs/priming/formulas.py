@@ -8,8 +8,6 @@ from dialogcs.priming.model import Model
 from dialogcs.priming.utterances import FEATURES
 from dialogcs.stats.formula import Formula
 
-__all__ = ["DEFAULT_TERMS", "read_models"]
-
 DEFAULT_TERMS = "own_prime + partner_prime + own_decay + partner_decay + own_word_boost + word_boost"
 
 _CONTROLS = {

@@ -7,8 +7,6 @@ import numpy as np
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["NONE", "WINDOW", "History", "Prime"]
-
 WINDOW = 5
 """How far back a prime is sought: among so many of the speaker's own utterances, and as many of the others'.
 

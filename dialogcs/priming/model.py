@@ -17,8 +17,6 @@ from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.scores import logistic
 from dialogcs.turns.people import People
 
-__all__ = ["Model", "fit_model"]
-
 MIN_EVENTS = 10
 
 

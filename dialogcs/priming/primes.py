@@ -8,8 +8,6 @@ from dialogcs.stats.comparisons import within_strata
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.vocabulary import in_batches
 
-__all__ = ["shared_words", "side_of", "word_boost"]
-
 _OTHER_PRIMES = 10
 
 

@@ -24,8 +24,6 @@ from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.segmentation import make_turns, segment, with_attributes
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["PrimingResult", "fit_priming"]
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PrimingResult(Result):

@@ -11,8 +11,6 @@ import pandas as pd
 from dialogcs.priming.history import WINDOW
 from dialogcs.stats.grouping import combine, group_means
 
-__all__ = ["NEEDED", "with_shortfall"]
-
 NEEDED = ("number", "said", "new_turn", "words")
 """The columns that the correction reads."""
 

@@ -2,8 +2,6 @@
 
 from dialogcs.schema import Column, Schema
 
-__all__ = ["EFFECTS", "SCHEMAS", "UTTERANCES"]
-
 _EFFECTS = (
     Column("term", "string", "A term of the formula", "figure"),
     Column("finding", "string", "What may be said of it: `priming` needs the verdict on mixing too", "figure"),

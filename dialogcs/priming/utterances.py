@@ -17,8 +17,6 @@ from dialogcs.turns.segmentation import Segmentation
 from dialogcs.turns.vocabulary import bags, plain_spelling, word_codes
 from dialogcs.turns.words import language_words
 
-__all__ = ["FEATURES", "describe_utterances"]
-
 FEATURES = ("mixed", "has_insertion", "has_alternation", "has_tag", "has_mixed_word")
 """What can be primed."""
 

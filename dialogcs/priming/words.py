@@ -8,8 +8,6 @@ from dialogcs.accommodation.verdict import Finding
 from dialogcs.accommodation.words import speaks_for
 from dialogcs.wording import number, p_equals
 
-__all__ = ["priming_in_words"]
-
 _WHOSE = {"own_prime": "the speaker's own", "partner_prime": "a partner's"}
 _MEANINGS = {
     Finding.PRIMING: "That holds beyond slow drift and repeated words, but a brief shared topic would look the same.",

@@ -9,8 +9,6 @@ from markupsafe import Markup
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.wording import UNDEFINED, number, printable
 
-__all__ = ["Answer", "Block", "Columns", "Figure", "Folded", "Link", "Table", "Text"]
-
 ROWS = 25
 Columns = dict[str, Any]
 

@@ -16,8 +16,6 @@ from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.report.colours import GREY, INK
 from dialogcs.report.plots.style import SIZE
 
-__all__ = ["FORMATS", "Gallery"]
-
 FORMATS = ("svg", "pdf")
 _STYLE: dict[Any, Any] = {
     "font.size": 11,

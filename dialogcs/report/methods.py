@@ -26,8 +26,6 @@ from dialogcs.turns.bursts import SILENCE, after_silence
 from dialogcs.turns.features import MAIN
 from dialogcs.wording import count, listing, percent
 
-__all__ = ["automatic_share", "methods", "references", "tags_in_words"]
-
 
 def automatic_share(words: pd.DataFrame) -> float:
     """The share of the tagged words whose tag is automatic, from a study's table ``words``; NaN if none has one."""

@@ -15,8 +15,6 @@ from dialogcs.study import Study
 from dialogcs.web import render
 from dialogcs.wording import count
 
-__all__ = ["write_report"]
-
 
 def write_report(
     study: Study,

@@ -18,8 +18,6 @@ from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import listing
 
-__all__ = ["EXPLORER", "Report", "chosen_sides"]
-
 EXPLORER = "explore.html"
 
 Describe = Callable[["Report", Subject], Iterable[Block]]

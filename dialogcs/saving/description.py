@@ -10,8 +10,6 @@ from dialogcs.schema import Column
 from dialogcs.study.analysis import Tables
 from dialogcs.study.tables import SCHEMAS
 
-__all__ = ["data_package", "index_sheets"]
-
 _MEDIA = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
 
 

@@ -25,8 +25,6 @@ from dialogcs.study.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.study.tables import SCHEMAS
 
-__all__ = ["ALWAYS_WRITTEN", "save_study"]
-
 FORMAT = 1
 ALWAYS_WRITTEN = ("run.json", "datapackage.json", "verdict.csv", "conversations.csv", "speakers.csv", "words.csv")
 # The longest table that gets a sheet. One that quotes talk is for reading; other long ones are for programs.

@@ -20,8 +20,6 @@ from corpora_adapters.interface import (
 )
 from dialogcs.errors import InputError
 
-__all__ = ["check_folder", "results_folder"]
-
 LOCK = ".dialogcs-lock"
 LOCK_SECONDS = 120
 """How long a run waits for another to finish writing in the same folder."""

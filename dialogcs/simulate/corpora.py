@@ -11,8 +11,6 @@ from dialogcs.simulate.worlds import World, world_named
 from dialogcs.turns.features import MIN_WORDS, code_choice
 from dialogcs.turns.segmentation import make_turns
 
-__all__ = ["simulate_transcripts", "simulate_turns"]
-
 
 def simulate_turns(world: str | World = "independent", *, seed: int = 0, **changes: Any) -> pd.DataFrame:
     """Invented turns, in which the truth is known.

@@ -6,8 +6,6 @@ import pandas as pd
 from dialogcs.simulate.worlds import World
 from dialogcs.turns.features import MIN_WORDS
 
-__all__ = ["simulate_marks"]
-
 _DRIFT_CORRELATION = 0.995
 _MOOD_CHANGE = 0.04
 _STORY = 24  # Turns, of which the narrator has half.

@@ -7,8 +7,6 @@ from corpora_adapters import Transcripts
 from corpora_adapters.interface import Document, assemble, run_starts
 from dialogcs.turns.schema import join_runs
 
-__all__ = ["speak"]
-
 # A sentence fills the first five slots, or all eight: a part of speech, its English words and its Spanish words.
 _SLOTS = [
     ("PRON", "she he somebody nobody everyone", "ella él alguien nadie usted"),

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-__all__ = ["rotated", "shuffled"]
-
 # These describe a place in the conversation, and stay there when the turns move.
 _OF_THE_PLACE = ("turn_number", "start", "end", "after_gap", "after_withheld")
 

@@ -5,8 +5,6 @@ from typing import Any
 
 from dialogcs.errors import AnalysisError
 
-__all__ = ["WORLDS", "World", "world_named"]
-
 
 @dataclass(frozen=True)
 class World:

@@ -9,8 +9,6 @@ from dialogcs.usage.counts import Outcome
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.wording import listing, number, p_equals, term
 
-__all__ = ["groups_in_words", "site_outcomes"]
-
 FEWEST_SWITCHES = 30
 
 

@@ -15,8 +15,6 @@ from dialogcs.stats.scores import logistic
 from dialogcs.turns.people import People
 from dialogcs.wording import listing, number, p_equals
 
-__all__ = ["fit_switching", "model_in_words"]
-
 # The outcome itself, and what would put a word or a name into a term.
 _NO_TERMS = ["switch", "language", "word", "word_before", "conversation", "utterance", "speaker", "person"]
 

@@ -23,8 +23,6 @@ from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage.counts import count_usage
 from dialogcs.usage.result import UsageTests
 
-__all__ = ["SitesResult", "measure_sites", "model_of"]
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SitesResult(Result):

@@ -4,8 +4,6 @@ from dialogcs.mixing.tables import SITES
 from dialogcs.schema import Column, Schema
 from dialogcs.usage.tables import SCHEMAS as OF_USAGE
 
-__all__ = ["SCHEMAS"]
-
 _COMPARED = next(schema for schema in OF_USAGE if schema.name == "usage").columns
 _SITE = Column("outcome", "string", "The rate of switching at a site, such as `Spanish determiner → noun`", "figure")
 _TERM = (

@@ -14,8 +14,6 @@ from dialogcs.stats.multiplicity import false_discovery
 from dialogcs.stats.randomisation import Test, t_test
 from dialogcs.turns.openings import Openings
 
-__all__ = ["asymmetry", "leaders"]
-
 MIN_TRIGGERS = 5
 MIN_ANSWERS = 3
 _BLANK = np.array(None)

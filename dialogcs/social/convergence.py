@@ -20,8 +20,6 @@ from dialogcs.turns.openings import Openings, everyones_openings
 from dialogcs.turns.sequence import TurnSequence
 from dialogcs.turns.vocabulary import in_batches
 
-__all__ = ["MEASURES", "Convergence", "convergence"]
-
 WINDOWS = 10
 MIN_TURNS = 20
 MIN_STRANGERS = 20

@@ -8,8 +8,6 @@ from dialogcs.stats.least_squares import informative
 from dialogcs.turns.attributes import Attributes, Whose
 from dialogcs.turns.openings import Openings
 
-__all__ = ["episodes"]
-
 
 def episodes(openings: Openings, attributes: Attributes) -> pd.DataFrame:
     """A row for each trigger that has a full reply, in spoken order.

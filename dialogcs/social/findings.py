@@ -11,8 +11,6 @@ from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.features import MAIN, OVERALL
 
-__all__ = ["Claim", "corrected_together", "findings"]
-
 
 class Claim(StrEnum):
     """What a test shows, once no rival explanation is left."""

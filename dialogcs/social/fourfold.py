@@ -16,8 +16,6 @@ from dialogcs.accommodation.verdict import Finding
 from dialogcs.stats.grouping import combine, group_means, group_sums
 from dialogcs.turns.openings import Openings
 
-__all__ = ["Fourfold", "log_odds_ratio"]
-
 # The precision of a normal prior on each control's coefficient, which a handful of turns would overfit.
 _RIDGE = 4.0
 

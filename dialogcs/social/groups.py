@@ -36,8 +36,6 @@ from dialogcs.turns.attributes import (
 )
 from dialogcs.wording import listing
 
-__all__ = ["compare_corpora", "compare_groups", "group_table"]
-
 MIN_SPEAKERS = 3
 # The default reference has at least this share of the evidence of the best-measured level.
 _WELL_MEASURED = 0.25

@@ -14,8 +14,6 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings
 
-__all__ = ["heterogeneity"]
-
 MIN_STRETCHES = 16
 # A speaker's part in a conversation is cut into about so many stretches, of between so many turns.
 _STRETCHES, _SHORTEST, _LONGEST = 5, 12, 50

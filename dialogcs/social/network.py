@@ -12,7 +12,6 @@ from corpora_adapters.interface import PathLike, replacing
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["Network", "to_graph", "write_graphml"]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

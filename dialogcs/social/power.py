@@ -16,8 +16,6 @@ from dialogcs.errors import AnalysisError
 from dialogcs.simulate import World, simulate_turns
 from dialogcs.stats.randomisation import ALPHA
 
-__all__ = ["simulate_power"]
-
 MAX_TURNS = 2_000_000
 MAX_RUNS = 100_000
 

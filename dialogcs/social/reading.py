@@ -9,8 +9,6 @@ from dialogcs.social.findings import Claim
 from dialogcs.stats.independence import Level
 from dialogcs.wording import count, listing, number, p_equals, printable, shortened, term
 
-__all__ = ["read_convergence", "read_differences", "read_groups", "some_names", "whom"]
-
 _FEW_PEOPLE = 20
 _TOLD = 3
 _RIVALS = {

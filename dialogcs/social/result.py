@@ -24,8 +24,6 @@ from dialogcs.turns.attributes import Attribute, Attributes, Whose
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["SocialResult", "compare_speakers"]
-
 
 class SocialResult(Result):
     """Who accommodates to whom, in the next turn. Each table is computed when it is first asked for."""

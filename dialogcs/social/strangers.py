@@ -7,8 +7,6 @@ from dialogcs.stats.comparisons import Comparisons, within_strata
 from dialogcs.stats.independence import Independence, Level
 from dialogcs.turns.sequence import TurnSequence
 
-__all__ = ["count_people", "parts", "strangers"]
-
 
 def strangers(who: Independence, part: np.ndarray, everyone: Independence, most: int, seed: int) -> Comparisons:
     """For each row about a person and their partner, other rows whose partner can stand in for that one.

@@ -6,20 +6,6 @@ import pandas as pd
 
 from dialogcs.schema import Column, Schema
 
-__all__ = [
-    "CONVERGENCE",
-    "FINDING",
-    "GROUPS",
-    "HELD",
-    "HETEROGENEITY",
-    "REASON",
-    "SCHEMAS",
-    "TESTED",
-    "WHOM",
-    "as_declared",
-    "by_name",
-]
-
 _P = Column("p", "number", "The two-sided p-value", "figure")
 TESTED = (
     Column("ci_low", "number", "The lower end of the 95% interval", "figure"),

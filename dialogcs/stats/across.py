@@ -13,8 +13,6 @@ from dialogcs.stats.grouping import circles, combine
 from dialogcs.stats.independence import Independence, Level
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["Contrast", "Sandwich", "across_people"]
-
 _NOTHING = 1e-8
 # Circles are the clusters if they give this many degrees of freedom.
 _CIRCLE_FREEDOM = 4 - _NOTHING

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-__all__ = ["units_differ"]
-
 _DRAWS = 1_999
 _GOLDEN = (1 + 5**0.5) / 2
 # Beyond this many, blocks share a multiplier.

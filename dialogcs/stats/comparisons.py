@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-__all__ = ["Comparisons", "within_strata"]
-
 
 class Comparisons(NamedTuple):
     """Pairs of a ``row`` and an ``other`` row. The ``weight`` of each row's pairs adds up to 1, or less once some

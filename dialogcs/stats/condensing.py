@@ -12,8 +12,6 @@ import numpy as np
 from dialogcs.stats.likelihoods import Columns, Likelihood
 from dialogcs.stats.solver import Fit, NotEstimable, maximise
 
-__all__ = ["SAMPLE", "maximise_condensed"]
-
 SAMPLE = 200_000
 
 

@@ -10,8 +10,6 @@ import pandas as pd
 
 from dialogcs.errors import AnalysisError
 
-__all__ = ["MAX_COLUMNS", "Formula", "FormulaColumn"]
-
 MAX_COLUMNS = 50
 FUNCTIONS = "C I Treatment abs bs center exp log log10 np.log1p np.sqrt poly scale".split()  # noqa: SIM905
 

@@ -5,8 +5,6 @@ from scipy.sparse import csc_array
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["circles", "combine", "group_means", "group_sums"]
-
 
 def combine(*codes: np.ndarray) -> np.ndarray:
     """One code, from 0 and in sorted order, for each combination of several codes.

@@ -14,8 +14,6 @@ import pandas as pd
 
 from dialogcs.stats.grouping import circles, combine
 
-__all__ = ["MIN_CLUSTERS", "STRETCHES", "WIDEST_FIRST", "Clusters", "Independence", "Level"]
-
 MIN_CLUSTERS = 8
 STRETCHES = 12
 

@@ -24,8 +24,6 @@ from dialogcs.stats.model import Model
 from dialogcs.stats.randomisation import ALPHA, DRAWS, FEWER_DRAWS, TIE, Test, flip_test, shift_test, t_test
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["Effect", "Method", "clusters_for", "estimate", "in_general"]
-
 # Flips of fewer conversations cannot give the small p that one speaker among many needs.
 _CLUSTERS_OF_ONE_AMONG_MANY = 20
 _FEWEST_CIRCLES = 3

@@ -19,8 +19,6 @@ from dialogcs.stats.model import Fitted
 from dialogcs.stats.randomisation import SIGNS, Series, Sums, Test, Z
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["LeastSquares", "informative"]
-
 _BATCH = 2**14
 _NOTHING = 1e-9
 _ROUNDING = 1e-14

@@ -12,8 +12,6 @@ from scipy import special
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["Columns", "Cox", "Likelihood", "Logistic", "State", "has_both"]
-
 Columns = list[np.ndarray]
 
 

@@ -10,8 +10,6 @@ from dialogcs.stats.model import Fitted
 from dialogcs.stats.randomisation import Sums, t_test
 from dialogcs.stats.solver import NotEstimable
 
-__all__ = ["Mean"]
-
 _ROWS_FOR_STRETCHES = 2 * STRETCHES
 
 

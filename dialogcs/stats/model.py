@@ -8,8 +8,6 @@ import numpy as np
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.randomisation import Series, Sums, Test
 
-__all__ = ["Fitted", "Model"]
-
 
 class Fitted(NamedTuple):
     """One term's ``estimate``, and what its tests rearrange.

@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-__all__ = ["false_discovery", "holm"]
-
 
 def holm(p: np.ndarray) -> np.ndarray:
     """Holm's adjusted p-values, which hold the chance of any false finding at the level."""

@@ -13,21 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-__all__ = [
-    "ALPHA",
-    "DRAWS",
-    "FEWER_DRAWS",
-    "SIGNS",
-    "TIE",
-    "Series",
-    "Sums",
-    "Test",
-    "Z",
-    "flip_test",
-    "shift_test",
-    "t_test",
-]
-
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 DRAWS = 9_999

@@ -6,8 +6,6 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.ratios import ratio
 
-__all__ = ["rate_intervals"]
-
 
 def rate_intervals(
     events: np.ndarray, trials: np.ndarray, rate: np.ndarray, independence: Independence

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-__all__ = ["ratio", "ratio_intervals"]
-
 _DRAWS_AT_ONCE = 2_000_000
 _MOST_UNITS = 2_000
 

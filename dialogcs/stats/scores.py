@@ -19,8 +19,6 @@ from dialogcs.stats.model import Fitted, Model
 from dialogcs.stats.randomisation import Series, Sums, t_test
 from dialogcs.stats.solver import Fit, NotEstimable
 
-__all__ = ["Score", "logistic"]
-
 
 @dataclass(frozen=True)
 class Score:

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-__all__ = ["between_variance", "shrunken"]
-
 
 def between_variance(estimates: np.ndarray, variances: np.ndarray) -> float:
     """DerSimonian and Laird's estimate of the variance of the true values behind noisy estimates."""

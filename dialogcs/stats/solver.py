@@ -7,8 +7,6 @@ import numpy as np
 from dialogcs.errors import AnalysisError
 from dialogcs.stats.likelihoods import Likelihood, State
 
-__all__ = ["Fit", "NotEstimable", "maximise"]
-
 # A position dummy often covers a few rows that all end alike, and its coefficient would run off to infinity
 # with no effect on the terms. This penalty, on the controls only, stops it.
 RIDGE = 1e-4

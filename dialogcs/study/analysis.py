@@ -16,7 +16,6 @@ from dialogcs.study.subjects import Subject
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["Analysis", "Data", "Results", "Tables", "Task"]
 
 Tables = dict[str, pd.DataFrame]
 

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
     from dialogcs.study import Study
 
-__all__ = ["Anonymiser"]
 
 WITHHELD = "(withheld)"
 # Sentences of dialogcs's own, which may quote a value or name a model's term.

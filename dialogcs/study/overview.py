@@ -14,8 +14,6 @@ from dialogcs.turns.schema import languages_of
 if TYPE_CHECKING:
     from dialogcs.study.summary import CorpusSummary
 
-__all__ = ["conversations", "counts", "exclusions", "study_conversations", "with_absences"]
-
 
 def counts(corpus: "CorpusSummary") -> dict[str, int]:
     turns = corpus.turns

@@ -23,8 +23,6 @@ from dialogcs.study.size import share_kept
 from dialogcs.study.study import Study
 from dialogcs.study.summary import CorpusSummary
 
-__all__ = ["run_study"]
-
 
 def run_study(
     corpus: Inputs | Transcripts | pd.DataFrame,

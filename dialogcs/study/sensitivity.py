@@ -35,7 +35,6 @@ from dialogcs.wording import count
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["AS_ANALYSED", "COLUMNS", "EFFECTS", "FEW_CONVERSATIONS", "UNCERTAIN_WORDS", "sensitivity_analysis"]
 
 AS_ANALYSED, UNCERTAIN_WORDS = "as analysed", "uncertain lone words"
 EFFECTS = (Finding.ACCOMMODATION, Finding.REPETITION, Finding.ASSOCIATION, Finding.DIVERGENCE)

@@ -11,8 +11,6 @@ from dialogcs.turns.direction import conditions
 from dialogcs.turns.features import MAIN, MIN_WORDS, OVERALL, TAUS, THRESHOLD, Feature, check_tau, check_threshold
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["Settings"]
-
 
 @dataclass(frozen=True)
 class Settings:

@@ -10,8 +10,6 @@ import pandas as pd
 from dialogcs.study.analysis import Results
 from dialogcs.turns.schema import TURNS
 
-__all__ = ["ROW_LIMIT", "TEXT_LIMIT", "compact", "drawn", "share_kept", "shorten_long_tables"]
-
 TEXT_LIMIT = 128 * 2**20
 """About how many bytes of text are kept word by word. That is about a million utterances."""
 ROW_LIMIT = 1_000_000

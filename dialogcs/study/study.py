@@ -30,8 +30,6 @@ from dialogcs.study.tasks import run_tasks
 from dialogcs.turns.attributes import Attributes
 from dialogcs.wording import shortened
 
-__all__ = ["Study"]
-
 
 class Study:
     """The analyses of one corpus under one set of settings. ``run_study`` makes one.

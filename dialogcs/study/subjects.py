@@ -23,8 +23,6 @@ from dialogcs.turns.features import (
 from dialogcs.turns.schema import languages_of
 from dialogcs.wording import shortened
 
-__all__ = ["Language", "Main", "OtherFeature", "Overall", "Subject", "subjects_of"]
-
 # The columns that decide which turns are marked.
 _DEFINING = "^(conversation|turn_number|words(_[a-z]{3})?|eligible|marked)$"
 

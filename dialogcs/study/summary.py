@@ -17,8 +17,6 @@ from dialogcs.turns.features import coded_turns, feature_values
 from dialogcs.turns.schema import languages_of
 from dialogcs.turns.segmentation import segment, with_attributes, with_content
 
-__all__ = ["CorpusSummary", "count_tokens"]
-
 
 @dataclass
 class CorpusSummary:

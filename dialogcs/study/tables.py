@@ -8,8 +8,6 @@ from dialogcs.study.analyses import ANALYSES
 from dialogcs.study.analysis import Analysis
 from dialogcs.study.sensitivity import COLUMNS
 
-__all__ = ["SCHEMAS", "SUBJECT_COLUMNS", "with_subject"]
-
 SUBJECT_COLUMNS = (
     Column("language", "string", "The ISO 639-3 code of the row's language; `overall` or `main`", "figure"),
     Column("feature", "string", "In place of `language`, the word list, pattern or column that is studied", "figure"),

@@ -18,7 +18,6 @@ from dialogcs.workers import NoScheduler
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["run_tasks"]
 
 _Found = list[tuple[Subject | None, Results]]
 

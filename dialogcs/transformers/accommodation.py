@@ -24,8 +24,6 @@ from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 from dialogcs.turns.openings import Openings, outcomes
 
-__all__ = ["Accommodation", "ReciprocalRank"]
-
 _BY_SPEAKER = ["observed", "expected", "estimate", "ci_low", "ci_high", "p", "q", "shrunken", "triggers"]
 
 

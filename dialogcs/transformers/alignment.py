@@ -12,8 +12,6 @@ from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector,
 from dialogcs.turns.direction import Who
 from dialogcs.turns.segmentation import make_turns
 
-__all__ = ["Alignment"]
-
 
 @dataclass(repr=False, eq=False)
 class Alignment(ReadsTags, AnalysisTransformer):

@@ -17,17 +17,6 @@ from corpora_adapters.interface import plain, read_meta, write_meta
 from dialogcs.errors import DialogcsWarning
 from dialogcs.result import Result
 
-__all__ = [
-    "AnalysisTransformer",
-    "ReadsTags",
-    "Selector",
-    "TableTransformer",
-    "annotate",
-    "annotate_rows",
-    "attribute_tables",
-    "remembered",
-]
-
 T = TypeVar("T")
 _REMEMBERED: WeakKeyDictionary[Corpus, dict[str, tuple[object, Any]]] = WeakKeyDictionary()
 

@@ -11,8 +11,6 @@ from dialogcs.turns.direction import Who
 from dialogcs.turns.segmentation import make_turns
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["LabelComparison", "LanguageChoice"]
-
 
 @dataclass(repr=False, eq=False)
 class LanguageChoice(ReadsTags, AnalysisTransformer):

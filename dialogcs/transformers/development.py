@@ -8,8 +8,6 @@ from dialogcs.development import DevelopmentResult, measure_development
 from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector
 from dialogcs.turns.direction import Who
 
-__all__ = ["Development"]
-
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Development(ReadsTags, AnalysisTransformer):

@@ -12,8 +12,6 @@ from dialogcs.transformers.marked_code import corpus_turns
 from dialogcs.turns.direction import Who
 from dialogcs.turns.features import Feature
 
-__all__ = ["AccommodationLatency"]
-
 
 @dataclass(repr=False, eq=False)
 class AccommodationLatency(AnalysisTransformer):

@@ -36,8 +36,6 @@ from dialogcs.turns.features import (
 from dialogcs.turns.segmentation import Segmentation, make_turns, segment, tagged_words
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["MarkedCode", "corpus_turns", "stored_turns"]
-
 _READ = ("withheld", "start", "end")
 
 

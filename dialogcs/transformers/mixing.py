@@ -16,8 +16,6 @@ from dialogcs.mixing.words import Words
 from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer, annotate, annotate_rows
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["MatrixLanguage", "MixingMetrics"]
-
 _READ = ("withheld", "token_tag", "token_pos", "token_finite")
 _OF_UTTERANCE = ["language_words", "matrix_language", "cmi", "c_u", "switch_points", "delta", "m_index", "i_index"]
 _OF_UTTERANCE += ["burstiness", "memory", "language_entropy", "span_entropy"]

@@ -9,8 +9,6 @@ from corpora_adapters.interface import write_tokens
 from dialogcs.pos.tagger import Treebanks, add_parts_of_speech
 from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer
 
-__all__ = ["PartsOfSpeech"]
-
 
 @dataclass(repr=False, eq=False)
 class PartsOfSpeech(ReadsTags, TableTransformer):

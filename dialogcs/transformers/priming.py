@@ -11,8 +11,6 @@ from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector,
 from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["Priming"]
-
 
 @dataclass(repr=False, eq=False)
 class Priming(ReadsTags, AnalysisTransformer):

@@ -10,8 +10,6 @@ from dialogcs.transformers.base import AnalysisTransformer, ReadsTags, Selector
 from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS
 
-__all__ = ["SwitchSites"]
-
 
 @dataclass(repr=False, eq=False)
 class SwitchSites(ReadsTags, AnalysisTransformer):

@@ -15,8 +15,6 @@ from dialogcs.lid.corrections import Overrides
 from dialogcs.lid.tagger import Files
 from dialogcs.transformers.base import ReadsTags, Selector, TableTransformer
 
-__all__ = ["LanguageTagger"]
-
 
 @dataclass(repr=False, eq=False)
 class LanguageTagger(ReadsTags, TableTransformer):

@@ -12,8 +12,6 @@ from dialogcs.turns.direction import Who
 from dialogcs.turns.words import VOCALISATIONS
 from dialogcs.usage import UsageResult, compare_usage
 
-__all__ = ["Usage"]
-
 
 @dataclass(repr=False, eq=False)
 class Usage(ReadsTags, AnalysisTransformer):

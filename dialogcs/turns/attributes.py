@@ -11,23 +11,6 @@ import pandas as pd
 
 from dialogcs.errors import AnalysisError
 
-__all__ = [
-    "BETWEEN",
-    "MAX_LEVELS",
-    "PER_UNIT",
-    "WITHIN",
-    "Attribute",
-    "Attributes",
-    "Whose",
-    "as_groups",
-    "control_columns",
-    "folded_name",
-    "other_than",
-    "reference_level",
-    "tidy",
-    "within_and_between",
-]
-
 Places = np.ndarray | slice
 _ALL = slice(None)
 MAX_LEVELS = 20

@@ -5,8 +5,6 @@ import pandas as pd
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["after_silence", "in_seconds"]
-
 SILENCE = 600
 """A burst ends in a silence of more seconds than this, and of more than ten times the conversation's median wait."""
 

@@ -12,8 +12,6 @@ from dialogcs.errors import AnalysisError
 from dialogcs.turns.attributes import Attributes, tidy
 from dialogcs.wording import listing
 
-__all__ = ["Who", "conditions", "described", "is_by"]
-
 Who = str | Collection[str] | Mapping[str, Any] | None
 """``"role=human"``, a list of such, or ``{"role": "human"}``. A bare name is a speaker's. A speaker must fit every
 attribute that is named, with any of the values given for it."""

@@ -14,30 +14,6 @@ from dialogcs.stats.grouping import group_means
 from dialogcs.turns.schema import chosen_rows, languages_of
 from dialogcs.turns.yes_no import as_flags, uncoded
 
-__all__ = [
-    "MAIN",
-    "MIN_SHARE",
-    "MIN_WORDS",
-    "MOST_WORDS",
-    "OVERALL",
-    "TAUS",
-    "THRESHOLD",
-    "Feature",
-    "analysed_languages",
-    "check_tau",
-    "check_threshold",
-    "code_choice",
-    "coded_turns",
-    "feature_values",
-    "is_marked",
-    "language_shares",
-    "main_language",
-    "marked_code",
-    "marked_in",
-    "require_language",
-    "unsuited_lengths",
-]
-
 THRESHOLD = 0.4
 MIN_WORDS = 5
 MOST_WORDS = 50

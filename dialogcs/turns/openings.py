@@ -15,16 +15,6 @@ from dialogcs.turns.direction import Who, is_by
 from dialogcs.turns.features import Feature
 from dialogcs.turns.sequence import TurnSequence, in_sequence
 
-__all__ = [
-    "Openings",
-    "everyones_openings",
-    "find_openings",
-    "openings_of",
-    "outcome_columns",
-    "outcome_labels",
-    "outcomes",
-]
-
 
 @dataclass(frozen=True)
 class Openings:

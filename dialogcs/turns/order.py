@@ -8,8 +8,6 @@ import pandas as pd
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
 
-__all__ = ["removed_before"]
-
 
 def removed_before(turns: pd.DataFrame, rows: np.ndarray, conversation: np.ndarray) -> np.ndarray:
     """For each of ``rows``, whether turns are missing between it and the row before it in its ``conversation``.

@@ -11,8 +11,6 @@ from dialogcs.errors import AnalysisError, PeopleInDoubt
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 
-__all__ = ["Coded", "People"]
-
 
 class Coded(NamedTuple):
     """A column as ``codes`` into its ``names``. The codes have 32 bits: ``combine`` them, do not multiply them."""

@@ -7,8 +7,6 @@ import pyarrow as pa
 from dialogcs.schema import Column, Merge, Schema
 from dialogcs.turns.yes_no import as_flags, uncoded
 
-__all__ = ["TURNS", "chosen_rows", "join_runs", "languages_of", "merge_rows"]
-
 _COLUMNS = (
     Column("conversation", "string", "The conversation, or a chain of a threaded one (`NAME#1`)", "conversation"),
     Column("thread", "string", "The conversation that the chain was cut from", "conversation"),

@@ -17,8 +17,6 @@ from dialogcs.turns.schema import join_runs, merge_rows
 from dialogcs.turns.threads import cut_threads
 from dialogcs.turns.words import VOCALISATIONS, language_words
 
-__all__ = ["Exclusion", "Segmentation", "make_turns", "segment", "tagged_words", "with_attributes", "with_content"]
-
 
 class Exclusion(StrEnum):
     """Why utterances are in no turn."""

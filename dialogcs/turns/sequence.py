@@ -18,8 +18,6 @@ from dialogcs.turns.order import removed_before
 from dialogcs.turns.people import Coded, People
 from dialogcs.turns.schema import merge_rows
 
-__all__ = ["TurnSequence", "in_sequence"]
-
 LONG = 50
 
 

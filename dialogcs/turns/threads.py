@@ -7,8 +7,6 @@ import pandas as pd
 
 from corpora_adapters.interface import run_starts
 
-__all__ = ["cut_threads"]
-
 
 def cut_threads(
     utterances: pd.DataFrame, conversation: np.ndarray, speaker: np.ndarray

@@ -9,8 +9,6 @@ from scipy.sparse import csr_array
 
 from corpora_adapters.interface import coded
 
-__all__ = ["bags", "in_batches", "plain_spelling", "word_codes"]
-
 _BATCH = 2**16
 
 

@@ -8,8 +8,6 @@ import pandas as pd
 
 from corpora_adapters.interface import coded, language_code
 
-__all__ = ["VOCALISATIONS", "language_words"]
-
 VOCALISATIONS = ("mm", "mmm", "mhm", "mmhm", "hm", "hmm", "uh", "uhuh", "uhhuh", "huh", "ah", "eh", "um@eng")
 """Words that are no choice of language, whatever their tag. ``um@eng`` is one only where it is tagged English."""
 

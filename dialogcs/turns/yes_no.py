@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-__all__ = ["as_flags", "uncoded"]
-
 _SPELLINGS = {"true": True, "yes": True, "y": True, "x": True, "1": True, "1.0": True}
 _SPELLINGS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False, "": False}
 
@@ -24,5 +22,6 @@ def as_flags(values: pd.Series) -> np.ndarray | None:
 def uncoded(values: pd.Series) -> np.ndarray:
     """The blanks of a yes-or-no column. In a column of ticks, which never says no, a blank is the no."""
     blank = (values.isna() | values.isin([""])).to_numpy()
-    only_ticks = blank.any() and np.array_equal(np.unique(as_flags(values[~blank])), [True])
-    return blank & (not only_ticks)
+    flags = as_flags(values[~blank]) if blank.any() else None
+    only_ticks = flags is not None and flags.any() and flags.all()
+    return np.zeros_like(blank) if only_ticks else blank

@@ -12,8 +12,6 @@ from dialogcs.mixing import mixing_totals
 from dialogcs.mixing.indices import main_languages
 from dialogcs.turns.attributes import Attributes
 
-__all__ = ["MIN_WORDS", "Outcome", "count_usage", "merge_counts", "outcomes_of"]
-
 MIN_WORDS = 5
 """The fewest language words from which someone's use of the languages is judged."""
 

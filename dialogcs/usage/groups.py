@@ -24,8 +24,6 @@ from dialogcs.turns.attributes import (
 )
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 
-__all__ = ["PER_UNIT", "Participants", "compare_levels"]
-
 MIN_SPEAKERS = 3
 _FEW_FOR_SLOPE = Reason.FEW_FOR_SLOPE.format(least=2 * MIN_SPEAKERS)
 Row = dict[str, Any]

@@ -16,8 +16,6 @@ from dialogcs.stats.means import Mean
 from dialogcs.usage.counts import MIN_WORDS, Outcome
 from dialogcs.usage.groups import Participants
 
-__all__ = ["ANY_STRANGERS", "Pairs", "measure_proximity"]
-
 ANY_STRANGERS = "all"
 STRANGERS = 30
 MIN_CONVERSATIONS = 5

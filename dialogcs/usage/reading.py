@@ -12,8 +12,6 @@ from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS
 from dialogcs.wording import listing, number, p_equals, percent, term
 
-__all__ = ["for_printing", "outcome_in_words", "read_groups", "read_proximity", "without_mirror"]
-
 _OUTCOMES = {
     "mixed_share": "share of mixed utterances",
     "cmi": "code-mixing index",

@@ -27,8 +27,6 @@ from dialogcs.usage.reading import for_printing, read_groups, read_proximity
 from dialogcs.usage.tables import PROXIMITY, USAGE
 from dialogcs.wording import listing
 
-__all__ = ["SHOWN", "UsageResult", "UsageTests", "compare_counts", "compare_usage"]
-
 SHOWN = ["outcome", "attribute", "level", "compares", "reference", "estimate", "ci_low", "ci_high"]
 
 

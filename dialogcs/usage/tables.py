@@ -3,8 +3,6 @@
 from dialogcs.schema import Column, Schema
 from dialogcs.social.tables import FINDING, HELD, REASON, TESTED, WHOM
 
-__all__ = ["PROXIMITY", "SCHEMAS", "USAGE"]
-
 _OUTCOME = Column(
     "outcome",
     "string",

@@ -6,8 +6,6 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.files.fetching import Published
 from corpora_adapters.language.tags import language_code, language_name
 
-__all__ = ["TREEBANKS", "fetched_treebank", "treebank_files", "treebank_licence"]
-
 TREEBANKS = Published(
     "treebanks",
     "Universal Dependencies",

@@ -6,8 +6,6 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.files.fetching import CORPORA, Published
 from corpora_adapters.language.tags import language_code, language_name
 
-__all__ = ["UNILEX", "fetched_list", "list_file", "list_files"]
-
 UNILEX = Published(
     "unilex",
     "Unilex word frequencies",

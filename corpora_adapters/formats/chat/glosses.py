@@ -13,8 +13,6 @@ from corpora_adapters.language.parts_of_speech import NO_GLOSS, Gloss, aut_gloss
 from corpora_adapters.language.splitting import split_texts
 from corpora_adapters.tables import coded, run_starts
 
-__all__ = ["grammar"]
-
 _GRAMMATICAL_CODE = re.compile(r"\w[.-][123]?[A-Z]{2}|\w[.-][123][SP]")
 _GLS_NON_WORDS = frozenset(["xxx", "xx", "yyy", "www", ".", "?", "!", ","])
 _MOR_NON_WORD = re.compile(r"[^|]*$|0|(cm|beg|end|bq|eq|bq2|eq2|punct)\||unk\|(xxx?|yyy?|www)$")

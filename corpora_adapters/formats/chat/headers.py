@@ -9,8 +9,6 @@ from corpora_adapters.errors import Note
 from corpora_adapters.formats.chat.tiers import Tiers
 from corpora_adapters.tables import coded, run_starts
 
-__all__ = ["Headers"]
-
 _ID_FIELDS = ("languages", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
 _SETTING = ("date", "situation", "location", "media", "languages")
 _AGE = re.compile(r"([0-9]{1,3})(?:;([0-9]{0,2})(?:\.([0-9]{0,2}))?)?")

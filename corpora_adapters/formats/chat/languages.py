@@ -13,8 +13,6 @@ from corpora_adapters.language.tags import KINDS, Meaning, interpret, language_c
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.tables import coded
 
-__all__ = ["Languages", "unknown_tag"]
-
 _NUMBERED = re.compile(r"@([0-9]+) ?= ?([^,;.@(]{1,80})")
 _NO_ONE_LANGUAGE = (*KINDS[1:], "und", "zxx", "mul", "mis")
 _UNRESOLVED = (

@@ -10,8 +10,6 @@ from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 
-__all__ = ["Tiers", "split_tiers"]
-
 # The speaker and the speech; the times, if one usual bullet ends the line; and whatever else is left.
 _MAIN_TIER = re.compile(r"\*([^\s:]+) ?:[ \t]*([^\x15]*)(?:\x15([0-9]{1,12})_([0-9]{1,12})\x15 *$)?(.*)")
 _BULLET = re.compile(r"\x15[^\x15]*\x15")

@@ -21,8 +21,6 @@ from corpora_adapters.language.notation import what_precedes
 from corpora_adapters.language.splitting import split_texts
 from corpora_adapters.tables import coded
 
-__all__ = ["WORD", "Words", "find_words", "parse_item"]
-
 # What an item can be. Those from PRECODE on are in square brackets.
 SIGN, WORD, WITHHELD, UNCLEAR, FRAGMENT, PAUSE, OPENING, CLOSING = range(8)
 PRECODE, POSTCODE, LANGUAGE, RETRACING, EXCLUSION, REPLACEMENT, SPELLING, COMMENT = range(8, 16)

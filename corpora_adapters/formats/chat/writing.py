@@ -14,8 +14,6 @@ from corpora_adapters.formats.outgoing import Conversation, Said, Word, conversa
 from corpora_adapters.speakers.names import SEXES
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["write_chat"]
-
 _NOT_IN_A_WORD = regex.compile(r"^[0'_+-]+|[^\p{L}\p{M}\p{N}'_+\u200c\u200d-]")
 _TWO_LANGUAGES = re.compile(r"[a-z]{3}([&+][a-z]{3})+")
 _ROLES = "Adult Child Target_Child Mother Father Sibling Teacher Student Investigator Participant Speaker Friend"

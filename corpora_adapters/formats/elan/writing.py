@@ -15,8 +15,6 @@ from corpora_adapters.formats.outgoing import Conversation, Said, conversations,
 from corpora_adapters.language.tags import KINDS
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["write_elan"]
-
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 from corpora_adapters.formats.plain.labels import CLOCK, LINE_NUMBER, Label, find_label, is_name
 
-__all__ = ["lengthened_words", "with_colons"]
-
 _STYLE = re.compile(r"</?[ibu]>")
 _PLACE = re.compile(rf"\s*+(?P<place>(?:[\[{{]?{CLOCK}[\]}}]?\s++)?+(?:{LINE_NUMBER})?+)")
 _BARE_NAME = re.compile(

@@ -8,8 +8,6 @@ from itertools import pairwise, takewhile
 from corpora_adapters.formats.plain.labels import FIELDS, Label, is_name
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["BREAK", "find_headings"]
-
 _SHORT_FIELD = re.compile(r"(?![A-Z]{1,3}\b)[^\d:：]+[:：]\s*[\w-]+(?:[ ,/]+[\w-]+)?")  # No speaker's code.
 _EXTRACT = r"(?i:extract|excerpt|extracto|extrait|ausschnitt|fragmento?) \d{1,3}[a-z]?"
 BREAK = re.compile(rf"([-=_*~] ?){{3,}}+$|#{{1,6}} |={{2,}} .* ={{2,}}$|(?=[A-Z]){_EXTRACT}\s*+(?:$|[:.(\[–-])")

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from corpora_adapters.formats.talk import name_key
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["CLOCK", "FIELDS", "LINE_NUMBER", "Label", "find_label", "is_name", "speakers_of"]
-
 Label = re.Match[str] | None
 """Its groups are ``name``, a line's ``number`` or ``later_number``, and a time ``before`` or ``after`` the name."""
 

@@ -8,8 +8,6 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.language.commonness import commonness, words_of
 
-__all__ = ["Line", "Spoken", "explicit_role", "names_translations", "part_translations", "settle_roles"]
-
 _LABELLED = re.compile(
     r"(?i)%?(?:(?P<gloss>gloss|gls)|translation|trans|traducción|übersetzung|traduction|"
     r"transl|english|eng(?<=%eng)|tra(?<=%tra)|(?-i:[Ee]ng|[Tt]rad))\.?\s*:\s*"

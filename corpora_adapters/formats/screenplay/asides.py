@@ -8,8 +8,6 @@ from corpora_adapters.building.accounting import count_words
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
 
-__all__ = ["mark_translations", "mark_unbracketed_directions", "strip_brackets"]
-
 _BRACKET = re.compile(r"[()\[\]{}]")
 _SENTENCE_END = re.compile(r"[.!?…।]")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")

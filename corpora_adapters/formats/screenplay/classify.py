@@ -13,8 +13,6 @@ from corpora_adapters.formats.screenplay.margins import Margins
 from corpora_adapters.formats.screenplay.run_in import RunInLayout
 from corpora_adapters.formats.screenplay.stacked import mark_stacked
 
-__all__ = ["classify"]
-
 _CAST = re.compile(r"(?:(?:main |list of )?characters|cast(?: list| of characters)?|dramatis personae):?", re.I)
 _CREDIT = re.compile(
     r"^(?i:(?:an? )?(?:original )?(?:written|directed|screenplay|story|produced|created)[\w &]{0,25} by\b|by$)"

@@ -5,8 +5,6 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-__all__ = ["Cue", "opens_as_action", "parse_cue"]
-
 _LONGEST = 200
 _EXTENSIONS = {
     "V.O.": r"V[./ ]{0,2}[O0]|VOICE[- ]?OVER",

@@ -3,8 +3,6 @@
 from corpora_adapters.formats.screenplay.cues import parse_cue
 from corpora_adapters.formats.screenplay.lines import Cell, Line, Role, Row
 
-__all__ = ["dual_dialogue"]
-
 
 def dual_dialogue(rows: list[Row], at: int) -> tuple[list[Line], int] | None:
     """If two cues share row ``at``, the lines of their speeches and the position after them."""

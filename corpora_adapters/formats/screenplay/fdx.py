@@ -7,8 +7,6 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.files.xml import parse_xml
 from corpora_adapters.formats.screenplay.lines import Line, Role
 
-__all__ = ["fdx_lines"]
-
 _ROLES = {
     "scene heading": Role.HEADING,
     "character": Role.CUE,

@@ -9,8 +9,6 @@ import re
 from corpora_adapters.formats.screenplay.headings import is_heading, is_transition
 from corpora_adapters.formats.screenplay.lines import Line, Role
 
-__all__ = ["fountain_lines", "has_title_page"]
-
 _TITLE_KEY = re.compile(r"\s*(?:title|credit|authors?|source|draft date|contact|copyright|notes):", re.IGNORECASE)
 _HIDDEN = re.compile(r"/\*|\[\[")
 _EMPHASIS = re.compile(r"\\([*_\\])|(?<![*\s])\*{1,3}(?!\*)|(?<!\*)\*{1,3}(?![*\s])|(?<![^\W_])_|_(?![^\W_])")

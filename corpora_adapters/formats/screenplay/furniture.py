@@ -7,8 +7,6 @@ from corpora_adapters.formats.screenplay.cues import parse_cue
 from corpora_adapters.formats.screenplay.headings import is_heading, is_transition
 from corpora_adapters.formats.screenplay.lines import Row
 
-__all__ = ["find_furniture", "without_stars"]
-
 _CARRIED_OVER = re.compile(
     r"\( ?(?i:more|continued|cont['’]?d\.?) ?\)(?: \d{1,4}\.?)?|-? ?MORE ?-"
     r"|(?:\S{1,8} ){0,2}\(?CONTINUED\)?:?(?: ?\(\d{1,3}\))?(?: \S{0,3}\d\S{0,4}){0,2}"

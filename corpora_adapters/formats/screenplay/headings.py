@@ -4,8 +4,6 @@ import re
 
 from corpora_adapters.formats.screenplay.lines import Row
 
-__all__ = ["is_heading", "is_numbered_heading", "is_transition"]
-
 _NUMBER = r"[A-Za-z]{0,3}/?\d{1,4}[A-Za-z\d/.+&-]{0,12}"
 _LEAD = rf"(?:{_NUMBER}[):]? ?(?:[A-Z]{{1,3}}\.? ?|\(\w{{1,5}}\) ?)?(?:[-–] ?)?|[A-Z]{{1,5}}\. )?"
 _PLACE = re.compile(

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from corpora_adapters.errors import Note
 
-__all__ = ["Cell", "Line", "Role", "Row", "commonest", "quantile"]
-
 
 class Role(StrEnum):
     """What a line of a script is. Only ``DIALOGUE`` is spoken."""

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from corpora_adapters.formats.screenplay.cues import Cue, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, commonest, quantile
 
-__all__ = ["NEAR", "OPENERS", "Margins", "centred"]
-
 NEAR = 2.5  # Margins this many characters apart are the same margin.
 OPENERS = ("(", "[")
 

@@ -17,8 +17,6 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.screenplay.lines import Cell, Row
 
-__all__ = ["pdf_rows"]
-
 _CHARACTER = 7.2  # points
 # PDFium gives a hyphen at the end of a line as U+FFFE or U+0002, and runs the next line on.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")

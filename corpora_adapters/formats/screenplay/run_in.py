@@ -6,8 +6,6 @@ from collections import Counter
 from corpora_adapters.formats.screenplay.cues import opens_as_action, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, Role, commonest, quantile
 
-__all__ = ["RunInLayout"]
-
 _NEAR = 1.5
 _COLON = re.compile(r"([^:()]{1,45}(?:\([^()]{0,80}\) ?){0,3}):[-–]?(?!\d|//) ?(?=\S)")
 _DASH = re.compile(r"([^:()–—]{1,45}?(?:\([^()]{0,80}\) ?){0,3})(?: ?[–—]| -|-(?= )) ?(?=[^\s-])")

@@ -8,8 +8,6 @@ from corpora_adapters.formats.screenplay.asides import mark_translations, mark_u
 from corpora_adapters.formats.screenplay.cues import Cue, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, Role
 
-__all__ = ["Speech", "gather_speeches"]
-
 
 @dataclass
 class Speech:

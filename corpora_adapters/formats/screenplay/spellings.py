@@ -9,8 +9,6 @@ import pandas as pd
 from corpora_adapters.errors import Note
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["near_spellings", "split_characters"]
-
 _COLUMNS = ["film", "speaker", "speeches", "same_as", "same_as_speeches"]
 _SOUNDS = [("EE", "I"), ("OO", "U"), ("KSH", "X"), ("PH", "F"), ("W", "V"), ("Y", "I"), ("Z", "J")]
 _DOUBLE = re.compile(r"(.)\1+")

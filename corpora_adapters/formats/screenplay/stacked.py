@@ -6,8 +6,6 @@ from corpora_adapters.formats.screenplay.cues import Cue, opens_as_action, parse
 from corpora_adapters.formats.screenplay.lines import Line, Role
 from corpora_adapters.formats.screenplay.margins import NEAR, OPENERS, Margins, centred
 
-__all__ = ["mark_stacked"]
-
 _FIRST_PERSON = re.compile(r"""[^"“]*\bI(?: [a-z]|['’](?:m|ll|ve|d)\b)""")
 
 

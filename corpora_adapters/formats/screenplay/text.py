@@ -5,8 +5,6 @@ from collections import Counter
 
 from corpora_adapters.formats.screenplay.lines import Cell, Row
 
-__all__ = ["text_rows"]
-
 _CELL = re.compile(r"\S+(?: \S+)*")
 _UNSEEN = {0xA0: " ", 0x200B: None, 0xFEFF: None, 0x1A: None}
 

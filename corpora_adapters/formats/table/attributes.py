@@ -13,8 +13,6 @@ from corpora_adapters.sheets.headers import column_names, header_key
 from corpora_adapters.speakers.names import one_spelling
 from corpora_adapters.tables import COLUMNS
 
-__all__ = ["constant_within", "described", "extra_columns"]
-
 _RESERVED = {*COLUMNS["tokens"], *COLUMNS["utterances"], "line", "row", "xpos", "source", "withheld"} - {"tag"}
 _OF_UTTERANCES = ("withheld", "translation", "gloss")
 _OF_SPEAKERS = ("age", "sex", "gender", "role", "name")

@@ -19,8 +19,6 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import Sheet
 from corpora_adapters.tables import COLUMNS, run_starts
 
-__all__ = ["bundle_document", "tables_of", "without_companions"]
-
 _NUMBERS = {"utterances": "order", "tokens": "position"}
 
 

@@ -13,8 +13,6 @@ from corpora_adapters.formats.table.names import candidates, naming
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.tables import run_starts
 
-__all__ = ["between_silences", "find_conversations", "join_columns"]
-
 _JOINED = "\0conversation"  # No user's column has this name.
 _MANY_RUNS = 10
 _TALKING_TOGETHER = re.compile("(pair|couple|family|household|team|call|participant)(id|no|number)?")

@@ -16,8 +16,6 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.speakers.names import one_spelling
 
-__all__ = ["Grid", "as_text", "is_list", "is_text", "optional", "strings"]
-
 
 def is_list(column: pa.Array | pa.ChunkedArray) -> bool:
     return isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)

@@ -8,8 +8,6 @@ from corpora_adapters import limits
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 
-__all__ = ["LINE", "json_values", "sound"]
-
 LINE = "\0line"
 """The key under which an object holds the line on which it opens."""
 

@@ -13,8 +13,6 @@ import pyarrow.compute as pc
 from corpora_adapters.files.parquet import whole
 from corpora_adapters.formats.table.grid import as_text, is_list
 
-__all__ = ["Items", "items", "written_out"]
-
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _WRITTEN_OUT = rf"^(?:[\[(]\s*(?:(?:{_STRING}|None|null|nan)[\s,]*)*[\])])?$"
 _ITEM = re.compile(rf"{_STRING}|None|null|nan")

@@ -16,8 +16,6 @@ from corpora_adapters.sheets.headers import column_names, header_key, header_sco
 from corpora_adapters.sheets.loading import Sheet, read_sheets
 from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
 
-__all__ = ["JSON_SUFFIXES", "frame_sheet", "holds_speech", "one_sheet", "source_sheets"]
-
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 

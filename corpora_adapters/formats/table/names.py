@@ -6,8 +6,6 @@ from corpora_adapters.errors import InputError, argument
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 
-__all__ = ["ROLES", "SPOKEN", "candidates", "known_keys", "naming"]
-
 # For each role, the surest name first. A name may suit several roles; the column's values then decide.
 _NAMES = {
     "speaker": "speaker speaker_id speakers speaker_code speaker_name speaker_label participant participant_id "

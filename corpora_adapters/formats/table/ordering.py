@@ -15,8 +15,6 @@ from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.times import Times, parse_times
 from corpora_adapters.transcripts import run_starts
 
-__all__ = ["as_numbers", "id_numbers", "read_times", "sorted_rows", "spoken_order"]
-
 _DAY = 86400
 _DAYS_TO_1970 = 25569
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}

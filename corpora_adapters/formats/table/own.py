@@ -9,15 +9,6 @@ from corpora_adapters.formats.table.names import naming
 from corpora_adapters.formats.table.ordering import as_numbers, id_numbers, sorted_rows
 from corpora_adapters.tables import run_starts
 
-__all__ = [
-    "declared_languages",
-    "edited_tokens",
-    "in_written_order",
-    "is_own",
-    "note_missing_words",
-    "refuse_missing_utterances",
-]
-
 _FEWEST_FILTERED = 10  # Rows. Fewer may well have been removed one by one.
 
 

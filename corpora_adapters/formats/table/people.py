@@ -8,8 +8,6 @@ import pandas as pd
 from corpora_adapters.formats.table.grid import Grid
 from corpora_adapters.formats.table.names import naming
 
-__all__ = ["speakers_of"]
-
 _NUMBERED = re.compile(
     r"(?i)(?:speaker|hablante|sprecher|participant|spk|sp|s|p|person|user)?[ _#-]?(?:0?([0-9])|(?<![a-z])([a-h]))"
 )

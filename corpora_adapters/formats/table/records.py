@@ -18,8 +18,6 @@ from corpora_adapters.sheets.loading import Sheet
 from corpora_adapters.sheets.workbooks import cell_text
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["arrow_column", "lay_out", "top_records"]
-
 Record = dict[str, Any]
 
 _TURNS = ("utterances", "turns", "messages", "dialog", "dialogue", "sentences", "lines", "texts")

@@ -17,8 +17,6 @@ from corpora_adapters.sheets.cells import numbers
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.transcripts import run_starts
 
-__all__ = ["assign_roles"]
-
 _ID = r"[\w./\\:#-]*(\d|\w[_/\\]\w|\.(wav|mp3|txt|cha|eaf))[\w./\\:#-]*"
 _WORDS = r"[^\W\d]\W{0,3} \W{0,3}[^\W\d]"
 _MANY_WORDS = 50  # Fewer may well be in one language.

@@ -11,8 +11,6 @@ from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.workbooks import cell_text
 from corpora_adapters.speakers.names import folded
 
-__all__ = ["spoken_rows", "wanted_rows", "without_repeated_headers"]
-
 
 def wanted_rows(grid: Grid) -> Grid:
     """The rows that the option ``rows`` asks for. Letter case and spacing make no difference."""

@@ -9,8 +9,6 @@ from corpora_adapters.sheets.cells import NO_VALUE
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.tables import run_starts
 
-__all__ = ["after_gaps", "replies", "replies_across_gaps", "roots", "threads"]
-
 
 def threads(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
     """Each row's id, and the position of the row that it answers (-1 for none), where the table gives them.

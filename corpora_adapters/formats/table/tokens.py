@@ -14,8 +14,6 @@ from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.language.tokeniser import tokenise_all
 from corpora_adapters.language.utterance_tags import tagged_by_utterance
 
-__all__ = ["for_whole_utterances", "parts_of_speech", "row_tokens"]
-
 _Tokens = dict[str, np.ndarray]
 _EDGES = r"^[¿¡\"“„«…]*(\pL.*?)[.,;:!?…\"”“»।]*$"
 

@@ -20,8 +20,6 @@ from corpora_adapters.formats.table.threads import after_gaps, replies, replies_
 from corpora_adapters.formats.table.tokens import row_tokens
 from corpora_adapters.formats.table.words import gather_words
 
-__all__ = ["table_document"]
-
 
 def table_document(grid: Grid) -> Document:
     """The utterances of a table with an utterance or a word a row."""

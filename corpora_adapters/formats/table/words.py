@@ -17,8 +17,6 @@ from corpora_adapters.language.tags import KINDS, interpret, language_code
 from corpora_adapters.sheets.cells import MISSING
 from corpora_adapters.transcripts import run_starts
 
-__all__ = ["gather_words", "word_columns", "word_order"]
-
 _SENTENCE_END = "^[.!?…।॥]+$"
 
 

@@ -13,8 +13,6 @@ from corpora_adapters.language.commonness import words_of
 from corpora_adapters.language.tags import names_a_language
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["language_tiers", "speech_tiers"]
-
 # What listeners say, and the parts of speech of the Penn Treebank, that are also languages' codes.
 _NO_LANGUAGE = re.compile("(?i:ja|da|si|so|n[aeo]|h[aeio]|ok|mm|mh|aa|ay|oj)|NN|IN|TO")
 _REFERENCE = re.compile(r"\S*\d[a-z]?")

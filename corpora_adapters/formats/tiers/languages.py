@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from corpora_adapters.formats.tiers.model import Annotation, Stretch, Tier, under
 
-__all__ = ["Tagged", "tagged"]
-
 # Boundaries are drawn by hand, so a tag need not cover all of what it tags.
 _MOST, _SLIVER = 0.85, 0.1
 

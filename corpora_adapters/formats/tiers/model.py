@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import isnan, nan
 
-__all__ = ["Annotation", "Stretch", "Tier", "covering", "under"]
-
 Stretch = tuple[int, int, str]
 """Where some words start and end in a text, and their language tag."""
 

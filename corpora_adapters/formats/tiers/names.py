@@ -9,9 +9,6 @@ import regex
 from corpora_adapters.formats.tiers.model import Tier
 from corpora_adapters.language.tags import meaning_in_file, names_a_language
 
-__all__ = ["GLOSS", "SPEECH", "TRANSLATION", "column_name", "is_about_language", "is_other", "language_in_name"]
-__all__ += ["owner", "says", "speakers", "words"]
-
 SPEECH = re.compile(
     r"tx|txt|text|transcri.*|transkri.*|ort|ortho?(graph.*)?|utt(erances?)?|speech|spch|verbal|sentences?|phrases?|words?"
 )

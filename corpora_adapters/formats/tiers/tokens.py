@@ -11,8 +11,6 @@ from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.language.utterance_tags import tagged_by_utterance
 from corpora_adapters.options import ReadOptions
 
-__all__ = ["tagged_tokens"]
-
 _Tokens = dict[str, np.ndarray]
 _ONE_WORD = re.compile(r"[^\W\d_][^\s.,;:!?()\[\]<>{}/=\"“”«»。，？！]*")
 

@@ -11,8 +11,6 @@ from corpora_adapters.language.commonness import commonness, words_of
 from corpora_adapters.language.notation import PAUSE
 from corpora_adapters.language.tags import language_code
 
-__all__ = ["Utterance", "is_silence", "renderings", "utterances_of"]
-
 _SILENCE = re.compile(rf"(?:{PAUSE}|\s)+|sil|sp|spn|<(?:p:|sil|eps|SIL|p)>|[#_]")
 _WHOLE = re.compile(r"utt(erances?)?|sentences?|phrases?")
 _SENTENCE_END = re.compile(r"[.?!…˙;]\W{0,3}$")

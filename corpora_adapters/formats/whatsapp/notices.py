@@ -6,8 +6,6 @@ left-to-right mark, and Android puts it in angle brackets or gives it no sender.
 
 import re
 
-__all__ = ["ATTACHMENT", "is_sender", "own_words"]
-
 _MARK = "\u200e"
 _INVISIBLE = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _MENTION = re.compile("@\u2068([^\u2068\u2069\n]{1,80})\u2069")

@@ -16,8 +16,6 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.plain.labels import find_label, is_name
 from corpora_adapters.language.marks import STYLES
 
-__all__ = ["Block", "WordText", "as_text"]
-
 Block = str | list[str]
 """A line of a paragraph, or the cells of a table's row."""
 

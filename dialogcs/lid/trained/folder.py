@@ -13,8 +13,6 @@ import numpy as np
 from corpora_adapters import InputError
 from corpora_adapters.interface import MAX_UNPACKED_BYTES, PathLike, Source, replacing
 
-__all__ = ["FORMAT_VERSION", "check_target", "damaged", "read_folder", "write_folder"]
-
 # Raised whenever features, hashes or networks change so that older weights would mean something else.
 FORMAT_VERSION = 1
 _FORMAT = "dialogcs tagger"

@@ -16,8 +16,6 @@ from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch, has_letter
 from dialogcs.lid.tagging import automatic, token_labels
 
-__all__ = ["MAX_LABELS", "Labelled", "checked_meanings", "checksums", "label_key", "own_labels", "read_meanings"]
-
 MAX_LABELS = 100
 
 

@@ -10,8 +10,6 @@ import numpy as np
 from corpora_adapters.interface import language_code
 from dialogcs.errors import AnalysisError
 
-__all__ = ["MODELS", "MURIL", "Settings", "model_name", "settings_for"]
-
 MURIL = "google/muril-base-cased"
 
 _NEURAL = ("seed", "spell_numbers", "epochs", "patience", "learning_rate", "batch_words", "width", "dropout")

@@ -10,8 +10,6 @@ import pandas as pd
 from dialogcs.lid.untrained.letters import MULTIPLIER
 from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["CUES", "ORDER", "Spellings", "clipped", "rows_in"]
-
 ORDER = 5
 _LONGEST = 40
 _START, _END = "\x02", "\x03"

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from dialogcs.lid.trained.crf.model import CrfModel
     from dialogcs.lid.trained.neural.model import NeuralModel
 
-__all__ = ["TrainedTagger", "as_read"]
-
 
 def as_read(text: Batch, settings: Settings) -> Batch:
     """The text as a model reads it, in training and in tagging alike."""

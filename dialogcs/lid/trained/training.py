@@ -21,8 +21,6 @@ from dialogcs.lid.trained.labelled import Labelled, checked_meanings, checksums,
 from dialogcs.lid.trained.settings import model_name, settings_for
 from dialogcs.lid.trained.tagger import TrainedTagger, as_read
 
-__all__ = ["evaluate_own_labels", "fit", "load", "model_class", "train_on_transcripts"]
-
 
 def model_class(model: str) -> Any:
     """The class behind a model's name. Without the ``neural`` extra, a neural one says how to install it."""

@@ -5,8 +5,6 @@ from functools import lru_cache
 
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["LONGEST_PREFIX", "WHOLE_WORD", "Affixes", "affixes_of"]
-
 LONGEST_PREFIX, _LONGEST_SUFFIX = 4, 9
 # So many letters seldom spell a word by chance.
 WHOLE_WORD = 4

@@ -17,8 +17,6 @@ import numpy as np
 from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["ANCHOR", "Anchors"]
-
 ANCHOR = np.log(10)
 # To mix freely, this share of the words must be the guest's anchors, and this multiple of the squared overlap more.
 _FREELY, _FREELY_BY_OVERLAP = 0.006, 5

@@ -4,8 +4,6 @@ import numpy as np
 
 from dialogcs.lid.windows import windows
 
-__all__ = ["Chains"]
-
 # A longer sentence is done in overlapping windows, so that the number of steps is bounded.
 _WINDOW, _OVERLAP = 260, 30
 

@@ -11,8 +11,6 @@ from wordfreq.util import data_path
 
 from dialogcs.lid.untrained.lexicon import Lexicon, lexicon
 
-__all__ = ["ChineseLexicon", "simplified"]
-
 # The characters of everyday Cantonese that Mandarin seldom uses, and the frequency that each is given.
 _CANTONESE = (
     "係喺嘅咗唔冇佢哋啲嘢咁噉嗰呢嚟咩乜啦喇囖囉喎㗎嘞啫咋吖嘛噃啩嗮晒睇諗講畀俾攞搵揾瞓攰嘥靚啱仲噏掂搞郁嬲餸"

@@ -19,8 +19,6 @@ from dialogcs.lid.untrained.anchors import Anchors
 from dialogcs.lid.untrained.chain import Chains
 from dialogcs.lid.untrained.evidence import Evidence
 
-__all__ = ["COMMA", "STOP", "UTTERANCE", "Words", "in_context"]
-
 COMMA, STOP, UTTERANCE = 1, 2, 3
 
 # Before any text is seen: the chance of an insertion, of its going on, of a change of matrix language, and of a

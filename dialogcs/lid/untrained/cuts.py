@@ -6,8 +6,6 @@ from functools import lru_cache
 from dialogcs.lid.untrained.affixes import LONGEST_PREFIX, WHOLE_WORD, affixes_of
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["Cut", "cutter"]
-
 Cut = tuple[str, str, str, float]
 """A prefix, a stem, a suffix, and the odds of the stem so spelt."""
 

@@ -17,8 +17,6 @@ from dialogcs.lid.untrained.letters import HABITS, Ngrams
 from dialogcs.lid.untrained.pieces import Pieces
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["derived"]
-
 # A word that some list has more often than this is that language's own. What English makes of a loan, such as
 # "burritos", counts as English however rare it is.
 _RARE, _RARE_IN_ENGLISH = 5e-6, 5e-8

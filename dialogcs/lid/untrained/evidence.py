@@ -18,8 +18,6 @@ from dialogcs.lid.untrained.lexicon import frequency_abroad
 from dialogcs.lid.untrained.romanisation import shorthand
 from dialogcs.lid.untrained.varieties import Variety, shortened
 
-__all__ = ["Evidence", "leak"]
-
 # What borrowing may explain of a word's frequency: in a list, this many times the leak of the other language's
 # function words; in a romanisation, these shares of the other language's frequency of a short and a long word;
 # and in either, these multiples of an English word's frequency abroad.

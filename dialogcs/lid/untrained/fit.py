@@ -10,8 +10,6 @@ from corpora_adapters.interface import language_name
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.untrained.evidence import Evidence
 
-__all__ = ["ANYWAY", "check_fit", "warn"]
-
 ANYWAY = "To tag it anyway, give `check=False`."
 
 # A word is left for a list to explain if the other languages have it less often than this, or a tenth as often.

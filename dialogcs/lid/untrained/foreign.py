@@ -11,8 +11,6 @@ from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.fit import ANYWAY, check_fit, warn
 from dialogcs.lid.untrained.lexicon import commonest_words, list_name
 
-__all__ = ["Foreign"]
-
 # A word that another language's commonest words lack is at most about this frequent in it.
 _UNCOMMON = 3e-5
 _KNOWN = 1e-5

@@ -11,8 +11,6 @@ from dialogcs.lid.batch import number
 from dialogcs.lid.untrained.scripts import script_of, scripts_of
 from dialogcs.lid.windows import firsts
 
-__all__ = ["Forms", "folded"]
-
 _LONGEST = 60
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTER = r"[^\x00-&(-@\[-`{-\xb6‐-—“”…\U0001f000-\U0001ffff]"

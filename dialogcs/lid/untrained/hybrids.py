@@ -7,8 +7,6 @@ from dialogcs.lid.untrained.evidence import Evidence
 from dialogcs.lid.untrained.scripts import scripts_of
 from dialogcs.lid.untrained.surzhyk import surzhyk
 
-__all__ = ["hybrids"]
-
 _STEM = 4
 _HYPHENS = frozenset("-‐‑")
 # A part is plainly one language's if it is this frequent there, and that is this share of all its uses.

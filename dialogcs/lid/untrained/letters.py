@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-__all__ = ["HABITS", "MULTIPLIER", "LetterModel", "Ngrams", "code_points", "slots"]
-
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _ORDER = 5
 # A model of this order knows a language's habits of spelling, but is too short to remember a word.

@@ -18,16 +18,6 @@ from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
 from dialogcs.lid.untrained.scripts import script_of
 
-__all__ = [
-    "Lexicon",
-    "commonest_words",
-    "frequency_abroad",
-    "lexicon",
-    "list_name",
-    "supported_languages",
-    "without_accents",
-]
-
 # Languages that wordfreq files under another code.
 _ALIASES = {"hrv": "sh", "srp": "sh", "bos": "sh", "nor": "nb", "tgl": "fil", "cmn": "zh", "yue": "zh"}
 _ALIASES |= {"arb": "ar", "pes": "fa", "zsm": "ms"}

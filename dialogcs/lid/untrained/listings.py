@@ -18,8 +18,6 @@ from dialogcs.lid.untrained.own_lists import OwnLexicon, count_sample, read_word
 from dialogcs.lid.untrained.romanisation import table_for
 from dialogcs.lid.untrained.varieties import Variety, variety
 
-__all__ = ["Listing", "listings", "word_frequencies"]
-
 # A sample of this many words weighs as much as the list that it is added to.
 _SAMPLE_WEIGHT = 20_000
 _LIST_WORDS = 100_000

@@ -20,8 +20,6 @@ from dialogcs.lid.untrained.lexicon import frequency_abroad, lexicon
 from dialogcs.lid.untrained.varieties import Variety
 from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["Capitals", "guessed_names", "listed_names"]
-
 # A word's frequency abroad, as a share of that at home, at which it may be, is likely to be, or is a name.
 _MAYBE, _LIKELY, _SURE = 0.04, 0.12, 0.22
 _CAPITALISED = 1e-5

@@ -6,8 +6,6 @@ import numpy as np
 
 from dialogcs.lid.batch import Batch
 
-__all__ = ["LIKE_NUMERALS", "spelt_as", "used_as_words"]
-
 LIKE_NUMERALS = {"ara": ("3am", "3m")}
 _BEFORE_A_NUMERAL = (
     *("at", "by", "till", "until", "from", "to", "since", "before", "after", "around", "about"),

@@ -13,8 +13,6 @@ from corpora_adapters.interface import WORKBOOK_SUFFIXES, Source, cell_text, tok
 from dialogcs.lid.untrained.forms import Forms
 from dialogcs.lid.untrained.lexicon import Lexicon, without_accents
 
-__all__ = ["OwnLexicon", "count_sample", "read_word_list"]
-
 _FEWEST_WORDS = 10
 _FIGURE = re.compile(r"\d[\d.,\s']*(?:[eE][-+]?\d+)?%?")
 _HEADER = re.compile(r"(word|form|token)s?$|count|freq", re.IGNORECASE)

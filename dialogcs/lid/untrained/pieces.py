@@ -10,8 +10,6 @@ from dialogcs.lid.untrained.letters import HABITS, Ngrams
 from dialogcs.lid.untrained.lexicon import frequency_abroad
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["Pieces"]
-
 # A stem's chance of being inflected grows with its frequency up to this, beyond which lie the function words.
 _CONTENT_WORD, _CONTENT_SHARE = 2e-4, 0.3
 # The odds of a compound, as a multiple of what the list suggests, and of one with a hyphen.

@@ -37,8 +37,6 @@ from dialogcs.lid.untrained.letters import MULTIPLIER, code_points, slots
 from dialogcs.lid.untrained.lexicon import lexicon
 from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["Romanisation", "shorthand", "table_for"]
-
 _TABLES = Path(__file__).parent / "romanisations"
 _SAME_TABLE = {"arb": "ara"}
 _DEVANAGARI = 0x0900

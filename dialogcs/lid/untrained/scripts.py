@@ -3,8 +3,6 @@
 import unicodedata
 from functools import cache
 
-__all__ = ["script_of", "scripts_of"]
-
 # Japanese writes one word in several of these.
 _ALIKE = dict.fromkeys(["Cjk", "Hiragana", "Katakana", "Katakana-Hiragana", "Ideographic"], "Han")
 

@@ -12,8 +12,6 @@ import numpy as np
 from dialogcs.lid.batch import number
 from dialogcs.lid.untrained.lexicon import lexicon
 
-__all__ = ["surzhyk"]
-
 _LISTED = 80_000
 _RARE, _COMMON = 1.5e-6, 2e-5
 # The language of the form and that of the stem; how many times as frequent, and how frequent, the stem must be there.

@@ -21,8 +21,6 @@ from dialogcs.lid.untrained.names import Capitals, guessed_names
 from dialogcs.lid.untrained.numerals import LIKE_NUMERALS, used_as_words
 from dialogcs.lid.untrained.varieties import Variety
 
-__all__ = ["UntrainedTagger"]
-
 _KINDS = ("mixed", "name", "other", "punct")
 _STOPS = ".!?…।॥。؟¿¡"
 # Hesitation and laughter, which are typed alike in every language.

@@ -10,8 +10,6 @@ from dialogcs.lid.untrained.letters import LetterModel
 from dialogcs.lid.untrained.lexicon import Lexicon
 from dialogcs.lid.untrained.romanisation import Romanisation, table_for
 
-__all__ = ["Variety", "shortened", "variety"]
-
 _MODEL_WORDS, _LONG_LIST = 40_000, 5_000
 _DRAWN_OUT = re.compile(r"(.)\1\1+")
 _DRAWN_OUT_SHARE = 0.02

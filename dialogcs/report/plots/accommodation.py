@@ -24,8 +24,6 @@ from dialogcs.report.plots.style import (
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import percent, points
 
-__all__ = ["plot_accommodation", "plot_answer", "plot_mrr"]
-
 
 def plot_answer(table: TableOrFile, language: str | None = None, ax: Axes | None = None, *, called: str = "it") -> Axes:
     """How often a full answer is in kind after a trigger, and after a comparable turn without.

@@ -11,8 +11,6 @@ from dialogcs.report.plots.intervals import dots, key, label_rows, reference, ro
 from dialogcs.report.plots.style import as_percent, as_points, axes, legend, nothing, series
 from dialogcs.report.plots.tables import TableOrFile, wanted
 
-__all__ = ["plot_choice", "plot_labels"]
-
 
 def plot_choice(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """For each group, the share of answers in the prompt's language, where responders must switch to follow.

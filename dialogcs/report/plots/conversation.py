@@ -15,8 +15,6 @@ from dialogcs.report.plots.style import axes, legend
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.turns.features import feature_values
 
-__all__ = ["BARS", "HEIGHT", "plot_conversation"]
-
 BARS = 300
 HEIGHT = 1.9
 

@@ -12,8 +12,6 @@ from dialogcs.report.plots.style import SIZE, SMALL, as_percent, axes, legend, n
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import shortened
 
-__all__ = ["MOST_PEOPLE", "panels_height", "plot_development"]
-
 MOST_PEOPLE = 10
 _MEASURES = {"share": "Share of words", "mixed_share": "Mixed utterances", "mlu": "MLU", "diversity": "Diversity"}
 

@@ -14,21 +14,6 @@ from dialogcs.report.colours import BLUE, GREEN, GREY, ORANGE, PURPLE
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, as_ratio, axes, nothing
 
-__all__ = [
-    "LOOKS",
-    "by_finding",
-    "dots",
-    "key",
-    "label_rows",
-    "ratio_limits",
-    "ratio_rows",
-    "reference",
-    "rows_height",
-    "triggers_tested",
-    "whiskers",
-    "with_interval",
-]
-
 LOOKS: dict[str, tuple[str, str, Any]] = {
     Finding.ACCOMMODATION: (BLUE, "o", "-"),
     Finding.DIVERGENCE: (ORANGE, "v", "--"),

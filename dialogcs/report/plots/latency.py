@@ -11,8 +11,6 @@ from dialogcs.report.plots.style import as_percent, as_ratio, axes, legend, noth
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import term
 
-__all__ = ["legible_lags", "plot_hazard_ratios", "plot_lags", "plot_latency"]
-
 _CURVES = {
     "trigger": ("after a trigger", BLUE, "-"),
     "matched": ("after a comparable turn", ORANGE, "--"),

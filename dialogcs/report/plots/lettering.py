@@ -9,8 +9,6 @@ from matplotlib.ft2font import FT2Font
 
 from dialogcs.wording import shortened
 
-__all__ = ["literal"]
-
 
 def literal(text: object, most: int = 24) -> dict[str, Any]:
     """The properties of a ``Text`` that shows ``text`` as it is, on one line of ``most`` characters at most."""

@@ -14,8 +14,6 @@ from dialogcs.report.plots.style import as_percent, axes, label_point, legend, n
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import number, percent
 
-__all__ = ["MIXING_DOTS", "plot_matrix_language", "plot_mixing", "plot_spans", "plot_switch_types"]
-
 _AGREEMENTS = {
     "agreement": "all three agree",
     "words_verbs": "words, verbs",

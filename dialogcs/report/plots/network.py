@@ -12,8 +12,6 @@ from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import SMALL, axes, legend, nothing, one_subject
 from dialogcs.report.plots.tables import TableOrFile, wanted
 
-__all__ = ["NETWORK_NODES", "network_edges", "network_height", "network_size", "plot_network"]
-
 NETWORK_NODES = 24
 
 

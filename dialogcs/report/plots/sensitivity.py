@@ -11,8 +11,6 @@ from dialogcs.report.plots.style import SMALL, above, as_points, axes, legend, n
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.study.sensitivity import FEW_CONVERSATIONS
 
-__all__ = ["CHOICES", "estimated", "plot_sensitivity", "sensitivity_height"]
-
 CHOICES = {
     "threshold": "Marked language",
     "minimum length": "Shortest turn",

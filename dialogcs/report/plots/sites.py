@@ -11,8 +11,6 @@ from dialogcs.report.plots.style import as_percent, axes, nothing
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import number
 
-__all__ = ["SITES_SHOWN", "plot_switch_sites"]
-
 SITES_SHOWN = 14
 
 

@@ -24,8 +24,6 @@ from dialogcs.report.plots.style import above, as_percent, as_points, axes, lege
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.turns.attributes import WITHIN
 
-__all__ = ["FOREST_ROWS", "all_shrunk_alike", "next_turn", "plot_base_rates", "plot_groups", "plot_speakers"]
-
 FOREST_ROWS = 50
 _MANY_DOTS = 300
 

@@ -15,22 +15,6 @@ from dialogcs.report.colours import GREY, INK, PALETTE
 from dialogcs.report.plots.lettering import literal
 from dialogcs.turns.features import MAIN, OVERALL
 
-__all__ = [
-    "SIZE",
-    "SMALL",
-    "above",
-    "as_percent",
-    "as_points",
-    "as_ratio",
-    "axes",
-    "label_point",
-    "legend",
-    "nothing",
-    "one_subject",
-    "series",
-    "subject_names",
-]
-
 SIZE = (4.1, 2.9)
 SMALL = "small"
 _LEGEND_WIDTH = 50

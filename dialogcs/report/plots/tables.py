@@ -7,8 +7,6 @@ import pandas as pd
 from corpora_adapters.interface import PathLike
 from dialogcs.errors import AnalysisError
 
-__all__ = ["TableOrFile", "wanted"]
-
 TableOrFile: TypeAlias = pd.DataFrame | PathLike
 
 _COLUMNS = {

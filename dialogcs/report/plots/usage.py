@@ -18,8 +18,6 @@ from dialogcs.usage.proximity import ANY_STRANGERS
 from dialogcs.usage.reading import outcome_in_words, without_mirror
 from dialogcs.wording import term
 
-__all__ = ["plot_alignment", "plot_people", "plot_proximity", "plot_usage"]
-
 
 def plot_usage(table: TableOrFile, outcome: str | None = None, ax: Axes | None = None) -> Axes:
     """Each group's difference from the reference in one outcome. A dot is filled where the groups differ.

@@ -12,8 +12,6 @@ from dialogcs.report.sections.columns import in_points, with_possible_rates
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import number, p_value, percent, points
 
-__all__ = ["TITLE", "blocks"]
-
 TITLE = "Other baselines"
 
 

@@ -10,8 +10,6 @@ from dialogcs.social.reading import read_convergence
 from dialogcs.study import Study
 from dialogcs.wording import p_value
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "Taking up each other’s words"
 
 

@@ -19,8 +19,6 @@ from dialogcs.study.subjects import Language, Subject
 from dialogcs.turns.features import MAIN
 from dialogcs.wording import count, listing, number
 
-__all__ = ["TITLE", "blocks", "duration", "finding"]
-
 TITLE = "The answer"
 
 

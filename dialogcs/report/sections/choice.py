@@ -15,8 +15,6 @@ from dialogcs.report.sections.columns import bounds, in_points
 from dialogcs.study import Study
 from dialogcs.wording import number, p_value, percent
 
-__all__ = ["TITLE", "blocks", "choice_figure", "method"]
-
 TITLE = "The language of the answer"
 
 _GROUP = {"By": "attribute", "Group": "level"}

@@ -16,8 +16,6 @@ from dialogcs.study import Study
 from dialogcs.study.sensitivity import AS_ANALYSED, EFFECTS, FEW_CONVERSATIONS
 from dialogcs.wording import count, listing, number, p_value
 
-__all__ = ["TITLE", "blocks", "fragility", "method", "robustness"]
-
 TITLE = "The analyst’s choices"
 
 _DAGGER = (

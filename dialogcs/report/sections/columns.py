@@ -8,17 +8,6 @@ import pandas as pd
 from dialogcs.report.blocks import Columns
 from dialogcs.wording import interval, listing, number, p_value, points, term
 
-__all__ = [
-    "ONE_PERSON",
-    "ONE_PERSON_TESTS",
-    "bounds",
-    "compared_by",
-    "decimals",
-    "in_points",
-    "in_ratios",
-    "with_possible_rates",
-]
-
 
 def decimals(digits: int) -> Callable[[Any], str]:
     return lambda value: number(value, digits)

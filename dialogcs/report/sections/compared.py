@@ -20,8 +20,6 @@ from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.reading import outcome_in_words, read_groups, without_mirror
 from dialogcs.wording import listing, term
 
-__all__ = ["comparisons"]
-
 _DIFFERENCES = (Claim.DIFFER, Claim.SOME_DIFFER)
 
 

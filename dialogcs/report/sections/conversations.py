@@ -12,8 +12,6 @@ from dialogcs.study.subjects import Language
 from dialogcs.turns.schema import languages_of
 from dialogcs.wording import number, percent, shortened
 
-__all__ = ["conversations"]
-
 ROWS = 100
 _LANGUAGES = 4
 

@@ -14,8 +14,6 @@ from dialogcs.report.sections.conversations import conversations
 from dialogcs.social.reading import some_names
 from dialogcs.wording import count, number, percent
 
-__all__ = ["TITLE", "blocks"]
-
 TITLE = "The corpus"
 
 _KINDS = {

@@ -12,8 +12,6 @@ from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import decimals
 from dialogcs.study import Study
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "The same people over time"
 
 _FIGURES = {

@@ -11,8 +11,6 @@ from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import listing, number, p_value, term
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "Do groups follow differently?"
 
 

@@ -9,8 +9,6 @@ from dialogcs.report.sections.columns import in_points, with_possible_rates
 from dialogcs.report.sections.rivals import rivals_of
 from dialogcs.wording import number, p_value, percent
 
-__all__ = ["TITLE", "blocks"]
-
 TITLE = "Each language"
 
 

@@ -19,8 +19,6 @@ from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import listing, p_value, term
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "How soon, and for how long"
 
 

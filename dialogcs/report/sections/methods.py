@@ -6,8 +6,6 @@ from dialogcs.report.blocks import Block, Folded, Text
 from dialogcs.report.methods import methods, references
 from dialogcs.report.report import Report
 
-__all__ = ["TITLE", "blocks"]
-
 TITLE = "Methods"
 
 

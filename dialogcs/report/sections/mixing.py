@@ -15,8 +15,6 @@ from dialogcs.report.report import Report
 from dialogcs.study import Study
 from dialogcs.wording import count, listing, number, percent
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "How mixed"
 
 _INDICES = {

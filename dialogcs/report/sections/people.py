@@ -10,8 +10,6 @@ from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import ONE_PERSON, ONE_PERSON_TESTS
 from dialogcs.wording import number, percent
 
-__all__ = ["TITLE", "blocks"]
-
 TITLE = "Look up a speaker"
 
 ROWS = 5000

@@ -9,8 +9,6 @@ from dialogcs.report.sections.columns import in_ratios
 from dialogcs.study import Study
 from dialogcs.wording import p_value, term
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "One switch after another"
 
 _TERMS = {

@@ -7,8 +7,6 @@ from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.study.subjects import Subject
 
-__all__ = ["TITLE", "blocks", "rivals_of"]
-
 TITLE = "Could something else explain it?"
 
 

@@ -14,8 +14,6 @@ from dialogcs.sites import SitesResult
 from dialogcs.study import Study
 from dialogcs.wording import number, p_value, percent
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "Where switches fall"
 
 

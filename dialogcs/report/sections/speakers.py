@@ -17,8 +17,6 @@ from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import count, listing, number
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "Who follows whom"
 
 _CLAIMS = {

@@ -14,8 +14,6 @@ from dialogcs.usage.proximity import ANY_STRANGERS, STRANGERS
 from dialogcs.usage.reading import outcome_in_words, read_groups, read_proximity, without_mirror
 from dialogcs.wording import interval, listing, number, p_value, term
 
-__all__ = ["TITLE", "blocks", "method"]
-
 TITLE = "Who uses and mixes more"
 
 _UNITS = (

@@ -12,7 +12,6 @@ from dialogcs.study.overview import with_absences
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
 
 _FIGURES = ("observed", "expected", "estimate", "ci_low", "ci_high", "p", "p_one_tailed", "triggers", "test")
 _ANY_WORD = Schema(

@@ -7,8 +7,6 @@ from dialogcs.alignment.tables import SCHEMAS
 from dialogcs.social import corrected_together
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 
-__all__ = ["ANALYSIS"]
-
 _PRINTED = ["aligned", "baseline", "observed", "expected", "estimate", "ci_low", "ci_high", "p", "finding", "reason"]
 _TITLE = (
     "Alignment (alignment.csv). The likeness of two numbers is minus their gap, and an estimate above 0 is alignment. "

@@ -14,8 +14,6 @@ from dialogcs.turns.schema import languages_of
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
-
 
 def choices(data: Data) -> Results:
     if (languages_of(data.turns) > 0).sum() < 2:

@@ -11,7 +11,6 @@ from dialogcs.wording import percent
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
 
 _SCHEMAS = (
     Schema(

@@ -8,8 +8,6 @@ from dialogcs.development.tables import DEVELOPMENT, DOMINANCE, TRENDS
 from dialogcs.errors import DialogcsWarning
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 
-__all__ = ["ANALYSIS"]
-
 
 def run(data: Data) -> Results:
     transcripts, responder = data.transcripts, data.settings.responder

@@ -10,7 +10,6 @@ from dialogcs.study.analysis import Analysis, Data, Results, Task
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
 
 _PRINTED = ["language", "feature", "term", "finding", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 

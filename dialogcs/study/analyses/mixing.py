@@ -12,8 +12,6 @@ from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.study.settings import Settings
 from dialogcs.turns.segmentation import segment
 
-__all__ = ["ANALYSIS"]
-
 
 def keep(part: Transcripts, settings: Settings) -> MixingSummary:
     turns = segment(part, vocalisations=settings.vocalisations, dyads_only=settings.dyads_only)

@@ -8,8 +8,6 @@ from dialogcs.priming.tables import SCHEMAS
 from dialogcs.study.analysis import Analysis, Data, Results, Task
 from dialogcs.turns.attributes import Attributes
 
-__all__ = ["ANALYSIS"]
-
 _PRINTED = ["term", "finding", "odds_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 
@@ -20,9 +18,9 @@ def run(data: Data) -> Results:
     if transcripts.tokens["language"].isna().all():
         return Results()
     options = dict(data.direction, cognates=settings.cognates, vocalisations=settings.vocalisations)
-    options["within"] = [name for name in settings.within if Attributes(transcripts.utterances).locate(name)]
+    within = [name for name in settings.within if Attributes(transcripts.utterances).locate(name)]
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
-        tables = fit_priming(transcripts, settings.priming_formula, **options).tables()
+        tables = fit_priming(transcripts, settings.priming_formula, within=within, **options).tables()
     quoted = {"priming_utterances": tables.pop("priming_utterances")}
     printed = {"Priming of switches (priming.csv):": tables["priming"][_PRINTED]}
     return Results(tables, quoted, printed if settings.priming_formula or "priming" in settings.only else {})

@@ -17,8 +17,6 @@ from dialogcs.study.settings import Settings
 from dialogcs.usage.counts import merge_counts
 from dialogcs.usage.result import UsageTests
 
-__all__ = ["ANALYSIS"]
-
 _PRINTED = ["term", "odds_ratio", "ci_low", "ci_high", "p_holm", "reason"]
 
 

@@ -11,7 +11,6 @@ from dialogcs.study.analysis import Analysis, Data, Results, Task
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
 
 _WHICH = ["language", "feature", "attribute", "level", "compares", "reference"]
 

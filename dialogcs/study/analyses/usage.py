@@ -20,7 +20,6 @@ from dialogcs.usage.tables import SCHEMAS
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS"]
 
 _PRINTED = [*SHOWN, "r", "p_any_holm", "finding", "reason"]
 _PROXIMITY = ["outcome", "within", "partners", "strangers", "p_holm", "finding", "reason"]

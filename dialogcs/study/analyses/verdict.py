@@ -15,7 +15,6 @@ from dialogcs.study.overview import with_absences
 if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
-__all__ = ["ANALYSIS", "evidence_row"]
 
 _RIVALS = Schema(
     "rivals",

@@ -12,8 +12,6 @@ from dialogcs.lid.trained.crf.memory import Memory
 from dialogcs.lid.trained.spelling import Spellings
 from dialogcs.lid.windows import firsts
 
-__all__ = ["opens_with_capitals", "without_opening_capitals"]
-
 _USUAL = 0.2
 _STOPS = ".!?…"
 

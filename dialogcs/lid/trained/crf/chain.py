@@ -2,8 +2,6 @@
 
 import numpy as np
 
-__all__ = ["highest", "marginals", "softmax"]
-
 
 def softmax(scores: np.ndarray) -> np.ndarray:
     """Probabilities in proportion to ``exp(scores)`` along the last axis."""

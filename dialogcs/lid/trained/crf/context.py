@@ -5,8 +5,6 @@ import numpy as np
 from dialogcs.lid.trained.crf.chain import softmax
 from dialogcs.lid.windows import firsts
 
-__all__ = ["REACH", "context_features"]
-
 REACH = 40
 _NEAR = 5
 

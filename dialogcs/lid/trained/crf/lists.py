@@ -16,8 +16,6 @@ from dialogcs.lid.untrained.letters import Ngrams
 from dialogcs.lid.untrained.lexicon import lexicon, list_name, supported_languages
 from dialogcs.lid.untrained.varieties import Variety, variety
 
-__all__ = ["WordLists", "word_scores"]
-
 _MOST_LISTS = 6
 _LEAST_SHARE = 0.002
 _MAIN_SHARE = 0.15

@@ -10,8 +10,6 @@ from scipy import sparse
 from dialogcs.lid.trained.crf.chain import highest, softmax
 from dialogcs.lid.trained.spelling import ORDER, Spellings, rows_in
 
-__all__ = ["Found", "Memory", "letter_weights", "tally"]
-
 _ALPHABET = 100
 _SMOOTHING = 3.0
 # A word that occurs n times counts as n ** 0.3 words in the letter models, since new words resemble rare ones.

@@ -29,8 +29,6 @@ from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.spelling import CUES, Spellings
 from dialogcs.lid.windows import spans, windows
 
-__all__ = ["CrfModel"]
-
 _FOLDS = 10
 _WORD_UNITS, _CONTEXT_UNITS = 64, 128
 # The networks see about this many tokens in all, and no more than so many different ones. The memory sees all.

@@ -11,8 +11,6 @@ from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.memory import tally
 from dialogcs.lid.windows import windows
 
-__all__ = ["Network", "fit_network", "gradients"]
-
 _STEP = 0.005
 _DECAY = 0.02
 _HIDDEN_DROPOUT = 0.3

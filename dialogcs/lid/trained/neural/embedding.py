@@ -9,8 +9,6 @@ from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.spelling import Spellings, rows_in
 from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["WordEmbedding", "WordInputs"]
-
 _BUCKETS = 2**15
 _HIDDEN_WORDS = 0.15
 

@@ -11,8 +11,6 @@ from dialogcs.lid.batch import Batch
 from dialogcs.lid.trained.spelling import clipped
 from dialogcs.lid.windows import firsts, spans, windows
 
-__all__ = ["Encoder", "Pieces"]
-
 _WINDOW = 128
 _BATCH_PIECES = 2048
 _PROBE = [["Naanu", "today", "office", "hogalla", ",", "señor", "42"]]

@@ -18,8 +18,6 @@ from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.spelling import Spellings
 from dialogcs.lid.windows import Windows, firsts, spans, windows
 
-__all__ = ["NeuralModel"]
-
 _MARGIN = 8
 _HELD_OUT = 0.1
 _MOST_HELD_OUT = 1000

@@ -12,8 +12,6 @@ from dialogcs.lid.trained.neural.embedding import WordEmbedding, WordInputs
 from dialogcs.lid.trained.neural.encoder import Pieces
 from dialogcs.lid.windows import firsts, spans
 
-__all__ = ["WINDOW", "CoLiCNN", "CoLiTNN", "Seq2Seq"]
-
 WINDOW = 64
 
 
