@@ -11,7 +11,8 @@ import pandas as pd
 from corpora_adapters.building.edits import CHECKSUM, text_checksums
 from corpora_adapters.files.sources import PathLike
 from corpora_adapters.files.writing import write_table, write_workbook
-from corpora_adapters.transcripts import COLUMNS, Transcripts
+from corpora_adapters.tables import COLUMNS
+from corpora_adapters.transcripts import Transcripts
 
 
 def shards(transcripts: Transcripts, utterances: int) -> Iterator[Transcripts]:

@@ -8,7 +8,7 @@ from corpora_adapters import bridge
 from corpora_adapters.building.tabulation import tabulate
 from corpora_adapters.errors import InputError
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.tables import COLUMNS, Tables, run_starts
+from corpora_adapters.tables import Tables
 
 if TYPE_CHECKING:
     from convokit import Corpus, Utterance

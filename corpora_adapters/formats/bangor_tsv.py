@@ -14,7 +14,7 @@ from corpora_adapters.language.parts_of_speech import NO_GLOSS, aut_gloss, tag_i
 from corpora_adapters.language.tags import meaning_in_file
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.loading import read_sheet
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.tables import run_starts
 
 _REQUIRED = ("utterance_id", "surface", "speaker", "langid")
 

@@ -21,7 +21,8 @@ from corpora_adapters.files.sources import PathLike, Source
 from corpora_adapters.files.writing import replacing
 from corpora_adapters.language.tags import KINDS
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.transcripts import COLUMNS, Transcripts, run_starts
+from corpora_adapters.tables import COLUMNS, run_starts
+from corpora_adapters.transcripts import Transcripts
 
 VERSION = 1
 

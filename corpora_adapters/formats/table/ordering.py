@@ -13,7 +13,7 @@ from corpora_adapters.formats.table.names import naming
 from corpora_adapters.sheets.cells import NO_VALUE, numbers
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.times import Times, parse_times
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.tables import run_starts
 
 _DAY = 86400
 _DAYS_TO_1970 = 25569

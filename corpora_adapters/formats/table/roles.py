@@ -15,7 +15,7 @@ from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.language.tags import KINDS, Meaning, interpret, names_a_language
 from corpora_adapters.sheets.cells import numbers
 from corpora_adapters.sheets.headers import header_key
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.tables import run_starts
 
 _ID = r"[\w./\\:#-]*(\d|\w[_/\\]\w|\.(wav|mp3|txt|cha|eaf))[\w./\\:#-]*"
 _WORDS = r"[^\W\d]\W{0,3} \W{0,3}[^\W\d]"

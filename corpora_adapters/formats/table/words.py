@@ -15,7 +15,7 @@ from corpora_adapters.formats.table.own import note_missing_words
 from corpora_adapters.formats.table.tokens import parts_of_speech
 from corpora_adapters.language.tags import KINDS, interpret, language_code
 from corpora_adapters.sheets.cells import MISSING
-from corpora_adapters.transcripts import run_starts
+from corpora_adapters.tables import run_starts
 
 _SENTENCE_END = "^[.!?…।॥]+$"
 

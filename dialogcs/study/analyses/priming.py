@@ -17,7 +17,7 @@ def run(data: Data) -> Results:
         transcripts = transcripts.select(data.turns["thread"].unique())
     if transcripts.tokens["language"].isna().all():
         return Results()
-    options = dict(data.direction, cognates=settings.cognates, vocalisations=settings.vocalisations)
+    options = {**data.direction, "cognates": settings.cognates, "vocalisations": settings.vocalisations}
     within = [name for name in settings.within if Attributes(transcripts.utterances).locate(name)]
     with warnings.catch_warnings(action="ignore", category=DialogcsWarning):  # Mixing warns of untagged utterances.
         tables = fit_priming(transcripts, settings.priming_formula, within=within, **options).tables()

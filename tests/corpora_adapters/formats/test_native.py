@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from corpora_adapters import InputError, read
 from corpora_adapters.exporting import shards
 from corpora_adapters.formats import native
-from corpora_adapters.transcripts import COLUMNS
+from corpora_adapters.tables import COLUMNS
 
 TALK = read(
     pd.DataFrame({"conversation": list("aabc"), "speaker": list("ABAC"), "text": ["sí [eh] NA", "", "=1", "ya"]})
