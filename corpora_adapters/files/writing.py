@@ -1,15 +1,17 @@
 """Tables, written so that a failure leaves no half of one and users' text stays text."""
 
 import codecs
+import math
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import xlsxwriter
+import xlsxturbo
 from pyarrow import csv
 
 from corpora_adapters.errors import InputError
@@ -115,27 +117,34 @@ def _guarded(column: pd.Series) -> pa.Array:
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
     """Write each table as a sheet of one xlsx file. Text is never taken for a formula, a link or a number."""
-    settings = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with replacing(path) as scratch:
-        book = xlsxwriter.Workbook(scratch, settings | {"constant_memory": True, "tmpdir": str(scratch.parent)})
-        for name, table in tables.items():
-            if len(table) > XLSX_ROWS:
-                raise InputError(f"{name} has more rows than a sheet holds. Write it as .parquet.", path)
-            sheet = book.add_worksheet("".join(c if c.isalnum() else "_" for c in name)[:31])
-            sheet.freeze_panes(1, 0)
-            for column, (title, values) in enumerate(table.head(60).items()):
-                widest = 10 if values.dtype.kind == "f" else max(map(len, map(str, values)), default=0)
-                sheet.set_column(column, column, min(70, 2 + max(widest, len(str(title)))))
-            rows = table.astype(object).where(table.notna(), None).itertuples(index=False, name=None)
-            for number, row in enumerate([tuple(table.columns), *rows]):
-                for column, value in enumerate(row):
-                    if isinstance(value, bool):
-                        sheet.write_boolean(number, column, value)
-                    elif isinstance(value, int | float):
-                        sheet.write_number(number, column, value)
-                    elif value is not None and sheet.write_string(number, column, str(value)):
-                        raise InputError(f"a text in {name} is over {XLSX_CELL:,} characters. Use .parquet.", path)
+    sheets: list[Any] = []
+    for name, table in tables.items():
+        if len(table) > XLSX_ROWS:
+            raise InputError(f"{name} has more rows than a sheet holds. Write it as .parquet.", path)
+        widths = {place: _width(column) for place, (_, column) in enumerate(table.head(60).items())}
+        cells = table.apply(_cells).rename(columns=_cell)
+        sheets.append((cells, "".join(c if c.isalnum() else "_" for c in name)[:31], {"column_widths": widths}))
+    with replacing(path) as scratch, scratch.open("wb") as file:
         try:
-            book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None  # The OSError that it wraps.
+            xlsxturbo.dfs_to_xlsx(sheets, file, freeze_panes=True)
+        except xlsxturbo.OptionError as error:
+            raise InputError(f"{error} Write it as .parquet.", path) from error
+
+
+def _width(column: pd.Series) -> int:
+    widest = 10 if column.dtype.kind == "f" else max(map(len, map(str, column)), default=0)
+    return min(70, 2 + max(widest, len(str(column.name))))
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    """A sheet has no infinity and no time zones, so these are written as text."""
+    if column.dtype.kind == "f":
+        return column.replace({math.inf: "inf", -math.inf: "-inf"})
+    return column if column.dtype.kind in "biu" else column.astype(object).map(_cell, na_action="ignore")
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, int | float):
+        return value
+    text = str(value)  # The library would take text within these tags for its own markup.
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text

@@ -64,3 +64,13 @@ def test_an_input_is_known_under_another_name(tmp_path):
     refuse_inputs([tmp_path / "new.csv", None], [tmp_path / "talk.csv", None])
     with pytest.raises(InputError, match="one of the inputs"):
         refuse_inputs([tmp_path / "link.csv"], [tmp_path / "talk.csv"])
+
+
+def test_a_sheet_keeps_markup_infinity_and_time_zones_as_text(tmp_path):
+    when = pd.Timestamp("2020-01-02 03:04", tz="UTC")
+    table = pd.DataFrame({"text": ["<r>a & b</r>", "007"], "high": [float("inf"), 1.5], "when": [when, pd.NaT]})
+    write_table(table, tmp_path / "t.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.values)
+    assert rows[1:] == [("<r>a & b</r> ", "inf", "2020-01-02 03:04:00+00:00"), ("007", 1.5, None)]
+    write_table(table[:0], tmp_path / "t.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.values) == [("text", "high", "when")]
