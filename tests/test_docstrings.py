@@ -5,6 +5,7 @@ import importlib
 from pathlib import Path
 
 import pytest
+from matplotlib import pyplot
 
 ROOT = Path(__file__).parent.parent
 MODULES = [
@@ -18,5 +19,6 @@ MODULES = [
 @pytest.mark.parametrize("name", MODULES)
 def test_the_examples_of_a_module(name, scratch):
     found = doctest.testmod(importlib.import_module(name), optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    pyplot.close("all")
     assert found.attempted
     assert not found.failed

@@ -72,7 +72,7 @@ def compare_labels(
 
     Example:
         >>> from corpora_adapters import read
-        >>> found = compare_labels(read("examples/mia.csv"), "partner", responder="role=child").summary
+        >>> found = compare_labels(read("examples/mia.csv"), "partner=mother", responder="role=child").summary
         >>> found[["outcome", "level", "reference"]].iloc[0].tolist()
         ['main_eng', 'father', 'mother']
     """

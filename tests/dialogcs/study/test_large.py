@@ -77,7 +77,7 @@ def test_a_long_table_keeps_the_rows_that_have_a_test(ordinary, large):
 def test_the_report_and_the_network_are_written_and_say_what_is_left_out(large, tmp_path):
     assert "survival.csv" not in save_study(large, tmp_path, workbook=False)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("survival.csv would have", "A random", "speakers tested"))
+    assert all(words in page for words in ("survival.csv would have", "A random", "speakers could be tested"))
     assert nx.read_graphml(tmp_path / "network_spa.graphml").number_of_edges()
 
 
