@@ -1,18 +1,19 @@
 """Logs of people's talk with chat models: ``role`` and ``content``, ShareGPT, and ChatGPT's and Claude's exports.
 
-Only what the person and the model said to each other is read. Both are new speakers in each conversation.
+Only what the person and the model said to each other is read. Both are new speakers in each conversation, but
+those with one ``user_id`` or ``hashed_ip`` are one person.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError
+from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import opened, read_parquet
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.messages import CODE, Message, account, seconds, string
@@ -30,6 +31,7 @@ _ROLE_KEYS = ("role", "from", "sender")
 _TOOLS = ("tools", "functions")
 _ABANDONED = "\0abandoned"
 _ID_KEYS = ("conversation_id", "id", "uuid", "conversation_hash", "chat_id", "session_id", "thread_id")
+_USER_KEYS = ("user_id", "hashed_ip")
 _SAYS_MODEL = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(assistant|gpt|chatgpt|model|system)"')
 _SAYS_HUMAN = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(user|human)"')
 # Messages that have these are someone's own annotation of a log, and a table.
@@ -80,6 +82,10 @@ def read(source: Source, options: ReadOptions) -> Document:
     said = pd.DataFrame([message for message in messages if message.text], columns=Message._fields)
     said = said.assign(conversation=said["chat"], speaker=said["chat"] + ":" + said["name"])
     speakers = said[["speaker", "name"]].drop_duplicates().assign(role=said["name"].map(_ROLES))
+    users = {label: _first(about, _USER_KEYS) or None for label, (about, _) in zip(labels, logs, strict=True)}
+    if any(users.values()):
+        speakers["person"] = said["chat"].map(users).where(speakers["role"] == "human", None)
+        notes.append(Note("people linked", f"those with the same {' or '.join(_USER_KEYS)} are one person."))
     described = [{"conversation": label, **_attributes(about)} for label, (about, _) in zip(labels, logs, strict=True)]
     keys = dict.fromkeys(key for about in described for key in about)
     return Document(
@@ -102,7 +108,7 @@ def _rows(source: Source) -> list[_Record]:
 
 def _message(record: _Record, about: _Record, label: str, options: ReadOptions) -> Message:
     name, text = _speaker(record), _text(record)
-    time = next((record[key] for key in ("create_time", "timestamp", "created_at") if record.get(key)), None)
+    time = _first(record, ("create_time", "timestamp", "created_at"))
     message = Message(name, text, seconds(time), record.get(LINE) or about[LINE], chat=label)
     if options.rows and not _is_wanted(about | record, options):
         return message.left_out("filtered rows")
@@ -128,8 +134,7 @@ def _logs(values: list[Any]) -> Iterator[tuple[_Record, list[_Record]]]:
             tree = {id: (str(node.get("parent")), node.get("message")) for id, node in nodes.items()}
             yield value, _one_branch(tree, value.get("current_node"))
         elif _speaker(value):
-            ids = (value[key] for key in _ID_KEYS if key in value and key not in ("id", "uuid"))
-            loose[str(next(ids, ""))].append(value)
+            loose[_first(value, [key for key in _ID_KEYS if key not in ("id", "uuid")])].append(value)
         else:
             parts = [part for key, part in value.items() if isinstance(part, list | dict) and key not in _TOOLS]
             for about, messages in _logs(parts):
@@ -158,10 +163,15 @@ def _one_branch(tree: dict[str, tuple[str, Any]], shown: object) -> list[_Record
 
 def _labels(logs: list[_Record], source: Source) -> list[str]:
     """The logs' own ids if each has one to itself, or else their numbers."""
-    ids = [string(next((about[key] for key in _ID_KEYS if about.get(key) is not None), "")) for about in logs]
-    if all(ids) and max(Counter(ids).values(), default=1) == 1:
+    ids = [_first(about, _ID_KEYS) for about in logs]
+    if all(ids) and len(set(ids)) == len(ids):
         return list(map(source.qualify, ids))
     return [f"{source.label}:{number}" for number in range(1, len(logs) + 1)] if len(logs) > 1 else [source.label]
+
+
+def _first(record: _Record, keys: Iterable[str]) -> str:
+    """The value of the first of these fields that has one."""
+    return next(filter(None, (string(record.get(key)) for key in keys)), "")
 
 
 def _speaker(message: _Record) -> str:

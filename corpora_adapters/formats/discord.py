@@ -10,7 +10,8 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 
-_MARKUP = re.compile(r"<(?:a?:\w{1,60}:|t:|#|@[!&]?)\d{1,20}(?::\w)?>")  # An emoji, time, channel or person by number.
+# An emoji, time, channel or person by number; or a quotation that runs to the end of the message.
+_MARKUP = re.compile(r"<(?:a?:\w{1,60}:|t:|#|@[!&]?)\d{1,20}(?::\w)?>|(?ms:^>>> .*)")
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:

@@ -29,7 +29,7 @@ _GAP_HOURS = 6
 _REASONS = {
     NOTICE: "media, reactions and what the app itself wrote were left out.",
     "system notice": "what the app itself wrote was left out.",
-    "markup": "the names of emoji, citation marks and the like are not words.",
+    "markup": "the names of emoji, quotations, citation marks and the like are not words.",
     "code": "code, formulas and a model's reasoning are not counted as words.",
     "bot": "a bot's message was left out.",
     "forwarded message": "a forwarded message is not its sender's speech, and was left out.",

@@ -10,7 +10,7 @@ from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.options import ReadOptions
 
 _SIGN = re.compile(r'"(from_id|actor_id)"\s*:\s*"?(user|channel)?\d|"personal_information"\s*:')
-_NO_WORDS = ("code", "pre", "bot_command", "cashtag")
+_NO_WORDS = ("code", "pre", "bot_command", "cashtag", "mention_name", "blockquote")
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:

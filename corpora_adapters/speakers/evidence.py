@@ -36,11 +36,12 @@ def evidence(speakers: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFram
     known["name"] = list(map(cache(_plain_name), text["name"], text["code"], known["age"].notna()))
     known["is_child"] = (known["role"] == "target_child") | (known["code"] == "chi")
 
-    setting = conversations.reindex(columns=["conversation", "date", "source"]).astype("string")
+    setting = conversations.reindex(columns=["conversation", "date", "source", "chat"]).astype("string")
     episodes = setting.assign(conversation=setting["conversation"].str.replace(r":\d+$", "", regex=True))
     setting = pd.concat([setting, episodes]).drop_duplicates("conversation").set_index("conversation")
     setting = setting.reindex(known["file"]).set_axis(known.index)
     known["folder"] = setting["source"].fillna("").str.replace(r"[^/\\]*$", "", regex=True)
+    known["in_chat"] = setting["chat"].notna()
     date = pd.to_datetime(setting["date"], errors="coerce", format="mixed", utc=True)
     day = date.dt.dayofyear.replace(1, np.nan)  # The first of January stands for an unknown day.
     known["date"] = date.dt.year + day / 365.25

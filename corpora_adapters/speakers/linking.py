@@ -1,4 +1,4 @@
-"""The rules by which speakers of different files are one person. A name alone never is enough, nor a code."""
+"""The rules by which speakers of different files are one person. A first name is never enough, nor a code."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -30,6 +30,8 @@ class Linking:
         with_child = {one.file for one in everyone if one.is_child}
         outside_homes = [one for one in free if one.is_child or one.role in STAFF or one.file not in with_child]
         self._by_company([one for one in outside_homes if one.name], Counter(known["file"]))
+        for same in _grouped([one for one in free if one.in_chat and " " in one.name], "name"):
+            self._join(same)  # A full name in a chat is no character's, and no part such as Doctor.
         for corpus in _grouped([one for one in outside_homes if one.corpus], "corpus"):
             for namesakes in _namesakes([one for one in corpus if one.name]):
                 self._by_name(namesakes)

@@ -22,24 +22,35 @@ def with_people(transcripts: Transcripts) -> Transcripts:
     """
     speakers = transcripts.speakers
     given = speakers["person"] if "person" in speakers else pd.Series(None, speakers.index, object)
-    person, notes = given.where(given.notna(), speakers["speaker"]), []
+    person, notes = given.where(given.notna(), speakers["speaker"]), list[Note]()
     if given.isna().any() and may_recur(speakers) and len(known := evidence(speakers, transcripts.conversations)):
-        from corpora_adapters.speakers.linking import Linking
-
-        known["given"] = given[known.index]
-        linking = Linking(known)
-        labels = _labels(known, [sorted(rows) for rows in linking.sets.subsets() if len(rows) > 1], set(person))
-        person.loc[labels.index] = labels
-        if len(labels):
-            message = f"{len(labels):,} speakers of different files are {labels.nunique():,} people: {_most(labels)}."
-            notes.append(Note("people linked", message, times=labels.nunique()))
-        if len(doubtful := known.loc[sorted(linking.in_doubt)]):
-            message = f"the files do not settle whether these are one person each: {_most(doubtful['written'])}."
-            notes.append(Note("people in doubt", f"{message} A speaker table can say.", times=len(doubtful)))
-            if doubtful["file"].nunique() >= max(_DOUBTFUL_FILES, _DOUBTFUL_SHARE * known["file"].nunique()):
-                person.loc[doubtful.index] = None
+        found, notes = _linked(known.assign(given=given[known.index]), taken=set(person))
+        person.loc[found.index] = found
     with_person = replace(transcripts, speakers=speakers.assign(person=person))
     return with_notes(with_person, [("speakers", note) for note in notes])
+
+
+def _linked(known: pd.DataFrame, taken: set[str]) -> tuple[pd.Series, list[Note]]:
+    """The person of each speaker who is linked, or ``None`` for one who must be asked about; and notes."""
+    from corpora_adapters.speakers.linking import Linking
+
+    linking, notes = Linking(known), []
+    person = _labels(known, [sorted(rows) for rows in linking.sets.subsets() if len(rows) > 1], taken)
+    if len(person):
+        people = f"{person.nunique():,} people" if person.nunique() > 1 else "one person"
+        message = f"{len(person):,} speakers of different files are {people}: {_most(person)}."
+        notes.append(Note("people linked", message, times=person.nunique()))
+    bare_names = known[(known["name"] != "") & (known["corpus"] == "") & known["given"].isna()]
+    bare_names = bare_names.drop([*person.index, *linking.in_doubt], errors="ignore")
+    if len(namesakes := bare_names[bare_names["name"].duplicated(keep=False)]):
+        message = f"each of these is taken for a new person in each file: {_most(namesakes['written'])}."
+        notes.append(Note("namesakes apart", f"{message} If not, give a speaker table.", times=len(namesakes)))
+    if len(doubtful := known.loc[sorted(linking.in_doubt)]):
+        message = f"the files do not settle whether these are one person each: {_most(doubtful['written'])}."
+        notes.append(Note("people in doubt", f"{message} A speaker table can say.", times=len(doubtful)))
+        if doubtful["file"].nunique() >= max(_DOUBTFUL_FILES, _DOUBTFUL_SHARE * known["file"].nunique()):
+            person = pd.Series(person.to_dict() | dict.fromkeys(doubtful.index), dtype=object)
+    return person, notes
 
 
 def draft_speaker_table(transcripts: Transcripts) -> pd.DataFrame:

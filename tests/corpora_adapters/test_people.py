@@ -135,3 +135,13 @@ def test_the_five_children_and_those_around_them(data):
 def test_maria_is_one_person_and_those_who_look_in_are_not(miami):
     files = miami.speakers["person"].value_counts()
     assert files[files > 1].to_dict() == {"Maria": 15, "Miguel": 2}
+
+
+def test_a_full_name_in_several_chats_is_one_person_and_a_first_name_is_noted(tmp_path):
+    for at, friend in enumerate(["Ben", "Ben", "Cy"]):
+        chat = f"14/03/2024, 21:41 - Rosa Díaz: hola {at}\n1{at + 4}/03/2024, 21:42 - {friend}: hello\n"
+        (tmp_path / f"chat{at}.txt").write_text(chat, encoding="utf-8")
+    found = read(tmp_path)
+    assert found.speakers["person"].tolist().count("Rosa Díaz") == 3
+    assert found.speakers["person"].nunique() == 4
+    assert "new person in each file: Ben (2 files)" in found.notes.query("topic == 'namesakes apart'")["message"].item()

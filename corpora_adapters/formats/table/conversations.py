@@ -15,7 +15,7 @@ from corpora_adapters.tables import run_starts
 
 _JOINED = "\0conversation"  # No user's column has this name.
 _MANY_RUNS = 10
-_TALKING_TOGETHER = re.compile("(pair|couple|family|household|team|call|participant)(id|no|number)?")
+_TALKING_TOGETHER = re.compile("(pair|couple|family|household|team|call|room|channel|participant)(id|no|number)?")
 
 
 def find_conversations(grid: Grid) -> None:
@@ -28,9 +28,9 @@ def find_conversations(grid: Grid) -> None:
             if name not in named and name not in languages and _cuts_talk(grid, name, [*cutting, *named]):
                 cutting.append(name)
     join_columns(grid, cutting + named, shorten=True)
-    for name in cutting:
-        undone = naming(conversation="+".join(named))
-        grid.note("conversations split", f"each {name!r} was read as a conversation. If it is none: {undone}")
+    if cutting:
+        message = f"each {'+'.join(cutting + named)!r} was read as a conversation. If it is none: "
+        grid.note("conversations split", message + naming(conversation="+".join(named)))
 
 
 def _groups_rows(grid: Grid, name: str) -> bool:

@@ -41,7 +41,7 @@ _NAMES = {
     # What a conversation is part of, or is called by. Together these tell conversations apart.
     "setting": "sheet film film_id movie movie_id show season episode episode_id file file_name file_id recording "
     "recording_id transcript transcript_id document doc_id interview interview_id meeting meeting_id dyad dyad_id "
-    "session session_id scene scene_id scene_number",
+    "session session_id visit visit_id scene scene_id scene_number",
 }
 _KEYS = {role: list(map(header_key, names.split())) for role, names in _NAMES.items()}
 ROLES = [role for role in _NAMES if role not in ("kind", "setting")]

@@ -5,37 +5,64 @@ import re
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.formats.table.grid import Grid
+from corpora_adapters.formats.table.attributes import constant_within
+from corpora_adapters.formats.table.grid import Grid, optional
 from corpora_adapters.formats.table.names import naming
+from corpora_adapters.sheets.headers import header_key
 
 _NUMBERED = re.compile(
     r"(?i)(?:speaker|hablante|sprecher|participant|spk|sp|s|p|person|user)?[ _#-]?(?:0?([0-9])|(?<![a-z])([a-h]))"
 )
 _PART = re.compile(
     r"(?i)interview(er|ee)|int|participant|respondent|informant|child|chi|mother|mot|father|fat|parent|teacher|"
-    r"student|doctor|patient|agent|customer|caller|entrevistad(ora?|[oa])|madre|padre|niñ[oa]|user|human"
+    r"student|doctor|patient|agent|customer|caller|entrevistad(ora?|[oa])|madre|padre|niñ[oa]|user|human|"
+    r"subj(ect)?"
 )
+# A column that says whose recording it is.
+_WHOSE = re.compile("(family|household|dyad|pair|couple|child|participant|informant)(id|no|number)?|subjectid")
 
 
-def speakers_of(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's speaker, by name and by id. Someone who belongs to one conversation is ``CONVERSATION:NAME``."""
+def speakers_of(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Each row's speaker; and their name and person, where the id does not give them.
+
+    Someone who belongs to one conversation has the id ``CONVERSATION:NAME``.
+    """
     if "speaker" not in grid:
         if "speaker" not in grid.options.columns:
             grid.note("no speakers", f"no column names the speakers. If one does: {naming(speaker='NAME')}.")
-        name = np.full(len(grid), "unknown", dtype=object)
-        return name, np.full(len(grid), grid.source.qualify("unknown") if grid.source else "unknown", dtype=object)
+        ids = np.full(len(grid), grid.source.qualify("unknown") if grid.source else "unknown", dtype=object)
+        return ids, {"speaker_name": np.full(len(grid), "unknown", dtype=object)}
     name = grid.names("speaker")
     message = 'NA is read as someone\'s initials. If it stands for no one, give `blank_speaker="drop"`.'
     grid.note("speaker NA", message, name == "NA")
-    if grid.options.local_speakers is not None or grid.own:
-        return name, conversation + ":" + name if grid.options.local_speakers else name
-    labels = _no_names(name, conversation, alone=grid.source is None or grid.source.alone)
+    if grid.options.local_speakers:
+        return conversation + ":" + name, {"speaker_name": name}
+    alone = grid.source is None or grid.source.alone
+    labels = [] if grid.own or grid.options.local_speakers is False else _no_names(name, conversation, alone)
     if not labels:
-        return name, name
-    listed = ", ".join(map(repr, labels[:4]))
-    message = f"{listed} is a new person in each conversation. If not, give `local_speakers=False`."
-    grid.note("speakers apart", message if len(labels) == 1 else f"each of {message}")
-    return name, np.where(pd.Index(name).isin(labels), conversation + ":" + name, name)
+        return name, {}
+    local = pd.Index(name).isin(labels)
+    ids = np.where(local, conversation + ":" + name, name)
+    who = ("each of " if len(labels) > 1 else "") + ", ".join(map(repr, labels[:4]))
+    if (whose := _whose(grid, conversation, alone)) is None:
+        grid.note("speakers apart", f"{who} is a new person in each conversation. If not, give `local_speakers=False`.")
+        return ids, {"speaker_name": name}
+    grid.note("people linked", f"{who} is one person for each {whose.name!r}. If not, give `local_speakers=True`.")
+    person = pd.Series(name + " of " + whose.to_numpy()).where(local, None)
+    return ids, {"speaker_name": name, "speaker_person": person.to_numpy()}
+
+
+def _whose(grid: Grid, conversation: np.ndarray, alone: bool) -> "pd.Series[str] | None":
+    """Each row's family, dyad or the like, if the same one may have several conversations. The narrowest counts."""
+    codes, conversations = pd.factorize(conversation)
+    found = []
+    for column in grid.table.column_names:
+        if _WHOSE.fullmatch(header_key(column)) and column != grid.roles["speaker"]:
+            values = constant_within(optional(grid.table[column]), codes, len(conversations))
+            if values is not None and all(values):
+                found.append(pd.Series(values[codes], name=column))
+    narrowest = max(found, key=pd.Series.nunique, default=None)
+    return None if narrowest is None or (alone and narrowest.nunique() == len(conversations)) else narrowest
 
 
 def _no_names(name: np.ndarray, conversation: np.ndarray, alone: bool) -> list[str]:

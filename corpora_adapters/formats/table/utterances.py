@@ -41,7 +41,7 @@ def table_document(grid: Grid) -> Document:
     if grid.source is not None and ("conversation" in grid or parent is not None):
         names = np.array(list(map(grid.source.qualify, names)), dtype=object)
     conversation = names[codes]
-    name, speaker = speakers_of(grid, conversation)
+    speaker, about_speakers = speakers_of(grid, conversation)
     times = read_times(grid, codes)
     if grid.own:
         own.refuse_missing_utterances(grid, codes)
@@ -63,7 +63,7 @@ def table_document(grid: Grid) -> Document:
         grid.roles.pop("order", None)
     extras = extra_columns(grid)
     utterances |= extras
-    speakers = described(grid, "speaker", speaker, ({} if name is speaker else {"speaker_name": name}) | extras)
+    speakers = described(grid, "speaker", speaker, about_speakers | extras)
     conversations = described(grid, "conversation", conversation, extras)
     utterances = {name: column[order] for name, column in utterances.items()}
     tokens["row"] = np.argsort(order)[tokens["row"]]

@@ -177,3 +177,21 @@ def test_a_log_whose_messages_have_tags_is_a_table(reading):
         {"role": "assistant", "content": "sí", "tags": "spa"},
     ]
     assert reading("t.json", json.dumps(log)).tokens["language"].tolist() == ["spa", "eng", "spa"]
+
+
+def test_what_a_message_quotes_is_not_its_senders_speech(tmp_path):
+    pieces = [{"type": "blockquote", "text": "see you"}, "\nvale ", {"type": "mention_name", "text": "Ben"}]
+    telegram = {"messages": [{"date_unixtime": MARCH, "from": "Ana", "from_id": "user1", "text": pieces}]}
+    message = {"timestamp": MARCH, "author": {"id": "1", "name": "Ana"}, "content": "vale\n>>> see\nyou Ben"}
+    for export in (telegram, {"guild": {}, "channel": {}, "messages": [message]}):
+        (tmp_path / "chat.json").write_text(json.dumps(export))
+        found = read(tmp_path / "chat.json")
+        assert (found.tokens["text"].tolist(), left_out(found)) == (["vale"], {"markup": 3})
+
+
+def test_one_users_talks_with_a_model_are_one_persons(tmp_path):
+    turns = [{"role": "user", "content": "hola"}, {"role": "assistant", "content": "hello"}]
+    logs = [{"id": f"c{at}", "hashed_ip": user, "messages": turns} for at, user in enumerate(["x", "x", None])]
+    (tmp_path / "logs.json").write_text(json.dumps(logs))
+    people = read(tmp_path / "logs.json").speakers["person"].tolist()
+    assert people == ["x", "c0:assistant", "x", "c1:assistant", "c2:user", "c2:assistant"]

@@ -98,3 +98,35 @@ def test_text_cut_at_an_unquoted_comma_is_refused(tmp_path):
     (tmp_path / "t.csv").write_text("speaker,text,notes\nBen,fine,loud\nAna,ya, loud\nAna,hola, que tal\n")
     with pytest.raises(InputError, match="line 4: 'que tal' stands under 'notes'"):
         read(tmp_path / "t.csv")
+
+
+def visits(whose, when):
+    """Three families, each recorded twice."""
+    rows = [
+        {whose: family, when: visit, "speaker": ["mother", "child"][row % 2], "text": f"{family} {visit} {row}"}
+        for family in ("F1", "F2", "F3")
+        for visit in (1, 2)
+        for row in range(6)
+    ]
+    return pd.DataFrame(rows)
+
+
+@pytest.mark.parametrize(("whose", "when"), [("dyad", "visit"), ("Family ID", "session"), ("child", "recording")])
+def test_a_mother_is_one_person_in_all_her_familys_conversations(tmp_path, whose, when):
+    table = visits(whose, when)
+    for (family, visit), rows in table.groupby([whose, when]):
+        rows.drop(columns=when).to_csv(tmp_path / f"{family}-{visit}.csv", index=False)
+    for given in (table, tmp_path):
+        found = read(given)
+        assert (len(found.conversations), len(found.speakers)) == (6, 12)
+        assert found.speakers["person"].value_counts().to_dict() == {
+            f"{part} of F{family}": 2 for part in ("mother", "child") for family in (1, 2, 3)
+        }
+        assert "people linked" in topics(found)
+    assert read(table, local_speakers=True).speakers["person"].nunique() == 12
+
+
+def test_rooms_whose_messages_came_in_at_once_are_asked_about():
+    rows = [{"room": room, "user": f"{room}{row % 2}", "text": f"hola {row}"} for row in range(8) for room in "xy"]
+    with pytest.raises(InputError, match="rows of different 'room' are mixed"):
+        read(pd.DataFrame(rows))
