@@ -1,7 +1,7 @@
 """Every claim of the whole study, on null worlds: ``python -m experiments.claims_study [--runs N] [--only WORLD]``.
 
 No list of analyses is kept here. A claim is any ``finding`` in any table that says that something is there, and any
-sentence of the printout or the report that gives a significant p-value or names someone who follows. So a new
+sentence of the printout or the report that gives a significant p-value or claims a response. So a new
 analysis is counted without asking for it.
 """
 
@@ -26,7 +26,9 @@ from experiments import claim_worlds as worlds
 from experiments.markdown import show
 
 NOTHING = {"no evidence", "too few data", "cannot tell"}
-_SIGNIFICANT = re.compile(r"\bp (< 0\.001|= 0\.0[0-4])|\d (follow|diverge)s? \(")
+# A p-value in a sentence, and not in a table's column; or words that claim a response without one.
+_SIGNIFICANT = re.compile(r"[(;,] ?(corrected )?p (< 0\.001|= 0\.0[0-4])")
+_RESPONSE = re.compile(r"speakers accommodate|tend to match|is shown for \d|followed more in|come sooner|holds beyond")
 _SHAPE = (160, 16)
 
 WORLDS = {
@@ -34,14 +36,15 @@ WORLDS = {
     "drift": lambda seed: worlds.drift(seed, shape=_SHAPE),
     "recurring": lambda seed: worlds.recurring(seed, shape=(80, 36), pairs=6, pull_sd=0),
 }
-# What is really there. Speakers stay in a language, so their own primes go with mixing; and under a drift partners do
-# use the language, and so its words, in the same stretches. Sentences on those are counted by their findings alone.
-_ALWAYS = r"priming: association|priming says"
-TRUE = {
-    "plain": _ALWAYS,
-    "recurring": _ALWAYS,
-    "drift": rf"{_ALWAYS}|: association|move together|(printout|answer|rivals|latency|alignment|languages) says",
-}
+# What is really there. Speakers stay in a language, so their own primes go with mixing. Under a drift partners do use
+# the language, and so its words, in the same stretches: a figure on that is true, and a word on a response is not.
+# The paper's baseline is quoted only to say that it is not the one to report.
+_ALWAYS = r"priming: association|speaker's own prime|analytic baseline disagrees"
+_STRETCHES = (
+    r": association|move together|rise and fall together|than after a comparable turn|points become|"
+    r"hazard ratio is|a partner's prime, the odds|are unequal"
+)
+TRUE = {"plain": _ALWAYS, "recurring": _ALWAYS, "drift": f"{_ALWAYS}|{_STRETCHES}"}
 
 
 def study_of(world: str, seed: int) -> Study:
@@ -75,23 +78,32 @@ def sentences(study: Study) -> dict[str, str]:
     titles = [text for found in study.results.values() for text in (*found.printed, *found.notes)]
     with TemporaryDirectory() as folder:
         report = Report(study, Gallery(Path(folder), "svg"), False, {})
-        sections = {name: " ".join(_texts(list(one.blocks(report)))) for name, one in section_modules(study).items()}
-    return {"printout": " ".join([*printout.getvalue().split(), *titles])} | sections
+        sections = {name: "\n".join(_texts(list(one.blocks(report)))) for name, one in section_modules(study).items()}
+    return {"printout": "\n".join([" ".join(printout.getvalue().split()), *titles])} | sections
 
 
-def claims(study: Study) -> set[str]:
-    """The kinds of claim that the study makes."""
+def claims(study: Study, true: str = "^$") -> set[str]:
+    """The kinds of claim that the study makes, but for the findings and sentences that match the pattern ``true``."""
     tables = {name: table for name, table in study.tables.items() if "finding" in table}
-    made = {
-        f"{name}: {finding}" for name, table in tables.items() for finding in set(table["finding"].dropna()) - NOTHING
-    }
-    return made | {f"{name} says" for name, text in sentences(study).items() if _SIGNIFICANT.search(text)}
+    found = {f"{name}: {one}" for name, table in tables.items() for one in set(table["finding"].dropna()) - NOTHING}
+    return {kind for kind in found if not re.search(true, kind)} | claims_in_words(sentences(study), true)
+
+
+def claims_in_words(texts: dict[str, str], true: str) -> set[str]:
+    """A sentence's kind is its words of response, or else its first three words. Where it stands is no matter."""
+    made = set()
+    for sentence in re.split(r"\n|(?<=\.) +(?=[A-Z])", "\n".join(texts.values())):
+        if response := _RESPONSE.search(sentence):
+            made.add(f"says: {response[0].rstrip('0123456789 ')}")
+        elif _SIGNIFICANT.search(sentence) and not re.search(true, sentence):
+            made.add(f"says: {' '.join(sentence.split()[:3])}")
+    return made
 
 
 def false_claims(world: str, runs: int) -> dict[str, float]:
     """For each kind of claim that was false at all, the share of studies in which it was."""
-    counts = Counter(kind for seed in range(runs) for kind in claims(study_of(world, seed)))
-    return {kind: count / runs for kind, count in counts.most_common() if not re.search(TRUE[world], kind)}
+    counts = Counter(kind for seed in range(runs) for kind in claims(study_of(world, seed), TRUE[world]))
+    return {kind: count / runs for kind, count in counts.most_common()}
 
 
 def main() -> None:

@@ -133,6 +133,10 @@ class AccommodationResult(Result):
     def _responders(self) -> ResponderTables:
         return ResponderTables(self.openings, self.max_n, self.seed)
 
+    def _printed(self) -> tuple[pd.DataFrame, str]:
+        table, rest = super()._printed()
+        return table.assign(n=table["n"].map("{:.0f}".format, na_action="ignore")), rest
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """The verdict, its ``rivals``, ``summary``, ``speakers`` and ``dyads``, by the names of their files."""
         verdict = {"verdict": pd.DataFrame([self.verdict.to_dict()]), "rivals": self.rivals}

@@ -78,7 +78,7 @@ def _rival_test(prefix: str, meaning: str, corrected: bool = True) -> list[Colum
         Column(f"{prefix}_ci_low", "number", "The lower end of its 95% interval", "figure"),
         Column(f"{prefix}_ci_high", "number", "The upper end", "figure"),
         Column(f"{prefix}_p", "number", "Its p-value", "figure"),
-        Column(f"{prefix}_p_holm", "number", "That, corrected for the number of languages", "figure"),
+        Column(f"{prefix}_p_holm", "number", "That, corrected likewise", "figure"),
     ]
     return columns if corrected else columns[:-1]
 
@@ -104,7 +104,9 @@ VERDICT = Schema(
         _EXPECTED,
         _ESTIMATE,
         *_TEST,
-        Column("p_holm", "number", "p, corrected for the number of languages; `overall` needs no correction", "figure"),
+        Column(
+            "p_holm", "number", "p, corrected for the several subjects; the leading one needs no correction", "figure"
+        ),
         *_TRIGGERS,
         Column("in_kind", "integer", "The informative triggers that were answered in kind", "figure"),
         _CONVERSATIONS,

@@ -51,18 +51,29 @@ class Status(StrEnum):
 
 
 def judge(evidence: pd.DataFrame) -> pd.DataFrame:
-    """The verdict, from a row of ``AccommodationResult.evidence`` for each subject.
-
-    Each test is Holm-corrected across the single languages. ``overall`` and ``main`` are one test each.
-    """
+    """The verdict, from a row of ``AccommodationResult.evidence`` for each subject. Its tests are ``corrected``."""
     declared = [column.name for column in VERDICT.columns]
     verdict = evidence.reset_index(drop=True).infer_objects()
     verdict = verdict.reindex(columns=[name for name in verdict if name not in declared] + declared)
-    in_family = ~verdict["language"].isin([OVERALL, MAIN]) if "language" in verdict else np.ones(len(verdict), bool)
+    main_leads = bool(verdict["turn_lengths"].notna().any())
     for test in ("", "local_", "masked_local_", "edges_"):
         p = verdict[f"{test}p"].astype(float).where(verdict["informative"] >= FEWEST_TRIGGERS)
-        verdict[f"{test}p_holm"] = p.mask(in_family, holm(p.where(in_family).to_numpy()))
+        verdict[f"{test}p_holm"] = corrected(p, verdict.get("language"), main_leads)
     return verdict.assign(**pd.DataFrame([_judged(row) for _, row in verdict.iterrows()]))
+
+
+def corrected(p: pd.Series, subject: pd.Series | None, main_leads: bool = False) -> pd.Series:
+    """Holm's correction of the single languages' tests among themselves, and of those of ``overall`` likewise.
+
+    Unless it leads, ``main`` is a second try at the question that ``overall`` asks, and is corrected with it.
+
+    >>> corrected(pd.Series([0.5, 0.03, 0.4, 0.03]), pd.Series(["overall", "spa", "eng", "main"])).tolist()
+    [0.5, 0.06, 0.4, 0.06]
+    """
+    subject = pd.Series(subject, p.index, dtype=object)
+    is_general = subject.isin([OVERALL, MAIN])
+    apart = p.groupby(subject.where(is_general, "")).transform(holm)
+    return apart if main_leads else apart.mask(subject == MAIN, holm(p.where(is_general).to_numpy()))
 
 
 def own_findings(p: pd.Series | np.ndarray, effect: pd.Series | np.ndarray) -> np.ndarray:

@@ -123,7 +123,7 @@ def _interval(row: pd.Series, test: str = "") -> str:
 
 def _p(row: pd.Series, test: str = "") -> str:
     corrected = p_equals(row[f"{test}p_holm"])
-    return corrected if corrected == p_equals(row[f"{test}p"]) else f"{corrected}, corrected for several languages"
+    return corrected if corrected == p_equals(row[f"{test}p"]) else f"{corrected}, corrected for several tests"
 
 
 def _sample(row: pd.Series, thing: str | None = None) -> str:
@@ -195,7 +195,7 @@ def _what_is_counted(row: pd.Series) -> list[str]:
         said.append(f"Here the second language is {language_name(row['marked_language'])}.")
     if chosen := [f"the {part} has {row[part]}" for part in ("responder", "prompter") if pd.notna(row[part])]:
         said.append(f"Only answers where {' and '.join(chosen)} are counted.")
-    if pd.notna(row["within"]):
+    if pd.notna(row["within"]) and row["triggers"]:
         said.append(f"Only answers with the same {row['within']} are compared.")
     if row["uncoded_share"] > 0:
         said.append(f"{percent(row['uncoded_share'])} of the answers have no value there, and count as one kind.")
@@ -211,16 +211,17 @@ def _scope(row: pd.Series, finding: Finding) -> list[str]:
             "the result is mostly about them. Choose a side with `responder=`."
         )
     if row["group_share"] > 0.5 and row["topics"] != Status.NO_EFFECT and pd.isna(row["within"]):
-        said.append("Most of this talk is among three or more, where a shared addressee could explain it (`within=`).")
-    said += speaks_for(row["clusters"], row["conversations"])
-    if pd.notna(row["general_p"]) and finding != Finding.NO_EVIDENCE:
-        holds = row["general_p"] < ALPHA and row["general_estimate"] * row["estimate"] > 0
-        said.append(
-            f"With each of the {number(row['circles'])} pairs or groups counted once, the effect is "
-            f"{points(row['general_estimate'])} points ({_interval(row, 'general_')}; {p_equals(row['general_p'])}), "
-            f"so it {'does extend' if holds else 'is not shown to extend'} to other people like them."
-        )
-    return said
+        said.append("Most of the talk is among three or more, so a shared addressee could explain it (`within=`).")
+    if pd.isna(row["general_p"]) or finding == Finding.NO_EVIDENCE:
+        return said + speaks_for(row["clusters"], row["conversations"])
+    holds = row["general_p"] < ALPHA and row["general_estimate"] * row["estimate"] > 0
+    return [
+        *said,
+        f"These people form only {number(row['circles'])} separate pairs or groups. With each counted once, "
+        f"the effect is {points(row['general_estimate'])} points "
+        f"({_interval(row, 'general_')}; {p_equals(row['general_p'])}), so it "
+        f"{'does extend' if holds else 'is not shown to extend'} to other people like them.",
+    ]
 
 
 def _side(name: str) -> str:
@@ -234,6 +235,11 @@ def _why_not(row: pd.Series) -> list[str]:
             why = f"have over {MOST_WORDS} words on average, so one word of a language may be only a name or a term"
         return [f"Many speakers' turns {why}.", "The subject `main`, a turn's main language, suits them."]
     who = _side(row["steady_side"]) if pd.notna(row["steady_side"]) else "one side"
+    if pd.notna(row["within"]):
+        return [
+            f"Among answers with the same {row['within']}, nearly all the full turns of {who} have {_thing(row)}, or "
+            "nearly none. So next to no choice is left that could be a response."
+        ]
     return [
         f"Within a conversation, nearly all the full turns of {who} have {_thing(row)}, or nearly none, as with a "
         "scripted partner. So they make next to no change of language that could be followed, or be a response.",
@@ -275,7 +281,7 @@ def _beside_the_usual_model(row: pd.Series) -> list[str]:
     ratio, low, high = (number(row[f"logistic_{name}"], 2) for name in ("odds_ratio", "ci_low", "ci_high"))
     return [
         f"For comparison, a plain logistic model gives an odds ratio of {ratio} (95% interval {low} to {high}). "
-        "Slow drift raises it too, so it is no test of a response."
+        "That model allows for no rival explanation, so it is no test of a response."
     ]
 
 

@@ -22,7 +22,8 @@ def read_alignment(summary: pd.DataFrame) -> Iterator[str]:
     }
     clear = summary[summary["finding"].isin(list(said))]
     if clear.empty:
-        yield "No alignment is shown." if summary["p_holm"].count() else "These data are too few to test alignment."
+        tested = listing(summary.dropna(subset="p_holm")["aligned"].replace(FEATURES), "or")
+        yield f"No alignment is shown in {tested}." if tested else "These data are too few to test alignment."
         return
     for finding, rows in clear.groupby("finding"):
         yield f"In {listing(rows['aligned'].replace(FEATURES))}, {said[finding]}"

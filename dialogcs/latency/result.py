@@ -39,7 +39,7 @@ class LatencyResult(Result):
     The arguments are ``fit_latency``'s.
     """
 
-    shown = ("term", "finding", "hazard_ratio", "ci_low", "ci_high", "p", "reason")
+    shown = ("term", "finding", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason")
     figure = "plot_latency"
     spells: Spells
     unit: str

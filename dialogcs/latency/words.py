@@ -19,7 +19,9 @@ def hazard_in_words(trigger: pd.Series) -> str:
     if pd.isna(trigger["hazard_ratio"]):
         return f"No hazard ratio can be estimated: {str(trigger['reason']).rstrip('.')}."
     ratio, low, high = (number(trigger[name], 2) for name in ("hazard_ratio", "ci_low", "ci_high"))
-    said = f"The hazard ratio is {ratio} (95% interval {low} to {high}; {p_equals(trigger['p_holm'])})."
+    p = p_equals(trigger["p_holm"])
+    corrected = "" if p == p_equals(trigger["p"]) else "corrected "
+    said = f"The hazard ratio is {ratio} (95% interval {low} to {high}; {corrected}{p})."
     if trigger["finding"] not in _MEANINGS:
         return f"{said} That cannot be told from chance."
     return " ".join([said, _MEANINGS[trigger["finding"]], *speaks_for(trigger["clusters"], trigger["conversations"])])

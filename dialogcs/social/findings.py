@@ -6,10 +6,8 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from dialogcs.accommodation.verdict import Finding
-from dialogcs.stats.multiplicity import holm
+from dialogcs.accommodation.verdict import Finding, corrected
 from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.features import MAIN, OVERALL
 
 
 class Claim(StrEnum):
@@ -52,7 +50,7 @@ def corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFram
 
     Returns:
         The same, with every ``p_holm``, and any finding that rests on it, worked out across the whole table. As in the
-        verdict, the rows of ``overall`` are a family of their own, and so are those of ``main``.
+        verdict, the rows of ``overall`` are a family of their own, which those of ``main`` join.
 
     Example:
         >>> groups = pd.DataFrame({"language": ["eng", "spa"], "p": [0.03, 0.5], "p_holm": [0.03, 0.5]})
@@ -64,9 +62,7 @@ def corrected_together(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFram
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:
     table = table.reset_index(drop=True)
-    subject = table.get("language", pd.Series("", table.index))
-    family = subject.where(subject.isin([OVERALL, MAIN]), "")
-    p = table["p"].astype(float).where(table["p_holm"].notna()).groupby(family).transform(holm)
+    p = corrected(table["p"].astype(float).where(table["p_holm"].notna()), table.get("language"))
     if "finding" in table:
         lost = (table["p_holm"] < ALPHA) & (p >= ALPHA)
         table["finding"] = table["finding"].astype(object).mask(lost, Finding.NO_EVIDENCE.value)

@@ -261,10 +261,8 @@ def _column(turns: pd.DataFrame, name: str) -> np.ndarray:
     if flags is None:
         examples = ", ".join(turns[name].dropna().astype(str).unique()[:4])
         raise AnalysisError(f"the column {name!r} must hold true and false (or 1 and 0, yes and no), not {examples}.")
-    if turns[name].isna().any():
-        raise AnalysisError(
-            f"the column {name!r} is missing in row {turns[name].isna().idxmax()}. Make it true or false."
-        )
+    if (missing := turns[name].isna() | uncoded(turns[name])).any():
+        raise AnalysisError(f"the column {name!r} is missing in row {missing.idxmax()}. Make it true or false.")
     return flags
 
 

@@ -21,6 +21,8 @@ def as_flags(values: pd.Series) -> np.ndarray | None:
 
 def uncoded(values: pd.Series) -> np.ndarray:
     """The blanks of a yes-or-no column. In a column of ticks, which never says no, a blank is the no."""
+    if values.dtype == bool:
+        return np.zeros(len(values), dtype=bool)
     blank = (values.isna() | values.isin([""])).to_numpy()
     flags = as_flags(values[~blank]) if blank.any() else None
     only_ticks = flags is not None and flags.any() and flags.all()

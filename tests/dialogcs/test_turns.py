@@ -136,7 +136,7 @@ def test_languages_that_cannot_be_analysed():
 
 def test_other_features():
     turns = make_turns(
-        corpus("c a you know", "c a so ?", "c b likely you'd", "c a I LIKE it", laughs=["no", "Yes", "", "no"])
+        corpus("c a you know", "c a so ?", "c b likely you'd", "c a I LIKE it", laughs=["", "Yes", "no", "no"])
     )
     assert feature_values(turns, ["like", "You  know", "you"]).tolist() == [True, False, True]
     assert feature_values(turns, re.compile(r"\?")).tolist() == [True, False, False]

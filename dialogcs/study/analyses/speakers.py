@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from dialogcs.study.study import Study
 
 
-_WHICH = ["language", "feature", "attribute", "level", "compares", "reference"]
+_WHICH = ["language", "feature", "attribute", "level", "compares", "reference", "control"]
 
 
 def run(data: Data) -> Results:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from dialogcs import AnalysisError, fit_latency, fit_priming, make_turns, marked_code, measure_accommodation
 from dialogcs.accommodation import find_openings
 from dialogcs.accommodation.topic_length import topic_length
+from dialogcs.accommodation.verdict import judge
 from dialogcs.simulate import simulate_transcripts, simulate_turns, speak
 from experiments import claim_worlds as worlds
 
@@ -122,8 +123,54 @@ def test_with_few_pairs_the_claim_is_about_them_unless_each_pair_bears_it_out():
     one_pair = worlds.recurring(0, pull=2, shape=(300, 24), pull_sd=0)
     turns["marked"] = turns["marked"].mask(turns["speaker"] < 2, one_pair["marked"])
     reading = measure_accommodation(turns).reading
-    assert "in these recordings" in reading and "each of the 4 pairs" in reading and "is not shown to extend" in reading
-    assert "does extend" in measure_accommodation(one_pair).reading
+    assert "in these recordings" in reading and "only 4 separate" in reading and "is not shown to extend" in reading
+    borne_out = measure_accommodation(one_pair).reading
+    assert "does extend" in borne_out and "these speakers only" not in borne_out
+
+
+def test_a_column_that_settles_the_language_is_named_as_the_reason():
+    turns = simulate_turns(conversations=10, base=-1)
+    reading = measure_accommodation(turns.assign(addressee=turns["marked"]), within="addressee").reading
+    assert "Among answers with the same addressee" in reading and "scripted" not in reading
+
+
+def test_answers_without_a_value_to_compare_within_are_counted():
+    turns = simulate_turns(conversations=10)
+    turns["activity"] = np.resize(["play", "play", "meal", None], len(turns))
+    result = measure_accommodation(turns, within="activity")
+    assert result.verdict["uncoded_share"] == pytest.approx(0.25, abs=0.01) and "have no value" in result.reading
+
+
+def test_talk_among_three_is_said_to_have_one_more_rival():
+    turns = simulate_turns(conversations=10, party=3, effect=1.5)
+    assert "shared addressee" in measure_accommodation(turns).reading
+    assert "shared addressee" not in measure_accommodation(turns.assign(addressee=1), within="addressee").reading
+
+
+def test_the_main_language_is_corrected_as_a_second_test_unless_it_leads():
+    evidence = measure_accommodation(simulate_turns(conversations=10)).evidence.to_dict()
+    rows = pd.DataFrame([evidence | {"language": "overall", "p": 0.5}, evidence | {"language": "main", "p": 0.03}])
+    assert judge(rows)["p_holm"].tolist() == [0.5, 0.06]
+    assert judge(rows.assign(turn_lengths=["short", None]))["p_holm"].tolist() == [0.5, 0.03]
+
+
+def test_a_corrected_p_is_called_so():
+    turns = simulate_turns(conversations=10)
+    assert "corrected" not in fit_latency(turns, max_lag=1).reading
+    assert "corrected p" in fit_latency(turns.assign(noise=turns.index % 7), formula="noise", max_lag=1).reading
+
+
+def test_primings_verdict_is_compared_within_the_same_columns():
+    rng = np.random.default_rng(0)
+    asks = rng.random((600, 12)) < 0.08
+    answers = np.roll(asks, 1, axis=0)
+    turns = worlds.play(rng, 5.0 * (asks | answers) - 1, kind=2 * asks + answers)
+    transcripts = speak(turns)
+    utterances = transcripts.utterances
+    turn = (utterances["speaker"] != utterances["speaker"].shift()).cumsum() - 1
+    utterances["act"] = turns["kind"].to_numpy()[turn]
+    plain, within = (fit_priming(transcripts, within=names).effects["finding"] for names in ((), ["act"]))
+    assert (plain["partner_prime"], within["partner_prime"]) == ("priming", "association")
 
 
 def test_linked_speakers_are_one_person_but_not_for_the_papers_baseline():

@@ -131,14 +131,18 @@ def test_a_handful_of_shared_bigrams_is_no_evidence(monkeypatch):
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
-    [({}, []), ({"pull": 0.4}, ["matched", "synchrony"]), ({"converge": 1}, ["convergence"]), ({"settle": 2}, [])],
+    [
+        ({}, set()),
+        ({"pull": 0.4}, {"alike", "move together"}),
+        ({"converge": 1}, {"converge", "move oppositely"}),
+        ({"settle": 2}, set()),
+    ],
 )
 def test_each_way_of_moving_together_is_told_from_the_others(changes, expected):
     found = measure_alignment(numbers(**changes), "pitch")
-    rows = pd.concat([found.summary[:1].set_index("baseline"), found.dynamics.set_index("measure")])
-    if "converge" in changes:  # Nearing each other makes adjacent turns a little more alike as well.
-        rows = rows.drop("matched")
-    assert rows.index[(rows["p"] < 0.05) & (rows["estimate"] > 0)].tolist() == expected
+    # If both grow steadier, or nearer, turns of the same stretch are truly more alike: that is an association.
+    claims = {found.summary["finding"][0], *found.dynamics["finding"]} - {"no evidence", "association"}
+    assert claims == expected
 
 
 def test_the_unit_of_a_number_makes_no_difference():

@@ -72,7 +72,7 @@ def profile(logs, margin=0.1):
     [
         (0.5 ** (np.arange(8) / 2), 7, "half-life is 2.0 turns"),
         ([0.5] * 4, 4, "at least 4 of the responder's own turns. No half-life can be estimated: the pull is not shown"),
-        ([1, 0, 0.5, 0.5], 1, "not established beyond it"),
+        ([1, 0, 0.5, 0.5], 1, "not shown to last longer"),
         ([1, np.nan], 1, "cannot tell whether it lasts"),
         ([1, 0.5, np.nan], 2, "fewer than 3 lags"),
         ([-1, -0.5, -0.2], 0, "no pull is found at the first turn"),

@@ -20,4 +20,4 @@ def test_a_table_with_a_test_says_what_may_be_claimed():
 
 
 def test_claims_are_counted_in_tables_and_in_sentences():
-    assert {"verdict: association", "printout says", "answer says"} <= claims(study_of("drift", 0))
+    assert {"verdict: association", "says: After a turn"} <= claims(study_of("drift", 0))
