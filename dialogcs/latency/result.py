@@ -179,11 +179,11 @@ class LatencyResult(Result):
         _require_fit(self.lags.set_index(["baseline", "lag"])["reason"][baseline, lag])
         return libraries.lag_glm(lag_design(self.spells, int(lag), baseline))
 
-    def tables(self, full: bool = False) -> dict[str, pd.DataFrame]:
+    def tables(self, full: bool = False, *, limited: bool = True) -> dict[str, pd.DataFrame]:
         """Every table, by the name of its file. ``full`` adds ``latency_distributions``.
 
         If these data cannot support the formula, the effects are the trigger's alone, with a row for the formula
-        that has the ``reason``.
+        that has the ``reason``. A study, which has the verdict already, asks for findings not yet ``limited`` by it.
         """
         try:
             refusal = self._cox.reason if len(self._terms.columns) > 1 else None
@@ -191,7 +191,7 @@ class LatencyResult(Result):
             refusal = str(error)
         terms = Terms.trigger_alone(self.spells.openings.trigger) if refusal else self._terms
         cox = CoxRegression(self.spells, terms, self.unit, self.seed) if refusal else self._cox
-        effects = self._accommodation.limited(cox.effects).reset_index()
+        effects = (self._accommodation.limited(cox.effects) if limited else cox.effects).reset_index()
         if refusal:
             effects = effects.reindex([0, 1])
             effects.loc[1, ["term", "finding", "reason"]] = self._formula, Finding.TOO_FEW_DATA.value, refusal

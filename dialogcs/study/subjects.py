@@ -72,7 +72,10 @@ class Subject(ABC):
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         """The table, after a column that says that it is about this subject."""
-        return pd.concat([pd.DataFrame({self.key: self.id}, table.index), table], axis=1).reset_index(drop=True)
+        table = table.copy(deep=False)
+        table.index = pd.RangeIndex(len(table))
+        table.insert(0, self.key, self.id)
+        return table
 
     def with_tau(self, table: pd.DataFrame, tau: float) -> pd.DataFrame:
         """The table, after a column ``tau`` if that bears on this subject."""

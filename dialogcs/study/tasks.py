@@ -79,7 +79,9 @@ def _run(task: Task, subjects: Sequence[Subject], key: tuple[str, int], shared: 
 def _of_large_corpus(task: Task, data: Data, corpus: CorpusSummary) -> Results:
     if task.needs_words:
         turns = data.turns[data.turns["thread"].isin(corpus.sample)].reset_index(drop=True)
-        data = replace(data, turns=turns, words=corpus.transcripts.select(corpus.sample))
+        tokens = corpus.transcripts.tokens  # They are the sample's already.
+        described = replace(corpus.transcripts, tokens=tokens[:0]).select(corpus.sample)
+        data = replace(data, turns=turns, words=replace(described, tokens=tokens))
     lighter = {name: value for name, value in task.lighter.items() if getattr(data.settings, name) != value}
     found = task.run(replace(data, settings=replace(data.settings, **lighter))) if len(data.turns) else Results()
     found.sampled = [*found.tables, *found.quoted] if task.needs_words else []

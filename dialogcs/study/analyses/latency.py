@@ -20,7 +20,7 @@ def run(data: Data) -> Results:
         return Results()
     censor = "trigger" if settings.censor_at_trigger else "end"
     result = LatencyResult(openings, settings.formula, **data.attributes, censor=censor, seed=settings.seed)
-    return Results(result.tables(full=settings.extra_models))
+    return Results(result.tables(full=settings.extra_models, limited=False))
 
 
 def finish(found: Results, study: "Study") -> None:
