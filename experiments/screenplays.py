@@ -19,6 +19,7 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.screenplay import parse_script, script_lines
 from corpora_adapters.formats.screenplay.lines import Row
 from corpora_adapters.formats.screenplay.pdf import pdf_rows
+from corpora_adapters.options import ReadOptions
 from experiments import DATA, OUTPUT
 
 SCRIPTS = DATA / "screenplays"
@@ -80,7 +81,7 @@ def sample_pages() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     first, second = random.Random(2018), random.Random(2019)
     for pdf in sorted((SCRIPTS / "hindi").glob("*.pdf")):
-        document, (lines, everything, _) = pypdfium2.PdfDocument(pdf), parse_script(Source.of(pdf))
+        document, (lines, everything, _) = pypdfium2.PdfDocument(pdf), parse_script(Source.of(pdf), ReadOptions())
         aside = {line.page for line in lines if line.page % 4 == 3}
         aside -= set(first.sample(sorted(aside), 5))
         for page in second.sample(sorted(aside), 5):

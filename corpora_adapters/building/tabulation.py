@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.building.document import Columns, Document, as_array, joined_columns
+from corpora_adapters.building.document import Coded, Columns, Document, as_array, joined_columns
 from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.language.tags import Meaning, language_code, meaning_in_file
 from corpora_adapters.options import ReadOptions
@@ -109,7 +109,8 @@ class Tabulation:
 def completed(source: str, document: Document, options: ReadOptions) -> Document:
     """The document with its text tokenised and its tags understood, which is where one file can still fail."""
     tokens = dict(_tokens(source, document, options.tags, options.keep_unknown_tags))
-    if options.unmarked:
+    kinds = tokens["kind"].values if isinstance(tokens["kind"], Coded) else as_array(tokens["kind"])
+    if "untagged" in kinds and options.unmarked:
         none = np.full(len(tokens["row"]), None)
         tag, language, kind = (as_array(tokens.get(name, none)) for name in ("tag", "language", "kind"))
         unmarked = (kind == "untagged") & (pd.isna(tag) | (tag == "") | (tag == "_"))

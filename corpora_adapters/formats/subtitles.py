@@ -135,7 +135,7 @@ def speeches(source: Source, options: ReadOptions, notes: list[Note]) -> list[Sa
         for new, text in zip(parts[::2], parts[1::2], strict=True):
             name = new or name
             if text := text.strip():
-                if not said or (said[-1].line, said[-1].name) != (cue.line, name):
+                if not said or new == UNKNOWN or (said[-1].line, said[-1].name) != (cue.line, name):
                     said.append(cue._replace(name=name, pieces=[]))
                 said[-1].pieces.append(text)
     return said

@@ -52,7 +52,9 @@ def talk_document(
     if not said:
         raise InputError("no speech was found in it.", source)
     lines, names, pieces, starts, ends = zip(*said, strict=True)
-    ids, speakers = file_speakers(_one_spelling_each(names, notes), source)
+    spelt = _one_spelling_each(names, notes)
+    ids, speakers = file_speakers(spelt, source)
+    notes += _heard_once(spelt, lines)
     unnamed = [one.line for one in said if one.name == UNKNOWN]
     notes += noted("no speaker", f"speech without a speaker's name was given to {UNKNOWN!r}.", unnamed)
     texts = [" ".join(own).strip() for own in pieces]
@@ -60,6 +62,14 @@ def talk_document(
     utterances = {"conversation": [source.label] * len(ids), "speaker": ids, "text": texts, "line": np.array(lines)}
     utterances |= {"start": np.array(starts), "end": np.array(ends)} | columns
     return Document(utterances, tokens, speakers, None, notes)
+
+
+def _heard_once(names: Sequence[str], lines: Sequence[int]) -> list[Note]:
+    """Among speakers who take many turns, one with a single turn may be none, as in ``Mira: es fácil``."""
+    uses = Counter(names)
+    once = {name: line for name, line in zip(names, lines, strict=True) if uses[name] == 1 and name != UNKNOWN}
+    message = f"these speak only once, and may be headings or words of the speech: {', '.join(list(once)[:10])}."
+    return noted("doubtful speaker", message, list(once.values())) if 5 * len(once) < len(names) else []
 
 
 def _one_spelling_each(names: Sequence[str], notes: list[Note]) -> list[str]:

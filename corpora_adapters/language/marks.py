@@ -58,6 +58,7 @@ def find_marks(text: str, options: ReadOptions, notes: list[Note], *, spoken: bo
     for mark, meaning in options.marks.items():
         given = interpret("mark", {"mark": meaning}) or _UNTAGGED
         found = list(_described(mark).finditer(text))
+        notes += [] if found else [Note("unused mark", f"no words are marked with {mark}.")]
         spans += [Span(*one.span("said"), meaning, given) for one in found]
         text = _masked(text, [mask for one in found for mask in _markup(one, FILLER)])
     if "@s" in text:

@@ -15,13 +15,14 @@ def show_lines(inputs: list[Path], reading: ReadFlags) -> None:
     """Print each line of each script: its place, its role, its text, and what was kept if that differs."""
     from corpora_adapters.interface import ReadOptions, plan, script_lines
 
-    sources = plan(inputs, reading.format, ReadOptions(**reading.options())).whole.sources
+    options = ReadOptions(**reading.options())
+    sources = plan(inputs, reading.format, options).whole.sources
     scripts = [source for source, format in sources if format == "screenplay"]
     if not scripts:
         message = f"--lines is for screenplays, and this is read as {sources[0][1]}. Try --format screenplay."
         raise InputError(message, sources[0][0])
     for source in scripts:
-        lines = script_lines(source, reading.encoding)
+        lines = script_lines(source, options)
         paged = lines["page"].notna().any()
         shown = [f"{source}\n{'page:line' if paged else 'line':>9}  {'role':<13}  text"]
         for page, line, role, text, spoken in lines.itertuples(index=False):

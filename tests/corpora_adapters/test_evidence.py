@@ -200,7 +200,7 @@ FILES = {
         ("local_speakers", False, "t.csv"),
         ("unnamed_lines", "speech", "t.txt"),
         ("marks", {"*...*": "eng"}, "t.txt t.csv chat.txt"),
-        ("unmarked", "spa", "t.cha t.txt t.csv chat.txt"),
+        ("unmarked", "spa", "t.txt t.csv chat.txt"),
         ("sheet", "one", ""),
         ("tiers", ["tx"], ""),
         ("pause", 1, ""),

@@ -23,7 +23,7 @@ _UNRESOLVED = (
 
 class Languages:
     def __init__(self, headers: Headers, options: ReadOptions, source: Source) -> None:
-        self._unmarked = options.unmarked and language_code(options.unmarked)
+        self._options = options
         self._given = {str(tag).strip().lower().removeprefix("@"): meaning for tag, meaning in options.tags.items()}
         self._explained = {
             number: explanation.strip()
@@ -56,15 +56,16 @@ class Languages:
 
     def _default(self, words: Words, notes: list[Note]) -> str | None:
         """The first language; but a file that declares several and marks no word does not say which has which."""
-        if len(self._declared) > 1 and not words.marker.codes.any() and not words.precode.codes.any():
-            if len(words.row) and not self._unmarked:
-                message = (
-                    f"it declares {' and '.join(self._declared[:5])} but marks no word, so its words are untagged."
-                )
-                advice = f"If all are in one language, give {argument('unmarked', self._declared[0])}."
-                notes.append(Note("no language marks", f"{message} {advice}"))
-            return self._unmarked
-        return self._declared[0] if self._declared and self._declared[0] != "und" else self._unmarked
+        silent = len(self._declared) > 1 and not words.marker.codes.any() and not words.precode.codes.any()
+        if self._declared and self._declared[0] != "und" and not silent:
+            return self._declared[0]
+        if self._options.unmarked:
+            return language_code(self._options.unmarked)
+        if silent and len(words.row):
+            message = f"it declares {' and '.join(self._declared[:5])} but marks no word, so its words are untagged."
+            advice = f"If all are in one language, give {argument('unmarked', self._declared[0])}."
+            notes.append(Note("no language marks", f"{message} {advice}"))
+        return None
 
     def _tag(self, marker: str, default: str | None) -> str | None:
         if marker == "s" and default is not None:

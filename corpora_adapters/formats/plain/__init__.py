@@ -16,7 +16,7 @@ from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.plain.columns import lengthened_words, with_colons
 from corpora_adapters.formats.plain.headings import BREAK, find_headings
-from corpora_adapters.formats.plain.labels import CLOCK, FIELDS, LINE_NUMBER, Label, find_label, speakers_of
+from corpora_adapters.formats.plain.labels import CLOCK, LINE_NUMBER, Label, find_label, speakers_of
 from corpora_adapters.formats.plain.translations import (
     Line,
     Spoken,
@@ -133,7 +133,8 @@ def _turns(
     """The lines gathered under their speakers, and whether they are numbered. ``found`` gains lines to note."""
     stripped = [line.strip() for line in lines]
     labels = [None if BREAK.match(line) else find_label(line) for line in stripped]
-    for at in find_headings(stripped, labels):
+    headings = find_headings(stripped, labels)
+    for at in headings:
         labels[at] = None
     filled = [(at + 1, line, labels[at]) for at, line in enumerate(stripped) if line]
     said = [line[label.end() :] if label else line for _, line, label in filled]
@@ -154,7 +155,7 @@ def _turns(
         own_number = _NUMBER.match(line) if numbered else None
         role, line = explicit_role(line[own_number.end() :] if own_number else line)
         overlapping = line.startswith("[") and notation.square == "speech"
-        heading = label and FIELDS.fullmatch(folded(label["name"]))
+        aside = number - 1 in headings or not line or (_ASIDE.fullmatch(line) and not overlapping)
         if (slip := _MISTYPED.match(line)) and folded(slip["name"]) in known:
             turns.append(_Turn(number, part, slip["name"], None, [Spoken(number, line[slip.end() :])]))
             found["name without a colon"].append(number)
@@ -162,7 +163,7 @@ def _turns(
         elif BREAK.match(line):
             part, speaking = part + 1 if speaking else part, False
             found["not speech"] += [number] if any(map(str.isalpha, line)) else []
-        elif not speaking or (not role and (heading or not line or (_ASIDE.fullmatch(line) and not overlapping))):
+        elif not speaking or (aside and not role):
             found["not speech"].append(number)
         elif not role and (own_number or number in listed or not turns[-1].spoken[-1].text):
             turns[-1].spoken.append(Spoken(number, line))

@@ -5,19 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from corpora_adapters.formats.talk import name_key
-from corpora_adapters.speakers.names import folded
 
 Label = re.Match[str] | None
 """Its groups are ``name``, a line's ``number`` or ``later_number``, and a time ``before`` or ``after`` the name."""
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 LINE_NUMBER = r"\d{1,6}[.)]?(?:\s*+(?:→|->|=>))?\s++"
-FIELDS = re.compile(
-    r"title|date|place|location|setting|topic|context[oe]?|file|source|project|participante?s|speakers|languages?|"
-    r"transcri(ber|bed by|ption|pci[oó]n)|notes?|comments?|título|fecha|lugar|nota|hablantes|idiomas?|lenguas?|"
-    r"titre|lieu|locuteurs|langues?|datum|ort|titel|thema|sprachen?"
-)
-"""Labels, in lower case, whose values may look like speech. One is a heading only where it is rare."""
 
 _NUMBERED = rf"{LINE_NUMBER}(?![:：]|[\[(]{CLOCK}[\])]\s*+[:：])"  # In "1 (0:02): sí", 1 is the speaker.
 _LABEL = re.compile(
@@ -50,7 +43,7 @@ def is_name(label: str) -> bool:
 
 
 def speakers_of(labels: Sequence[Label], *, lengthening: bool = False) -> set[str]:
-    """The labels that are speakers' names, and neither a heading's field nor words before a colon.
+    """The labels that are speakers' names, and not just words before a colon.
 
     Args:
         labels: One for each line that is not empty.
@@ -61,8 +54,6 @@ def speakers_of(labels: Sequence[Label], *, lengthening: bool = False) -> set[st
         found = list(filter(_is_spaced, found))
     uses = Counter(label["name"] for label in found)
     common = {name for name, count in uses.items() if count > max(2, len(found) / 10)}
-    for name in [name for name in uses if FIELDS.fullmatch(folded(name)) and uses[name] <= max(1, len(found) / 20)]:
-        del uses[name]
     named = set(filter(is_name, uses))
     if 2 * sum(uses[name] for name in named) <= uses.total():  # This transcriber does not use capitals.
         named |= {name for name, count in uses.items() if len(name.split()) <= (3 if count > 1 else 1)}
@@ -72,7 +63,7 @@ def speakers_of(labels: Sequence[Label], *, lengthening: bool = False) -> set[st
     elif not lengthening:
         named |= {name for name, count in uses.items() if len(name.split()) == 1 and count > max(1, len(found) / 20)}
     named |= {name for name in uses if (kin := _RELATIVE.fullmatch(name.strip())) and (kin[1] or kin[2]) in named}
-    known = set(map(name_key, named | (common & uses.keys())))
+    known = set(map(name_key, named | common))
     return {name for name in {label["name"] for label in labels if label} if name_key(name) in known}
 
 

@@ -46,7 +46,11 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Document:
     """The script's speeches. Scenes are numbered from 1 by their headings; 0 is before the first."""
-    lines, everything, notes = parse_script(source, options.encoding)
+    lines, everything, notes = parse_script(source, options)
+    if (doubtful := [line for line in lines if line.role is Role.TRANSLATION]) and not options.unnamed_lines:
+        advice = 'Give `unnamed_lines="speech"` or `unnamed_lines="translation"`; `script_lines` shows them all.'
+        note = doubtful[0].note("", f"{doubtful[0].text!r} may translate the line above, or may be a switch. {advice}")
+        raise InputError(note.message, source, note.line)
     said = [(speech, text) for speech in everything if (text := speech.text) and speech.name]
     if not said:
         raise InputError(
@@ -116,12 +120,12 @@ def _joint(names: list[str]) -> list[bool]:
     return [len(parts := _JOINT.split(name)) > 1 and any(part.strip() in known for part in parts) for name in names]
 
 
-def script_lines(path: PathLike | Source, encoding: str | None = None) -> pd.DataFrame:
+def script_lines(path: PathLike | Source, options: ReadOptions | None = None) -> pd.DataFrame:
     """Each line of a script with the role that it was given, to check a parse by.
 
     Args:
         path: The script, in any of its formats.
-        encoding: That of a text file, if it is not recognised.
+        options: Its ``encoding`` and ``unnamed_lines`` are used.
 
     Returns:
         The columns ``page`` (where there are pages), ``line`` (of the file; in a PDF, of the page), ``role``
@@ -132,13 +136,13 @@ def script_lines(path: PathLike | Source, encoding: str | None = None) -> pd.Dat
         >>> script_lines("examples/chai-script.txt")["role"].tolist()[:3]
         ['heading', 'action', 'cue']
     """
-    lines, _, _ = parse_script(Source.of(path), encoding)
+    lines, _, _ = parse_script(Source.of(path), options or ReadOptions())
     rows = [(line.page, line.number, str(line.role), line.text, line.spoken) for line in lines]
     table = pd.DataFrame(rows, columns=["page", "line", "role", "text", "spoken"])
     return table.astype({"page": "Int64", "line": int})
 
 
-def parse_script(source: Source, encoding: str | None = None) -> tuple[list[Line], list[Speech], list[Note]]:
+def parse_script(source: Source, options: ReadOptions) -> tuple[list[Line], list[Speech], list[Note]]:
     """Tell the format by the suffix or the first bytes, and parse."""
     notes: list[Note] = []
     start = source.data(1024)
@@ -149,9 +153,9 @@ def parse_script(source: Source, encoding: str | None = None) -> tuple[list[Line
     elif source.suffix == ".fdx" or b"<FinalDraft" in start:
         lines = fdx_lines(source)
     else:
-        text = source.lines(encoding)
+        text = source.lines(options.encoding)
         lines = fountain_lines(text) if _is_fountain(source, text) else classify(text_rows(text), notes)
-    return lines, gather_speeches(lines, notes), notes
+    return lines, gather_speeches(lines, options, notes), notes
 
 
 def _is_fountain(source: Source, text: list[str]) -> bool:

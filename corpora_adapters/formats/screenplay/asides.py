@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from corpora_adapters.building.accounting import count_words
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
+from corpora_adapters.options import ReadOptions
 
 _BRACKET = re.compile(r"[()\[\]{}]")
 _SENTENCE_END = re.compile(r"[.!?…।]")
@@ -110,11 +111,11 @@ def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str
                 notes.append(line.note("direction in a speech", f"left out {line.text[:60]!r}"))
 
 
-def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
+def mark_translations(speeches: list[list[Line]], options: ReadOptions, notes: list[Note]) -> None:
     """Find English under a line in another language.
 
-    It is a translation if it is set off by italics, an indent or an empty line. If it only begins a new line,
-    it is one where the script does that in a third of its speeches; elsewhere it is a switch of language.
+    It may be a translation if it is set off by italics, an indent or an empty line, or if it begins a new line
+    in a third of the script's speeches. Elsewhere it is a switch of language.
     """
     width = _column_width(speeches)
     found: list[list[Line]] = []
@@ -141,6 +142,8 @@ def mark_translations(speeches: list[list[Line]], notes: list[Note]) -> None:
                 break
     if len(plain) >= max(3, foreign / 3):
         found += plain
+    if not found or options.unnamed_lines == "speech":
+        return
     for lines in found:
         note = lines[0].note("translation", f"left out {lines[0].spoken[:60]!r}")
         notes.append(note._replace(words=count_words(line.text for line in lines)))

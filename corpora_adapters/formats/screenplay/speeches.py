@@ -7,6 +7,7 @@ from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.asides import mark_translations, mark_unbracketed_directions, strip_brackets
 from corpora_adapters.formats.screenplay.cues import Cue, parse_cue
 from corpora_adapters.formats.screenplay.lines import Line, Role
+from corpora_adapters.options import ReadOptions
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Speech:
         return "".join(parts)
 
 
-def gather_speeches(lines: list[Line], notes: list[Note]) -> list[Speech]:
+def gather_speeches(lines: list[Line], options: ReadOptions, notes: list[Note]) -> list[Speech]:
     """The speeches in order. Lines in them that turn out not to be spoken have their roles changed."""
     speeches = _under_cues(lines, notes)
     _name(speeches)
@@ -43,7 +44,7 @@ def gather_speeches(lines: list[Line], notes: list[Note]) -> list[Speech]:
             speech.cue = speech.cue._replace(extensions=speech.cue.extensions or under.extensions)
     parts = [speech.lines for speech in speeches]
     mark_unbracketed_directions(parts, {word for speech in speeches for word in speech.name.split()}, notes)
-    mark_translations(parts, notes)
+    mark_translations(parts, options, notes)
     return speeches
 
 

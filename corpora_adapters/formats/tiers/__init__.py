@@ -56,15 +56,15 @@ def tiers_document(
     if len(tiers) > limits.MAX_TIERS:
         raise InputError(f"it has more than the limit of {limits.MAX_TIERS} tiers.", source)
     speech = speech_tiers(tiers, source, options)
-    languages = language_tiers(tiers, speech, options)
+    languages = language_tiers(tiers, speech, source, options)
     used = {one for tier in (*speech, *languages.values()) for one in tier.lineage()}
     others = [tier for tier in tiers if tier not in used and tier.values]
-    said = [utterance for tier in speech for utterance in utterances_of(tier, options.pause)]
+    said = [utterance for tier in speech for utterance in utterances_of(tier, options)]
     if not said:
         raise InputError("its speech tiers hold only pauses.", source)
     said.sort(key=lambda utterance: utterance.parts[0].place[0])
     columns, unread = renderings(others, speech, said)
-    notes += _notes(speech, others, unread, said, options)
+    notes += _notes(speech, others, unread, said)
     notes += lost_speakers([tier.participant for tier in others if tier.participant], map(names.owner, speech))
 
     speaker_of = {tier: name or tier.name or UNKNOWN for tier, name in names.speakers(speech).items()}
@@ -97,9 +97,7 @@ def tiers_document(
     return Document(utterances, tokens, speakers, notes=notes)
 
 
-def _notes(
-    speech: list[Tier], others: list[Tier], unread: list[Annotation], said: list[Utterance], options: ReadOptions
-) -> list[Note]:
+def _notes(speech: list[Tier], others: list[Tier], unread: list[Annotation], said: list[Utterance]) -> list[Note]:
     listed = ", ".join(tier.name for tier in others[:30])
     words = count_words(one.value for one in unread)
     message = (
@@ -109,7 +107,7 @@ def _notes(
     empty = [one.line for tier in speech for one in tier.annotations if not one.value or is_silence(one)]
     notes += noted("empty annotation", "an annotation with no text, or only a pause, was left out.", empty)
     joined = [one.parts[0].line for one in said if len(one.parts) > 1]
-    message = f"words and pieces were joined into utterances, which end at a pause of {options.pause:g} s (`pause=`)."
+    message = "words and pieces were joined into utterances, which end at a silence (`pause=`)."
     return notes + noted("joined annotations", message, joined)
 
 

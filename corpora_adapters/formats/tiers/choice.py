@@ -143,12 +143,14 @@ def _without_copies(tiers: list[Tier]) -> list[Tier]:
     return [tier for tier in tiers if tier in kept]
 
 
-def language_tiers(tiers: list[Tier], speech: list[Tier], options: ReadOptions) -> dict[Tier, Tier]:
+def language_tiers(tiers: list[Tier], speech: list[Tier], source: Source, options: ReadOptions) -> dict[Tier, Tier]:
     """For each speech tier that has one, the tier with its languages: below it, or its speaker's, or everyone's."""
     others = [tier for tier in tiers if tier not in speech]
     people = set(map(names.owner, speech))
     if options.language_tiers:
-        found = _named(others, options.language_tiers)
+        if not (found := _named(others, options.language_tiers)):
+            listed = ", ".join(tier.name for tier in others[:20]) or "none"
+            raise InputError(f"`language_tiers=` names none of its tiers. Beside the speech it has {listed}.", source)
     else:
         found = [tier for tier in others if tier.values and _holds_languages(tier, people, options)]
     found.sort(key=lambda tier: (len(tier.values), tier.name))

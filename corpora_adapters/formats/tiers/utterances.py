@@ -10,6 +10,7 @@ from corpora_adapters.formats.tiers.model import Annotation, Tier, under
 from corpora_adapters.language.commonness import commonness, words_of
 from corpora_adapters.language.notation import PAUSE
 from corpora_adapters.language.tags import language_code
+from corpora_adapters.options import ReadOptions
 
 _SILENCE = re.compile(rf"(?:{PAUSE}|\s)+|sil|sp|spn|<(?:p:|sil|eps|SIL|p)>|[#_]")
 _WHOLE = re.compile(r"utt(erances?)?|sentences?|phrases?")
@@ -28,7 +29,7 @@ def is_silence(annotation: Annotation) -> bool:
     return bool(_SILENCE.fullmatch(annotation.value))
 
 
-def utterances_of(tier: Tier, pause: float) -> list[Utterance]:
+def utterances_of(tier: Tier, options: ReadOptions) -> list[Utterance]:
     """An annotation each, unless they are words or the pieces of a timeline.
 
     Those are joined: by the annotation that they divide, or else up to a silence of ``pause`` seconds or the end of
@@ -39,7 +40,7 @@ def utterances_of(tier: Tier, pause: float) -> list[Utterance]:
         return [Utterance(tier, list(parts)) for _, parts in groupby(spoken, lambda one: one.parent)]
     if not (tier.cut_at_overlaps or _is_word_aligned(tier, spoken)):
         return [Utterance(tier, [one]) for one in spoken]
-    found: list[Utterance] = []
+    found, pause = list[Utterance](), options.pause
     for before, one in zip([None, *spoken], spoken, strict=False):
         if before and round(one.start - before.end, 6) < pause and not _SENTENCE_END.search(before.value):
             found[-1].parts.append(one)

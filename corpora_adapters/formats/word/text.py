@@ -27,6 +27,7 @@ _CONTAINERS = {
 }
 _CONTAINERS |= {_W + name for name in ("customXml", "bdo", "dir", "rubyBase")}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_MARGINS = ("footnotes", "endnotes", "comments", "header", "footer")
 _OFF = ("0", "false", "off", "none")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _BAD_CONTENT = (KeyError, ValueError, SyntaxError, AttributeError, TypeError)
@@ -47,6 +48,7 @@ class WordText:
 
     def __init__(self, source: Source, marks: Collection[str]) -> None:
         import docx
+        from docx.oxml import parse_xml
 
         data = io.BytesIO(source.data())
         try:
@@ -54,6 +56,8 @@ class WordText:
             document = docx.Document(data)
             body = list(document.element.body)
             named = document.styles.element.findall(f"{_W}style[@{_W}type='character']")
+            parts = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(_MARGINS)]
+            margins = [one for part in parts for one in parse_xml(part.blob).iter(f"{_W}p")]
         except InputError:
             raise
         except (*_BAD_ZIP, *_BAD_CONTENT) as error:
@@ -72,6 +76,8 @@ class WordText:
         unread = [part for part in document.element.body.iter(f"{_W}t", f"{_W}delText") if part not in self._read]
         texts = [part.text or "" for part in unread if next(part.iterancestors(_FALLBACK), None) is None]
         self.notes = left_out("hidden text", "hidden and deleted text, text boxes and ruby were left out.", texts)
+        texts = [text for one in margins if (text := "".join(piece for _, piece in self._runs(one)).strip())]
+        self.notes += left_out("footnote", "footnotes, endnotes, comments, headers and footers were left out.", texts)
 
     def _blocks(self, elements: Iterable[Any]) -> Iterator[tuple[Any, Block]]:
         runs: list[tuple[list[str], str]] = []

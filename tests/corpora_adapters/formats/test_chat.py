@@ -201,7 +201,7 @@ def test_a_zip_reads_as_its_folder_and_speakers_belong_to_a_file(tmp_path):
     )
 )
 def test_codes_change_no_word(chat, items):
-    found = chat("*ANA:\t" + " ".join(map("".join, items)) + " .", unmarked="eng")
+    found = chat("*ANA:\t[- eng] " + " ".join(map("".join, items)) + " .")
     assert words(found) == " ".join(f"{w}/{ {'': 'eng', '@s': 'spa'}.get(tag, 'fra') }" for w, tag, _ in items)
 
 

@@ -4,7 +4,11 @@ import re
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from corpora_adapters import InputError, read
 from corpora_adapters.interface import write_chat
@@ -69,6 +73,7 @@ def test_the_headings_of_an_interview(case):
         "Ana: Ana Ruiz\nBen: Ben Soto\n\n",
         "Aufgenommen von: Carla\nGeschlecht: weiblich\n\n",
         "Ana: Ana Ruiz\nOedran: 34\nSylwadau: the tape is rather noisy\n\n",
+        "Teitl: sgwrs yn y gegin\nPwnc: beth sydd i swper heno\n\n",
     ],
 )
 def test_headings_in_any_language(reading, heard, head):
@@ -80,6 +85,30 @@ def test_headings_in_any_language(reading, heard, head):
 )
 def test_someone_who_speaks_only_at_the_start_is_kept(reading, first):
     assert reading("t.txt", first + TALK).speakers["name"].str.title().tolist() == ["Mom", "Ana", "Ben"]
+
+
+def test_a_heading_that_comes_again_is_still_no_speaker(reading):
+    found = reading("t.txt", f"Tarih: 3 Mayıs\n{TALK * 5}Tarih: 4 Mayıs\n{TALK * 5}Nota: se corta\nOrt: ja\n")
+    assert found.utterances["speaker"].value_counts().to_dict() == {"Ana": 20, "Ben": 20, "Ort": 1}
+    assert found.notes.set_index("topic")["line"].to_dict() == {"not speech": 1, "doubtful speaker": 44}
+
+
+def test_a_dash_in_a_caption_starts_an_utterance(reading, heard):
+    found = reading("t.srt", "1\n00:00:01,000 --> 00:00:03,000\n- Vienes hoy\n- I cannot\ncome\n")
+    assert heard(found) == "unknown: Vienes hoy | unknown: I cannot come"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("coded-tiers.cha", {"unmarked": "eng"}), ("flex.eaf", {"pause": 2}), ("flex.eaf", {"language_tiers": "lnag"})],
+)
+def test_an_option_that_does_not_act_is_refused(case, name, options):
+    with pytest.raises(InputError, match=f"`{next(iter(options))}=`"):
+        read(case(name), **options)
+
+
+def test_a_mark_that_is_nowhere_is_noted(reading):
+    assert reading("t.txt", TALK, marks={"*...*": "eng"}).notes["topic"].tolist() == ["unused mark"]
 
 
 def test_second_lines_in_another_language_are_never_dropped_unasked(case, reading):
@@ -119,6 +148,19 @@ def test_a_document_is_read_as_word_shows_it(case, tmp_path, heard):
     found = read(word_file(tmp_path / "t.docx", f"<p>{first}</p>{second}<p>{run('end')}</p>"), marks={"bold": "hin"})
     assert heard(found) == "Ana: ok हाँ/hin so 汉 | Ben: weekend"
     assert found.notes[["topic", "words"]].to_numpy().tolist() == [["hidden text", 4]]
+
+
+def test_footnotes_comments_and_headers_are_counted(tmp_path, heard):
+    document = docx.Document()
+    document.add_comment(document.add_paragraph("Ana: hola").runs, "check this")
+    document.sections[0].header.paragraphs[0].text = "Interview"
+    body = f"<footnotes><footnote><p>{run('a Cu')}{run('ban greeting')}</p></footnote></footnotes>"
+    body = re.sub(r"<(/?)(?=\w)", r"<\1w:", body).replace(">", f" {nsdecls('w')}>", 1)
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, body.encode())
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(tmp_path / "t.docx")
+    found = read(tmp_path / "t.docx")
+    assert (heard(found), found.notes[["topic", "words"]].to_numpy().tolist()) == ("Ana: hola", [["footnote", 6]])
 
 
 def test_merged_cells_lose_nobody(tmp_path, heard):

@@ -98,6 +98,7 @@ def test_relatives_and_mistyped_colons_start_utterances(plain):
     assert found.notes.set_index("topic")["line"].dropna().to_dict() == {
         "name without a colon": 4,
         "possible speaker": 7,
+        "doubtful speaker": 3,
     }
 
 

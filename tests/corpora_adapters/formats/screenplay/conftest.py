@@ -56,10 +56,10 @@ def script(tmp_path_factory):
     """Read text or bytes as a script with the given suffix."""
     folder = tmp_path_factory.mktemp("scripts")
 
-    def read_script(content, suffix=".txt", format="screenplay"):
+    def read_script(content, suffix=".txt", format="screenplay", **options):
         path = folder / f"film{suffix}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read(path, format)
+        return read(path, format, **options)
 
     return read_script
 
@@ -68,8 +68,8 @@ def script(tmp_path_factory):
 def said(script):
     """Read a script, and give each speech as ``NAME: text``."""
 
-    def speeches(content, suffix=".txt"):
-        table = script(content, suffix).utterances
+    def speeches(content, suffix=".txt", **options):
+        table = script(content, suffix, **options).utterances
         return [f"{who.removeprefix('film:')}: {text}" for who, text in zip(table.speaker, table.text, strict=True)]
 
     return speeches

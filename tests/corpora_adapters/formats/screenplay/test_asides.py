@@ -1,5 +1,7 @@
 import pytest
 
+from corpora_adapters import InputError
+
 
 def scene(*speeches):
     cues = [f"{' ' * 20}{('ASHA', 'RAVI')[at % 2]}\n{speech}" for at, speech in enumerate(speeches)]
@@ -27,8 +29,6 @@ def set_in(text):
         ("Suno.\nBeat.\nPhir bolo.", "Suno. Phir bolo."),
         ("Suno.\nI really mean it.", "Suno. I really mean it."),
         ("What do you think of him?\nHe looks fine.", "What do you think of him? He looks fine."),
-        ("Tum kahan ja rahe ho?\n\nWhere are you going?", "Tum kahan ja rahe ho?"),
-        ("Tum kahan ja rahe ho?\n    Where are you going now?", "Tum kahan ja rahe ho?"),
     ],
 )
 def test_only_spoken_words_are_kept(said, typed, spoken):
@@ -43,15 +43,22 @@ def test_a_bracketed_translation_at_the_margin_does_not_end_the_speech(said):
 def test_english_in_italics_under_hindi_is_a_translation(script, pdf):
     translated = set_in("Tum kahan ja rahe ho?") + "\n*         Where are you going?"
     sung = set_in("Ek gaana suno.") + "\n*         Chanda hai tu, suraj hai tu"
-    film = script(pdf([scene(translated, sung)]), ".pdf")
+    film = script(pdf([scene(translated, sung)]), ".pdf", unnamed_lines="translation")
     assert film.utterances.text[:2].tolist() == ["Tum kahan ja rahe ho?", "Ek gaana suno. Chanda hai tu, suraj hai tu"]
     assert film.notes.topic.tolist() == ["translation", "action"]
 
 
-def test_plain_english_under_hindi_is_a_translation_only_where_that_is_the_habit(said):
-    speech = set_in("Tum kahan ja rahe ho?\nWhere are you going?")
-    assert said(scene(speech))[0].endswith("going?")
-    assert said(scene(*[speech] * 4))[0].endswith("ho?")
+@pytest.mark.parametrize(("gap", "times"), [("\n\n", 1), ("\n    ", 1), ("\n", 4)])
+def test_english_under_hindi_is_never_dropped_unasked(said, gap, times):
+    text = scene(*[set_in(f"Tum kahan ja rahe ho?{gap}Where are you going now?")] * times)
+    with pytest.raises(InputError, match=r"line \d: 'Where are you going now\?' may translate.*`unnamed_lines="):
+        said(text)
+    assert said(text, unnamed_lines="speech")[0].endswith("ho? Where are you going now?")
+    assert said(text, unnamed_lines="translation")[0].endswith("ho?")
+
+
+def test_one_plain_english_line_under_hindi_is_a_switch(said):
+    assert said(scene(set_in("Tum kahan ja rahe ho?\nWhere are you going?")))[0].endswith("going?")
 
 
 def test_action_between_two_characters_is_left_out_under_a_full_line(said):

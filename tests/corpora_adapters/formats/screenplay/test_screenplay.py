@@ -132,7 +132,7 @@ def test_damage_gives_speeches_or_a_refusal(script, chai, data, suffix):
     try:
         spoken = script(text, suffix).utterances.text
     except InputError as refusal:
-        assert "no speech" in refusal.message
+        assert "no speech" in refusal.message or "may translate" in refusal.message
     else:
         assert not spoken.str.contains(r"[()\[\]\n]").any()
 
