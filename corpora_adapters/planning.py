@@ -186,8 +186,9 @@ class Plan:
 
         notes = [(name, _copy_note(repr(own[0].conversation), own, len(own))) for name, own in copies.items()]
         dropped = {(name, copy.conversation) for name, own in copies.items() for copy in own}
-        tables = [] if options.local_conversations else outlines
-        joined, split_notes = find_splits(tables, dropped, always=options.local_conversations is False)
+        pieces = [] if options.local_conversations else [piece for one in outlines for piece in one.pieces]
+        pieces = [piece for piece in pieces if (piece.source, piece.conversation) not in dropped]
+        joined, split_notes = find_splits(pieces, always=options.local_conversations is False)
         if not copies and not joined:
             self.notes += [note for note in split_notes if note not in self.notes]
             return None
@@ -244,25 +245,23 @@ def _skipped(source: Source, error: InputError, options: ReadOptions) -> tuple[s
     return str(source), Note("skipped file", error.message, error.line)
 
 
-def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
+def plan(paths: Inputs | pd.DataFrame, format: str | None, options: ReadOptions) -> Plan:
     """Find the files and their formats, without reading them through."""
     if format is not None:
         reader(format)
     speakers = None if options.speakers is None else SpeakerTable.load(options.speakers, options.encoding)
+    used = {"encoding"} if speakers else set()
+    if isinstance(paths, pd.DataFrame):
+        frame = Source(Path("DataFrame"), label="conversation", frame=paths)
+        return Plan(Part([(frame, "table")], options, speakers), [], [], used)
     found = find_sources(paths)
     sources, notes, ignored = [], [], set()
     for source in without_companions(found):
         if speakers is not None and speakers.is_source(source):
             continue
         try:
-            if format is None:
-                own = detect(source, options)
-            else:
-                own = format if source.named or source.suffix in FORMATS[format][1] else None
-            if own:
+            if own := _format_of(source, format, options):
                 sources.append((source, own))
-            elif source.named:
-                raise InputError(f"the format is not recognised. Name it with `format=`: {', '.join(FORMATS)}.", source)
             else:
                 notes.append((str(source), Note("ignored file", "not a transcript in a known format.")))
                 ignored.add(source)
@@ -277,6 +276,14 @@ def plan(paths: Inputs, format: str | None, options: ReadOptions) -> Plan:
     if len(sources) == 1:
         sources = [(replace(source, alone=True), own) for source, own in sources]
     compare = len(sources) > 1 and (not options.keep_copies or options.local_conversations is False)
-    used = [*(source for source in found if source not in ignored), speakers and speakers.source]
-    files = list(dict.fromkeys(one.path for one in used if one))
-    return Plan(Part(sources, options, speakers, compare), notes, files, {"encoding"} if speakers else set())
+    inputs = [*(source for source in found if source not in ignored), speakers and speakers.source]
+    files = list(dict.fromkeys(one.path for one in inputs if one))
+    return Plan(Part(sources, options, speakers, compare), notes, files, used)
+
+
+def _format_of(source: Source, format: str | None, options: ReadOptions) -> str | None:
+    if format is not None:
+        return format if source.named or source.suffix in FORMATS[format][1] else None
+    if (found := detect(source, options)) is None and source.named:
+        raise InputError(f"the format is not recognised. Name it with `format=`: {', '.join(FORMATS)}.", source)
+    return found

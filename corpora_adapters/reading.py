@@ -5,13 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from corpora_adapters.building.assembly import assemble
-from corpora_adapters.formats import reader
-from corpora_adapters.options import ReadOptions, WatchedOptions, listing_options
+from corpora_adapters.options import ReadOptions, listing_options
 from corpora_adapters.planning import Inputs, plan
-from corpora_adapters.settling import codes_in, refuse_two_codes, settled
-from corpora_adapters.speakers.people import with_people
-from corpora_adapters.speakers.table import apply_speaker_table
 from corpora_adapters.transcripts import Transcripts
 
 if TYPE_CHECKING:
@@ -44,17 +39,7 @@ def read(path_or_paths: Inputs | pd.DataFrame, format: str | None = None, **opti
         >>> read("examples/market.csv", speakers="examples/market-speakers.csv")
         <Transcripts: 2 conversations, 3 speakers, 5 utterances, 18 tokens>
     """
-    settings = read_options(**options)
-    if not isinstance(path_or_paths, pd.DataFrame):
-        return plan(path_or_paths, format, settings).read()
-    watched = WatchedOptions(settings)
-    document = settled("DataFrame", reader("table").read_frame(path_or_paths, watched), watched, "table")
-    refuse_two_codes(dict.fromkeys(codes_in(document, watched), "DataFrame"))
-    settings.refuse_unused(watched.used if settings.speakers is None else {*watched.used, "encoding"})
-    transcripts = assemble([("DataFrame", document)])
-    if settings.speakers is not None:
-        transcripts = apply_speaker_table(transcripts, settings.speakers, settings.encoding)
-    return with_people(transcripts)
+    return plan(path_or_paths, format, read_options(**options)).read()
 
 
 @listing_options

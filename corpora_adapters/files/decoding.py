@@ -4,7 +4,7 @@ import re
 
 import chardet
 
-from corpora_adapters.errors import Note
+from corpora_adapters.errors import InputError, Note
 
 # Control characters, with which CHAT marks times and underlining, would make text pass for binary data.
 _CONTROLS = bytes([*range(1, 9), *range(14, 32)])
@@ -16,6 +16,7 @@ _ACCENTED_WORD = re.compile(r"\S{0,20}[^\x00-\x7f]\S{0,20}")
 _GARBLED = "[ÂÃÄÅÐÑØÙàâ][\x80-\xbf€‚„…‘’“”–—™œžŸ]|√[^\x00-\x7f]|‚Ä"
 # As in ma?ana, but not in the address page?id=1.
 _LOST_LETTER = re.compile(r"\?(?<=[a-z]\?)(?=[a-z]{1,8}\b(?!=))")
+_MANY_LOST = 5
 
 
 def decoded(data: bytes, encoding: str | None, notes: list[Note]) -> str:
@@ -57,6 +58,20 @@ def _refuse_mixed(data: bytes) -> None:
         data.decode()
 
 
-def lost_letters(text: str) -> list[int]:
-    """Where an earlier program put its replacement sign for a letter; in ASCII, also a question mark within a word."""
-    return [found.start() for found in re.finditer(_LOST_LETTER if text.isascii() else "\ufffd", text)]
+def lost_letters(text: str, source: object, refuse: bool) -> list[Note]:
+    """A note if an earlier program put its replacement sign for letters; in ASCII, question marks within words.
+
+    A lost letter cuts its word in two. If every accent is lost, one language's words are mostly misread, which is
+    what ``refuse`` stops at.
+    """
+    lost = [found.start() for found in re.finditer(_LOST_LETTER if text.isascii() else "\ufffd", text)]
+    if len(lost) < (_MANY_LOST if text.isascii() else 1):
+        return []
+    line = text.count("\n", 0, lost[0]) + 1
+    word = text[max(lost[0] - 10, 0) : lost[0] + 10]
+    message = f"letters seem lost through saving in another encoding, as in {word!r}."
+    all_lost = len(lost) >= _MANY_LOST and not text.isascii() and text.replace("\ufffd", "").isascii()
+    if refuse and all_lost:
+        advice = 'Save the original as UTF-8. To read it as it is, give `encoding="utf-8"`.'
+        raise InputError(f"{message} {advice}", source, line)
+    return [Note("lost letters", message, line, len(lost))]

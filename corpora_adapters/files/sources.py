@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
+from typing import Any
 from unicodedata import normalize
 
 from corpora_adapters import limits
@@ -20,14 +21,13 @@ from corpora_adapters.files.outputs import listed_outputs
 
 PathLike = str | os.PathLike[str]
 
-_MANY_LOST = 5  # Letters.
 _NOT_TEXT = "not a text file, or in an encoding that must be named with `encoding=`."
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, UnicodeError)
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file, on disk or in a zip.
+    """One file, on disk or in a zip; or a DataFrame, which is then its ``frame``.
 
     ``label`` is its name without the suffix, with as many folders as tell it from the other inputs.
     ``named`` says that the user gave it by name, and did not just give its folder.
@@ -45,6 +45,7 @@ class Source:
     joined: Mapping[str, str] = field(default_factory=dict, compare=False)
     copies: frozenset[str] = frozenset()
     notes: list[Note] = field(default_factory=list, compare=False)
+    frame: Any = field(default=None, compare=False)
 
     @classmethod
     def of(cls, path: "PathLike | Source") -> "Source":
@@ -117,23 +118,9 @@ class Source:
         text = self._decode(self.data(), encoding, notes)
         if "\0" in text:
             raise InputError(_NOT_TEXT, self)
-        notes += self._damage(text, refuse=not encoding)
+        notes += lost_letters(text, self, refuse=not encoding)
         self.notes.extend(note for note in notes if note not in self.notes)
         return text
-
-    def _damage(self, text: str, refuse: bool) -> list[Note]:
-        """A lost letter cuts its word in two. If every accent is lost, one language's words are mostly misread."""
-        lost = lost_letters(text)
-        if len(lost) < (_MANY_LOST if text.isascii() else 1):
-            return []
-        line = text.count("\n", 0, lost[0]) + 1
-        word = text[max(lost[0] - 10, 0) : lost[0] + 10]
-        message = f"letters seem lost through saving in another encoding, as in {word!r}."
-        all_lost = len(lost) >= _MANY_LOST and not text.isascii() and text.replace("\ufffd", "").isascii()
-        if refuse and all_lost:
-            advice = 'Save the original as UTF-8. To read it as it is, give `encoding="utf-8"`.'
-            raise InputError(f"{message} {advice}", self, line)
-        return [Note("lost letters", message, line, len(lost))]
 
     def lines(self, encoding: str | None = None) -> list[str]:
         """The lines of the text. Line ``n`` of the file is item ``n - 1``."""
@@ -169,8 +156,7 @@ class Source:
             raise InputError(message, self, line) from error
         except UnicodeError as error:
             raise InputError(_NOT_TEXT, self) from error
-        text = text.removeprefix("\ufeff")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:

@@ -197,12 +197,10 @@ def _is_wanted(record: _Record, options: ReadOptions) -> bool:
 
 def _attributes(about: _Record) -> _Record:
     """Single values, such as the model's name. A ``language`` given for a whole log says nothing of its words."""
-    return {
-        f"source_{key}" if key in ("language", "source", "conversation") else string(key): (
-            string(value) if isinstance(value, str) else value
-        )
-        for key, value in about.items()
-        if key not in (LINE, *_ID_KEYS)
-        and isinstance(value, str | bool | float | int)
-        and len(str(value)) < (100 if isinstance(value, str) else 19)
-    }
+    attributes = {}
+    for key, value in about.items():
+        short = len(value) < 100 if isinstance(value, str) else isinstance(value, int | float) and len(str(value)) < 19
+        if short and key not in (LINE, *_ID_KEYS):
+            name = f"source_{key}" if key in ("language", "source", "conversation") else string(key)
+            attributes[name] = string(value) if isinstance(value, str) else value
+    return attributes

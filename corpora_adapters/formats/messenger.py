@@ -85,9 +85,9 @@ def _with_edits(messages: list[Message]) -> list[Message]:
             continue
         messages[at] = edit.reworded(text)
         likeness = {
-            earlier: SequenceMatcher(None, old.text[:500], text[:500]).ratio()
-            for earlier, old in list(enumerate(messages[max(at - 20, 0) : at], max(at - 20, 0)))[::-1]
-            if old.name == edit.name and edit.start - old.start <= _SECONDS_TO_EDIT
+            earlier: SequenceMatcher(None, messages[earlier].text[:500], text[:500]).ratio()
+            for earlier in reversed(range(max(at - 20, 0), at))
+            if messages[earlier].name == edit.name and edit.start - messages[earlier].start <= _SECONDS_TO_EDIT
         }
         if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] > 0.5:
             old = messages[best]

@@ -29,9 +29,8 @@ def without_companions(sources: list[Source]) -> list[Source]:
     firsts = {folder: day for folder, day in firsts.items() if recognises(day, ReadOptions())}
     workspaces = {folder.rpartition("/")[0] or "." for folder in firsts}
     later = {day for day in days if firsts.get(day.folder, day) is not day}
-    return [
-        one for one in sources if one not in later and not (_LISTS.fullmatch(one.name) and one.folder in workspaces)
-    ]
+    lists = {source for source in sources if _LISTS.fullmatch(source.name) and source.folder in workspaces}
+    return [source for source in sources if source not in later and source not in lists]
 
 
 def read(source: Source, options: ReadOptions) -> Document:

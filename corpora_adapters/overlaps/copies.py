@@ -1,6 +1,5 @@
 """Conversations that several files hold, told by their words, and which copy to read."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -70,15 +69,12 @@ def find_copies(outlines: Sequence[Outline]) -> list[Copy]:
 
 def _refuse_rearranged(outlines: Sequence[Outline], copies: list[Copy]) -> None:
     """Refuse a file whose utterances are nearly all in another, but not in the same sequence."""
-    left_out = defaultdict(list)
-    for copy in copies:
-        left_out[copy.source].append(copy.conversation)
+    left_out = {(copy.source, copy.conversation) for copy in copies}
     checksums = []
     for one in outlines:
         conversation, checksum = one.utterances
-        if one.source in left_out:
-            checksum = checksum[~pd.Index(one.conversations).isin(left_out[one.source])[conversation]]
-        found, times = np.unique(checksum, return_counts=True)
+        kept = np.array([(one.source, id) not in left_out for id in one.conversations], dtype=bool)
+        found, times = np.unique(checksum[kept[conversation]], return_counts=True)
         checksums.append(found[times == 1])  # A refrain says nothing.
     sizes = np.array([len(own) for own in checksums])
     largest_first = np.argsort(-sizes, kind="stable")
@@ -159,9 +155,7 @@ def _excerpts(table: pd.DataFrame, outlines: Sequence[Outline], wanted: pd.Serie
 
 def _refuse_overlap(pairs: pd.DataFrame, file: np.ndarray, outlines: Sequence[Outline]) -> None:
     """As of two exports of one chat, from January to June and from April to September."""
-    words: dict[tuple[int, int], int] = defaultdict(int)
-    for copy, whole, passages in zip(pairs["copy"], pairs["whole"], pairs["size"], strict=True):
-        words[file[copy], file[whole]] += passages * WORDS_FOR_A_PASSAGE
+    words = WORDS_FOR_A_PASSAGE * pairs["size"].groupby([file[pairs["copy"]], file[pairs["whole"]]]).sum()
     for (one, other), count in words.items():
         if count >= max(300, outlines[one].words.sum() / 4):
             raise InputError(

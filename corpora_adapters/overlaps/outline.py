@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora_adapters.building.document import Coded, Document, as_array
 from corpora_adapters.files.sources import Source
+from corpora_adapters.overlaps.splits import Piece, pieces_of
 from corpora_adapters.speakers.names import folded
 from corpora_adapters.tables import Tables, places_in_runs, run_starts
 
@@ -20,16 +21,6 @@ _FEW_WORDS = 8
 _LONG_UTTERANCE = 5  # Words.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-
-
-class Piece(NamedTuple):
-    """A table's conversation, which may go on in another: its id, what the table calls it, who speaks, and when."""
-
-    conversation: str
-    name: str
-    speakers: frozenset[str]
-    named_speakers: bool
-    places: np.ndarray | None
 
 
 class Outline(NamedTuple):
@@ -99,7 +90,7 @@ def outline(source: Source, content: Document | Tables) -> Outline:
         tagged=bool(2 * np.count_nonzero(language) > len(language)),
         automatic="automatic" in tokens,
         detail=(len(list(speakers)), "pos" in tokens and bool(pd.notna(as_array(tokens["pos"])).any())),
-        pieces=_pieces(content) if isinstance(content, Document) and content.names_in_file else [],
+        pieces=pieces_of(str(source), content) if isinstance(content, Document) else [],
     )
 
 
@@ -136,17 +127,3 @@ def _utterances(word: np.ndarray, conversation: np.ndarray, row: np.ndarray) -> 
     checksum = checksum_in_order(word, places_in_runs(starts), utterance, starts.sum())
     long = np.bincount(utterance) >= _LONG_UTTERANCE
     return conversation[starts][long].astype(np.int32), checksum[long]
-
-
-def _pieces(document: Document) -> list[Piece]:
-    conversation = np.asarray(document.utterances["conversation"])
-    speaker = np.asarray(document.utterances["speaker"])
-    starts = np.flatnonzero(run_starts(conversation)).tolist()
-    pieces = []
-    for start, end in zip(starts, [*starts[1:], len(conversation)], strict=True):
-        id, ids = conversation[start], set(speaker[start:end])
-        names = frozenset(one.removeprefix(f"{id}:") for one in ids)
-        places = None if document.places is None else document.places[start:end]
-        places = None if places is None or np.isnan(places).any() else places
-        pieces.append(Piece(id, document.names_in_file[id], names, not names.isdisjoint(ids), places))
-    return pieces

@@ -2,68 +2,88 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
-from corpora_adapters.overlaps.outline import Outline, Piece
+from corpora_adapters.tables import run_starts
 
 # A name that only counts a table's conversations, so that every table may have it.
 _NUMBER = re.compile(r"(?i)(c|conv\w*?|d|dial\w*?|s|scene|session|chat)?[\W_]*\d{1,5}([:._-]\d{1,3})*|[a-z]")
 
 
-class _Placed(NamedTuple):
-    """A piece, with its table, and whether it is the first there, the last of several, or the only one."""
+class Piece(NamedTuple):
+    """A table's conversation, which may go on in another: its id, what the table calls it, who speaks, and when.
+
+    It ``opens`` its table if it is the first there, and is ``last`` if none follows it.
+    """
 
     source: str
-    piece: Piece
+    conversation: str
+    name: str
+    speakers: frozenset[str]
+    named_speakers: bool
+    places: np.ndarray | None
     opens: bool
-    closes: bool
-    alone: bool
+    last: bool
+
+    @property
+    def closes(self) -> bool:
+        """Whether it is the last of several."""
+        return self.last and not self.opens
 
 
-def find_splits(
-    outlines: Sequence[Outline], left_out: Collection[tuple[str, str]], always: bool
-) -> tuple[dict[str, dict[str, str]], list[tuple[str, Note]]]:
+def pieces_of(source: str, document: Document) -> list[Piece]:
+    """The document's conversations, if its format lets them go on in another file."""
+    if not document.names_in_file:
+        return []
+    conversation, speaker = (np.asarray(document.utterances[name]) for name in ("conversation", "speaker"))
+    pieces, size = [], len(conversation)
+    for start, end in pairwise([*np.flatnonzero(run_starts(conversation)).tolist(), size]):
+        id, ids = conversation[start], set(speaker[start:end])
+        names = frozenset(one.removeprefix(f"{id}:") for one in ids)
+        places = None if document.places is None else document.places[start:end]
+        places = None if places is None or np.isnan(places).any() else places
+        named = not names.isdisjoint(ids)
+        pieces.append(Piece(source, id, document.names_in_file[id], names, named, places, start == 0, end == size))
+    return pieces
+
+
+def find_splits(pieces: Iterable[Piece], always: bool) -> tuple[dict[str, dict[str, str]], list[tuple[str, Note]]]:
     """For each table, the id that each of its shared conversations gets; and notes, each with its table.
 
-    ``left_out`` are copies, by file and id. With ``always``, having one name is enough to be one conversation.
+    With ``always``, having one name is enough to be one conversation.
     """
     by_name = defaultdict(list)
-    for file in outlines:
-        for at, piece in enumerate(file.pieces):
-            if (file.source, piece.conversation) not in left_out:
-                last = len(file.pieces) - 1
-                by_name[piece.name].append(_Placed(file.source, piece, at == 0, 0 < at == last, last == 0))
+    for piece in pieces:
+        by_name[piece.name].append(piece)
     joined: dict[str, dict[str, str]] = defaultdict(dict)
     noted = defaultdict(list)
     for name, found in by_name.items():
-        starts = [one.piece.places.min() for one in found if one.piece.places is not None]
+        starts = [one.places.min() for one in found if one.places is not None]
         if len(starts) == len(found):
             found = [found[at] for at in np.argsort(starts, kind="stable")]
-        if len(found) > 1 and _interleave([one.piece for one in found]):
-            goes_on: list[bool | None] = [True] * (len(found) - 1)
-        else:
-            goes_on = [always or _goes_on(*found[at : at + 2]) for at in range(len(found) - 1)]
-        first = found[0]
-        for one, answer in zip(found[1:], goes_on, strict=True):
-            if answer:
+        first, all_one = found[0], always or (len(found) > 1 and _interleave(found))
+        for before, one in pairwise(found):
+            if goes_on := all_one or _goes_on(before, one):
                 _refuse_reversed(first, one)
-                joined[one.source][name] = joined[first.source][name] = first.piece.conversation
-            if answer is not False:
-                noted[one.source, first.source, answer].append(name)
-            first = first if answer else one
-    notes = [(source, _note(names, other, answer)) for (source, other, answer), names in noted.items()]
+                joined[one.source][name] = joined[first.source][name] = first.conversation
+            if goes_on is not False:
+                noted[one.source, first.source, goes_on].append(name)
+            first = first if goes_on else one
+    notes = [(source, _note(names, other, goes_on)) for (source, other, goes_on), names in noted.items()]
     return dict(joined), notes
 
 
-def _refuse_reversed(first: _Placed, later: _Placed) -> None:
+def _refuse_reversed(first: Piece, later: Piece) -> None:
     """Without numbers or times, parts follow the files' names. That is wrong if the later file ends with the start."""
-    if first.piece.places is None and first.opens and not first.alone and later.closes:
+    if first.places is None and first.opens and not first.last and later.closes:
         raise InputError(
-            f"it ends with the conversation {later.piece.name!r}, with which {first.source} begins, but its name comes "
+            f"it ends with the conversation {later.name!r}, with which {first.source} begins, but its name comes "
             "later. Number the files in their spoken order, or give `local_conversations=True` if these are two.",
             later.source,
         )
@@ -87,10 +107,9 @@ def _interleave(pieces: list[Piece]) -> bool:
     return by_speaker or (len(set(speakers)) < len(speakers) and bool((np.diff(places) == 1).all()))
 
 
-def _goes_on(before: _Placed, after: _Placed) -> bool | None:
+def _goes_on(one: Piece, other: Piece) -> bool | None:
     """Whether the second piece continues the first; ``None`` if the same people speak, and it is not plain."""
-    one, other = before.piece, after.piece
-    cut_here = before.closes and after.opens
+    cut_here = one.closes and other.opens
     same_people = not one.speakers.isdisjoint(other.speakers)
     if not same_people and not (cut_here and min(len(one.speakers), len(other.speakers)) == 1):
         return False

@@ -58,9 +58,8 @@ def _utterances(document: Document) -> np.ndarray:
     size = len(columns[0])
     for times in (document.utterances.get("start"), document.places):
         columns.append(np.zeros(size) if times is None else np.nan_to_num(as_array(times).astype(float)))
-    types = [(name, column.dtype) for name, column in zip(_CELLS, columns, strict=True)]
-    records = np.rec.fromarrays([*columns, np.arange(size)], [*types, ("row", int)])
-    return np.asarray(records)[np.argsort(columns[0], kind="stable")]
+    table = pd.DataFrame(dict(zip(_CELLS, columns, strict=True))).assign(row=np.arange(size))
+    return np.asarray(table.to_records(index=False))[np.argsort(columns[0], kind="stable")]
 
 
 def _pasted_whole(said: np.ndarray) -> dict[int, int]:

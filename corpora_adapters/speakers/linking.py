@@ -95,10 +95,8 @@ class Linking:
 
     def _by_birthday(self, speakers: list[Speaker]) -> None:
         """A name in another spelling or corpus, or a nameless child in another folder, with the same birthday."""
-        people = [
-            own for own in _grouped([one for one in speakers if one.born >= 0], self._person) if _to_the_month(own)
-        ]
-        people = [own for own in people if own[0].name or len(own) > 1]
+        people = _grouped([one for one in speakers if one.born >= 0], self._person)
+        people = [own for own in people if _to_the_month(own) and (own[0].name or len(own) > 1)]
         born = sorted((np.median([one.born for one in own]), at) for at, own in enumerate(people))
         for place, (birthday, at) in enumerate(born):
             for later, other in born[place + 1 : place + 20]:

@@ -61,6 +61,9 @@ def one_spelling(column: np.ndarray) -> tuple[np.ndarray, dict[str, str]]:
     def merit(at: int) -> tuple[int, int, bool]:
         return uses[at], -len(found[at].encode(errors="replace")), found[at].istitle() or not found[at].isupper()
 
-    changes = {found[at]: best for group in alike for best in [found[max(group, key=merit)]] for at in group}
-    spelt = np.array([*(changes.get(text, text) for text in found), None], dtype=object)[codes]
-    return spelt, {old: new for old, new in changes.items() if old != new}
+    changes: dict[str, str] = {}
+    for group in alike:
+        best = max(group, key=merit)
+        changes |= {found[at]: found[best] for at in group if at != best}
+    spellings: list[str | None] = [changes.get(text, text) for text in found]
+    return np.array([*spellings, None], dtype=object)[codes], changes

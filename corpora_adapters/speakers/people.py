@@ -82,9 +82,8 @@ def _labels(known: pd.DataFrame, people: list[list[int]], taken: set[str]) -> pd
     person = pd.Series({row: at for at, rows in enumerate(people) for row in rows}, dtype=int)
     rows = known.loc[person.index].assign(person=person, nameless=lambda rows: rows["name"] == "")
     spellings = rows.groupby(["person", "nameless", "written"]).size().rename("uses").reset_index()
-    usual = (
-        spellings.sort_values(["nameless", "uses"], ascending=[True, False], kind="stable").groupby("person").first()
-    )
+    spellings = spellings.sort_values(["nameless", "uses"], ascending=[True, False], kind="stable")
+    usual = spellings.groupby("person").first()
     children = known[known["is_child"]]
     child = children["given"].where(children["given"].notna(), person.map(usual["written"]))
     child = child.dropna().groupby(children["file"]).min()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters.errors import InputError, Note
+from corpora_adapters.files.parquet import read_parquet
 from corpora_adapters.files.sources import Source
 from corpora_adapters.sheets.cells import typed
 from corpora_adapters.sheets.headers import column_names, header_key
@@ -47,15 +48,12 @@ def speaker_rows(
 ) -> tuple[list[Row], pd.DataFrame]:
     """The rows, and their attributes with numbers typed. ``place`` names the table in messages."""
     if isinstance(given, Source) and given.suffix == ".parquet":
-        from corpora_adapters.files.parquet import read_parquet
-
         given = read_parquet(given).to_pandas(ignore_metadata=True)
     if isinstance(given, Source):
         frame = read_sheet(given, _MEANING, encoding, speaker_sheet(given), respell=False)
         notes += frame.attrs.pop("notes") + given.notes
     else:
-        named = given.index.name not in (None, *given.columns) or not any(map(_identifies, given.columns))
-        frame = given.rename_axis(given.index.name or "speaker").reset_index() if _keyed(given, named) else given
+        frame = given.rename_axis(given.index.name or "speaker").reset_index() if _has_key_in_index(given) else given
         frame = frame.set_axis(range(1, len(frame) + 1)).set_axis(column_names(list(map(str, frame))), axis=1)
     if set(frame) >= _OF_A_DRAFT:
         frame = frame.drop(columns=list(_OF_A_DRAFT))
@@ -86,13 +84,12 @@ def speaker_sheet(source: Source, names: list[str] | None = None) -> str | None:
     return next(found, None) if len(names) > 1 else None
 
 
-def _identifies(name: object) -> bool:
-    return _MEANING.get(header_key(name)) in ("speaker", "code", "id", "name")
-
-
-def _keyed(frame: pd.DataFrame, named: bool) -> bool:
-    """Whether the index is a column that was set aside."""
-    return named and frame.index.nlevels == 1 and (frame.index.name is not None or frame.index.dtype == object)
+def _has_key_in_index(frame: pd.DataFrame) -> bool:
+    """Whether the index is a column that was set aside, or holds the names that no column does."""
+    if frame.index.name is not None:
+        return frame.index.name not in frame.columns
+    identified = {"speaker", "code", "id", "name"} & _meanings(list(map(str, frame))).keys()
+    return frame.index.nlevels == 1 and frame.index.dtype == object and not identified
 
 
 def _meanings(names: list[str]) -> dict[str, str]:

@@ -67,12 +67,8 @@ class SpeakerTable:
     notes: list[Note]
 
     @classmethod
-    def load(
-        cls, table: "PathLike | Source | pd.DataFrame | SpeakerTable", encoding: str | None = None
-    ) -> "SpeakerTable":
+    def load(cls, table: PathLike | Source | pd.DataFrame, encoding: str | None = None) -> "SpeakerTable":
         """From a CSV, TSV, xlsx or Parquet file, or a DataFrame."""
-        if isinstance(table, SpeakerTable):
-            return table
         notes: list[Note] = []
         source = None if isinstance(table, pd.DataFrame) else Source.of(table)
         rows, attributes = speaker_rows(source or table, str(source or "speaker table"), encoding, notes)
@@ -108,9 +104,7 @@ class SpeakerTable:
         rows_of: dict[str, set[int]] = defaultdict(set)
         for id, own in zip(ids, rows, strict=True):
             rows_of[id].update(own)
-        links = pd.DataFrame(
-            {"old": [participant.speaker for participant in participants], "new": ids}
-        ).drop_duplicates()
+        links = pd.DataFrame({"old": [one.speaker for one in participants], "new": ids}).drop_duplicates()
         speakers, notes = self._speakers(transcripts.speakers, links, rows_of)
         utterances = transcripts.utterances.copy(deep=False)
         utterances["speaker"] = np.array(ids, dtype=object)[participant_of]
@@ -158,16 +152,12 @@ class SpeakerTable:
     ) -> tuple[list[str], list[list[int]], set[tuple[int, str, str]]]:
         """Each participant's new id and its rows; and what each row matched."""
         finder, found = _Finder(self.rows), set[tuple[int, str, str]]()
-        by_name = {
-            folded(participant.prefix + name): participant for participant in participants for name in participant.names
-        }
-        by_name |= {folded(participant.speaker): participant for participant in participants}
+        by_name = {folded(one.prefix + name): one for one in participants for name in one.names}
+        by_name |= {folded(one.speaker): one for one in participants}
 
-        def rows_for(participant: _Participant) -> list[int]:
-            rows = finder.rows_for(participant)
-            found.update(
-                (at, participant.conversation if self.rows[at].file else "", participant.speaker) for at in rows
-            )
+        def rows_for(one: _Participant) -> list[int]:
+            rows = finder.rows_for(one)
+            found.update((at, one.conversation if self.rows[at].file else "", one.speaker) for at in rows)
             return rows
 
         told_age = self.attributes.reindex(columns=["age"])["age"]
@@ -179,9 +169,8 @@ class SpeakerTable:
             if name := self._only("rename", own, participant):
                 if folded(name).startswith(folded(participant.prefix)):  # Given as a whole id.
                     name = name[len(participant.prefix) :]
-                namesake = by_name.get(
-                    folded(participant.prefix + name), _Participant(participant.prefix + name, [name], "", "")
-                )
+                new = _Participant(participant.prefix + name, [name], "", "")
+                namesake = by_name.get(folded(new.speaker), new)
                 participant = participant._replace(speaker=namesake.speaker, names=namesake.names)
                 own = sorted({*own, *rows_for(participant)})
             person = self._only("person", own, participant)
@@ -221,11 +210,9 @@ class SpeakerTable:
     ) -> tuple[pd.DataFrame, list[Note]]:
         """The speakers under their new ids, with the transcripts' attributes and then the table's."""
         own = old.set_index("speaker").reindex(links["old"]).set_axis(pd.Index(links["new"], name="speaker"))
-        groups = own.groupby(level=0, sort=False)
-        speakers, notes = groups.first(), []
-        for name in (
-            own.columns.difference(["name", "code", "person", *self.attributes]) if len(speakers) < len(own) else ()
-        ):
+        speakers, notes = own.groupby(level=0, sort=False).first(), []
+        untold = own.columns.difference(["name", "code", "person", *self.attributes])
+        for name in untold if len(speakers) < len(own) else ():
             values = own[name].dropna().astype(str).groupby(level=0).nunique()
             if len(torn := values.index[values > 1]):
                 message = f"the files disagree on the {name} of {_some(torn)}; the first was kept."
@@ -299,14 +286,12 @@ def _some(names: Iterable[str]) -> str:
     return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5:,} more" if len(ordered) > 5 else "")
 
 
-def apply_speaker_table(
-    transcripts: Transcripts, table: PathLike | pd.DataFrame | SpeakerTable, encoding: str | None = None
-) -> Transcripts:
+def apply_speaker_table(transcripts: Transcripts, table: Source) -> Transcripts:
     """A whole corpus with a speaker table applied. See ``SpeakerTable`` for its columns.
 
     Raises:
         InputError: If the table matches nobody, is ambiguous, or contradicts itself.
     """
-    loaded = SpeakerTable.load(table, encoding)
+    loaded = SpeakerTable.load(table)
     applied, matches = loaded.apply(transcripts)
     return with_notes(applied, loaded.check([matches]))

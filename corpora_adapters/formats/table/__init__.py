@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import pandas as pd
-
 from corpora_adapters.building.assembly import assemble
 from corpora_adapters.building.document import Document
 from corpora_adapters.building.tabulation import completed
@@ -14,7 +12,7 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.table import bundle
 from corpora_adapters.formats.table.bundle import without_companions
 from corpora_adapters.formats.table.grid import Grid
-from corpora_adapters.formats.table.loading import JSON_SUFFIXES, frame_sheet, holds_speech, one_sheet, source_sheets
+from corpora_adapters.formats.table.loading import JSON_SUFFIXES, holds_speech, one_sheet, source_sheets
 from corpora_adapters.formats.table.names import candidates, known_keys
 from corpora_adapters.formats.table.utterances import table_document
 from corpora_adapters.options import ReadOptions
@@ -22,10 +20,10 @@ from corpora_adapters.sheets.delimited import find_header
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.workbooks import WORKBOOK_SUFFIXES
 from corpora_adapters.speakers.rows import speaker_sheet
-from corpora_adapters.speakers.table import SpeakerTable, apply_speaker_table
+from corpora_adapters.speakers.table import apply_speaker_table
 from corpora_adapters.transcripts import Transcripts
 
-__all__ = ["is_more_than_tagged_words", "read", "read_frame", "recognises", "without_companions"]
+__all__ = ["is_more_than_tagged_words", "read", "recognises", "without_companions"]
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -81,13 +79,7 @@ def read(source: Source, options: ReadOptions) -> Document | Transcripts:
         return document
     transcripts = assemble([(str(source), completed(str(source), document, options))])
     try:
-        return apply_speaker_table(transcripts, SpeakerTable.load(source))
+        return apply_speaker_table(transcripts, source)
     except InputError as error:
         document.notes.append(Note("ignored sheet", f"the sheet {about!r} was not read: {error.message}", error.line))
         return document
-
-
-def read_frame(frame: pd.DataFrame, options: ReadOptions) -> Document:
-    """As ``read``, for a DataFrame."""
-    sheet = frame_sheet(frame, options)
-    return table_document(Grid(sheet.table, sheet.lines, None, options, sheet.notes))

@@ -29,26 +29,27 @@ def _beside(source: Source, table: str) -> Source | None:
     return other if all(column in header for column in COLUMNS[table]) else None
 
 
+def _tables_beside(source: Source) -> dict[str, Source]:
+    """The files of the other tables, if the source is an ``utterances.csv`` with its tokens beside it."""
+    if source.name not in ("utterances.csv", "utterances.tsv"):
+        return {}
+    files = {name: file for name in COLUMNS if (file := _beside(source, name))}
+    return files if files.pop("utterances", None) and "tokens" in files else {}
+
+
 def without_companions(sources: list[Source]) -> list[Source]:
     """Less the tables that are read along with an ``utterances.csv`` among them."""
-    firsts = [source for source in sources if source.name in ("utterances.csv", "utterances.tsv")]
-    firsts = [first for first in firsts if _beside(first, "utterances") and _beside(first, "tokens")]
-    others = {str(_beside(first, table)) for first in firsts for table in COLUMNS if table != "utterances"}
+    others = {str(file) for source in sources for file in _tables_beside(source).values()}
     return [source for source in sources if str(source) not in others]
 
 
 def tables_of(source: Source, sheets: list[Sheet], options: ReadOptions) -> dict[str, Sheet]:
     """The tables by name, if the source is such a workbook or such an ``utterances.csv``; else nothing."""
     found = {sheet.name: sheet for sheet in sheets}
-    if source.name in ("utterances.csv", "utterances.tsv") and _beside(source, "tokens"):
-        files = {name: _beside(source, name) for name in COLUMNS if name != "utterances"}
-        found = {name: source_sheets(file, options)[0] for name, file in files.items() if file}
-        found["utterances"] = sheets[0]
-    found = {
-        name: sheet
-        for name, sheet in found.items()
-        if name in COLUMNS and set(COLUMNS[name]) <= set(sheet.table.column_names)
-    }
+    if files := _tables_beside(source):
+        found = {name: source_sheets(file, options)[0] for name, file in files.items()} | {"utterances": sheets[0]}
+    found = {name: sheet for name, sheet in found.items() if name in COLUMNS}
+    found = {name: sheet for name, sheet in found.items() if set(COLUMNS[name]) <= set(sheet.table.column_names)}
     return found if {"utterances", "tokens"} <= found.keys() else {}
 
 
@@ -58,7 +59,7 @@ def bundle_document(tables: dict[str, Sheet], source: Source, options: ReadOptio
     grids = {}
     for name, sheet in tables.items():
         own = [*COLUMNS[name], *({"line", CHECKSUM, _NUMBERS.get(name, "")} & set(sheet.table.column_names))]
-        place = source if sheet.name else _beside(source, name)
+        place = source if sheet.name else _beside(source, name) or source
         grids[name] = Grid(sheet.table, sheet.lines, place, options, notes, dict(zip(own, own, strict=True)), True)
     rows, words = grids["utterances"], grids["tokens"]
     if not len(rows):

@@ -43,10 +43,12 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
     """Whether each value has one run of rows in which people answer one another, and ``others`` do not part them."""
     if pa.types.is_nested(grid.table[name].type) or not grid.sample(name).size:
         return False
+    cells = strings(grid.table[name])
+    sparse = (cells == "").mean() > 0.5
     value, speaker, *keys = (_numbered(grid, column) for column in (name, grid.roles["speaker"], *others))
     starts = run_starts(value)
     values_within = pd.Series(value).groupby([np.zeros(len(grid)), *keys]).nunique()
-    if value[0] < 0 or values_within.max() == 1:
+    if (sparse and not cells[0]) or values_within.max() == 1:
         return False
     order = np.argsort(value, kind="stable")
     answers = np.median(np.bincount(value[order], run_starts(speaker[order]) & ~run_starts(value[order])))
@@ -63,16 +65,15 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
         return False
     if answers < 2:
         raise grid.error(f"each {name!r} is one exchange, which may or may not follow the one before. {question}")
-    cells = strings(grid.table[name])
-    if (cells == "").mean() > 0.5 and not all(any(map(str.isdigit, cell)) for cell in cells[starts]):
+    if sparse and not all(any(map(str.isdigit, cell)) for cell in cells[starts]):
         raise grid.error(f"{name!r} is filled in only here and there, as merged cells or remarks are. {question}")
     return True
 
 
 def _numbered(grid: Grid, name: str) -> np.ndarray:
-    """A number for each value. An empty cell has that of the one above, or -1."""
+    """A number for each value. An empty cell has that of the one above, or at the top that of the first value."""
     numbers = pd.Series(pd.factorize(optional(grid.table[name]))[0])
-    return numbers.where(numbers >= 0).ffill().fillna(-1).to_numpy(dtype=int)
+    return numbers.where(numbers >= 0).ffill().fillna(0).to_numpy(dtype=int)
 
 
 def join_columns(grid: Grid, names: list[str], shorten: bool = False) -> None:

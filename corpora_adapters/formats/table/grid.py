@@ -58,14 +58,11 @@ def optional(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
 
 @dataclass
 class Grid:
-    """``roles`` gives the column for ``speaker``, ``text`` and so on; ``source`` is ``None`` for a DataFrame.
-
-    ``own`` says that dialogcs wrote the table.
-    """
+    """``roles`` gives the column for ``speaker``, ``text`` and so on. ``own`` says that dialogcs wrote the table."""
 
     table: pa.Table
     lines: np.ndarray
-    source: Source | None
+    source: Source
     options: ReadOptions
     notes: list[Note] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
@@ -123,7 +120,7 @@ class Grid:
         return values
 
     def error(self, message: str, row: int | np.integer | None = None) -> InputError:
-        return InputError(message, self.source or "DataFrame", None if row is None else int(self.lines[row]))
+        return InputError(message, self.source, None if row is None else int(self.lines[row]))
 
     def note(self, topic: str, message: str, rows: np.ndarray | None = None) -> None:
         """Note something about the whole table, or about the rows of a mask if there are any."""

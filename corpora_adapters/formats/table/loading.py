@@ -20,8 +20,10 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def source_sheets(source: Source, options: ReadOptions) -> list[Sheet]:
-    """The table in a file, or in each sheet of a workbook."""
+    """The table in a file or a DataFrame, or in each sheet of a workbook."""
     keys = known_keys(options)
+    if source.frame is not None:
+        return [_flat(_as_arrow(source.frame), source, options)]
     if source.suffix == ".parquet":
         return [_flat(read_parquet(source, dictionaries=True), source, options)]
     if source.suffix in JSON_SUFFIXES:
@@ -31,16 +33,15 @@ def source_sheets(source: Source, options: ReadOptions) -> list[Sheet]:
     return read_sheets(source, keys, options.encoding, prose=SPOKEN | {header_key(options.columns.get("text"))})
 
 
-def frame_sheet(frame: pd.DataFrame, options: ReadOptions) -> Sheet:
-    """A DataFrame's cells. An index with a name is a column, and lines count its rows from 1."""
-    known_keys(options)
+def _as_arrow(frame: pd.DataFrame) -> pa.Table:
+    """A DataFrame's cells. An index with a name is a column."""
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(levels) if levels else frame
     columns = [arrow_column(column) for _, column in frame.items()]
-    return _flat(pa.table(columns, column_names(list(map(str, frame.columns)))), "DataFrame", options)
+    return pa.table(columns, column_names(list(map(str, frame.columns))))
 
 
-def _flat(table: pa.Table, place: object, options: ReadOptions) -> Sheet:
+def _flat(table: pa.Table, source: Source, options: ReadOptions) -> Sheet:
     """With a row for each utterance, where a row was a whole dialogue, and without what cannot be text."""
     while any(pa.types.is_struct(column.type) for column in table.columns):
         table = table.flatten()
@@ -55,7 +56,7 @@ def _flat(table: pa.Table, place: object, options: ReadOptions) -> Sheet:
     has_records = any(pa.types.is_struct(table[name].type.value_type) for name in spoken)
     if not has_records and not any(name in speakers for name in lists):
         return Sheet(table, np.arange(1, len(table) + 1), notes=notes)
-    sheet = lay_out([record | {LINE: line} for line, record in enumerate(table.to_pylist(), 1)], place, options)
+    sheet = lay_out([record | {LINE: line} for line, record in enumerate(table.to_pylist(), 1)], source, options)
     return Sheet(sheet.table, sheet.lines, notes=notes)
 
 

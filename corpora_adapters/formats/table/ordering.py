@@ -93,10 +93,7 @@ def _times(grid: Grid, role: str, conversation: np.ndarray) -> Times | None:
     numeric = np.asarray(pc.match_substring_regex(text, r"^\d[\d.,]*$"))
     if 2 * numeric.sum() > given.sum() and 2 * wrong.sum() > given.sum():  # Numbers, but for a few cells.
         wrong = given & ~numeric if (given & ~numeric).any() else wrong
-        usable = True
-    else:
-        usable = 2 * wrong.sum() <= given.sum()
-    if not usable and role not in grid.options.columns:
+    elif 2 * wrong.sum() > given.sum() and role not in grid.options.columns:
         grid.note("column not read as times", f"{grid.roles.pop(role)!r} holds no times in a known spelling.", wrong)
         return None
     if wrong.any():

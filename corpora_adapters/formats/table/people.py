@@ -30,21 +30,22 @@ def speakers_of(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, dict[
     if "speaker" not in grid:
         if "speaker" not in grid.options.columns:
             grid.note("no speakers", f"no column names the speakers. If one does: {naming(speaker='NAME')}.")
-        ids = np.full(len(grid), grid.source.qualify("unknown") if grid.source else "unknown", dtype=object)
+        ids = np.full(len(grid), grid.source.qualify("unknown"), dtype=object)
         return ids, {"speaker_name": np.full(len(grid), "unknown", dtype=object)}
     name = grid.names("speaker")
     message = 'NA is read as someone\'s initials. If it stands for no one, give `blank_speaker="drop"`.'
     grid.note("speaker NA", message, name == "NA")
     if grid.options.local_speakers:
         return conversation + ":" + name, {"speaker_name": name}
-    alone = grid.source is None or grid.source.alone
-    labels = [] if grid.own or grid.options.local_speakers is False else _no_names(name, conversation, alone)
+    labels = (
+        [] if grid.own or grid.options.local_speakers is False else _no_names(name, conversation, grid.source.alone)
+    )
     if not labels:
         return name, {}
     local = pd.Index(name).isin(labels)
     ids = np.where(local, conversation + ":" + name, name)
     who = ("each of " if len(labels) > 1 else "") + ", ".join(map(repr, labels[:4]))
-    if (whose := _whose(grid, conversation, alone)) is None:
+    if (whose := _whose(grid, conversation)) is None:
         grid.note("speakers apart", f"{who} is a new person in each conversation. If not, give `local_speakers=False`.")
         return ids, {"speaker_name": name}
     grid.note("people linked", f"{who} is one person for each {whose.name!r}. If not, give `local_speakers=True`.")
@@ -52,7 +53,7 @@ def speakers_of(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, dict[
     return ids, {"speaker_name": name, "speaker_person": person.to_numpy()}
 
 
-def _whose(grid: Grid, conversation: np.ndarray, alone: bool) -> "pd.Series[str] | None":
+def _whose(grid: Grid, conversation: np.ndarray) -> "pd.Series[str] | None":
     """Each row's family, dyad or the like, if the same one may have several conversations. The narrowest counts."""
     codes, conversations = pd.factorize(conversation)
     found = []
@@ -62,7 +63,7 @@ def _whose(grid: Grid, conversation: np.ndarray, alone: bool) -> "pd.Series[str]
             if values is not None and all(values):
                 found.append(pd.Series(values[codes], name=column))
     narrowest = max(found, key=pd.Series.nunique, default=None)
-    return None if narrowest is None or (alone and narrowest.nunique() == len(conversations)) else narrowest
+    return None if narrowest is None or (grid.source.alone and narrowest.nunique() == len(conversations)) else narrowest
 
 
 def _no_names(name: np.ndarray, conversation: np.ndarray, alone: bool) -> list[str]:

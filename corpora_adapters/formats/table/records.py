@@ -50,21 +50,16 @@ def lay_out(records: Sequence[Any], place: object, options: ReadOptions) -> Shee
     rows = list(layout.rows(records, {LINE: 1}, []))
     names = list(dict.fromkeys(name for row in rows for name in row if name != LINE))
     if len(names) > limits.MAX_JSON_FIELDS:
-        raise InputError(
-            f"its records have more than {limits.MAX_JSON_FIELDS:,} different fields, which no table has.", place
-        )
+        raise InputError(f"its records have more than the limit of {limits.MAX_JSON_FIELDS:,} different fields.", place)
     if not names:
         raise InputError("there are no records in it.", place)
-    alike: dict[str, list[str]] = {}
+    spelling: dict[str, str] = {}  # Fields that differ only in letter case are one column.
+    columns: dict[str, list[Any]] = {}
     for name in names:
-        alike.setdefault(folded(name), []).append(name)
-    columns = {}
-    for name, *others in alike.values():
-        values = [row.get(name) for row in rows]
-        for other in others:
-            values = [row.get(other) if value is None else value for row, value in zip(rows, values, strict=True)]
-        columns[sound(name)] = arrow_column(values)
-    return Sheet(pa.table(columns), np.array([row[LINE] for row in rows]))
+        values = columns.setdefault(spelling.setdefault(folded(name), sound(name)), [None] * len(rows))
+        values[:] = [row.get(name) if value is None else value for row, value in zip(rows, values, strict=True)]
+    table = pa.table({name: arrow_column(values) for name, values in columns.items()})
+    return Sheet(table, np.array([row[LINE] for row in rows]))
 
 
 def arrow_column(values: Any) -> pa.Array:
@@ -138,11 +133,8 @@ class _Layout:
         if isinstance(record, list):
             return {"turns": record}
         if not isinstance(record, dict):
-            raise InputError(
-                f'expected a record such as {{"speaker": ..., "text": ...}}, not {str(record)[:40]!r}.',
-                self.place,
-                outer[LINE],
-            )
+            message = f'expected a record such as {{"speaker": ..., "text": ...}}, not {str(record)[:40]!r}.'
+            raise InputError(message, self.place, outer[LINE])
         if dict not in map(type, record.values()):
             return record
         flat = {}

@@ -94,13 +94,11 @@ def _check_text(grid: Grid) -> None:
 
 def _check_tags(grid: Grid) -> None:
     """One language for each speaker, conversation or file says who they are, and not what each word is."""
-    name = grid.roles["tags"]
+    name, words = grid.roles["tags"], "tokens" if "tokens" in grid else "text"
     if "word" in grid:
         if len(grid) < _MANY_WORDS or header_key(name) in _OF_WORDS:
             return
-    elif not for_whole_utterances(
-        items(grid["tags"], tags=True), items(grid["tokens" if "tokens" in grid else "text"])
-    ):
+    elif not for_whole_utterances(items(grid["tags"], tags=True), items(grid[words])):
         return
     codes, found = pd.factorize(strings(grid["tags"]))
     meanings = pd.Series([interpret(tag, grid.options.tags) or tag for tag in found], dtype=object)
@@ -182,15 +180,11 @@ def _find_words(grid: Grid) -> None:
 def _tag_columns(grid: Grid, names: list[str]) -> list[str]:
     """The columns that may hold languages. One called ``label`` may hold sentiment, and ``neg`` is an ISO code."""
     found = []
-    for name in names:
+    for name in (name for name in names if _any(grid, name)):
         uses = Counter(strings(items(grid.table[name].slice(0, 2000), tags=True).values))
         key, half = header_key(name), uses.total() / 2
-        if not _any(grid, name):
-            continue
-        if (
-            key not in ("tag", "tags", "label", "labels")
-            or sum(n for tag, n in uses.most_common(40) if names_a_language(tag, grid.options.tags)) > half / 2
-        ):
+        languages = sum(n for tag, n in uses.most_common(40) if names_a_language(tag, grid.options.tags))
+        if key not in ("tag", "tags", "label", "labels") or languages > half / 2:
             found.append(name)
         elif sum(n for tag, n in uses.items() if tag.upper() in UD_TAGS) > half:
             grid.roles.setdefault("pos", name)

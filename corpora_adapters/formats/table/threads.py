@@ -5,9 +5,10 @@ import pandas as pd
 
 from corpora_adapters.formats.table.grid import Grid, strings
 from corpora_adapters.formats.table.names import naming
+from corpora_adapters.formats.table.ordering import as_numbers
 from corpora_adapters.sheets.cells import NO_VALUE
 from corpora_adapters.sheets.headers import header_key
-from corpora_adapters.tables import run_starts
+from corpora_adapters.tables import places_in_runs, run_starts
 
 
 def threads(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray | None, np.ndarray | None]:
@@ -75,7 +76,7 @@ def replies(grid: Grid, ids: np.ndarray, parent: np.ndarray) -> np.ndarray:
     return found
 
 
-def after_gaps(grid: Grid, numbers: np.ndarray, conversation: np.ndarray) -> np.ndarray:
+def _after_gaps(grid: Grid, numbers: np.ndarray, conversation: np.ndarray) -> np.ndarray:
     """Which rows, in spoken order, follow a hole in their numbers, as a filter leaves.
 
     In another program's table, the numbers must be of turns and not of lines, and mostly go up by one.
@@ -85,7 +86,7 @@ def after_gaps(grid: Grid, numbers: np.ndarray, conversation: np.ndarray) -> np.
     if grid.own or not holes.any():
         return holes
     of_turns = not header_key(grid.roles["order"]).startswith(("line", "position"))
-    elsewhere = grid.options.rows or (grid.source is not None and grid.source.joined)
+    elsewhere = grid.options.rows or grid.source.joined
     if not of_turns or elsewhere or grid.roles["order"] == grid.roles.get("start") or not (steps == 1).any():
         return np.zeros_like(holes)
     if pd.Index(numbers).is_unique:  # One count may run through conversations that took place at once.
@@ -93,10 +94,18 @@ def after_gaps(grid: Grid, numbers: np.ndarray, conversation: np.ndarray) -> np.
     return holes & (np.count_nonzero(steps == 1) >= holes.sum() / 4)
 
 
-def replies_across_gaps(ids: np.ndarray, conversation: np.ndarray, after_gap: np.ndarray) -> np.ndarray:
-    """What each utterance, in spoken order, answers. The one after a gap answers no row."""
-    answered = np.where(after_gap, "before " + ids, np.roll(ids, 1))
-    return np.where(run_starts(conversation), np.array(None), answered)
+def across_gaps(grid: Grid, ids: np.ndarray | None, conversation: np.ndarray, order: np.ndarray) -> dict:
+    """The columns ``utterance`` and ``reply_to``, if the order column shows that utterances were removed."""
+    numbers, conversation, back = as_numbers(grid["order"]), conversation[order], np.argsort(order)
+    if numbers is None or not (after_gap := _after_gaps(grid, numbers[order], conversation)).any():
+        return {}
+    message = "the utterance before this one was removed, so this is taken for no answer."
+    grid.note("missing rows", message if grid.own else f"{message} If none was: {naming(order='')}", after_gap[back])
+    starts = run_starts(conversation)
+    ids = (places_in_runs(starts) + 1).astype(str).astype(object) if ids is None else ids[order]
+    answered = np.where(after_gap, "before " + ids, np.roll(ids, 1))  # The one after a gap answers no row.
+    answered[starts] = None
+    return {"utterance": ids[back], "reply_to": answered[back]}
 
 
 def roots(parent: np.ndarray) -> np.ndarray:

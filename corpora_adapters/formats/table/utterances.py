@@ -11,12 +11,11 @@ from corpora_adapters.formats.table.attributes import described, extra_columns
 from corpora_adapters.formats.table.conversations import between_silences
 from corpora_adapters.formats.table.grid import Grid, as_text
 from corpora_adapters.formats.table.lists import items
-from corpora_adapters.formats.table.names import naming
 from corpora_adapters.formats.table.ordering import as_numbers, read_times, spoken_order
 from corpora_adapters.formats.table.people import speakers_of
 from corpora_adapters.formats.table.roles import assign_roles
 from corpora_adapters.formats.table.selection import spoken_rows, wanted_rows, without_repeated_headers
-from corpora_adapters.formats.table.threads import after_gaps, replies, replies_across_gaps, roots, threads
+from corpora_adapters.formats.table.threads import across_gaps, replies, roots, threads
 from corpora_adapters.formats.table.tokens import row_tokens
 from corpora_adapters.formats.table.words import gather_words
 
@@ -38,7 +37,7 @@ def table_document(grid: Grid) -> Document:
     if ids is not None and parent is not None and "conversation" not in grid:
         codes, names = pd.factorize(ids[roots(parent)])
     written = names
-    if grid.source is not None and ("conversation" in grid or parent is not None):
+    if "conversation" in grid or parent is not None:
         names = np.array(list(map(grid.source.qualify, names)), dtype=object)
     conversation = names[codes]
     speaker, about_speakers = speakers_of(grid, conversation)
@@ -58,7 +57,7 @@ def table_document(grid: Grid) -> Document:
         if parent is not None:
             utterances["reply_to"] = replies(grid, ids, parent)
     if parent is None and "order" in grid:
-        utterances |= _across_gaps(grid, ids, codes, order)
+        utterances |= across_gaps(grid, ids, codes, order)
     if not grid.own:
         grid.roles.pop("order", None)
     extras = extra_columns(grid)
@@ -75,24 +74,6 @@ def table_document(grid: Grid) -> Document:
     return without_deleted(document)
 
 
-def _across_gaps(
-    grid: Grid, ids: np.ndarray | None, conversation: np.ndarray, order: np.ndarray
-) -> dict[str, np.ndarray]:
-    """The columns ``utterance`` and ``reply_to``, if the order column shows that utterances were removed."""
-    numbers = as_numbers(grid["order"])
-    if numbers is None:
-        return {}
-    after_gap, back = after_gaps(grid, numbers[order], conversation[order]), np.argsort(order)
-    if not after_gap.any():
-        return {}
-    message = "the utterance before this one was removed, so this is taken for no answer."
-    grid.note("missing rows", message if grid.own else f"{message} If none was: {naming(order='')}", after_gap[back])
-    if ids is None:
-        counted = pd.Series(conversation[order]).groupby(conversation[order]).cumcount() + 1
-        ids = counted.astype(str).to_numpy(dtype=object)[back]
-    return {"utterance": ids, "reply_to": replies_across_gaps(ids[order], conversation[order], after_gap)[back]}
-
-
 def _speech(grid: Grid) -> tuple[Grid, np.ndarray, dict[str, np.ndarray]]:
     """The table with an utterance a row, the utterances' texts, and the token columns."""
     grid, tokens = gather_words(grid) if "word" in grid else (grid, None)
@@ -107,7 +88,7 @@ def _speech(grid: Grid) -> tuple[Grid, np.ndarray, dict[str, np.ndarray]]:
 
 def _conversations(grid: Grid) -> np.ndarray:
     if "conversation" not in grid:
-        return np.full(len(grid), grid.source.label if grid.source else "conversation", dtype=object)
+        return np.full(len(grid), grid.source.label, dtype=object)
     found = grid.names("conversation")
     if not found[0]:
         raise grid.error(f"{grid.roles['conversation']!r} is empty in the first row. Fill it in.", 0)

@@ -130,3 +130,12 @@ def test_rooms_whose_messages_came_in_at_once_are_asked_about():
     rows = [{"room": room, "user": f"{room}{row % 2}", "text": f"hola {row}"} for row in range(8) for room in "xy"]
     with pytest.raises(InputError, match="rows of different 'room' are mixed"):
         read(pd.DataFrame(rows))
+
+
+def test_an_empty_first_cell_does_not_hide_the_conversations():
+    table = visits("family", "wave").drop(columns="wave")
+    units = pd.DataFrame({"length": ["(s)"]})
+    assert len(read(pd.concat([units, table])).conversations) == 3
+    table.loc[0, "family"] = None
+    with pytest.raises(InputError, match="'family' is empty in the first row"):
+        read(table)
