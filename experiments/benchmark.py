@@ -5,6 +5,7 @@ runs only those races, and ``scale=10`` takes so many shards of 100,000 utteranc
 folder of another checkout is timed beside this one. It needs Linux, and a quiet machine.
 """
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ from experiments.peers import race_all
 Jobs = Iterator[tuple[str, Callable[[], object]]]
 
 SIZES = {"One conversation": 0, "Miami": 1, "10 × Miami": 10}
+TREEBANKS = {"spa": DATA / "treebanks" / "es_gsd.conllu.gz", "eng": DATA / "treebanks" / "en_ewt.conllu.gz"}
 SHAPES = {
     "One conversation": lambda turns: {"conversations": 1, "turns": turns},
     "Conversations of 10 turns": lambda turns: {"conversations": turns // 10, "turns": 10, "characters": 30},
@@ -75,48 +77,43 @@ def in_process(jobs: Callable[[], Jobs]) -> dict[str, str]:
 
 
 def functions(folder: Path, everything: bool = True) -> Jobs:
+    import dialogcs
     from corpora_adapters import read
-    from dialogcs import (
-        Tagger,
-        compare_speakers,
-        compare_usage,
-        fit_latency,
-        fit_priming,
-        make_turns,
-        marked_code,
-        measure_accommodation,
-        measure_alignment,
-        mixing_metrics,
-    )
     from dialogcs.lid import tag_transcripts
     from dialogcs.mixing import find_switches
 
-    made = {}
-    yield "`read`", lambda: made.update(transcripts=read(folder, keep_copies=True))
-    transcripts = made["transcripts"]
-    yield "`mixing_metrics`, by utterance", lambda: mixing_metrics(transcripts, by="utterance")
-    yield "`tag_transcripts`", lambda: tag_transcripts(transcripts, Tagger.for_languages(["spa", "eng"]), retag=True)
+    made, tagger = {}, partial(dialogcs.Tagger.for_languages, ["spa", "eng"])
+    yield "`read`", lambda: made.update(talk=read(folder, keep_copies=True))
+    talk = made["talk"]
+    yield "`mixing_metrics`, by utterance", lambda: dialogcs.mixing_metrics(talk, by="utterance")
+    yield "`tag_transcripts`", lambda: tag_transcripts(talk, tagger(), retag=True)
     if not everything:
         return
-    yield "`make_turns`", lambda: made.update(turns=make_turns(transcripts))
-    turns = marked_code(made["turns"], "overall")
-    yield "`measure_accommodation(...).summary`", lambda: measure_accommodation(turns).summary
-    yield "`measure_accommodation(...).verdict`", lambda: measure_accommodation(turns).verdict
-    yield "`compare_speakers(...).tables()`", lambda: compare_speakers(measure_accommodation(turns)).tables()
-    yield "`fit_latency(...).effects`", lambda: fit_latency(turns).effects
-    yield "`find_switches`", lambda: find_switches(transcripts)
-    yield "`fit_priming(...).effects`", lambda: fit_priming(transcripts).effects
-    yield "`measure_alignment(...).summary`", lambda: measure_alignment(made["turns"], "words").summary
-    yield "`compare_usage(...).tables()`", lambda: compare_usage(transcripts, "sex").tables()
+    yield "`make_turns`", lambda: made.update(turns=dialogcs.make_turns(talk))
+    turns, measure = dialogcs.marked_code(made["turns"], "overall"), dialogcs.measure_accommodation
+    yield "`measure_accommodation`", lambda: measure(turns).verdict
+    yield "`compare_speakers`", lambda: dialogcs.compare_speakers(measure(turns)).tables()
+    yield "`fit_latency`", lambda: dialogcs.fit_latency(turns).effects
+    yield "`measure_choice`", lambda: dialogcs.measure_choice(made["turns"], "sex").summary
+    yield "`compare_labels`", lambda: dialogcs.compare_labels(talk, "partner").summary
+    yield "`measure_development`", lambda: dialogcs.measure_development(talk).summary
+    yield "`find_switches`", lambda: find_switches(talk)
+    yield "`fit_priming`", lambda: dialogcs.fit_priming(talk).effects
+    yield "`measure_alignment`", lambda: dialogcs.measure_alignment(made["turns"], "words").summary
+    yield "`compare_usage`", lambda: dialogcs.compare_usage(talk, "sex").tables()
+    yield "`add_parts_of_speech`", lambda: made.update(talk=dialogcs.add_parts_of_speech(talk, TREEBANKS))
+    yield "`measure_sites`", lambda: dialogcs.measure_sites(made["talk"]).summary
 
 
 def transformers(folder: Path) -> Jobs:
     import dialogcs
     from corpora_adapters import read
 
-    names = ("Accommodation", "ReciprocalRank", "AccommodationLatency", "MixingMetrics", "MatrixLanguage")
-    names += ("Priming", "Alignment")
-    steps = [dialogcs.MarkedCode("spa"), *(getattr(dialogcs, name)() for name in names), dialogcs.Usage("sex")]
+    arguments = {"MarkedCode": ["spa"], "Accommodation": [], "ReciprocalRank": [], "AccommodationLatency": []}
+    arguments |= {"LanguageChoice": ["sex"], "LabelComparison": ["partner"], "Development": [], "Priming": []}
+    arguments |= {"Alignment": [], "Usage": ["sex"], "MixingMetrics": [], "PartsOfSpeech": [TREEBANKS]}
+    arguments |= {"SwitchSites": [], "MatrixLanguage": []}
+    steps = [getattr(dialogcs, name)(*given) for name, given in arguments.items()]
     transcripts, made = read(folder, keep_copies=True), {}
     yield "`to_corpus`", lambda: made.update(corpus=transcripts.to_corpus())
     for step in [*steps, dialogcs.LanguageTagger(["spa", "eng"], retag=True)]:
@@ -125,6 +122,8 @@ def transformers(folder: Path) -> Jobs:
 
 def commands(folder: Path, out: Path) -> dict[str, str]:
     lines = {"analyze --tables-only": ["--out", out / "tables"], "analyze": ["--out", out / "report"]}
+    treebanks = [f"--treebank={code}={path}" for code, path in TREEBANKS.items()]
+    lines["analyze --pos --only sites"] = ["--out", out / "sites", *treebanks]
     lines |= {"mixing": [], "inspect": [], "convert": ["--out", out / "all.parquet"]}
     lines["explore"] = ["--out", out / "explore.html"]
     lines["tag"] = ["--languages", "spa,eng", "--retag", "--out", out / "tagged.parquet"]
@@ -150,6 +149,7 @@ def _copies_of_miami(scratch: Path, copies: int) -> Path:
 
 def sizes(scratch: Path) -> None:
     columns = {}
+    in_process(partial(functions, _copies_of_miami(scratch / "first", 0)))  # This trains the parts of speech.
     for title, copies in SIZES.items():
         folder = _copies_of_miami(scratch, copies)
         columns[title] = in_process(partial(functions, folder)) | in_process(partial(transformers, folder))
@@ -172,6 +172,8 @@ def beside(other: Path, scratch: Path) -> None:
         "The example of 720 rows": [here / "docs" / "examples" / "turns.csv", "--languages", "spa,eng"],
     }
     checkouts, columns = {"this checkout": here, other.name: other}, {}
+    for checkout, package in product(checkouts.values(), ("dialogcs", "corpora_adapters")):
+        compileall.compile_dir(checkout / package, quiet=1)  # As an installed package is.
     for title, arguments in studies.items():
         rounds = {name: [] for name in checkouts}
         for _, (name, checkout) in product(range(3), checkouts.items()):

@@ -145,7 +145,9 @@ def test_a_setting_that_changes_nothing_is_not_counted_as_support(written):
 )
 def test_other_starting_points(corpus, own, setting, other):
     table = run_study(corpus, replace(QUICK, **own)).sensitivity
-    same(table[table["setting"] == setting], run_study(corpus, replace(QUICK, **other)).verdict)
+    rows, verdict = table[table["setting"] == setting], run_study(corpus, replace(QUICK, **other)).verdict
+    # Other vocalisations change the turns' lengths, and so whether `main` is a subject.
+    same(rows[rows.iloc[:, 0].isin(verdict.iloc[:, 0])], verdict)
 
 
 def test_with_a_sample_of_the_words_only_vocalisations_and_loans_cannot_be_varied(corpus):
