@@ -7,6 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from dialogcs.accommodation.verdict import Finding
+from dialogcs.social.findings import Claim
 from dialogcs.wording import UNDEFINED, number, printable
 
 ROWS = 25
@@ -19,7 +20,8 @@ _FINDINGS = {
     Finding.ASSOCIATION: "there is a link, but a slow drift or a shared topic could explain it",
     Finding.DIVERGENCE: "answers go against the turn before them",
     Finding.NO_EVIDENCE: "no effect is shown, though there may be one",
-    Finding.CANNOT_TELL: "one side hardly varies within conversations",
+    Finding.CANNOT_TELL: "the test does not suit these conversations, for the reason given in the text",
+    Claim.SOME_DIFFER: "the groups are not all alike, but this one is not shown to differ from the reference",
 }
 
 

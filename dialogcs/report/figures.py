@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.report.colours import GREY, INK
@@ -47,10 +48,9 @@ class Gallery:
         path = self.folder / f"{name}.{self.format}"
         with style.context(["default", _STYLE | {"svg.hashsalt": name}]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NO_GLYPH)
-            figure = Figure((SIZE[0], height), layout="constrained")
+            figure = Figure((SIZE[0], height))
             ax = draw(ax=figure.add_subplot())
-            figure.draw_without_rendering()
-            figure.set_layout_engine("none")
+            ConstrainedLayoutEngine().execute(figure)  # A figure that keeps its engine is drawn twice on each save.
             if ax.xaxis.label.get_window_extent().x1 > figure.bbox.x1:  # Long names have pushed the axes aside.
                 ax.set_xlabel(ax.get_xlabel(), loc="right")
             text = io.StringIO()

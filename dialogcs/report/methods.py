@@ -154,8 +154,9 @@ def _feature(study: Study) -> Iterator[str]:
     for subject in study.subjects:
         if subject.id == MAIN:
             yield (
-                "For the result on main language, a turn of any length was marked if over half of its words were in "
-                f"the conversation’s second most used language; this took in {_sample(study, subject)}."
+                "For the result on main language, a turn of any length counted as full if over half of its words were "
+                "in one language, and as marked if that was the conversation’s second most used language; this took "
+                f"in {_sample(study, subject)}."
             )
         elif isinstance(subject, Overall):
             yield (
@@ -170,9 +171,10 @@ def _feature(study: Study) -> Iterator[str]:
             f"and at most {100 * settings.threshold:g}%: {samples}."
         )
     taus = settings.taus if "accommodation" in study.tables else settings.taus[:1]
+    a_turn = "For all results but that on main language, a turn" if MAIN in set(study.verdict["language"]) else "A turn"
     yield (
-        f"A turn was full if it had at least {count(settings.min_words, 'word')} in any language, and marked if the "
-        f"marked language's share of them also exceeded τ = {listing((f'{tau:g}' for tau in taus), 'or')}."
+        f"{a_turn} was full if it had at least {count(settings.min_words, 'word')} in any language, and marked "
+        f"if the marked language's share of them also exceeded τ = {listing((f'{tau:g}' for tau in taus), 'or')}."
     )
 
 
@@ -232,7 +234,7 @@ def _tests(study: Study, verdict: pd.DataFrame) -> Iterator[str]:
     for test, rows in tested.groupby(tests, sort=False):
         whose = f"({listing(rows['title'])}) " if tests.nunique() > 1 else ""
         yield f"Two-sided p-values and 95% intervals {whose}came from {test} (seed {settings.seed})."
-    tau = f" and τ = {settings.taus[0]:g}" if study.key == "language" else ""
+    tau = f" and τ = {settings.taus[0]:g}" if "taus" in study.subjects[0].varied else ""
     yield (
         f"The conclusion rests on the test at n = 1{tau}, at the 5% level, which drew on "
         f"{count(lead['informative'], 'trigger')} in {count(lead['conversations'], 'conversation')}; other tests of "

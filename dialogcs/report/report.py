@@ -16,9 +16,12 @@ from dialogcs.report.plots.style import SIZE
 from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Subject
+from dialogcs.study.tables import SCHEMAS
 from dialogcs.wording import listing
 
 EXPLORER = "explore.html"
+UNTOLD = (Finding.TOO_FEW_DATA, Finding.CANNOT_TELL)
+"""The findings that say nothing about an effect."""
 
 Describe = Callable[["Report", Subject], Iterable[Block]]
 
@@ -45,19 +48,20 @@ class Report:
         self.drawings: list[Callable[..., Markup]] = []
         self.lead = self.subjects[0]
         self.distinct = [subject for subject in self.subjects if study.twin(subject) == subject]
-        untold = (Finding.TOO_FEW_DATA, Finding.CANNOT_TELL)
-        self.tested = [subject for subject in self.distinct if self.verdict(subject)["finding"] not in untold]
+        self.tested = [subject for subject in self.distinct if self.verdict(subject)["finding"] not in UNTOLD]
 
     def verdict(self, subject: Subject) -> pd.Series:
         """The subject's row of the verdict."""
         return self.table("verdict").iloc[self.subjects.index(subject)]
 
     def table(self, name: str, subject: Subject | None = None) -> pd.DataFrame:
-        """A table, or its rows about one subject. It is empty if the study has no such table."""
-        table = self._tables.get(name, pd.DataFrame())
+        """A table, or its rows about one subject. It has no rows if the study has no such table."""
+        if name not in self._tables:
+            return pd.DataFrame(columns=[column.name for column in SCHEMAS[name].columns])
+        table = self._tables[name]
         if subject is not None and subject.key in table:
             table = table[table[subject.key] == subject.id]
-        return self.anonymiser.table(name, table) if self.anonymiser and name in self._tables else table
+        return self.anonymiser.table(name, table) if self.anonymiser else table
 
     def levels(self, attribute: str, values: pd.Series) -> pd.Series:
         """Values of a speaker's attribute, as the page may show them."""
@@ -83,15 +87,25 @@ class Report:
         listed = subject in self.study.detailed_subjects
         return self.explorer(view="episodes", subject=subject.id, type="tested", **filters) if listed else ""
 
-    def by_subject(self, summary: Describe, detail: Describe | None = None) -> Iterator[Block]:
-        """The lead's summary with its detail folded, and then all about each other subject in a fold of its own."""
-        for subject in self.tested:
+    def by_subject(
+        self, table: str, introduction: str, summary: Describe, detail: Describe | None = None
+    ) -> Iterator[Block]:
+        """A section on the tested subjects that have rows in a ``table``; nothing if none has.
+
+        After the introduction comes the lead's summary, with its detail folded. Each other subject has a fold.
+        """
+        subjects = [subject for subject in self.tested if len(self.table(table, subject))]
+        if subjects:
+            yield Text(introduction)
+            yield self.whom()
+        for subject in subjects:
             said, more = list(summary(self, subject)), list(detail(self, subject) if detail else ())
             if subject != self.lead:
-                said, more = [], [*said, *more]
+                yield Folded(subject.title, [*said, *more])
+                continue
             yield from said
             if more:
-                yield Folded("In detail" if subject == self.lead else subject.title, more)
+                yield Folded("In detail", more)
 
     def figure(
         self,

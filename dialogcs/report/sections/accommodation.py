@@ -16,15 +16,13 @@ TITLE = "Other baselines"
 
 
 def blocks(report: Report) -> Iterator[Block]:
-    if report.tested:
-        yield Text(
-            "A trigger is a turn with the language or feature, and a baseline is what it is compared with. The answer "
-            "above uses the matched baseline: comparable turns. The local one uses neighbouring turns only. The "
-            "analytic one, of Bawa et al. (2018), uses the responder’s overall rate, and counts short answers too. "
-            "These figures only describe the data: some of so many tests will pass by chance."
-        )
-        yield report.whom()
-        yield from report.by_subject(_summary, _detail)
+    introduction = (
+        "A trigger is a turn with the language or feature, and a baseline is what it is compared with. The answer "
+        "above uses the matched baseline: comparable turns. The local one uses neighbouring turns only. The "
+        "analytic one, of Bawa et al. (2018), uses the responder’s overall rate, and counts short answers too. "
+        "These figures only describe the data: among so many tests, some will be significant by chance."
+    )
+    return report.by_subject("accommodation", introduction, _summary, _detail)
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
@@ -42,7 +40,7 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
             "The measure of Bawa et al. (Acm*, their Figure 3), with 95% bands. An answer counts if it comes within n "
             "of the responder’s turns. It can stray from zero when nobody accommodates, most of all at large n."
         )
-        if "tau" in table:
+        if "taus" in subject.varied:
             caption += " A turn counts when more than the share τ (tau) of its words are in the language."
         name, title = f"accommodation_{subject.slug}_analytic", f"The analytic baseline, for {subject.name}"
         yield report.figure(name, title, caption, plot_accommodation, table, baseline="analytic")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dialogcs.alignment.reading import FEATURES, read_alignment
 from dialogcs.report.blocks import Block, Columns, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, decimals
+from dialogcs.report.sections.columns import bounds, decimals, was_run
 from dialogcs.social.reading import read_convergence
 from dialogcs.study import Study
 from dialogcs.wording import p_value
@@ -15,7 +15,7 @@ TITLE = "Taking up each other’s words"
 
 def blocks(report: Report) -> Iterator[Block]:
     summary, dynamics = report.table("alignment"), report.table("alignment_dynamics")
-    if summary.empty or summary["estimate"].isna().all():
+    if summary["estimate"].isna().all():
         return
     yield Text(
         "Does an answer take up the wording or the length of the turn that it answers? To tell, it is also compared "
@@ -39,7 +39,7 @@ def blocks(report: Report) -> Iterator[Block]:
 
 
 def method(study: Study) -> Iterator[str]:
-    if study.tables["alignment"]["p"].notna().any():
+    if was_run(study, "alignment"):
         yield (
             "Alignment was the similarity of adjacent turns (for words and syntax, the cosines of Duran et al., 2019), "
             "less the answer’s similarity to other turns of the same partner that were matched on language and length."

@@ -48,7 +48,7 @@ def finding(report: Report, subject: Subject) -> Answer:
     row = report.verdict(subject)
     headline, *rest = sentences(row)
     text = as_flags(" ".join(sentence for sentence in rest if sentence not in asides(row)))
-    warning = fragility(report.table("sensitivity", subject))
+    warning = fragility(report.table("sensitivity", subject)) if subject in report.tested else ""
     return Answer(row["finding"], f"{subject_name(row)}: {headline.removesuffix('.')}", [text], warning=warning)
 
 
@@ -89,7 +89,7 @@ def _terms(report: Report) -> str:
     if report.about_language and not isinstance(report.lead, Language):
         terms.append("A conversation’s second language is its second most used.")
     if report.lead.id == MAIN:
-        terms.append("A turn’s main language has more than half of its words.")
+        terms.append("A turn’s main language has more than half of its words. Here any turn that has one is full.")
     elif report.about_language:
         least = count(report.study.settings.min_words, "word")
         terms.append(f"A full turn has {least} or more; shorter ones, such as “mmhm”, show no choice of language.")
@@ -119,7 +119,7 @@ def _cautions(report: Report) -> Iterator[Text]:
 def _without_uncertain_words(report: Report) -> str:
     """Whether the finding rests on the tagger's uncertain lone words, if that was tried."""
     rows = report.table("sensitivity", report.lead)
-    tried = rows[(rows["choice"] == UNCERTAIN_WORDS) & rows["finding"].notna()] if len(rows) else rows
+    tried = rows[(rows["choice"] == UNCERTAIN_WORDS) & rows["finding"].notna()]
     if tried.empty or report.lead not in report.tested:
         return ""
     row = tried.iloc[0]

@@ -11,7 +11,7 @@ from dialogcs.report.blocks import Block, Columns, Figure, Folded, Table, Text
 from dialogcs.report.plots.choice import plot_choice
 from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, in_points
+from dialogcs.report.sections.columns import bounds, in_points, was_run
 from dialogcs.study import Study
 from dialogcs.wording import number, p_value, percent
 
@@ -19,6 +19,7 @@ TITLE = "The language of the answer"
 
 _GROUP = {"By": "attribute", "Group": "level"}
 _TEST = {"Against": "reference", "Corrected p": ("p_holm", p_value), "Finding": "finding"}
+_BEFORE = {"other": "another language", "same": "the prompt’s language", "none": "none yet"}
 _TESTS = "whether the group differs from the one that it is set against"
 
 
@@ -32,10 +33,11 @@ def blocks(report: Report) -> Iterator[Block]:
     for place, (name, rows) in enumerate(most_telling(choices).groupby("attribute", sort=False)):
         if name != EVERYONE and len(report.table("usage")):  # Otherwise the first screen has this figure.
             yield choice_figure(report, f"choice_{place}", str(name), rows)
-    columns: Columns = {"Prompt": "prompt", "Own last language": "before", "Answers": ("openings", number)}
+    columns: Columns = {"Prompt": "prompt", "Responder’s last turn": "before", "Answers": ("openings", number)}
     columns |= {"Followed": ("followed", percent), "95% interval": bounds(percent)}
     named = choices.assign(prompt=choices["prompt_language"].map(language_name, na_action="ignore"))
-    tables = [Table.of("The table of choices", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]
+    named["before"] = named["before"].map(_BEFORE)
+    tables = [Table.of("Answers in the prompt’s language", named, _GROUP | columns | _TEST, tests=_TESTS, most=80)]
 
     if len(labels):
         named = labels.assign(outcome=labels["outcome"].map(outcome_name))
@@ -45,7 +47,10 @@ def blocks(report: Report) -> Iterator[Block]:
     if len(rows := sequels[(sequels["prompt"] == MIXED) | (sequels["prompt_label"] != "language")]):
         columns = {"Turn": "prompt", "By": "prompter", "Answered by": "responder", "With": "answer"}
         columns |= {"Answers": ("answers", number), "Share": ("share", percent), "95% interval": bounds(percent)}
-        tables.append(Table.of("What follows a mixed or coded turn", rows.nlargest(len(rows), "openings"), columns))
+        rows = rows.sort_values("openings", ascending=False, kind="stable")
+        is_language = (rows["answer_label"] == "language") & ~rows["answer"].isin([MIXED, "none"])
+        rows["answer"] = rows["answer"].mask(is_language, rows["answer"][is_language].map(language_name))
+        tables.append(Table.of("What follows a mixed or coded turn", rows, columns))
     yield Folded("In detail", tables)
 
 
@@ -55,7 +60,7 @@ def choice_figure(report: Report, file: str, name: str, rows: pd.DataFrame) -> F
 
 
 def method(study: Study) -> Iterator[str]:
-    if any(name in study.tables and study.tables[name]["p"].notna().any() for name in ("choice", "labels")):
+    if was_run(study, "choice") or was_run(study, "labels"):
         yield (
             "Rates of answering in the prompt’s main language, or of using a language with a label, were compared by "
             "least squares, within prompts or speakers where these had both levels, with sign flips of clusters and "

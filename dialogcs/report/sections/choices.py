@@ -9,7 +9,7 @@ from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.plots.intervals import with_interval
 from dialogcs.report.plots.sensitivity import CHOICES, estimated, plot_sensitivity, sensitivity_height
 from dialogcs.report.plots.style import subject_names
-from dialogcs.report.report import Report
+from dialogcs.report.report import UNTOLD, Report
 from dialogcs.report.sections.columns import in_points
 from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.study import Study
@@ -29,9 +29,9 @@ def _setting(row: Any) -> str:
 
 
 def _informative(rows: pd.DataFrame) -> pd.DataFrame:
-    """The other settings that give an estimate. One that leaves the data as they were says nothing new."""
+    """The other settings that allow a finding. One that leaves the data as they were says nothing new."""
     tried = with_interval(rows)[1:].dropna(subset=["finding", "estimate"])
-    return tried[~tried["same_data"] | tried["changed"]]
+    return tried[~tried["finding"].isin(UNTOLD) & (~tried["same_data"] | tried["changed"])]
 
 
 def fragility(rows: pd.DataFrame) -> str:
@@ -59,7 +59,7 @@ def robustness(rows: pd.DataFrame) -> str:
     elif rows["finding"].iloc[0] in EFFECTS:
         said = f"The finding is the same under {those}."
     else:
-        said = f"Nor is an effect established under {those}."
+        said = f"No effect is established, either as analysed or under {those}."
     rest = []
     if idle.any():
         rest.append(f"{idle.sum()} compared the same turns")
@@ -79,7 +79,7 @@ def blocks(report: Report) -> Iterator[Block]:
     )
     for subject in report.tested:
         if said := robustness(report.table("sensitivity", subject)):
-            yield Text(f"{subject.title}. {said}" if len(report.tested) > 1 else said)
+            yield Text(f"{subject.title}. {said}" if report.tested != [report.lead] else said)
     yield Folded("The results under each setting", [report.whom(), *_detail(report, table)])
 
 
@@ -111,6 +111,8 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
 
 
 def method(study: Study) -> Iterator[str]:
-    tried = study.sensitivity.dropna(subset="estimate")["choice"]
+    told = study.verdict.loc[~study.verdict["finding"].isin(UNTOLD), study.key]
+    rows = study.sensitivity.dropna(subset="estimate")
+    tried = rows.loc[rows[study.key].isin(told), "choice"]
     if len(choices := tried[tried != AS_ANALYSED].replace(CHOICES).str.lower().unique()):
         yield f"As a sensitivity analysis, the test was repeated with one choice changed at a time: {listing(choices)}."

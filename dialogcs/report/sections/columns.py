@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from dialogcs.report.blocks import Columns
+from dialogcs.study import Study
 from dialogcs.wording import interval, listing, number, p_value, points, term
 
 
@@ -33,6 +34,11 @@ def in_ratios(title: str = "Odds ratio", column: str = "odds_ratio") -> Columns:
 def with_possible_rates(rows: pd.DataFrame) -> pd.DataFrame:
     """No ``observed`` where ``expected`` is blank: less the estimate, it would give a rate below 0 or above 100%."""
     return rows.assign(observed=rows["observed"].where(rows["expected"].notna()))
+
+
+def was_run(study: Study, table: str, figure: str = "p") -> bool:
+    """Whether the study has this table, with a ``figure`` in any row. The methods tell only of such analyses."""
+    return table in study.tables and study.tables[table][figure].notna().any()
 
 
 def compared_by(rows: pd.DataFrame) -> str:

@@ -26,7 +26,7 @@ _DIFFERENCES = (Claim.DIFFER, Claim.SOME_DIFFER)
 def comparisons(report: Report) -> Iterator[Block]:
     """An attribute is answered from ``labels``, or from ``usage`` and ``groups``, or else from ``choice``."""
     tables = [report.table(name, report.lead) for name in ("usage", "groups", "labels", "choice")]
-    attributes = dict.fromkeys(name for table in tables for name in table.get("attribute", ()) if name != EVERYONE)
+    attributes = dict.fromkeys(name for table in tables for name in table["attribute"] if name != EVERYONE)
     if not attributes:
         return
     yield Text(f"Do speakers differ by {listing(map(term, attributes), 'or')}?", "question")
@@ -35,7 +35,7 @@ def comparisons(report: Report) -> Iterator[Block]:
     if "=" in str(side) and not report.study.settings.responder:
         yield Text(f"This pools a side that hardly varies ({side}) with the other. --responder picks one.", "caution")
     for place, attribute in enumerate(attributes, 1):
-        use, follow, labels, choices = (_about(table, attribute) for table in tables)
+        use, follow, labels, choices = (table[table["attribute"] == attribute] for table in tables)
         use = without_mirror(use).dropna(subset="p_holm") if report.about_language else use[:0]
         follow = follow.dropna(subset="p_holm") if report.lead in report.tested else follow[:0]
         file, name = f"compared_{place}", term(attribute)
@@ -45,12 +45,6 @@ def comparisons(report: Report) -> Iterator[Block]:
             yield _by_group(report, file, name, use, follow)
         else:
             yield _by_choice(report, file, name, choices)
-
-
-def _about(table: pd.DataFrame, attribute: str) -> pd.DataFrame:
-    if table.empty:
-        return pd.DataFrame(columns=["outcome", "finding", "p_holm"])
-    return table[table["attribute"] == attribute]
 
 
 def _answer(name: str, claim: str, rows: pd.DataFrame, said: Iterable[str], figure: Figure | None) -> Answer:

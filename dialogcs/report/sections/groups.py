@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Columns, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import compared_by, decimals, in_ratios
+from dialogcs.report.sections.columns import compared_by, decimals, in_ratios, was_run
 from dialogcs.social.reading import read_groups
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
@@ -15,17 +15,14 @@ TITLE = "Do groups follow differently?"
 
 
 def blocks(report: Report) -> Iterator[Block]:
-    if report.table("groups").empty:
-        return
-    if not report.tested:
-        yield Text("The groups are not compared: these data cannot show whether anyone follows.")
-        return
-    yield Text(
+    introduction = (
         "A group’s odds ratio is how many times a trigger multiplies its odds of an answer in kind, among "
         "neighbouring turns. Two groups are compared by dividing one odds ratio by the other, so 1 is no difference."
     )
-    yield report.whom()
-    yield from report.by_subject(_summary, _detail)
+    if said := list(report.by_subject("groups", introduction, _summary, _detail)):
+        yield from said
+    elif len(report.table("groups")):
+        yield Text("The groups are not compared: these data cannot show whether anyone follows.")
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
@@ -45,13 +42,14 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     columns |= {"Speakers": ("speakers", number), "Odds ratio": ("odds_ratio", decimals(2)), "Against": "reference"}
     columns |= {"Its speakers": ("reference_speakers", number), "Its odds ratio": ("reference_odds_ratio", decimals(2))}
     columns |= {**in_ratios("Ratio", "ratio"), "Corrected p": ("p_holm", p_value), "Finding": "finding"}
-    note = "“Per unit” is for a step of one in a number, such as a year of age." if groups["compares"].count() else ""
+    note = "“Per unit” is a step of one from the mean, such as a year of age." if groups["compares"].count() else ""
     caption, rows = f"Groups compared, for {subject.name}", groups.assign(name=groups["attribute"].map(term))
     yield Table.of(caption, rows, columns, note=note, tests="whether the ratio is 1", most=60)
 
 
 def method(study: Study) -> Iterator[str]:
-    if "groups" in study.tables and len(tested := study.tables["groups"].dropna(subset="p")):
+    if was_run(study, "groups"):
+        tested = study.tables["groups"].dropna(subset="p")
         yield (
             f"Accommodation was compared by {compared_by(tested)}, as ratios of the groups’ odds ratios within the "
             "local strata (Mantel & Haenszel, 1959), with errors clustered by "

@@ -14,7 +14,7 @@ from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import legible_lags
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import duration
-from dialogcs.report.sections.columns import in_ratios
+from dialogcs.report.sections.columns import in_ratios, was_run
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import listing, p_value, term
@@ -23,13 +23,11 @@ TITLE = "How soon, and for how long"
 
 
 def blocks(report: Report) -> Iterator[Block]:
-    if report.tested and len(report.table("latency_effects")):
-        yield Text(
-            "After each trigger, we count the responder’s full turns until one is in kind. The hazard ratio says how "
-            "many times as fast that answer comes as after a comparable turn. Its p tests whether it is 1."
-        )
-        yield report.whom()
-        yield from report.by_subject(_summary)
+    introduction = (
+        "After each trigger, we count the responder’s full turns until one is in kind. The hazard ratio says how "
+        "many times as fast that answer comes as after a comparable turn. Its p tests whether it is 1: no faster."
+    )
+    return report.by_subject("latency_effects", introduction, _summary)
 
 
 def _summary(report: Report, subject: Subject) -> Iterator[Block]:
@@ -56,28 +54,28 @@ def _refusal(formula: pd.Series) -> str:
 
 def _figures(report: Report, subject: Subject) -> Iterator[Figure]:
     curves, lags = report.table("latency_curves", subject), report.table("latency_lags", subject)
-    if len(curves) and curves.loc[(curves["unit"] == "turns") & (curves["curve"] == "trigger"), "time"].max() > 0:
+    if curves.loc[(curves["unit"] == "turns") & (curves["curve"] == "trigger"), "time"].max() > 0:
         caption = (
             "The share of waits that have ended by each of the responder’s full turns. The analytic baseline treats "
             "every turn as a fresh draw at the responder’s overall rate."
         )
         title = f"The wait for {subject.name}"
         yield report.figure(f"latency_{subject.slug}_turns", title, caption, plot_latency, curves)
-    drawn = legible_lags(lags).dropna(subset="odds_ratio") if len(lags) else lags
-    if report.verdict(subject)["finding"] == Finding.ACCOMMODATION and len(drawn) and drawn["lag"].nunique() > 1:
+    drawn = legible_lags(lags).dropna(subset="odds_ratio")
+    if report.verdict(subject)["finding"] == Finding.ACCOMMODATION and drawn["lag"].nunique() > 1:
         caption = (
             "How many times a trigger multiplies the odds of an answer in kind at each turn, if none has come yet; 1 "
-            "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and below 1 is "
-            "not divergence. A mark is left out where the data are too few to show anything."
+            "is no effect. Matched includes any slow drift that partners share. Local leaves it out, and can fall "
+            "below 1 without any divergence. A mark is left out where the data are too few to show anything."
         )
         title = f"The pull of {subject.name}, turn by turn"
         yield report.figure(f"lags_{subject.slug}", title, caption, plot_lags, lags)
 
 
 def method(study: Study) -> Iterator[str]:
-    effects = study.tables.get("latency_effects")
-    if effects is None or (fitted := effects.dropna(subset="hazard_ratio")).empty:
+    if not was_run(study, "latency_effects", "hazard_ratio"):
         return
+    fitted = study.tables["latency_effects"].dropna(subset="hazard_ratio")
     end = "the next trigger or the end" if study.settings.censor_at_trigger else "the end"
     adjusted, covariates = fitted.loc[fitted["term"] != "trigger", study.key].unique(), ""
     if len(adjusted):

@@ -122,7 +122,7 @@ def _lone_words(table: pd.DataFrame) -> Iterator[Block]:
 
 def _figures(report: Report) -> Iterator[Figure]:
     conversations, matrix = report.table("mixing_conversations"), report.table("matrix_language")
-    if len(conversations) and (size := len(conversations.dropna(subset=["m_index", "i_index"]))) > 1:
+    if (size := len(conversations.dropna(subset=["m_index", "i_index"]))) > 1:
         which = f"of the {number(MIXING_DOTS)} longest conversations" if size > MIXING_DOTS else "conversation"
         caption = (
             f"A dot for each {which}. To the right the languages are more balanced; higher up, switches more frequent."

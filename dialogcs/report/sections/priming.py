@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dialogcs.priming.words import priming_in_words
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_ratios
+from dialogcs.report.sections.columns import in_ratios, was_run
 from dialogcs.study import Study
 from dialogcs.wording import p_value, term
 
@@ -58,7 +58,7 @@ def _primed(study: Study) -> str:
 
 
 def method(study: Study) -> Iterator[str]:
-    if "priming" in study.tables and study.tables["priming"]["odds_ratio"].notna().any():
+    if was_run(study, "priming", "odds_ratio"):
         yield (
             "Priming of switches (after Fricke & Kootstra, 2016) was estimated by logistic regression over utterances, "
             "with an intercept for each speaker in each conversation and controls for length and position; a prime was "

@@ -19,7 +19,7 @@ TITLE = "Where switches fall"
 
 def blocks(report: Report) -> Iterator[Block]:
     found = SitesResult(*(report.table(f"switch_sites{part}") for part in ("", "_groups", "_model")))
-    if found.sites.empty or (switched := found.sites[found.sites["switches"] > 0]).empty:
+    if (switched := found.sites[found.sites["switches"] > 0]).empty:
         return
     yield report.whom(chosen=False)
     yield from (Text(as_flags(paragraph)) for paragraph in found.reading.split("\n\n"))

@@ -11,7 +11,7 @@ from dialogcs.report.plots.intervals import by_finding, rows_height
 from dialogcs.report.plots.network import network_edges, network_height, network_size
 from dialogcs.report.plots.speakers import FOREST_ROWS, all_shrunk_alike, next_turn
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import ONE_PERSON, ONE_PERSON_TESTS
+from dialogcs.report.sections.columns import ONE_PERSON, ONE_PERSON_TESTS, was_run
 from dialogcs.social.reading import read_convergence, read_differences, some_names
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
@@ -28,13 +28,11 @@ _CLAIMS = {
 
 
 def blocks(report: Report) -> Iterator[Block]:
-    if report.tested and len(report.table("speakers")):
-        yield Text(
-            "One person’s data are few, and some will stand out by chance. So a speaker or a pair is named only after "
-            "a correction that keeps the expected share of false findings to 5%."
-        )
-        yield report.whom()
-        yield from report.by_subject(_summary, _detail)
+    introduction = (
+        "One person’s data are few, and some will stand out by chance. So a speaker or a pair is named only after "
+        "a correction that keeps the expected share of false findings to 5%."
+    )
+    return report.by_subject("speakers", introduction, _summary, _detail)
 
 
 def _pairs(report: Report, subject: Subject) -> pd.DataFrame:
@@ -51,7 +49,7 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     yield Text(" ".join([_who(speakers, "speaker", 10), *differences]))
     if pairs["responder"].duplicated().any():
         yield Text(f"Each speaker is also tested with each partner apart. {_who(pairs, 'pair', 3)}")
-    if len(movements := report.table("convergence", subject)) and movements["p"].count():
+    if (movements := report.table("convergence", subject))["p"].count():
         said = " ".join(read_convergence(movements, f"shares of {subject.name}"))
         yield Text(said or "Over a conversation, partners are not shown to draw closer or to rise and fall together.")
 
@@ -71,15 +69,16 @@ def _who(rows: pd.DataFrame, noun: str, most: int) -> str:
 
 def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     speakers, pairs = next_turn(report.table("speakers", subject)), _pairs(report, subject)
-    if subject == report.lead and len(pairs):
+    if pairs.empty:
+        return
+    if subject == report.lead:
         yield _forest(report, subject, speakers)
         yield _network(report, subject)
-    if len(pairs):
-        caption, columns = f"Pairs’ accommodation to {subject.name}", {"Pair": "pair", **ONE_PERSON}
-        note = "Those with an effect come first, then those with the most triggers; all are in dyads.csv."
-        table = Table.of(caption, pairs, columns, note=note, tests=ONE_PERSON_TESTS, most=200)
-        views = (report.episodes(subject, speaker=row.responder, after=row.prompter) for row in pairs.itertuples())
-        yield table.linked(views)
+    caption, columns = f"Pairs’ accommodation to {subject.name}", {"Pair": "pair", **ONE_PERSON}
+    note = "Those with an effect come first, then those with the most triggers; all are in dyads.csv."
+    table = Table.of(caption, pairs, columns, note=note, tests=ONE_PERSON_TESTS, most=200)
+    views = (report.episodes(subject, speaker=row.responder, after=row.prompter) for row in pairs.itertuples())
+    yield table.linked(views)
 
 
 def _forest(report: Report, subject: Subject, speakers: pd.DataFrame) -> Figure:
@@ -87,7 +86,7 @@ def _forest(report: Report, subject: Subject, speakers: pd.DataFrame) -> Figure:
     if len(speakers) > FOREST_ROWS:
         caption += f" {FOREST_ROWS} of {number(len(speakers))} speakers: those with an effect or the most triggers."
     if not all_shrunk_alike(speakers):
-        caption += " They are ranked by the shrunken estimate, which is drawn towards the average where data are few."
+        caption += " They are ranked by the upright stroke: the estimate, shrunken towards the average if data are few."
     elif len(speakers) > 1:
         caption += " They differ no more than chance would make them, so the order means little."
     title, height = f"Each speaker’s accommodation to {subject.name}", rows_height(min(len(speakers), FOREST_ROWS) + 1)
@@ -105,8 +104,7 @@ def _network(report: Report, subject: Subject) -> Figure:
 
 
 def method(study: Study) -> Iterator[str]:
-    tables = study.tables
-    if "speakers" in tables and tables["speakers"].query("baseline == 'matched'")["q"].count():
+    if "speakers" in study.tables and study.tables["speakers"].query("baseline == 'matched'")["q"].count():
         yield (
             "Tests of single speakers and pairs were corrected for false discoveries (Benjamini & Hochberg, 1995), and "
             "were taken to show no more than the corpus as a whole did."
@@ -116,5 +114,5 @@ def method(study: Study) -> Iterator[str]:
         "asymmetry": "one of two partners followed more",
         "convergence": "partners converged or moved together over a conversation more than strangers did",
     }
-    if made := [f"whether {asked}" for name, asked in tests.items() if name in tables and tables[name]["p"].count()]:
+    if made := [f"whether {asked}" for name, asked in tests.items() if was_run(study, name)]:
         yield f"We also tested {listing(made)}."

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import compared_by, decimals
+from dialogcs.report.sections.columns import compared_by, decimals, was_run
 from dialogcs.study import Study
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS, STRANGERS
@@ -24,11 +24,9 @@ _UNITS = (
 
 def blocks(report: Report) -> Iterator[Block]:
     usage, proximity = report.table("usage"), report.table("proximity")
-    parts = [
-        (read_groups(rows), _groups(term(str(name)), rows))
-        for name, rows in (usage.groupby("attribute", sort=False) if len(usage) else ())
-    ]
-    if len(proximity) and proximity["p"].count():
+    by_attribute = usage.groupby("attribute", sort=False)
+    parts = [(read_groups(rows), _groups(term(str(name)), rows)) for name, rows in by_attribute]
+    if proximity["p"].count():
         parts.append((read_proximity(proximity), _proximity(proximity)))
     if parts:
         yield report.whom()
@@ -87,13 +85,14 @@ def _bounds(row: pd.Series) -> str:
 
 
 def method(study: Study) -> Iterator[str]:
-    if "usage" in study.tables and len(tested := study.tables["usage"].dropna(subset="p")):
+    if was_run(study, "usage"):
+        tested = study.tables["usage"].dropna(subset="p")
         yield (
             f"Speakers’ language shares and mixing were compared by {compared_by(tested)}, by least squares with each "
             f"person counted once, jackknife errors clustered by {listing(tested['clusters'].unique(), 'or')}, and "
             "Holm’s (1979) correction."
         )
-    if "proximity" in study.tables and study.tables["proximity"]["p"].notna().any():
+    if was_run(study, "proximity"):
         yield (
             "For proximity, each speaker’s gap to their partner in language shares and mixing was compared with their "
             f"mean gap to up to {STRANGERS} strangers, from other conversations (in the partner’s role, if any); "
