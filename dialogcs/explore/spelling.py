@@ -1,7 +1,6 @@
 """How tokens are set for a reader: what stands between them, how an utterance ends, and which way it runs."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -76,7 +75,6 @@ def chat_terminator(text: str) -> str:
     return "." if code.endswith(".") else ""
 
 
-@lru_cache(maxsize=256)
 def chat_remarks(text: str) -> dict[int, str]:
     """What a CHAT utterance has besides words, as ``[unclear]`` and ``[laugh]``, by the number of words before it."""
     remarks: dict[int, list[str]] = {}

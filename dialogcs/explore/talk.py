@@ -16,15 +16,16 @@ from corpora_adapters.interface import KINDS, language_name, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear
+from dialogcs.mixing.words import is_undetermined
 from dialogcs.wording import printable
 
 UNCERTAIN = 0.9
-_OF_TOKENS = ("text", "kind", "language", "pos", "after", "confidence", "corrected", "char_start", "char_end")
+_OF_TOKENS = ("text", "tag", "kind", "language", "pos", "after", "confidence", "corrected", "char_start", "char_end")
 
 
 @dataclass
 class Label:
-    """A language, or a kind of token that has none."""
+    """A language, or a kind of token that has none. A word is ``mixed`` only if the mixing indices take it to be."""
 
     code: str
     name: str
@@ -178,7 +179,9 @@ def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
 
 
 def _labels(tokens: pd.DataFrame) -> tuple[list[Label], np.ndarray]:
-    kind = tokens["kind"].to_numpy()
+    kind = tokens["kind"].to_numpy(object, copy=True)
+    mixed = np.flatnonzero(kind == "mixed")
+    kind[mixed] = ["ambiguous" if is_undetermined(tag) else "mixed" for tag in tokens["tag"].iloc[mixed]]
     codes, found = pd.factorize(np.where(kind == "word", tokens["language"].to_numpy(), kind), use_na_sentinel=False)
     commonest = found[np.argsort(-np.bincount(codes), kind="stable")]
     labels = [Label(code, language_name(code), True) for code in commonest if pd.notna(code) and code not in KINDS]
@@ -253,7 +256,8 @@ def _forms(tokens: pd.DataFrame, gap: np.ndarray, label: np.ndarray, in_chat: np
     distinct = table.iloc[np.unique(form, return_index=True)[1]]
     words = distinct["word"].fillna("").astype(str).tolist()
     plain = [spelling.chat_word(word) if chat else word for word, chat in zip(words, distinct["in_chat"], strict=True)]
-    columns = distinct.reindex(columns=["gap", "label", "uncertain", "corrected", "pos"]).fillna("").to_dict("list")
+    others = distinct.reindex(columns=["gap", "label", "uncertain", "corrected", "pos"]).fillna("")
+    columns = {str(name): column.tolist() for name, column in others.items()}
     return Forms(words, list(map(printable, plain)), leftward=list(map(spelling.runs_leftward, words)), **columns), form
 
 

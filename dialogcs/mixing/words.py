@@ -33,7 +33,7 @@ def _parts(tag: str) -> list[str | None]:
     return [meaning.language if meaning else None for meaning in meanings]
 
 
-def _is_undetermined(tag: str) -> bool:
+def is_undetermined(tag: str) -> bool:
     """Whether a "mixed" word is only an ambiguous stem with an ending, as *Ana's* is with ``eng&spa+eng``."""
     return "&" in tag and len(set(_parts(tag)) - {None}) < 2
 
@@ -89,7 +89,7 @@ class Words:
             return rest[kinds.isin(wanted)]
 
         mixed = of_kind("mixed")
-        undetermined = mapped(_is_undetermined, tokens["tag"].to_numpy()[mixed], bool)
+        undetermined = mapped(is_undetermined, tokens["tag"].to_numpy()[mixed], bool)
         self.mixed_token, either = mixed[~undetermined], np.append(of_kind("ambiguous"), mixed[undetermined])
         if sounds:
             as_words = pd.DataFrame({"text": self.text[either], "kind": "word", "language": "und"})

@@ -43,7 +43,7 @@ for (const [at, speaker] of speakers.entries()) {
   speaker.short = idTellsName ? name : `${id.split(":").at(-1)} (${name})`;
   speaker.who = firstOfPerson.get(person) ?? at;
   if (person) firstOfPerson.set(person, speaker.who);
-  if (speaker.who !== at) speaker.label = speakers[speaker.who].label = person;
+  if (person && person !== id) speaker.label = speakers[speaker.who].label = person;
 }
 /** For each utterance, `who` says it. Filters and pairs go by this. */
 export const personAt = utterances.speaker.map((at) => speakers[at].who);

@@ -1,6 +1,6 @@
 // The list of episodes. An episode is counted and coded by its reply.
 import { element } from "../../web/static/helpers.js";
-import { episodes, labels, speakerOf, subjects, tokensOf, utteranceId, utterances } from "./corpus.js";
+import { episodes, labels, speakerOf, subjects, tokensOf, utteranceId } from "./corpus.js";
 import { follows } from "./export.js";
 import { allows, hasMatch, languageChoices, nameOf, positionsWhere, SCOPE } from "./hits.js";
 import { directionOfMost, saidIn } from "./words.js";

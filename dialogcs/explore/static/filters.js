@@ -52,9 +52,7 @@ function scopeMenus(values) {
   const speaker = speakerNamed(values.speaker);
   const present = () => [...new Set(personAt.slice(first, stop))].map((at) => speakers[at]);
   const pairs = () => {
-    const rows = range(first, stop).filter(
-      (row) => partnerAt[row] >= 0 && (speaker < 0 || personAt[row] === speaker),
-    );
+    const rows = range(first, stop).filter((row) => partnerAt[row] >= 0 && (speaker < 0 || personAt[row] === speaker));
     const examples = new Map(rows.map((row) => [pairKey(personAt[row], partnerAt[row]), row]));
     return [...examples].map(([key, row]) => [key, `${speakerOf(row).label} after ${speakers[partnerAt[row]].label}`]);
   };

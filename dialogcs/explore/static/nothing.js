@@ -1,27 +1,32 @@
 // Why a list is empty.
 import { counted } from "../../web/static/helpers.js";
-import { conversationNamed, conversations, labels, range, subjects, utterances } from "./corpus.js";
+import { conversationNamed, conversations, labels, personAt, range, subjects, utterances } from "./corpus.js";
 import { filterInWords } from "./filters.js";
 import { findHits, speakerNamed } from "./finding.js";
 import { SCOPE } from "./hits.js";
 
+function isMonologue({ first, stop }) {
+  const worded = range(first, stop).filter((row) => utterances.first[row] < utterances.first[row + 1]);
+  return new Set(worded.map((row) => utterances.speaker[row])).size < 2;
+}
+
 /** Why an analysis has no episode at all in this conversation, or of this speaker. */
 function whyNoEpisodes({ subject, conversation, speaker }) {
-  const firstRow = utterances.speaker.indexOf(speakerNamed(speaker));
-  const own = conversation
-    ? conversations[conversationNamed(conversation)]
-    : conversations.find(({ first, stop }) => first <= firstRow && firstRow < stop);
+  const who = speakerNamed(speaker);
+  const theirs = conversation
+    ? [conversations[conversationNamed(conversation)]]
+    : conversations.filter(({ first, stop }) => personAt.slice(first, stop).includes(who));
   const rule =
     "An episode needs a turn with the language or feature, and then a full answer by another speaker. A single " +
     "language is studied only in conversations where it is marked: by default, " +
     "where it has at most 40% of the words.";
-  if (!own) return rule;
-  const worded = range(own.first, own.stop).filter((row) => utterances.first[row] < utterances.first[row + 1]);
-  if (new Set(worded.map((row) => utterances.speaker[row])).size < 2) {
-    return `Only one speaker is transcribed in ${own.title}, so nobody answers anybody there.`;
+  const [own] = theirs;
+  if (own && theirs.every(isMonologue)) {
+    const where = theirs.length > 1 ? `each of their ${theirs.length} conversations` : own.title;
+    return `Only one speaker is transcribed in ${where}, so nobody answers anybody there.`;
   }
   const label = labels.findIndex(({ code, language }) => language && code === subject);
-  if (label < 0) return rule;
+  if (label < 0 || theirs.length !== 1) return rule;
   const share = (100 * own.words[label]) / (own.words.reduce((sum, count) => sum + count, 0) || 1);
   return `${rule} ${labels[label].name} has ${share.toFixed(1)}% of the words in ${own.title}.`;
 }

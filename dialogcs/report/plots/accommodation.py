@@ -123,10 +123,10 @@ def plot_mrr(table: TableOrFile, language: str | None = None, ax: Axes | None = 
     """The mean reciprocal rank after triggers, beside what each baseline expects.
 
     The bar is the 95% interval of their difference, laid on the observed value: it misses the expected value
-    exactly when the difference is significant. ``table`` is as for ``plot_accommodation``.
+    exactly when the difference is significant.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: As for ``plot_accommodation``.
         language: Which of the table's languages, if it has several.
         ax: Where to draw. By default, in a new figure.
 

@@ -105,17 +105,27 @@ def ratio_limits(*values: ArrayLike) -> tuple[float, float]:
     return ratios.min() / margin, ratios.max() * margin
 
 
-def ratio_rows(table: pd.DataFrame, ratio: str, labels: pd.Series, ax: Axes | None = None) -> Axes:
-    """A labelled row for each value of the column ``ratio``, with ``ci_low`` and ``ci_high``, on a log axis."""
-    known = table[ratio].notna().to_numpy()
-    table, ax = table[known], axes(ax, rows_height(known.sum()))
+def interval_rows(
+    table: pd.DataFrame, value: str, labels: Iterable[object], ax: Axes | None, filled: ArrayLike = True, **naming: Any
+) -> Axes:
+    """A row for each ``value``, with its ``ci_low`` and ``ci_high``. The ``naming`` is for ``label_rows``."""
+    ax, rows = axes(ax, rows_height(len(table))), np.arange(len(table))
     if table.empty:
         return nothing(ax)
-    limits, rows = ratio_limits(table[ratio], table["ci_low"], table["ci_high"]), np.arange(len(table))
+    whiskers(ax, rows, table["ci_low"], table["ci_high"], BLUE)
+    dots(ax, table[value], rows, filled, color=BLUE)
+    label_rows(ax, labels, **naming)
+    return ax
+
+
+def ratio_rows(table: pd.DataFrame, ratio: str, labels: pd.Series, ax: Axes | None = None) -> Axes:
+    """The same for the known values of the column ``ratio``, on a logarithmic axis."""
+    known = table[ratio].notna().to_numpy()
+    ratios = table.loc[known, [ratio, "ci_low", "ci_high"]].astype(float)
+    limits = ratio_limits(ratios.to_numpy().ravel())
+    ax = interval_rows(ratios.clip(*limits), ratio, labels[known], ax, most=28)
     ax.set(xscale="log", xlim=limits)
-    reference(ax, 1)
-    whiskers(ax, rows, table["ci_low"].clip(*limits), table["ci_high"].clip(*limits), BLUE)
-    dots(ax, table[ratio].clip(*limits), rows, color=BLUE)
-    label_rows(ax, labels[known], most=28)
     as_ratio(ax.xaxis, *limits)
+    if known.any():
+        reference(ax, 1)
     return ax

@@ -83,12 +83,12 @@ def legible_lags(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def plot_lags(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
-    """A trigger's odds ratio, with its 95% interval, at each later turn of the responder's, from ``latency_lags``.
+    """A trigger's odds ratio, with its 95% interval, at each later turn of the responder's.
 
     A ratio is left out if its interval holds 1 and is over a thousandfold wide.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: ``latency_lags``.
         language: Which of the table's languages, if it has several.
         ax: Where to draw. By default, in a new figure.
 
@@ -121,10 +121,10 @@ def plot_lags(table: TableOrFile, language: str | None = None, ax: Axes | None =
 
 
 def plot_hazard_ratios(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
-    """Each term's hazard ratio with its 95% interval, from ``latency_effects`` or ``fit_latency(...).effects``.
+    """Each term's hazard ratio with its 95% interval.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: ``latency_effects``, or ``fit_latency(...).effects``.
         language: Which of the table's languages, if it has several.
         ax: Where to draw. By default, in a new figure.
 

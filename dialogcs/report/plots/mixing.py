@@ -25,10 +25,10 @@ MIXING_DOTS = 1000
 
 
 def plot_mixing(table: TableOrFile, ax: Axes | None = None, *, most: int | None = MIXING_DOTS) -> Axes:
-    """The I-index against the M-index, a dot for each row of ``mixing_metrics``, or for the ``most`` longest.
+    """The I-index against the M-index, a dot for each row, or for the ``most`` longest.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: As ``mixing_metrics`` gives it.
         ax: Where to draw. By default, in a new figure.
         most: How many to show at most.
 
@@ -54,12 +54,12 @@ def plot_mixing(table: TableOrFile, ax: Axes | None = None, *, most: int | None 
 
 
 def plot_spans(table: TableOrFile, ax: Axes | None = None) -> Axes:
-    """The share of spans that are at least so long, from ``span_lengths``.
+    """The share of spans that are at least so long.
 
     It shows the four languages with the most words, of those that have at least 1% of them.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: ``span_lengths``.
         ax: Where to draw. By default, in a new figure.
 
     Returns:
@@ -111,10 +111,10 @@ def _bars(ax: Axes | None, labels: Sequence[str], shares: Sequence[float], bold:
 
 
 def plot_switch_types(table: TableOrFile, ax: Axes | None = None) -> Axes:
-    """The share of switches between sentences and of each pattern within them, from the table ``switch_types``.
+    """The share of switches between sentences and of each pattern within them.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: ``switch_types``.
         ax: Where to draw. By default, in a new figure.
 
     Returns:
@@ -137,10 +137,10 @@ def plot_switch_types(table: TableOrFile, ax: Axes | None = None) -> Axes:
 def plot_matrix_language(table: TableOrFile, ax: Axes | None = None) -> Axes:
     """The matrix language of mixed sentences by word count, and how often the three methods agree.
 
-    ``table`` is the one row of ``matrix_agreement``. Without parts of speech there is no agreement to show.
+    Without parts of speech there is no agreement to show.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: The one row of ``matrix_agreement``.
         ax: Where to draw. By default, in a new figure.
 
     Returns:

@@ -35,13 +35,13 @@ def sensitivity_height(table: pd.DataFrame) -> float:
 
 
 def plot_sensitivity(table: TableOrFile, ax: Axes | None = None) -> Axes:
-    """The verdict's estimate and 95% interval under each change of one setting, from ``study.sensitivity``.
+    """The verdict's estimate and 95% interval under each change of one setting.
 
     A filled dot is one whose verdict would be accommodation or divergence. Dotted lines carry the study's own
     estimates down the figure. A dagger marks the test for fewer than eight conversations.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: ``study.sensitivity``.
         ax: Where to draw. By default, in a new figure.
 
     Returns:

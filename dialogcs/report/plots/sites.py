@@ -5,9 +5,8 @@ from matplotlib.axes import Axes
 
 from dialogcs.mixing.reading import site_in_words
 from dialogcs.mixing.sites import ANY
-from dialogcs.report.colours import BLUE
-from dialogcs.report.plots.intervals import dots, label_rows, rows_height, whiskers
-from dialogcs.report.plots.style import as_percent, axes, nothing
+from dialogcs.report.plots.intervals import interval_rows
+from dialogcs.report.plots.style import as_percent
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import number
 
@@ -33,13 +32,8 @@ def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int =
     table = wanted(table, "switch_sites")
     rows = table[table["switches"] > 0].nlargest(most, "switches")
     rows = rows.assign(overall=rows["pos"] == ANY).sort_values(["language_before", "overall", "rate"], ascending=False)
-    ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
-    if rows.empty:
-        return nothing(ax)
-    whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
-    dots(ax, rows["rate"], places, color=BLUE)
     labels = [f"{site_in_words(row)} ({number(row['boundaries'])})" for _, row in rows.iterrows()]
-    label_rows(ax, labels, bold=places[rows["overall"]].tolist(), most=48)
+    ax = interval_rows(rows, "rate", labels, ax, bold=np.flatnonzero(rows["overall"]), most=48)
     ax.set(xlim=(0, None), xlabel="Boundaries switched")
     as_percent(ax.xaxis)
     return ax

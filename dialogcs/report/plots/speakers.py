@@ -105,11 +105,10 @@ def plot_base_rates(
 
     Under the paper's ``analytic`` baseline, base rate plus accommodation is a rate, so every speaker lies
     between the dashed lines; the shaded region is the paper's: a base rate below 50%, and accommodation.
-    The marks show the findings under ``matched``, since the analytic test flags speakers falsely. ``table`` is as
-    for ``plot_speakers``.
+    The marks show the findings under ``matched``, since the analytic test flags speakers falsely.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: As for ``plot_speakers``.
         language: Which of the table's languages, if it has several.
         baseline: ``matched`` or ``analytic``.
         ax: Where to draw. By default, in a new figure.
@@ -145,10 +144,10 @@ def plot_base_rates(
 
 
 def plot_groups(table: TableOrFile, language: str | None = None, ax: Axes | None = None) -> Axes:
-    """How much more each group follows than its reference group, with a 95% interval, from ``groups``.
+    """How much more each group follows than its reference group, with a 95% interval.
 
     Args:
-        table: The table named above, or its CSV file as a DataFrame.
+        table: A study's ``groups``.
         language: Which of the table's languages, if it has several.
         ax: Where to draw. By default, in a new figure.
 

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import BLUE, INK
-from dialogcs.report.plots.intervals import dots, label_rows, reference, rows_height, whiskers
+from dialogcs.report.plots.intervals import dots, interval_rows, label_rows, reference
 from dialogcs.report.plots.lettering import literal
-from dialogcs.report.plots.style import as_percent, as_points, axes, nothing
+from dialogcs.report.plots.style import as_percent, as_points, axes
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.social.findings import Claim
 from dialogcs.usage.groups import PER_UNIT
@@ -126,12 +126,8 @@ def _as_shares(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _differences(rows: pd.DataFrame, labels: pd.Series, ax: Axes | None) -> Axes:
-    ax, places = axes(ax, rows_height(len(rows))), np.arange(len(rows))
-    if rows.empty:
-        return nothing(ax)
-    reference(ax)
-    whiskers(ax, places, rows["ci_low"], rows["ci_high"], BLUE)
     is_found = rows.filter(["finding"]).isin([Claim.DIFFER, Claim.ALIKE, Claim.UNLIKE]).any(axis=1)
-    dots(ax, rows["estimate"], places, is_found, color=BLUE)
-    label_rows(ax, labels, most=26)
+    ax = interval_rows(rows, "estimate", labels, ax, is_found, most=26)
+    if len(rows):
+        reference(ax)
     return ax

@@ -9,11 +9,11 @@ from dialogcs.accommodation.words import asides, sentences, subject_name
 from dialogcs.advice import as_flags
 from dialogcs.latency.words import duration_in_words
 from dialogcs.report.blocks import Answer, Block, Link, Text
-from dialogcs.report.methods import automatic_share
 from dialogcs.report.plots import plot_answer
 from dialogcs.report.report import Report
 from dialogcs.report.sections.choices import fragility
 from dialogcs.report.sections.compared import comparisons
+from dialogcs.report.sections.methods import automatic_share
 from dialogcs.study.sensitivity import UNCERTAIN_WORDS
 from dialogcs.study.subjects import Language, Subject
 from dialogcs.turns.features import MAIN

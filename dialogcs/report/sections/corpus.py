@@ -8,9 +8,9 @@ import pandas as pd
 from corpora_adapters.interface import language_name
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Folded, Table, Text
-from dialogcs.report.methods import tags_in_words
 from dialogcs.report.report import Report, chosen_sides
 from dialogcs.report.sections.conversations import conversations
+from dialogcs.report.sections.methods import tags_in_words
 from dialogcs.social.reading import some_names
 from dialogcs.wording import count, number, percent
 

@@ -35,7 +35,7 @@ def blocks(report: Report) -> Iterator[Block]:
     columns |= {"Mixed utterances": ("mixed_share", percent), **(ONE_PERSON if "finding" in rows else {})}
     note = f"The {number(ROWS)} with the most turns. " if len(study.data.speakers) > ROWS else ""
     if "finding" in rows:
-        note += f"The finding is about their own answers to {lead.name}. {report.whom().text}"
+        note += f"The finding is about their own answers to {lead.name}."
         note += " Speakers who are one person share a finding, from all their talk." if rows["person"].count() else ""
     table = Table.of("The speakers", rows, columns, note=note, tests=ONE_PERSON_TESTS, most=ROWS)
     has_episodes = rows.reindex(columns=["informative"])["informative"] > 0
@@ -43,4 +43,5 @@ def blocks(report: Report) -> Iterator[Block]:
         report.episodes(lead, speaker=one) if tested else report.explorer(view="utterances", speaker=one)
         for one, tested in zip(rows["speaker"], has_episodes, strict=True)
     ]
-    yield Folded("Every speaker, with a link to their talk" if links[0] else "Every speaker", [table.linked(links)])
+    title = "Every speaker, with a link to their talk" if links[0] else "Every speaker"
+    yield Folded(title, [report.whom(chosen="finding" in rows), table.linked(links)])

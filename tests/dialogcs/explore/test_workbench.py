@@ -10,7 +10,7 @@ import pytest
 from corpora_adapters import read
 from corpora_adapters.interface import interpret
 from dialogcs.explore import coder_agreement, format_examples, read_picks, with_codes, write_explorer
-from dialogcs.mixing import find_switches
+from dialogcs.mixing import find_switches, mixing_metrics
 from tests.dialogcs.explore.driving import EPISODES, correct, go, press, saved
 
 SCHEME = "Function: quote, =joke\nflagged: yes, no"
@@ -274,3 +274,30 @@ def test_a_key_plays_an_utterance_and_no_more(visit, cli, tmp_path):
             page.click("[data-row='1'] [aria-label=Play]")
         start, end = page.wait_for_function(f"() => {played}").json_value()
         assert start == pytest.approx(1.85) and 2.3 < end < 4
+
+
+def test_speakers_who_are_one_person_are_found_and_counted_as_one(visit, tmp_path):
+    """Mia is in three files, and alone in two of them. Viv is alone in both of hers, and Tom is in one."""
+    said = {"a": ["CHI", "FAT", "CHI"], "b": ["CHI", "CHI"], "c": ["CHI"], "d": ["VIS"], "e": ["VIS"]}
+    rows = [(file, code, "sí", "spa") for file, codes in said.items() for code in codes]
+    talk = read(pd.DataFrame(rows, columns=["conversation", "speaker", "text", "tags"]), local_speakers=True)
+    talk.speakers["person"] = talk.speakers["speaker"].str[-3:].map({"CHI": "Mia", "FAT": "Tom", "VIS": "Viv"})
+    episodes = pd.DataFrame({"language": ["spa"], "trigger_utterance": "a:1", "reply_utterance": "a:2"})
+    episodes = episodes.replace({f"a:{at + 1}": talk.utterances["utterance"][at] for at in range(2)})
+    path = write_explorer(talk, tmp_path / "explore.html", episodes=episodes)
+    page = visit(path, "#view=utterances")
+    assert page.locator("[name=speaker] option").all_inner_texts() == ["All", "Mia", "Tom", "Viv"]
+    assert [row[:2] for row in tally(page, "Speaker")] == [["Mia", "5"], ["Viv", "2"], ["Tom", "1"]]
+    for name in ("Mia", "b:CHI"):
+        assert visit(path, f"#view=utterances&speaker={name}").inner_text("#count") == "5 utterances"
+    assert visit(path, "#view=episodes&speaker=Tom&after=Mia").inner_text("#count") == "1 episode"
+    assert "in each of their 2 conversations" in visit(path, "#view=episodes&speaker=Viv").inner_text("#why")
+    assert "Only one speaker" not in visit(path, "#view=episodes&speaker=c:CHI").inner_text("#why")
+
+
+def test_an_utterance_is_mixed_as_the_report_counts_it(visit, tmp_path):
+    """A name with an English ending is of no two languages."""
+    rows = {"speaker": "Ana", "text": ["Ana's house", "ya parqueé"], "tags": ["eng&spa+eng eng", "spa eng+spa"]}
+    talk = read(pd.DataFrame(rows))
+    page = visit(write_explorer(talk, tmp_path / "explore.html"), "#view=utterances&type=mixed")
+    assert page.inner_text("#count") == "1 utterance" and mixing_metrics(talk)["mixed_utterances"].sum() == 1

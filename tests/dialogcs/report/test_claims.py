@@ -8,12 +8,13 @@ import pytest
 from corpora_adapters.files.fetching import CORPORA
 from dialogcs.mixing.switches import count_kinds
 from dialogcs.report import write_report
-from dialogcs.report.methods import methods, references
 from dialogcs.report.plots.intervals import by_finding
 from dialogcs.report.plots.network import network_edges
-from dialogcs.report.sections.choices import fragility
+from dialogcs.report.sections.choices import fragility, robustness
+from dialogcs.report.sections.methods import methods, references
 from dialogcs.simulate import simulate_transcripts, simulate_turns
 from dialogcs.study import Settings, run_study
+from dialogcs.wording import points
 
 
 def test_files_and_a_refused_formula_are_owned_up_to(tmp_path, parsed):
@@ -206,3 +207,39 @@ def test_a_published_corpus_is_cited_as_its_makers_ask(study, monkeypatch):
     monkeypatch.setattr(study, "inputs", [{"sha256": next(iter(CORPORA["siarad"].checksums().values()))}])
     assert "Bangor Siarad" in (paragraph := methods(study))
     assert any("Building bilingual corpora" in work for work in references(paragraph))
+
+
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_a_linked_speaker_is_looked_up_with_their_persons_finding(anonymous, tmp_path):
+    corpus = simulate_transcripts(conversations=10, turns=160, base=-1, effect=1.5)
+    speakers = corpus.speakers
+    speakers["person"] = speakers["speaker"].mask(speakers.index.isin([0, 2]), "Zoe")
+    study = run_study(corpus, Settings(marked="spa", taus=0, max_n=1, only=("speakers", "choice")))
+    own = study.tables["speakers"].query("language == 'spa' and speaker == 'Zoe' and baseline == 'matched'").iloc[0]
+    page = write_report(study, tmp_path, anonymous=anonymous).read_text("utf-8")
+    rows = page.partition(". The speakers")[2].partition("</table>")[0].split("<tr>")[2:]
+    assert all(own["finding"] in rows[at] and points(own["estimate"]) in rows[at] for at in (0, 2))
+    assert ("Zoe" in page) != anonymous
+
+
+def test_speakers_who_were_not_analysed_are_not_said_to_have_too_few_turns(tmp_path, parsed):
+    study = run_study(simulate_transcripts(conversations=10, turns=160, base=-1, effect=1.5), Settings(taus=0, max_n=1))
+    assert study.verdict.set_index("language").loc["main", "finding"] != "too few data"
+    assert "main" not in set(study.tables["speakers"]["language"])
+    assert "No single speaker" not in parsed(write_report(study, tmp_path)).text
+
+
+def test_a_setting_that_leaves_too_few_data_does_not_change_a_conclusion():
+    rows = pd.DataFrame({"finding": ["accommodation"] * 2 + ["too few data"] * 2, "changed": [False] * 2 + [True] * 2})
+    rows = rows.assign(same_data=False, estimate=0.1, ci_low=0.0)
+    assert not fragility(rows)
+    assert robustness(rows) == (
+        "The finding is the same under the 1 other setting that changed the data. "
+        "Of the 3 tried, 2 left too little to test."
+    )
+
+
+def test_the_methods_of_main_language_name_no_setting_that_it_ignores():
+    corpus = simulate_transcripts(conversations=10, turns=60, base=-1, effect=1.5)
+    paragraph = methods(run_study(corpus, Settings(marked="main", only="accommodation")))
+    assert "the test at n = 1, at the 5% level" in paragraph and "any length counted as full" in paragraph

@@ -10,8 +10,8 @@ from dialogcs import AnalysisError
 from dialogcs.accommodation.words import sentences
 from dialogcs.advice import as_flags
 from dialogcs.report import write_report
-from dialogcs.report.methods import methods, references, tags_in_words
 from dialogcs.report.sections import conversations
+from dialogcs.report.sections.methods import methods, references, tags_in_words
 from dialogcs.simulate import simulate_transcripts
 from dialogcs.study import Settings, run_study
 

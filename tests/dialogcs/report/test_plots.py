@@ -254,7 +254,7 @@ def test_an_unbounded_ratio_runs_to_the_edge(ax):
         {"hazard_ratio": [2.0, 1], "ci_low": 0.0, "ci_high": np.inf}, ["trigger", "trigger:sex[T.f]"]
     )
     plots.plot_hazard_ratios(effects, ax=ax)
-    assert tuple(ax.lines[1].get_xdata()[:2]) == ax.get_xlim()
+    assert tuple(ax.lines[0].get_xdata()[:2]) == ax.get_xlim()
     assert texts(ax) == ["trigger", "× sex: f"]
 
 
