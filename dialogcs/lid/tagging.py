@@ -1,5 +1,6 @@
 """A tagger, applied to transcripts or scored on them."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ from dialogcs.turns.yes_no import as_flags
 from dialogcs.wording import count
 
 _NAME, _OTHER, _UNTAGGED = (Meaning(None, kind) for kind in ("name", "other", "untagged"))
+# Code, in the outline of an utterance, which has "w" for each token but a backtick.
+_BLOCK, _BLOCK_OR_SPAN = re.compile("```+.*?(?:```+|$)"), re.compile("```+.*?(?:```+|$)|`w*`")
 
 
 def batch_of(transcripts: Transcripts) -> Batch:
@@ -187,10 +190,19 @@ def _tagged(
 
 
 def _in_backticks(batch: Batch) -> np.ndarray:
-    """Which tokens are code, as chats mark it: between backticks, in an utterance whose backticks pair up."""
-    tick = spelt_as(batch, ["`"])
-    tick &= np.bincount(batch.sentence[tick], minlength=len(batch.lengths))[batch.sentence] % 2 == 0
-    return np.cumsum(tick) % 2 == 1
+    """Which tokens are code, as chats mark it: after three backticks, or between single ones that pair up.
+
+    A block that is never closed, as in an answer that was cut off, runs to the end of its utterance.
+    """
+    code, ends = np.zeros(len(batch), dtype=bool), np.cumsum(batch.lengths)
+    tick = batch.where(lambda token: token == "`")
+    for utterance in np.unique(batch.sentence[tick]):
+        start = ends[utterance] - batch.lengths[utterance]
+        outline = "".join(np.where(tick[start : ends[utterance]], "`", "w"))
+        paired = _BLOCK.sub("", outline).count("`") % 2 == 0
+        for found in (_BLOCK_OR_SPAN if paired else _BLOCK).finditer(outline):
+            code[start + found.start() : start + found.end()] = True
+    return code
 
 
 def check_gold(transcripts: Transcripts) -> None:

@@ -22,8 +22,9 @@ ANCHOR = np.log(10)
 _FREELY, _FREELY_BY_OVERLAP = 0.006, 5
 # A short text cannot tell, so it is taken to go on for so many words with so many anchors.
 _PRIOR_WORDS, _PRIOR_ANCHORS = 100, 3
-# Where a text does not mix freely, a shared word keeps this share of its log odds.
-_SHARED_WEIGHT = 0.5
+# Where a text does not mix freely, a word keeps this share of its log odds up to an anchor's, and gains this multiple
+# of any beyond. So "dude", which is Spanish too and only just an anchor, needs the context's help, and "meeting" none.
+_SHARED_WEIGHT, _ANCHOR_WEIGHT = 0.5, 8
 _MOST_FROM_A_WORD = 4
 _OVERLAP_WORDS = 3_000
 
@@ -44,7 +45,7 @@ class Anchors:
 
     Attributes:
         freedom: For each host variety (row) and guest (column): 1 if the host's sentences have enough of the guest's
-            anchors, falling to 0 at half as many.
+            anchors, falling to 0 at a quarter as many.
         shown: For each guest, whether the text itself has enough of its anchors. A short one seldom has.
     """
 
@@ -60,14 +61,15 @@ class Anchors:
             found, size = uses[host][anchor].sum(), uses[host].sum() + _PRIOR_WORDS
             enough = size * (_FREELY + _FREELY_BY_OVERLAP * _overlap(varieties[host], varieties[guest]) ** 2)
             self.shown[guest] |= found >= enough
-            self.freedom[host, guest] = np.interp(found + _PRIOR_ANCHORS, [enough / 2, enough], [0, 1])
+            self.freedom[host, guest] = np.interp(found + _PRIOR_ANCHORS, [enough / 4, enough], [0, 1])
 
     def levelled(self, scores: np.ndarray) -> np.ndarray:
         """Scores by variety and form, in which a shared word counts little against a host that does not mix freely."""
         levelled = scores.copy()
         for host, guest in np.argwhere(self.freedom < 1):
             odds = self._odds[guest] - self._odds[host]
-            shared = (odds < ANCHOR) & (scores[guest] > scores[host])
-            lift = np.maximum(scores[guest] - _SHARED_WEIGHT * odds - scores[host], 0) * shared
+            lead = _SHARED_WEIGHT * np.minimum(odds, ANCHOR) + _ANCHOR_WEIGHT * np.maximum(odds - ANCHOR, 0)
+            gap = scores[guest] - scores[host]
+            lift = np.where(gap > 0, np.maximum(gap - lead, 0), 0)
             levelled[host] = np.maximum(levelled[host], scores[host] + lift * (1 - self.freedom[host, guest]))
         return levelled

@@ -21,6 +21,11 @@ _TELLING_ODDS = 3.0
 _UNLIKE = 2e-6
 
 
+def _explained(odds: np.ndarray, telling: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Which stretches have high log ``odds`` of another language, and enough ``telling`` ones among their ``words``."""
+    return (odds > _SENTENCE_ODDS) & (telling >= np.maximum(3, words / 4))
+
+
 class Foreign:
     """Compares the words of a text with the tagger's languages and with all others that have a list.
 
@@ -74,17 +79,15 @@ class Foreign:
 
         A sentence that is too short to tell goes with its utterance, unless its own words speak against that.
         """
-        foreign = self.in_other_script[self._form]
+        starts = np.flatnonzero(run_starts(sentence))
+        sizes, utterance = np.diff(starts, append=len(sentence)), utterance[starts]
+        new, foreign = run_starts(self._form, sentence), np.zeros(len(starts), dtype=bool)
         for odds in self._odds.values():
-            leans = (np.bincount(sentence, odds[self._form]) > 0)[sentence]
-            foreign |= self._explained(odds, sentence) | (self._explained(odds, utterance) & leans)
-        return foreign
-
-    def _explained(self, odds: np.ndarray, stretch: np.ndarray) -> np.ndarray:
-        """Which words are in a stretch that has high odds of the other language, from several different words."""
-        telling = np.bincount(stretch, (odds > _TELLING_ODDS)[self._form] & run_starts(self._form, stretch))
-        enough = telling >= np.maximum(3, np.bincount(stretch) / 4)
-        return (enough & (np.bincount(stretch, odds[self._form]) > _SENTENCE_ODDS))[stretch]
+            total = np.add.reduceat(odds[self._form], starts)
+            telling = np.add.reduceat((odds > _TELLING_ODDS)[self._form] & new, starts, dtype=np.int32)
+            whole = _explained(*(np.bincount(utterance, each) for each in (total, telling, sizes)))
+            foreign |= _explained(total, telling, sizes) | (whole[utterance] & (total > 0))
+        return self.in_other_script[self._form] | np.repeat(foreign, sizes)
 
     def _check_scripts(self, source: str | None) -> bool:
         """Refuse or warn where a language may be typed in another's script, as Greek often is. True if warned."""

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from corpora_adapters.interface import tokenise_all
 from dialogcs.lid.batch import Batch, number
@@ -149,14 +150,12 @@ class Capitals(NamedTuple):
         """Among the ``eligible`` words of the vocabulary. ``opens`` marks the tokens that begin a sentence.
 
         A capital shows nothing unless two words of its utterance go without one. At the start of a sentence it counts
-        only in a run, and on a word that is rare or used worldwide.
+        only on a word that looks like a name or, in a run, on *The* or a word that is used worldwide.
         """
         small = np.array([token.islower() for token in batch.vocabulary])
         capital = eligible & ~small & [token != token.lower() for token in batch.vocabulary]
-        telling = (
-            capital[batch.codes]
-            & (np.bincount(batch.sentence[small[batch.codes]], minlength=len(batch.lengths)) > 1)[batch.sentence]
-        )
+        small_words = np.bincount(batch.sentence[small[batch.codes]], minlength=len(batch.lengths))
+        at = np.flatnonzero(capital[batch.codes] & (small_words > 1)[batch.sentence])
         link = small & [len(token) <= _LINK for token in batch.vocabulary]
 
         def runs(at: np.ndarray) -> np.ndarray:
@@ -167,16 +166,18 @@ class Capitals(NamedTuple):
             found[spans(first[joined], between[joined] + 2)] = True
             return found
 
-        at = np.flatnonzero(runs(np.flatnonzero(telling)) & telling)
-        codes, token = np.unique(batch.codes[at], return_inverse=True)
-        words = [_bare(batch.vocabulary[code]) for code in codes.tolist()]
-        looks = _Looks.of(words, varieties)
-        worldwide = (looks.abroad >= _FAMOUS * looks.listed) & ~np.isin(words, _GREETINGS)
-        titled = np.array(
-            [len(batch.vocabulary[code]) > 1 and batch.vocabulary[code].istitle() for code in codes], dtype=bool
-        )
+        token, codes = pd.factorize(batch.codes[at])
+        written = [batch.vocabulary[code] for code in codes.tolist()]
+        words = list(map(_bare, written))
+        looks, greeting = _Looks.of(words, varieties), np.isin(words, _GREETINGS)
+        namelike = (looks.travels(_LIKELY) & ~greeting) | looks.rare(_RARE)
+        worldwide = (looks.abroad >= _FAMOUS * looks.listed) & ~greeting
+        titled = np.array([len(word) > 1 and word.istitle() for word in written], dtype=bool)
         famous = worldwide & titled & (looks.abroad > 0)
-        return cls(telling & ~opens, runs(at[worldwide[token] | ~opens[at]]), runs(at[famous[token]]))
+        begins_title = namelike | worldwide | np.isin(words, ["the"])
+        word = np.zeros(len(batch), dtype=bool)
+        word[at] = namelike[token] | ~opens[at]
+        return cls(word, runs(at[begins_title[token] | ~opens[at]]), runs(at[famous[token]]))
 
 
 def _parts(names: Sequence[str]) -> list[list[str]]:

@@ -31,6 +31,8 @@ _RULE_CONFIDENCE = {"mixed": 0.6, "name": 0.8, "other": 0.6, "like a numeral": 0
 _TEMPER = 0.65
 # Where speakers are not known, this many sentences in a row share their taste in languages.
 _BLOCK = 150
+# A German word with a capital is taken for a noun if it is this frequent. A rarer one may as well be a surname.
+_GERMAN_NOUN = 1e-5
 
 
 class UntrainedTagger(Tagger):
@@ -120,14 +122,15 @@ class UntrainedTagger(Tagger):
         """The label and confidence of the tokens ``at``, which are these ``words``.
 
         A famous name makes no switch. In a text that does not mix freely, nor does any word with a capital, unless it
-        is a German noun. Such words follow their neighbours, and are names if they plainly do not belong with them.
-        Hesitation and laughter follow their neighbours too, in such a text or in a romanised one.
+        is a common German noun. Such words follow their neighbours, and are names if they plainly do not belong with
+        them. Hesitation and laughter follow their neighbours too, in such a text or in a romanised one.
         """
         forms, odds, opens = evidence.forms, evidence.plain_odds, np.zeros(len(batch), dtype=bool)
         member = np.array([[each.language == code for each in evidence.varieties] for code in self.languages])
         opens[at], likeliest = words.opens, odds.argmax(axis=0)
         german = np.array([variety.language == "deu" for variety in evidence.varieties])[likeliest]
-        eligible = (forms.of_token >= 0) & ~german[forms.of_token] & self.guess_names
+        noun = german & (forms.combine(np.minimum, evidence.raw.max(axis=0)) > _GERMAN_NOUN)
+        eligible = (forms.of_token >= 0) & ~noun[forms.of_token] & self.guess_names
         word, title, famous = (each[at] for each in Capitals.of(batch, eligible, opens, evidence.varieties))
         ordinary = ~(word | title)
         anchors = Anchors(evidence, words.form[ordinary], np.cumsum(words.opens)[ordinary])

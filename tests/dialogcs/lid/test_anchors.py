@@ -41,6 +41,23 @@ def test_a_shared_word_is_a_switch_only_in_a_text_that_mixes():
     assert (plain[2][2], mixing[2][2]) == ("name", "eng")
 
 
+def test_a_word_of_both_languages_is_no_switch_where_nothing_else_is():
+    spanish = ["mañana vamos a comer en casa de mis padres", "todavía no sabemos cuándo llega el tren"] * 200
+    asked = [
+        "no dude en escribirnos",
+        "y luego prepare las preguntas",
+        "vimos : The Killers en la tele",
+        "tengo un meeting hoy",
+    ]
+    found = tags("spa,eng", *asked, *spanish)
+    assert ["eng" in row for row in found[:4]] == [False, False, False, True]
+
+
+def test_surnames_make_no_switch_even_if_german_or_first_in_a_sentence():
+    asked = ["det sagde Schlüter i går", "SPIELBERG har lavet en ny film", "Wiesenthal kom ikke til mødet"]
+    assert not any("deu" in row for row in tags("dan,deu", *asked, *[DANISH] * 100))
+
+
 @pytest.mark.parametrize("languages", ["deu,nld", "deu,eng"])
 def test_hesitation_and_laughter_make_no_switch(languages):
     sounds = ["Uh-huh", "mhm", "hahaha", "uh , hm , wir gehen"]

@@ -116,6 +116,12 @@ def test_code_between_backticks_has_no_language():
     assert labels(talk("A: dijo ` thanks", "B: because ` porque")) == "spa other eng eng other spa"
 
 
+@pytest.mark.parametrize("code", ["```js\nsay(`hello world`)\n```", "```python\nreturn the value"])
+def test_a_block_of_code_may_hold_backticks_or_be_cut_off(code):
+    found = labels(talk(f"A: puedes usar {code}", "B: thank you")).split()
+    assert [label for label in found if label != "other"] == ["spa", "spa", "eng", "eng"]
+
+
 def with_confidences(*lines):
     """Spanish turns, in which ``word?`` is uncertain English and ``word!`` is sure English."""
     corpus = talk(*(line.replace("?", "").replace("!", "") for line in lines))
