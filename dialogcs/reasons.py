@@ -84,6 +84,7 @@ class Reason(StrEnum):
 
     # The table of choices
     NO_GROUPS = "it is a number, or has over {most} values, so it makes no groups"
+    FEW_RECORDINGS = "no test: {least} recordings with this figure are needed, at least {each} of each person"
     FEW_LABELLED = "no test: each label needs {least} utterances"
 
     # Alignment

@@ -78,16 +78,19 @@ def read_labels(labels: pd.DataFrame) -> Iterator[str]:
         found = rows[rows["finding"] == Claim.DIFFER]
         largest_first = found.sort_values("estimate", key=lambda size: -size.abs().round(2), kind="stable")
         said = [_difference(row) for _, row in largest_first.drop_duplicates("level").head(_MOST_NAMED).iterrows()]
-        none = "No clear difference is found." if rows["p"].notna().any() else "The data allow no test."
         first = rows[rows["outcome"] == rows["outcome"].iloc[0]].head(_MOST_NAMED - 1)
         rates = [f"{percent(row.rate)} with {row.level}" for row in first.itertuples()]
         if attribute != PRESENT:
             rates.insert(0, f"{percent(first['reference_rate'].iloc[0])} with {first['reference'].iloc[0]}")
         overall = f"By {attribute}. Of all utterances, the share {outcome_name(first['outcome'].iloc[0])} is"
-        own = "Each speaker is then compared with themselves" + (
-            ", in the same recording." if (rows["compares"].dropna() == "within recordings").all() else "."
-        )
-        yield " ".join([f"{overall} {listing(rates)}.", own, *(said or [none]), *_scope(rows)])
+        compares = rows.dropna(subset="p")["compares"]
+        if len(compares):
+            where = ", in the same recording" if (compares == "within recordings").all() else ""
+            said = [
+                f"Each speaker is then compared with themselves{where}.",
+                *(said or ["No clear difference is found."]),
+            ]
+        yield " ".join([f"{overall} {listing(rates)}.", *(said or ["The data allow no test."]), *_scope(rows)])
 
 
 def _difference(row: pd.Series) -> str:

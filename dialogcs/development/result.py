@@ -10,7 +10,7 @@ from corpora_adapters.interface import language_name
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.development.people import describe_speakers
 from dialogcs.development.recordings import count_recordings
-from dialogcs.development.tables import DEVELOPMENT
+from dialogcs.development.tables import DEVELOPMENT, ENOUGH_UTTERANCES
 from dialogcs.development.trends import find_dominance, find_trends
 from dialogcs.lid.completing import count_without_tags, tagging_for_the_rest
 from dialogcs.result import Result
@@ -94,34 +94,40 @@ def outcome_name(outcome: str, language: object = None) -> str:
 
 def read_development(tests: pd.DataFrame, dominance: pd.DataFrame) -> Iterator[str]:
     """A paragraph on the tests, and one on dominance."""
-    tested = tests.dropna(subset="p")
-    if tested.empty:
-        yield "Change with age cannot be tested: too few recordings of the same people have an age or a date."
-    else:
-        people, recordings = count(tested["people"].max(), "person", "people"), number(tested["recordings"].max())
-        said = [f"Each person is compared with themselves ({people}, {recordings} recordings)."]
-        unclear = tested[(tested["term"] == "years") & (tested["p"] >= ALPHA)]
-        said += [_slope(row, len(tested)) for _, row in tested.drop(unclear.index).iterrows()]
-        if names := list(map(outcome_name, unclear["outcome"], unclear["language"])):
-            said.append(f"No clear change with age is found in {listing(names, 'or')}.")
-        few = ["This speaks for these people only."] if (tested["clusters"] != "people").any() else []
-        yield " ".join([*said, *few])
+    yield " ".join(_read_tests(tests))
     if 0 < len(dominance) <= _MOST_NAMED:
         for (language, other), rows in dominance.groupby(["language", "other"]):
             gaps = listing(f"{number(row.differential, 2)} for {row.person}" for row in rows.itertuples())
-            aligned = listing(number(gap, 2) for gap in rows["at_same_ages"])
-            same_ages = f" At the same ages it is {aligned}." if rows["at_same_ages"].notna().any() else ""
-            yield f"The MLU differential, {language_name(language)} less {language_name(other)}, is {gaps}.{same_ages}"
+            said = f"The MLU differential, {language_name(language)} less {language_name(other)}, is {gaps}."
+            if rows["at_same_ages"].notna().any():
+                said += f" At the same ages it is {listing(number(gap, 2) for gap in rows['at_same_ages'])}."
+            yield f"{said} It is given for those who have a recording with {ENOUGH_UTTERANCES} utterances in each."
+
+
+def _read_tests(tests: pd.DataFrame) -> Iterator[str]:
+    tested = tests.dropna(subset="p")
+    if tested.empty:
+        yield "Change with age cannot be tested: too few recordings of the same people have an age or a date."
+        return
+    people, recordings = count(tested["people"].max(), "person", "people"), number(tested["recordings"].max())
+    yield f"Each person is compared with themselves ({people}, {recordings} recordings)."
+    unclear = tested[(tested["term"] == "years") & (tested["p"] >= ALPHA)]
+    yield from (_slope(row, len(tested)) for _, row in tested.drop(unclear.index).iterrows())
+    untested = tests[(tests["term"] == "years") & tests["p"].isna()]
+    for rows, opening in ((unclear, "No clear change with age is found in"), (untested, "The data allow no test of")):
+        if len(rows):
+            yield f"{opening} {listing(map(outcome_name, rows['outcome'], rows['language']), 'or')}."
+    if (tested["clusters"] != "people").any():
+        yield "This speaks for these people only."
 
 
 def _slope(row: pd.Series, tests: int) -> str:
-    scale, unit = (1, "words") if row["outcome"] == "mlu" else (100, "points")
-    name, per = outcome_name(row["outcome"], row["language"]), "a year"
+    scale, unit = (1, "words a year") if row["outcome"] == "mlu" else (100, "points a year")
     if row["term"] != "years":
-        scale, per = 1, "for each point of the adults’ in the same recording"
+        scale, unit = 1, "points for each point of the adults’ share in the same recording"
     size, low, high = (number(scale * row[column], 2) for column in ("estimate", "ci_low", "ci_high"))
     test = "is significant" if row["finding"] == Finding.ASSOCIATION else "is not significant"
     return (
-        f"The slope of {name} is {size} {unit} {per} (95% interval {low} to {high}), which {test} as one of "
-        f"{count(tests, 'test')} ({p_equals(row['p_holm'])})."
+        f"The slope of {outcome_name(row['outcome'], row['language'])} is {size} {unit} (95% interval {low} to "
+        f"{high}), which {test} as one of {count(tests, 'test')} ({p_equals(row['p_holm'])})."
     )

@@ -49,9 +49,10 @@ def _slope(rows: pd.DataFrame, outcome: str, term: str, controls: Sequence[str] 
     """The mean of people's own slopes: least squares with an intercept for each, and the same weight for each."""
     rows = rows.dropna(subset=[outcome, term, *controls]).sort_values(["person", "years"], kind="stable")
     rows = rows[rows.groupby("person")[term].transform("nunique") >= FEWEST_RECORDINGS]
-    found = {"outcome": outcome, "term": term, "people": rows["person"].nunique(), "recordings": len(rows)}
+    found = {"outcome": outcome, "term": term, "people": rows["person"].nunique()}
+    found["recordings"] = rows["conversation"].nunique()
     if len(rows) < _STRETCHES:
-        return found | {"reason": Reason.FEW_CONVERSATIONS.format(least=_STRETCHES)}
+        return found | {"reason": Reason.FEW_RECORDINGS.format(least=_STRETCHES, each=FEWEST_RECORDINGS)}
     values = rows[[outcome, term, *controls]]
     changes = (values - values.groupby(rows["person"]).transform("mean")).round(12)
     held = [changes[name].to_numpy() for name in controls if changes[name].any()]

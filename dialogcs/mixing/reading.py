@@ -83,7 +83,7 @@ def site_in_words(row: pd.Series) -> str:
     """A site's name, such as "Spanish determiner → noun"."""
     if row["pos"] == ANY:
         return f"{language_name(row['language_before'])}, all sites"
-    before, after = (_PARTS_OF_SPEECH.get(row[name], "other word") for name in ("pos_before", "pos"))
+    before, after = (_PARTS_OF_SPEECH.get(row[name], "unclassified word") for name in ("pos_before", "pos"))
     return f"{language_name(row['language_before'])} {before} → {after}"
 
 

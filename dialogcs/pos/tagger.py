@@ -42,7 +42,7 @@ from dialogcs.pos.treebanks import CONVENTIONS, read_treebanks, vocabulary_facts
 Treebanks = Mapping[str, PathLike | Iterable[PathLike]]
 
 # Raised whenever the labels or the preparation of treebanks change, so that the cache is trained anew.
-_VERSION = 1
+_VERSION = 2
 _FACTS = "parts_of_speech"
 _WITH_GENDER = ("ADJ", "DET", "NOUN")
 _RAREST_LABEL = 0.0002

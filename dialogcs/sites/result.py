@@ -7,6 +7,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import UD_TAGS
+from dialogcs.choice.labels import labels_among
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.boundaries import word_boundaries
@@ -90,6 +91,8 @@ def measure_sites(
     """
     talk = Words(transcripts).require_tags().transcripts
     counts, groups, effects = count_sites(talk, vocalisations), pd.DataFrame(), pd.DataFrame()
+    if labels := labels_among([by] if isinstance(by, str) else by, talk):
+        raise AnalysisError(f"sites are compared between speakers, so not by the label {labels[0]!r}.")
     if by:
         participants = count_usage(talk, mixing_by_utterance(talk, vocalisations=vocalisations))
         tests = UsageTests(participants, segment(talk, vocalisations=()).turns, talk, responder, prompter)

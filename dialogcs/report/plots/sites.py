@@ -30,7 +30,8 @@ def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int =
         >>> ax = plot_switch_sites(measure_mixing(read("examples/kitchen.csv")).tables()["switch_sites"])
     """
     table = wanted(table, "switch_sites")
-    rows = table[table["switches"] > 0].nlargest(most, "switches")
+    # A glosser leaves a word unclassified (X) because it is foreign, so such a site's rate is high by construction.
+    rows = table.query("switches > 0 and pos_before != 'X' and pos != 'X'").nlargest(most, "switches")
     rows = rows.assign(overall=rows["pos"] == ANY).sort_values(["language_before", "overall", "rate"], ascending=False)
     labels = [f"{site_in_words(row)} ({number(row['boundaries'])})" for _, row in rows.iterrows()]
     ax = interval_rows(rows, "rate", labels, ax, bold=np.flatnonzero(rows["overall"]), most=48)

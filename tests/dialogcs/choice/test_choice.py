@@ -181,3 +181,8 @@ def test_partner_present_and_sequels_by_hand(scratch):
 def test_miami_has_the_rates_of_a_separate_implementation(miami):
     rows = measure_choice(make_turns(miami)).summary.query("before == 'other'").set_index("prompt_language")
     assert rows.loc[["eng", "spa"], "followed"].tolist() == pytest.approx([0.468, 0.355], abs=0.005)
+
+
+def test_no_comparison_is_claimed_where_none_was_made(scratch):
+    reading = compare_labels(read("examples/mia.csv"), "partner", responder="role=child").reading
+    assert reading.endswith("with mother. The data allow no test.")

@@ -103,3 +103,11 @@ def test_timmy_has_the_mlu_of_a_separate_implementation(data, file, language, ex
     rows = measure_development(read(data / "children" / f"{file}.cha")).summary
     row = rows[(rows["role"] == "Target_Child") & (rows["language"] == language)].iloc[0]
     assert row[["utterances", "mlu"]].tolist() == pytest.approx(expected, abs=0.005)
+
+
+def test_a_shared_recording_counts_once_and_what_is_not_tested_is_said(scratch):
+    table = recordings([0.5, -0.4, 0.1])
+    assert find_trends(table.assign(conversation=list("abcde") * 3))["recordings"].max() == 5
+    found = measure_development(read("examples/mia.csv"))
+    assert "The data allow no test of English MLU, " in found.reading
+    assert "5 recordings with this figure" in found.tests.query("outcome == 'mlu'")["reason"].iloc[0]

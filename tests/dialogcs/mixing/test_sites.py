@@ -141,3 +141,11 @@ def test_function_transformer_study_and_mixing_agree(planted):
     sites = expected["switch_sites"]
     pd.testing.assert_frame_equal(SwitchSites().summarize(planted.to_corpus()), sites)
     pd.testing.assert_frame_equal(measure_mixing(planted).tables()["switch_sites"].drop(columns="corpus"), sites)
+
+
+def test_a_label_is_refused_for_what_it_is_and_unclassified_words_are_not_drawn(build):
+    talk = build("A: el/s/DET mall/e/X | B: el/s/DET store/e/NOUN | A: e e")
+    with pytest.raises(AnalysisError, match="not by the label 'partner'"):
+        measure_sites(talk, "partner")
+    drawn = [label.get_text() for label in measure_sites(talk).plot().get_yticklabels()]
+    assert drawn == ["Spanish, all sites (2)", "Spanish determiner → noun (1)"]
