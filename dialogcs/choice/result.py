@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,13 +83,14 @@ def measure_choice(
         raise AnalysisError(f"turns must be a DataFrame, not {type(turns).__name__}. make_turns gives one.")
     speakers = _carried(turns, "speaker", "speaker") if speakers is None else speakers
     conversations = _carried(turns, "thread", "conversation") if conversations is None else conversations
-    who_speaks: dict[str, Any] = {
-        "responder": responder,
-        "prompter": prompter,
-        "speakers": speakers,
-        "conversations": conversations,
-    }
-    openings = find_openings(turns, np.zeros(len(turns), bool), **who_speaks)
+    openings = find_openings(
+        turns,
+        np.zeros(len(turns), bool),
+        responder=responder,
+        prompter=prompter,
+        speakers=speakers,
+        conversations=conversations,
+    )
     attributes = Attributes(openings.sequence.turns, speakers, conversations)
     names = [name for name in ([by] if isinstance(by, str) else by or ()) if name != PRESENT or attributes.locate(name)]
     labels = [name for name in names if attributes.is_label(name)]

@@ -26,14 +26,8 @@ def count_sequels(openings: Openings, attributes: Attributes, labels: Sequence[s
     role = roles(attributes, openings.sequence, or_names=False).astype(object).fillna(_UNCODED).to_numpy()
     tables = []
     for (prompt_label, of_prompt), (answer_label, of_answer) in product(kinds.items(), repeat=2):
-        pairs = pd.DataFrame(
-            {
-                "prompter": role[prompt],
-                "prompt": of_prompt[prompt],
-                "responder": role[answer],
-                "answer": of_answer[answer],
-            }
-        )
+        pairs = pd.DataFrame({"prompter": role[prompt], "responder": role[answer]})
+        pairs = pairs.assign(prompt=of_prompt[prompt], answer=of_answer[answer])
         pairs = pairs.dropna(subset="prompt").fillna({"answer": _UNCODED})
         if len(pairs):
             table = _shares(pairs, openings[pairs.index.to_numpy()])

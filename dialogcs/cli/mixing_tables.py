@@ -1,12 +1,11 @@
 """What ``dialogcs mixing`` prints."""
 
-import textwrap
 from collections.abc import Mapping
 
 import pandas as pd
 
 from dialogcs.advice import as_flags
-from dialogcs.cli.common import say, show_table
+from dialogcs.cli.common import say, show_table, wrapped
 from dialogcs.mixing import MixingResult, published_levels
 from dialogcs.mixing.reading import sites_in_words
 from dialogcs.mixing.sites import ANY
@@ -49,7 +48,7 @@ def _show_sites(sites: pd.DataFrame) -> None:
         if len(most := own[(own["pos"] != ANY) & (own["switches"] > 0)].head(_SITES)):
             columns = ["pos_before", "pos", "direction", "switches", "boundaries", "rate", "ci_low", "ci_high"]
             show_table(most[columns], f"The sites with the most switches in {name} (switch_sites.csv):")
-        say("\n" + textwrap.fill(as_flags(f"{name}: {sites_in_words(own)}"), 100, break_on_hyphens=False))
+        say("\n" + wrapped(as_flags(f"{name}: {sites_in_words(own)}")))
 
 
 def _leading(table: pd.DataFrame, *counts: str) -> pd.DataFrame:
@@ -97,4 +96,4 @@ def show_mixing(result: MixingResult, unit: str | None, published: bool) -> None
         columns = [*names, *shares, "mixed_share", "cmi", "cc", "m_index", "i_index", "burstiness"]
         show_table(table[columns], f"By {unit or 'group'}:", rows=_ROWS)
     for note in result.notes:
-        say("\n" + textwrap.fill(as_flags(note.text), 100, break_on_hyphens=False))
+        say("\n" + wrapped(as_flags(note.text)))

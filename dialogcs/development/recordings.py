@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import gammaln
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import coded
+from dialogcs.mixing.arrays import is_true
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.tally import utterance_sums
 from dialogcs.mixing.words import Words
@@ -20,7 +20,7 @@ _UNINTELLIGIBLE = r"\b(?:xxx|yyy|www)\b"
 def count_recordings(transcripts: Transcripts) -> pd.DataFrame:
     """A row for each speaker, conversation and language. ``row`` is the position of the speaker's first utterance."""
     words, utterances = Words(transcripts).require_tags(), transcripts.utterances
-    participant = combine(words.conversation, coded(utterances["speaker"].to_numpy())[0])
+    participant = combine(words.conversation, pd.factorize(utterances["speaker"])[0])
     first = np.unique(participant, return_index=True)[1]
     size, measured = len(first), np.flatnonzero(words.measured)
     mixed = utterance_sums(words, measured, np.zeros(len(measured), bool))["mixed"]
@@ -32,16 +32,15 @@ def count_recordings(transcripts: Transcripts) -> pd.DataFrame:
     }
 
     tokens = transcripts.tokens
-    kept = ~tokens["retraced"].to_numpy(bool, na_value=False) if "retraced" in tokens else np.ones(len(tokens), bool)
     kind = tokens["kind"].astype("category")
-    kept &= (words.token_row >= 0) & (kind != "other").to_numpy()
+    kept = ~is_true(tokens, "retraced") & (words.token_row >= 0) & (kind != "other").to_numpy()
     length = np.bincount(words.token_row[kept], minlength=words.size)
     unfit = utterances["text"].astype("string[pyarrow]").str.contains(_UNINTELLIGIBLE, na=False).to_numpy(bool)
     unfit[words.token_row[kept & kind.isin(["mixed", "untagged"]).to_numpy()]] = True
     said = kept[words.token]
     row, language = words.row[said], words.language[said]
     in_any = np.bincount(row, minlength=words.size)
-    form, forms = coded(words.text[words.token[said]])
+    form, forms = pd.factorize(words.text[words.token[said]])
     form = pd.factorize(pd.Index(forms).str.casefold())[0][form]
 
     tables = []

@@ -12,7 +12,7 @@ from dialogcs.development.people import describe_speakers
 from dialogcs.development.recordings import count_recordings
 from dialogcs.development.tables import DEVELOPMENT, ENOUGH_UTTERANCES
 from dialogcs.development.trends import find_dominance, find_trends
-from dialogcs.lid.completing import count_without_tags, tagging_for_the_rest
+from dialogcs.mixing.rereading import count_tags, tagging_needed
 from dialogcs.result import Result
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
@@ -68,10 +68,8 @@ def measure_development(
         [1.0, 1.5, 2.0, 3.0, 3.5]
     """
     transcripts = Transcripts.of(transcripts)
-    if not leave_untagged and (untagged := count_without_tags(transcripts.tokens)):
-        words = transcripts.tokens.loc[transcripts.tokens["kind"] != "other", "language"]
-        tag = tagging_for_the_rest(words.value_counts(), untagged / len(words))
-        transcripts = tag(transcripts) if tag else transcripts
+    if not leave_untagged and (tag := tagging_needed([count_tags(transcripts)])):
+        transcripts = tag(transcripts)
     table = count_recordings(transcripts)
     rows = transcripts.utterances.iloc[table["row"]]
     table = table.join(describe_speakers(rows, transcripts.speakers, transcripts.conversations, responder))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.interface import run_starts
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.ratios import ratio
 
@@ -14,6 +13,11 @@ from dialogcs.stats.ratios import ratio
 def named(codes: np.ndarray, names: Iterable[object], missing: str | None = None) -> np.ndarray:
     """The name for each code, and ``missing`` for -1."""
     return np.array([*names, missing], dtype=object)[codes]
+
+
+def is_true(table: pd.DataFrame, column: str) -> np.ndarray:
+    """Which rows have ``True`` in a column that may be missing, or have gaps."""
+    return table[column].eq(True).to_numpy(bool, na_value=False) if column in table else np.zeros(len(table), bool)
 
 
 def mapped(function: Callable[[str], object], texts: np.ndarray, dtype: type = object) -> np.ndarray:
@@ -34,8 +38,14 @@ def key_codes(keys: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
     for name in keys:
         column, values = pd.factorize(keys[name], use_na_sentinel=False)
         codes = pd.factorize(codes * len(values) + column)[0]
-    first = np.flatnonzero(run_starts(np.maximum.accumulate(codes)))
-    return codes, keys.iloc[first].reset_index(drop=True)
+    return codes, keys.iloc[example_rows(codes)].reset_index(drop=True)
+
+
+def example_rows(codes: np.ndarray) -> np.ndarray:
+    """For each code, a row that has it."""
+    rows = np.empty(codes.max(initial=-1) + 1, dtype=np.int64)
+    rows[codes] = np.arange(len(codes))
+    return rows
 
 
 class Histogram(NamedTuple):
@@ -48,10 +58,8 @@ class Histogram(NamedTuple):
     @classmethod
     def of(cls, unit: np.ndarray, value: np.ndarray, times: np.ndarray | None = None) -> "Histogram":
         cell = combine(unit, value)
-        totals = np.bincount(cell, times).astype(np.int64)
-        example = np.empty(len(totals), dtype=np.int64)
-        example[cell] = np.arange(len(cell))
-        return cls(unit[example], value[example].astype(np.int64), totals)
+        example = example_rows(cell)
+        return cls(unit[example], value[example].astype(np.int64), np.bincount(cell, times).astype(np.int64))
 
     def totals(self, units: int, weights: np.ndarray | None = None) -> np.ndarray:
         """For each unit, the sum of its counts, each multiplied by its weight."""

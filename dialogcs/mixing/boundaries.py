@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
-from dialogcs.mixing.arrays import key_codes, mapped, named
+from dialogcs.mixing.arrays import is_true, key_codes, mapped, named
 from dialogcs.mixing.borrowing import LEAST_IN_HOST, MOST_BELOW_OWN, WordLists, frequencies
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.stretches import sentence_numbers
@@ -20,38 +20,10 @@ _BREAKS = ("repair", "pause", "unclear")
 _SHORTEST_COGNATE = 4
 
 
-def boundary_table(words: Words) -> pd.DataFrame:
-    """The boundaries without what takes a word list. ``token_before`` and ``token`` are places among the tokens."""
-    tokens = words.transcripts.tokens
-    spoken = np.flatnonzero((tokens["kind"] != "other").to_numpy() & np.append(words.measured, False)[words.token_row])
-    opens = run_starts(words.token_row[spoken])
-    second = np.flatnonzero(~opens)
-    before, token = spoken[second - 1], spoken[second]
-
-    language = np.full(len(tokens), -1)
-    language[words.token] = words.language
-    # The language in force at a word is its own, or else that of the last word in its utterance that had one.
-    settled = np.where((language[spoken] >= 0) | opens, np.arange(len(spoken)), 0)
-    current = language[spoken[np.maximum.accumulate(settled)]][second - 1]
-    sentence, pos = sentence_numbers(words), tokens["pos"].to_numpy(dtype=object, na_value=None)
-    automatic = words.automatic_pos
-    table = words.places(words.token_row[token]).assign(
-        token_before=before,
-        token=token,
-        language_before=named(language[before], words.languages),
-        language=named(language[token], words.languages),
-        last_language=named(current, words.languages),
-        pos_before=pos[before],
-        pos=pos[token],
-        pos_automatic=automatic[before] | automatic[token],
-        switch=(current >= 0) & (language[token] >= 0) & (language[token] != current),
-        new_sentence=sentence[before] != sentence[token],
-    )
-    earlier = np.where(opens[second - 1], before - 1, spoken[second - 2])
-    for what in _BREAKS:
-        table[what] = words.follows(what, before, token)
-        table[f"{what}_before"] = words.follows(what, earlier, before)
-    return table
+def spoken_tokens(words: Words) -> np.ndarray:
+    """The places of the tokens that are words, in the utterances that are measured."""
+    is_word = (words.transcripts.tokens["kind"] != "other").to_numpy()
+    return np.flatnonzero(is_word & np.append(words.measured, False)[words.token_row])
 
 
 def with_person(rows: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
@@ -79,6 +51,8 @@ def _word_facts(words: Words, cognates: Iterable[str], word_lists: WordLists) ->
     listed = text.isin(map(plain_spelling, [cognates] if isinstance(cognates, str) else cognates))
     return {
         "word": words.text,
+        "language": named(words.token_language, words.languages),
+        "pos": tokens["pos"].to_numpy(dtype=object, na_value=None),
         "gender": tokens["gender"].to_numpy() if "gender" in tokens else np.full(len(tokens), None),
         "frequency": frequency[code],
         "name": name.to_numpy(bool)[code],
@@ -121,10 +95,25 @@ def word_boundaries(
         2          el  blender  NOUN
     """
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
-    table = with_person(boundary_table(words), words.transcripts.speakers)
-    before, token = table.pop("token_before").to_numpy(), table.pop("token").to_numpy()
+    spoken = spoken_tokens(words)
+    opens = run_starts(words.token_row[spoken])
+    second = np.flatnonzero(~opens)
+    before, token = spoken[second - 1], spoken[second]
+    table = words.places(words.token_row[token]).assign(position=words.positions(token))
     for name, facts in _word_facts(words, cognates, word_lists).items():
         table[f"{name}_before"], table[name] = facts[before], facts[token]
-    table["position"] = words.positions(token)
-    first = ["conversation", "utterance", "speaker", "position", "word_before", "word"]
-    return table[[*first, *table.columns.drop(first)]]
+    earlier = np.where(opens[second - 1], before - 1, spoken[second - 2])
+    for what in _BREAKS:
+        table[what], table[f"{what}_before"] = words.follows(what, before, token), words.follows(what, earlier, before)
+
+    # The language in force at a word is its own, or else that of the last word in its utterance that had one.
+    language = words.token_language[spoken]
+    settled = np.where((language >= 0) | opens, np.arange(len(spoken)), 0)
+    last, own = language[np.maximum.accumulate(settled)][second - 1], language[second]
+    sentence, automatic = sentence_numbers(words), is_true(words.transcripts.tokens, "pos_automatic")
+    return with_person(table, words.transcripts.speakers).assign(
+        last_language=named(last, words.languages),
+        switch=(last >= 0) & (own >= 0) & (own != last),
+        pos_automatic=automatic[before] | automatic[token],
+        new_sentence=sentence[before] != sentence[token],
+    )

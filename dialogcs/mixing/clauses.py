@@ -10,9 +10,9 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
 from dialogcs.errors import AnalysisError
-from dialogcs.mixing.arrays import joined, key_codes
+from dialogcs.mixing.arrays import is_true, joined, key_codes, named
 from dialogcs.mixing.stretches import sentence_numbers
-from dialogcs.mixing.word_classes import WordClass, classify_words, glossed_finite
+from dialogcs.mixing.word_classes import WordClass, classify_words, glossed
 from dialogcs.mixing.words import Words
 from dialogcs.stats.ratios import ratio
 
@@ -89,26 +89,24 @@ def _clauses(sentence: Sequence[_Word]) -> Iterable[tuple[int, int, int, str | N
         yield clause[0].token, clause[-1].token, token, language, len(clause), mixed
 
 
-def _spoken_words(words: Words, rows: np.ndarray) -> tuple[np.ndarray, list[_Word]]:
-    """The tokens and words of those of these rows that are glossed."""
+def _describe(words: Words, at: np.ndarray) -> list[_Word]:
     tokens = words.transcripts.tokens
-    at = np.flatnonzero(np.isin(words.token_row, rows))
-    at = at[tokens["kind"].to_numpy()[at] != "other"]
-    glossed, finite = glossed_finite(tokens, at)
-    kept = np.isin(words.token_row[at], words.token_row[at[glossed]])
-    at, glossed, finite = at[kept], glossed[kept], finite[kept]
-    language = np.where(np.isin(at, words.token), tokens["language"].to_numpy()[at], np.array(None))
+    own, language = tokens.filter(["pos", "finite"]).iloc[at], named(words.token_language[at], words.languages)
     mixed = np.isin(at, words.mixed_token)
     language[mixed] = words.morpheme_languages(at[mixed])[1]
-    pos = tokens["pos"].iloc[at].to_numpy(dtype=object, na_value=None)
     kind = classify_words(tokens, at, language)
-    columns = (at, language, kind, pos, np.where(glossed, finite, kind == WordClass.FINITE), mixed)
-    return at, list(map(_Word, *(column.tolist() for column in columns)))
+    finite = np.where(glossed(own), is_true(own, "finite"), kind == WordClass.FINITE)
+    columns = (at, language, kind, own["pos"].to_numpy(dtype=object, na_value=None), finite, mixed)
+    return list(map(_Word, *(column.tolist() for column in columns)))
 
 
-def clause_table(words: Words, rows: np.ndarray) -> pd.DataFrame:
-    """The clauses of these rows, where they are glossed: their ``row``, and their words' places among the tokens."""
-    at, spoken = _spoken_words(words, rows)
+def clause_table(words: Words, wanted: np.ndarray) -> pd.DataFrame:
+    """The clauses of the ``wanted`` rows that are glossed: their ``row``, and their words' places among the tokens."""
+    tokens = words.transcripts.tokens
+    at = np.flatnonzero(np.append(wanted, False)[words.token_row])
+    at = at[tokens["kind"].iloc[at] != "other"]
+    at = at[np.isin(words.token_row[at], words.token_row[at[glossed(tokens)[at]]])]
+    spoken = _describe(words, at)
     row = words.token_row[at]
     bounds = [*np.flatnonzero(run_starts(row, sentence_numbers(words)[at])).tolist(), len(at)]
     found = [(row[start], *clause) for start, stop in pairwise(bounds) for clause in _clauses(spoken[start:stop])]
@@ -154,9 +152,9 @@ def matrix_clauses(
         1               she is in the ysbyty          is             eng
     """
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
-    if not words.has_glosses:
+    if not glossed(words.transcripts.tokens).any():
         raise AnalysisError(NEEDS_GLOSSES)
-    clauses = clause_table(words, np.flatnonzero(words.mixed_rows) if mixed_only else np.arange(words.size))
+    clauses = clause_table(words, words.mixed_rows if mixed_only else np.ones(words.size, dtype=bool))
     return quote_clauses(words, clauses[clauses["mixed"]] if mixed_only else clauses)
 
 

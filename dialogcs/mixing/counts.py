@@ -8,10 +8,9 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import run_starts
-from dialogcs.errors import AnalysisError
 from dialogcs.mixing.indices import Weights, index_table, level_ratios, main_languages
 from dialogcs.mixing.tally import Tally, tally_units, utterance_sums
-from dialogcs.mixing.units import check_unit, find_units
+from dialogcs.mixing.units import find_units
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
 
@@ -40,8 +39,6 @@ class MixingCounts:
     def merge(parts: Iterable["MixingCounts"]) -> "MixingCounts":
         """The counts of all the parts, each of which holds whole conversations."""
         every = list(parts)
-        if not every:
-            raise AnalysisError("there are no counts to merge.")
         if len(every) == 1:
             return every[0]
         return MixingCounts(
@@ -51,7 +48,6 @@ class MixingCounts:
         )
 
     def tally(self, by: str) -> Tally:
-        by = check_unit(by, (*self.tallies, "corpus"))
         if by == "corpus":
             return Tally.merge([self.tallies["conversation"]], keys=[])
         return Tally.merge([self.tallies[by]], keys=[by]) if by == "speaker" else self.tallies[by]
@@ -75,12 +71,8 @@ def _blocks(words: Words) -> dict[str, np.ndarray] | None:
 
 def count_words(words: Words, by: Sequence[str] = ADDITIVE, turns: Segmentation | None = None) -> MixingCounts:
     """Count one part of a corpus by conversation, and by the other units that ``by`` names."""
-    kinds = dict.fromkeys(["conversation", *map(check_unit, by)])
-    tallies = {
-        unit: tally_units(words, *find_units(words, "member" if unit == "speaker" else unit, turns))
-        for unit in kinds
-        if unit != "corpus"
-    }
+    kinds = dict.fromkeys(["conversation", *(unit for unit in by if unit != "corpus")])
+    tallies = {unit: tally_units(words, *find_units(words, unit, turns)) for unit in kinds}
     return MixingCounts(tallies, words.language_totals(), int(words.untagged.sum()), _blocks(words))
 
 
@@ -95,7 +87,7 @@ def mixing_totals(transcripts: Transcripts, vocalisations: Iterable[str] = ()) -
         ['speaker', 'conversation', 'utterances', 'mixed_utterances', 'cmi_total']
     """
     words = Words(transcripts, vocalisations=vocalisations)
-    tally = tally_units(words, *find_units(words, "member"))
+    tally = tally_units(words, *find_units(words, "speaker"))
     ratios = level_ratios(tally.sums, Weights())
     mixed, utterances = ratios["mixed_share"]
     return tally.keys.assign(utterances=utterances, mixed_utterances=mixed, cmi_total=ratios["cmi"][0])

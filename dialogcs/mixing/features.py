@@ -12,7 +12,7 @@ from dialogcs.mixing.clauses import clause_table
 from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
-from dialogcs.mixing.switches import Switches, locate_switches
+from dialogcs.mixing.switches import locate_switches
 from dialogcs.mixing.tally import tally_units
 from dialogcs.mixing.units import find_units, turns_of
 from dialogcs.mixing.words import Words
@@ -25,15 +25,15 @@ MIXING_FEATURES = ("mixed", *_OF_PATTERNS, "has_lone_word", "has_stretch", "has_
 MIXING_COVARIATES = ("cmi", "c_u", "switch_points", "switches", "m_index", "i_index")
 
 
-def _features(switches: Switches, unit: np.ndarray, units: int) -> dict[str, np.ndarray]:
+def _features(switches: pd.DataFrame, unit: np.ndarray, units: int) -> dict[str, np.ndarray]:
     """Whether each unit has each of ``MIXING_FEATURES``. ``unit`` is each switch's, or -1."""
-    between_words, within = switches.extent != "word", switches.type == "intrasentential"
+    kind, pattern, extent = (switches[name].to_numpy() for name in ("type", "pattern", "extent"))
     kinds = {
-        "mixed": switches.type != "intersentential",
-        **{f"has_{pattern}": between_words & (switches.pattern == pattern) for pattern in Pattern},
-        "has_lone_word": within & (switches.extent == "insertion"),
-        "has_stretch": within & (switches.extent == "stretch"),
-        "has_mixed_word": ~between_words,
+        "mixed": kind != "intersentential",
+        **{f"has_{one}": (extent != "word") & (pattern == one) for one in Pattern},
+        "has_lone_word": (kind == "intrasentential") & (extent == "insertion"),
+        "has_stretch": (kind == "intrasentential") & (extent == "stretch"),
+        "has_mixed_word": extent == "word",
     }
     return {name: np.bincount(unit[chosen & (unit >= 0)], minlength=units) > 0 for name, chosen in kinds.items()}
 
@@ -41,7 +41,7 @@ def _features(switches: Switches, unit: np.ndarray, units: int) -> dict[str, np.
 def mixing_by_turn(words: Words, turns: Segmentation, tag_phrases: Phrases = None) -> pd.DataFrame:
     """The columns that ``add_mixing`` adds, for all the turns."""
     switches = locate_switches(words, find_stretches(words, tag_phrases))
-    table = _features(switches, turns.turn[switches.row], len(turns.turns))
+    table = _features(switches, turns.turn[switches["row"]], len(turns.turns))
     tally = tally_units(words, *find_units(words, "turn", turns))
     indices = index_table(tally, main_languages(words.language_totals()), Weights())
     table |= {name: indices[name].to_numpy() for name in MIXING_COVARIATES}
@@ -59,7 +59,7 @@ def _only_language(row: np.ndarray, language: np.ndarray, rows: int) -> tuple[np
 def _matrix_language(words: Words, stretches: Stretches, mixed: np.ndarray) -> dict[str, np.ndarray]:
     """The language of a mixed row's finite verbs if it has any glossed, and otherwise that of its frame."""
     by_frame, _ = _only_language(words.row[stretches.first], stretches.frame, words.size)
-    clauses = clause_table(words, np.flatnonzero(mixed & words.has_glosses))
+    clauses = clause_table(words, mixed)
     language = pd.Index(words.languages).get_indexer(clauses["matrix_language"])
     by_verb, has_verb = _only_language(clauses["row"].to_numpy()[language >= 0], language[language >= 0], words.size)
     matrix = np.where(has_verb, by_verb, by_frame)
@@ -97,7 +97,7 @@ def mixing_by_utterance(
     words = Words(transcripts, vocalisations=vocalisations).require_tags()
     stretches = find_stretches(words, tag_phrases)
     switches = locate_switches(words, stretches)
-    features = _features(switches, switches.row, words.size)
+    features = _features(switches, switches["row"].to_numpy(), words.size)
     present = np.array([features[name] for name in _OF_PATTERNS])
     present[0] |= features["has_mixed_word"]
     pattern = np.select([present.sum(axis=0) > 1, features["mixed"]], [len(Pattern), present.argmax(axis=0)], -1)

@@ -54,13 +54,8 @@ class Described(NamedTuple):
             of_member = conversations.drop(columns=list(known), errors="ignore").reindex(self.members["conversation"])
             of_speaker = of_member.groupby(self.members["speaker"].to_numpy())
             known = known.join(of_speaker.first().where(of_speaker.nunique(dropna=False) == 1))
-        known = (
-            known.drop(columns=list(table), errors="ignore")
-            .reindex(table[unit])
-            .dropna(axis=1, how="all")
-            .set_axis(table.index)
-        )
-        return pd.concat([table, known], axis=1)
+        known = known.drop(columns=list(table), errors="ignore").reindex(table[unit]).dropna(axis=1, how="all")
+        return table.join(known.set_axis(table.index))
 
     def grouped(self, counts: MixingCounts, names: Sequence[str], weights: Weights) -> pd.DataFrame:
         """The indices for each value of these attributes, with its numbers of ``speakers`` and ``conversations``.

@@ -68,10 +68,8 @@ def usable_sentences(source: Sentences, name: str = "the corpus") -> pd.DataFram
 
 def _clusters(table: pd.DataFrame) -> np.ndarray:
     """Conversations, or where there are few, blocks of successive sentences."""
-    conversation = pd.factorize(table["conversation"])[0]
-    return (
-        conversation if conversation.max() + 1 >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
-    )
+    conversation, names = pd.factorize(table["conversation"])
+    return conversation if len(names) >= FEWEST_CONVERSATIONS else np.arange(len(table)) * BLOCKS // len(table)
 
 
 def _design(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -164,15 +162,13 @@ def fit_agreement(corpora: Sentences | Mapping[str, Sentences], *, folds: int = 
     fit = _logit(agree.astype(float), design.to_numpy())
     if fit is None:
         raise AnalysisError(_NO_FIT)
-    rng = np.random.default_rng(seed)
-    clusters = [_clusters(table) for table in tables.values()]
-    sizes = [int(own.max()) + 1 for own in clusters]
-    offsets = np.cumsum([0, *sizes[:-1]])
-    cluster = np.concatenate([own + offset for own, offset in zip(clusters, offsets, strict=True)])
-    dealt = np.concatenate([rng.permutation(size) + at for size, at in zip(sizes, offsets, strict=True)])
+    cluster, fold, rng = np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.random.default_rng(seed)
+    for own in map(_clusters, tables.values()):  # Each corpus is dealt evenly into the folds.
+        cluster = np.append(cluster, own + len(fold))
+        fold = np.append(fold, (len(fold) + rng.permutation(own.max() + 1)) % folds)
     predictions = {
         "in sample": design.to_numpy() @ fit.params > 0,
-        "cross-validated": _held_out(fit, dealt[cluster] % folds),
+        "cross-validated": _held_out(fit, fold[cluster]),
         "always agree": np.ones(len(agree), dtype=bool),
     }
     scores = pd.DataFrame({name: _score(agree, predicted) for name, predicted in predictions.items()}, _SCORES)
@@ -180,4 +176,4 @@ def fit_agreement(corpora: Sentences | Mapping[str, Sentences], *, folds: int = 
         effects = _effects(agree, design, cluster)
     except NotEstimable:
         raise AnalysisError(_NO_FIT) from None
-    return AgreementModel(effects, scores.T.rename_axis("prediction"), len(agree), sum(sizes), next(iter(tables)), fit)
+    return AgreementModel(effects, scores.T.rename_axis("prediction"), len(agree), len(fold), next(iter(tables)), fit)

@@ -7,7 +7,7 @@ another reading.
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -27,15 +27,6 @@ from dialogcs.parts import Runner, Tagging, Worked
 
 WIDESPREAD = (Spread.WIDESPREAD,)
 """In place of a list of loans: the lone words of the corpus that many of its speakers use."""
-
-
-class _Counted(NamedTuple):
-    """The ``result`` of the work on a part, and its numbers of words: in all, without a tag, and by language."""
-
-    result: Any
-    words: int
-    without_tags: int
-    by_language: pd.Series
 
 
 def opened(corpus: Inputs | Transcripts | pd.DataFrame, format: str | None, **options: Any) -> Plan | Transcripts:
@@ -71,9 +62,9 @@ def read_settled(
     loans = tuple(loans)
     first_work = partial(find_lone_uses, **finding) if loans == WIDESPREAD else partial(_with_loans, work, loans)
     worked = runner.run(corpus, partial(_counted, first_work), tag)
-    if not tag and not leave_untagged and (tag := _tagging_needed(worked.results, word_lists)):
+    if not tag and not leave_untagged and (tag := tagging_needed([own for _, own in worked.results], word_lists)):
         worked = runner.run(corpus, partial(_counted, first_work), tag)
-    results = [part.result for part in worked.results]
+    results = [result for result, _ in worked.results]
     if loans != WIDESPREAD:
         return worked._replace(results=results), loans
     loans = widespread(lone_word_table(stacked(results), word_lists))
@@ -84,14 +75,19 @@ def _with_loans(work: Callable[[Transcripts], Any], loans: tuple[str, ...], part
     return work(count_loans_as_host(part, loans))
 
 
-def _counted(work: Callable[[Transcripts], Any], part: Transcripts) -> _Counted:
+def _counted(work: Callable[[Transcripts], Any], part: Transcripts) -> tuple[Any, pd.Series]:
+    return work(part), count_tags(part)
+
+
+def count_tags(part: Transcripts) -> pd.Series:
+    """Its numbers of ``words``, of those ``without_tags``, and of those in each language."""
     kind = part.tokens["kind"].to_numpy()
     by_language = part.tokens["language"][kind == "word"].value_counts()
-    return _Counted(work(part), int((kind != "other").sum()), count_without_tags(part.tokens), by_language)
+    return pd.Series({"words": (kind != "other").sum(), "without_tags": count_without_tags(part.tokens), **by_language})
 
 
-def _tagging_needed(parts: list[_Counted], word_lists: WordLists) -> Tagging | None:
-    """What tags the rest of a partly tagged corpus in its own languages; ``None`` if there is no such rest."""
-    by_language = pd.concat([part.by_language for part in parts]).groupby(level=0).sum()
-    words, without_tags = sum(part.words for part in parts), sum(part.without_tags for part in parts)
-    return tagging_for_the_rest(by_language, without_tags / max(words, 1), word_lists)
+def tagging_needed(parts: list[pd.Series], word_lists: WordLists = None) -> Tagging | None:
+    """From each part's ``count_tags``, what tags the rest of a partly tagged corpus; ``None`` if there is no rest."""
+    counts = pd.concat(parts).groupby(level=0).sum()
+    share = counts.pop("without_tags") / max(counts.pop("words"), 1)
+    return tagging_for_the_rest(counts, share, word_lists)

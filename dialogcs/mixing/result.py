@@ -145,7 +145,7 @@ class MixingResult(Result):
             result.notes.append(MixingNote(note.topic, f"{concerned}: {note.text}"))
         result._add_model(summaries, seed)
         result.notes += automatic_notes("Language tags", automatic)
-        shares = {name: one.tags["automatic_pos"] / max(one.tags["tagged"], 1) for name, one in summaries.items()}
+        shares = {name: one.tags["pos_automatic"] / max(one.tags["tagged"], 1) for name, one in summaries.items()}
         result.notes += automatic_notes("Parts of speech", shares)
         return result
 

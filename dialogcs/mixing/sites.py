@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from dialogcs.mixing.boundaries import boundary_table, with_person
+from corpora_adapters.interface import run_starts
+from dialogcs.mixing.arrays import example_rows, is_true, key_codes, named
+from dialogcs.mixing.boundaries import spoken_tokens, with_person
 from dialogcs.mixing.indices import main_languages
+from dialogcs.mixing.stretches import sentence_numbers
 from dialogcs.mixing.words import Words
+from dialogcs.stats.grouping import combine
 from dialogcs.stats.rates import rate_intervals
 from dialogcs.turns.people import People
 from dialogcs.turns.words import VOCALISATIONS
@@ -23,14 +28,34 @@ def count_sites(transcripts: Transcripts, vocalisations: Iterable[str] = VOCALIS
     A site lies inside a sentence, between two words that each have a language. Those across a repair or unclear speech
     are left out. Every boundary also counts for the site whose parts of speech are ``ANY``.
     """
-    table = boundary_table(Words(transcripts, vocalisations=vocalisations))
-    table = table[table["language_before"].notna() & table["language"].notna() & ~table["new_sentence"]]
-    broken = table["repair"] | table["unclear"]
-    table = table.assign(boundaries=~broken, switches=table["switch"] & ~broken, left_out=broken)
-    table["pos_automatic"] &= ~broken
-    keys = ["conversation", "speaker", *SITE]
-    sites = table.groupby(keys, dropna=False, as_index=False, sort=False)[_COUNTS].sum()
-    overall = sites.assign(pos_before=ANY, pos=ANY).groupby(keys, dropna=False, as_index=False, sort=False).sum()
+    words = Words(transcripts, vocalisations=vocalisations)
+    tokens, spoken, language = words.transcripts.tokens, spoken_tokens(words), words.token_language
+    sentence = np.cumsum(run_starts(words.token_row, sentence_numbers(words)))
+    before, token = spoken[:-1], spoken[1:]
+    is_site = (sentence[before] == sentence[token]) & (language[before] >= 0) & (language[token] >= 0)
+    before, token = before[is_site], token[is_site]
+    whole = ~(words.follows("repair", before, token) | words.follows("unclear", before, token))
+    automatic = is_true(tokens, "pos_automatic")
+    terms = (
+        whole,
+        whole & (language[before] != language[token]),
+        ~whole,
+        whole & (automatic[before] | automatic[token]),
+    )
+    member, members = key_codes(words.transcripts.utterances[["conversation", "speaker"]])
+    member = member[words.token_row[token]]
+
+    def counted(pos: np.ndarray, names: Iterable[str]) -> pd.DataFrame:
+        cell = combine(member, language[before], pos[before] + 1, pos[token] + 1)
+        one = example_rows(cell)
+        return members.iloc[member[one]].assign(
+            language_before=words.languages[language[before[one]]],
+            pos_before=named(pos[before[one]], names),
+            pos=named(pos[token[one]], names),
+            **{name: np.bincount(cell, term).astype(int) for name, term in zip(_COUNTS, terms, strict=True)},
+        )
+
+    overall, sites = counted(np.zeros(len(tokens), dtype=int), [ANY]), counted(*pd.factorize(tokens["pos"]))
     return pd.concat([overall, sites.dropna(subset=SITE)], ignore_index=True)
 
 

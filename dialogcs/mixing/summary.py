@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import stacked
-from dialogcs.mixing.arrays import key_codes
+from dialogcs.mixing.arrays import is_true, key_codes
 from dialogcs.mixing.borrowing import lone_uses
 from dialogcs.mixing.clauses import clause_table, quote_clauses
 from dialogcs.mixing.counts import ADDITIVE, MixingCounts, count_words
@@ -18,7 +18,7 @@ from dialogcs.mixing.indices import Weights, index_table, main_languages
 from dialogcs.mixing.matrix import METHODS, PREDICTORS, sentence_table, sentence_tally
 from dialogcs.mixing.sites import count_sites
 from dialogcs.mixing.stretches import Phrases, find_stretches
-from dialogcs.mixing.switches import describe_switches, locate_switches, switch_table
+from dialogcs.mixing.switches import KIND, locate_switches, switch_table
 from dialogcs.mixing.tally import Tally
 from dialogcs.mixing.words import Words
 from dialogcs.turns.segmentation import Segmentation
@@ -40,7 +40,7 @@ class Findings:
         self.lone_uses = _added_up(lone_uses(words, stretches), "times")
         self.rows = np.flatnonzero(words.switch_points > 0)
         self.sentences = sentence_table(words, self.rows)
-        self.clauses = clause_table(words, np.flatnonzero(words.mixed_rows & words.has_glosses)).query("mixed")
+        self.clauses = clause_table(words, words.mixed_rows).query("mixed")
 
     def long_tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -63,7 +63,7 @@ class MixingSummary:
         sentences: The mixed sentences that have parts of speech, for the logistic model.
         clauses: The number of each speaker's mixed clauses with each matrix language, by the finite verb.
         lone_uses: How often each speaker inserts each lone word in each conversation.
-        tags: The numbers of words that are ``tagged``, by an ``automatic`` tagger, and with ``automatic_pos``.
+        tags: The numbers of words that are ``tagged``, by an ``automatic`` tagger, and with ``pos_automatic``.
         long_tables: The tables with a row for each switch or sentence, if they were asked for.
         sites: What ``count_sites`` gave for each part, if it was asked for.
     """
@@ -106,7 +106,6 @@ class MixingSummary:
         """
         words = Words(transcripts, ambiguous, vocalisations)
         found = Findings(words, tag_phrases)
-        kinds = describe_switches(words, found.switches).query("counted")
         sentences, clauses = found.sentences, found.clauses
         verdicts = sentences[["speaker", *METHODS, "agree"]].assign(verbs=sentences["verbs"].clip(upper=1))
         tagged = sentences["agree"].notna().to_numpy()
@@ -116,12 +115,12 @@ class MixingSummary:
             count_words(words, [*ADDITIVE, *units], turns),
             count_words(Words(transcripts, True, vocalisations), ()),
             Described.of(transcripts, attributes),
-            _added_up(kinds.drop(columns=["conversation", "utterance", "counted"]).assign(switches=1), "switches"),
+            _added_up(found.switches.query("counted")[["speaker", *KIND, "repair"]].assign(switches=1), "switches"),
             _added_up(verdicts.assign(sentences=1), "sentences"),
             [sentence_tally(words, found.rows[tagged], keys)],
             _added_up(by_verb[["speaker", "language"]].assign(clauses=1), "clauses"),
             found.lone_uses,
-            _count_tags(words),
+            _count_tags(words.transcripts.tokens),
             found.long_tables() if quote else {},
             [count_sites(transcripts, vocalisations or VOCALISATIONS)] if sites else [],
         )
@@ -134,9 +133,9 @@ class MixingSummary:
             MixingCounts.merge(part.published for part in parts),
             Described.merge([part.described for part in parts]),
             _added_up(stacked([part.switches for part in parts]), "switches"),
-            _added_up(stacked([part.verdicts for part in parts]), "sentences"),
+            stacked([part.verdicts for part in parts]),
             [tally for part in parts for tally in part.sentences],
-            _added_up(stacked([part.clauses for part in parts]), "clauses"),
+            stacked([part.clauses for part in parts]),
             stacked([part.lone_uses for part in parts]),
             sum((part.tags for part in parts), Counter()),
             {name: stacked([part.long_tables[name] for part in parts]) for name in parts[0].long_tables},
@@ -151,16 +150,12 @@ class MixingSummary:
     def switch_types(self) -> pd.DataFrame:
         """The number of switches of each type, pattern, extent and direction, the commonest first."""
         table = _added_up(self.switches.drop(columns="speaker"), "switches")
-        table = table.sort_values(list(table)).sort_values(
-            "switches", ascending=False, kind="stable", ignore_index=True
-        )
+        kinds = table.sort_values(list(table))  # Ties then do not depend on the order of the conversations.
+        table = kinds.sort_values("switches", ascending=False, kind="stable", ignore_index=True)
         return table.assign(share=table["switches"] / table["switches"].sum())
 
 
-def _count_tags(words: Words) -> Counter[str]:
-    tokens = words.transcripts.tokens
-    tagged = ~tokens["kind"].isin(["other", "untagged"])
-    automatic = tokens["automatic"][tagged].eq(True).sum() if "automatic" in tokens else 0
-    return Counter(
-        tagged=int(tagged.sum()), automatic=int(automatic), automatic_pos=int(words.automatic_pos[tagged].sum())
-    )
+def _count_tags(tokens: pd.DataFrame) -> Counter[str]:
+    tagged = ~tokens["kind"].isin(["other", "untagged"]).to_numpy()
+    automatic = {name: int(is_true(tokens, name)[tagged].sum()) for name in ("automatic", "pos_automatic")}
+    return Counter(tagged=int(tagged.sum()), **automatic)

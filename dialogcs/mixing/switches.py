@@ -1,13 +1,12 @@
 """Every switch of language, with its type as Kanishcheva and Shvedova list them, and its pattern after Muysken."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import run_starts
+from corpora_adapters.interface import run_starts, stacked
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import joined
 from dialogcs.mixing.context import quote_context
@@ -15,33 +14,8 @@ from dialogcs.mixing.patterns import Pattern
 from dialogcs.mixing.stretches import Phrases, Stretches, find_stretches
 from dialogcs.mixing.words import Words
 
-
-class Switches(NamedTuple):
-    """Switches in spoken order.
-
-    ``token`` and ``last`` are the first and last words of the stretch that each leads into, ``row`` is their
-    utterance, and ``row_before`` that of the word before. Where an embedded stretch opens its sentence, they are its
-    own words, and ``target`` is its language.
-    """
-
-    token: np.ndarray
-    last: np.ndarray
-    row: np.ndarray
-    row_before: np.ndarray
-    source: np.ndarray
-    target: np.ndarray
-    type: np.ndarray
-    pattern: np.ndarray
-    extent: np.ndarray
-    length: np.ndarray
-    counted: np.ndarray
-    repair: np.ndarray
-    unclear: np.ndarray
-
-    @property
-    def inserts(self) -> np.ndarray:
-        """Which lead into a lone word, or into an inserted phrase."""
-        return (self.extent == "insertion") | ((self.extent == "stretch") & (self.pattern == Pattern.INSERTION))
+KIND = ["type", "pattern", "extent", "from_language", "to_language", "inserted_language", "same_speaker"]
+"""The columns that say of what kind a switch is."""
 
 
 def _first_that_holds(otherwise: str, **cases: np.ndarray) -> np.ndarray:
@@ -50,7 +24,7 @@ def _first_that_holds(otherwise: str, **cases: np.ndarray) -> np.ndarray:
     return names[np.select(list(cases.values()), range(len(cases)), len(cases))]
 
 
-def _between_words(words: Words, parts: Stretches) -> Switches:
+def _between_words(words: Words, parts: Stretches) -> dict[str, np.ndarray]:
     language, embedded, row = parts.language, parts.embedded, words.row[parts.first]
     new = np.flatnonzero(run_starts(language) & ~run_starts(words.conversation[row]))
     old = new - 1
@@ -70,27 +44,27 @@ def _between_words(words: Words, parts: Stretches) -> Switches:
     counted = ~(returns | (across & same_frame))
     counted[~same_frame] = _not_returns(parts, new[~same_frame], words.conversation[row])
     last_before, first_after = words.token[parts.first[new] - 1], words.token[parts.first[new]]
-    return Switches(
-        words.token[parts.first[item]],
-        words.token[parts.first[item] + parts.length[item] - 1],
-        row[new],
-        row[old],
-        words.languages[language[np.where(opener, new, old)]],
-        words.languages[language[item]],
-        _first_that_holds("intrasentential", intersentential=across, tag=pattern == Pattern.TAG),
-        pattern,
-        _first_that_holds(
-            "stretch",
-            edge=across & same_frame,
-            sentence=across,
-            return_=returns,
-            insertion=embedded[item] & (parts.length[item] == 1),
-        ),
-        parts.length[item],
-        counted,
-        words.follows("repair", last_before, first_after),
-        words.follows("unclear", last_before, first_after),
+    extent = _first_that_holds(
+        "stretch",
+        edge=across & same_frame,
+        sentence=across,
+        return_=returns,
+        insertion=embedded[item] & (parts.length[item] == 1),
     )
+    return {
+        "token": words.token[parts.first[item]],
+        "last": words.token[parts.first[item] + parts.length[item] - 1],
+        "row_before": row[old],
+        "type": _first_that_holds("intrasentential", intersentential=across, tag=pattern == Pattern.TAG),
+        "pattern": pattern,
+        "extent": extent,
+        "from_language": words.languages[language[np.where(opener, new, old)]],
+        "to_language": words.languages[language[item]],
+        "counted": counted,
+        "repair": words.follows("repair", last_before, first_after),
+        "unclear": words.follows("unclear", last_before, first_after),
+        "span_words": parts.length[item],
+    }
 
 
 def _not_returns(parts: Stretches, new: np.ndarray, conversation: np.ndarray) -> list[bool]:
@@ -112,34 +86,28 @@ def _not_returns(parts: Stretches, new: np.ndarray, conversation: np.ndarray) ->
     return counted
 
 
-def _within_words(words: Words) -> Switches:
+def _within_words(words: Words) -> dict[str, object]:
     token = words.mixed_token
-    row, (stem, ending) = words.token_row[token], words.morpheme_languages(token)
-    kind, pattern, extent = (np.full(len(token), name, dtype=object) for name in ("intraword", "insertion", "word"))
-    yes = np.ones(len(token), dtype=bool)
-    return Switches(token, token, row, row, stem, ending, kind, pattern, extent, np.ones_like(token), yes, ~yes, ~yes)
+    stem, ending = words.morpheme_languages(token)
+    place = {"token": token, "last": token, "row_before": words.token_row[token], "span_words": 1}
+    kind = {"type": "intraword", "pattern": "insertion", "extent": "word", "from_language": stem, "to_language": ending}
+    return place | kind | {"counted": True, "repair": False, "unclear": False}
 
 
-def locate_switches(words: Words, stretches: Stretches | None = None) -> Switches:
-    """Find and classify the switches. See ``find_switches`` for the rules."""
-    both = zip(_between_words(words, stretches or find_stretches(words)), _within_words(words), strict=True)
-    found = Switches(*map(np.concatenate, both))
-    order = np.lexsort((found.token, found.row))
-    return Switches(*(column[order] for column in found))
+def locate_switches(words: Words, stretches: Stretches) -> pd.DataFrame:
+    """Who makes each switch, and of what kind it is, in spoken order. See ``find_switches`` for the rules.
 
-
-def describe_switches(words: Words, switches: Switches) -> pd.DataFrame:
-    """Who makes each switch, where, and of what kind it is."""
-    table = words.places(switches.row).assign(
-        type=switches.type,
-        pattern=switches.pattern,
-        extent=switches.extent,
-        from_language=switches.source,
-        to_language=switches.target,
-        inserted_language=np.where(switches.inserts, switches.target, np.array(None)),
+    ``token`` and ``last`` are the first and last words of the stretch that it leads into, and ``row`` is their
+    utterance. Where an embedded stretch opens its sentence, they are its own words, and so is ``to_language``.
+    """
+    table = stacked([pd.DataFrame(_between_words(words, stretches)), pd.DataFrame(_within_words(words))])
+    table = table.assign(row=words.token_row[table["token"]]).sort_values(["row", "token"], ignore_index=True)
+    table = table.join(words.places(table["row"].to_numpy()))
+    is_phrase = (table["extent"] == "stretch") & (table["pattern"] == Pattern.INSERTION)
+    return table.assign(
+        inserted_language=table["to_language"].where(is_phrase | (table["extent"] == "insertion"), None),
+        same_speaker=words.places(table.pop("row_before").to_numpy())["speaker"] == table["speaker"],
     )
-    same_speaker = words.places(switches.row_before)["speaker"] == table["speaker"]
-    return table.assign(same_speaker=same_speaker, counted=switches.counted, repair=switches.repair)
 
 
 def count_kinds(switch_types: pd.DataFrame) -> pd.Series:
@@ -150,29 +118,21 @@ def count_kinds(switch_types: pd.DataFrame) -> pd.Series:
     return counts.reindex(["between sentences", *map(str, Pattern), "mixed word"], fill_value=0)
 
 
-def switch_table(words: Words, switches: Switches, context: int = 5) -> pd.DataFrame:
-    """The rows of ``find_switches``."""
+def switch_table(words: Words, switches: pd.DataFrame, context: int = 5) -> pd.DataFrame:
+    """The rows of ``find_switches``, from those of ``locate_switches``."""
     if context < 0:
         raise AnalysisError(f"`context=` is a number of tokens, 0 or more, not {context}.")
-    at, table = switches.token, describe_switches(words, switches)
-    directions = [
-        f"{a or '?'}>{b or '?'}" if a or b else None for a, b in zip(switches.source, switches.target, strict=True)
-    ]
+    at, last = switches["token"].to_numpy(), switches["last"].to_numpy()
+    table = switches[["conversation", "utterance", "speaker", *KIND, "counted", "repair", "unclear", "span_words"]]
+    languages = zip(table["from_language"], table["to_language"], strict=True)
     table.insert(2, "position", words.positions(at))
-    table.insert(9, "direction", np.array(directions, dtype=object))
+    table.insert(9, "direction", np.array([f"{a or '?'}>{b or '?'}" if a or b else None for a, b in languages], object))
+    inserts = (table["inserted_language"].notna() | (table["extent"] == "word")).to_numpy()
     inserted = np.full(len(at), None)
-    named_here = switches.inserts | (switches.extent == "word")
-    inserted[named_here] = joined(words.text, at[named_here], switches.last[named_here] + 1)
+    inserted[inserts] = joined(words.text, at[inserts], last[inserts] + 1)
+    pos = np.where(inserts & (at == last), words.transcripts.tokens["pos"].to_numpy()[at], None)
     before, after = quote_context(words, at, context)
-    return table.assign(
-        unclear=switches.unclear,
-        span_words=switches.length,
-        inserted=inserted,
-        inserted_pos=np.where(named_here & (at == switches.last), words.transcripts.tokens["pos"].to_numpy()[at], None),
-        before=before,
-        word=words.text[at],
-        after=after,
-    )
+    return table.assign(inserted=inserted, inserted_pos=pos, before=before, word=words.text[at], after=after)
 
 
 def find_switches(

@@ -27,10 +27,10 @@ def names_in(by: str | Sequence[str]) -> list[str]:
     return names
 
 
-def check_unit(by: str, allowed: tuple[str, ...] = UNITS) -> str:
-    if (unit := as_unit(by)) not in allowed:
-        raise AnalysisError(f"`by=` is one of {', '.join(allowed)}, not {by!r}.")
-    return str(unit)
+def check_unit(by: str) -> str:
+    if not (unit := as_unit(by)):
+        raise AnalysisError(f"`by=` is one of {', '.join(UNITS)}, not {by!r}.")
+    return unit
 
 
 def turns_of(words: Words) -> Segmentation:
@@ -49,7 +49,7 @@ def _dyads(turns: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
 def find_units(words: Words, by: str, turns: Segmentation | None = None) -> tuple[np.ndarray, pd.DataFrame]:
     """Each utterance's unit (-1 for none), and a row that names each unit.
 
-    A ``member`` is a speaker in one conversation. Speakers and the corpus are sums of those.
+    A ``speaker`` is a unit in each of their conversations. ``MixingCounts.tally`` adds those up.
     """
     if by == "utterance":
         matrix, changed = follow_matrix(words.majority[0], run_starts(words.conversation))
@@ -57,7 +57,7 @@ def find_units(words: Words, by: str, turns: Segmentation | None = None) -> tupl
             matrix_language=named(np.where(words.language_words > 0, matrix, -1), words.languages),
             changed=np.where(words.measured, changed, np.nan),
         )
-    if by == "member":
+    if by == "speaker":
         return key_codes(words.transcripts.utterances[["speaker", "conversation"]])
     if by == "conversation":
         return words.conversation, pd.DataFrame({"conversation": words.conversations})

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dialogcs.mixing.arrays import key_codes
+from dialogcs.mixing.arrays import is_true, key_codes
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 
 
@@ -61,38 +61,35 @@ _FITTING = {
 _NO_POS = ("X", "", "_")
 
 
-def _word_class(text: str, language: str, pos: str, glossed: bool, finite: bool) -> WordClass:
+def _word_class(text: str, language: str, pos: str, has_gloss: bool, finite: bool) -> WordClass:
     word, lists = plain_spelling(text), _LISTS.get(language)
     listed = _LISTED.get(language, {}).get(word)
     if listed and (pos in _NO_POS or pos in _FITTING[listed]):
         return listed
     if is_interjection(word, language):
         return WordClass.INTERJECTION
-    if finite or (pos == "AUX" and not glossed):
+    if finite or (pos == "AUX" and not has_gloss):
         return WordClass.FINITE
     if pos in _BY_POS:
         return _BY_POS[pos]
     endings = (lists or {}).get("finite_endings")
-    if endings and not glossed and pos in ("VERB", "X", "") and re.fullmatch(f"..+({endings})", word):
+    if endings and not has_gloss and pos in ("VERB", "X", "") and re.fullmatch(f"..+({endings})", word):
         return WordClass.FINITE
-    if pos == "VERB" and not glossed:
+    if pos == "VERB" and not has_gloss:
         return WordClass.VERB
-    return WordClass.CONTENT if lists or glossed or pos not in _NO_POS else WordClass.UNKNOWN
+    return WordClass.CONTENT if lists or has_gloss or pos not in _NO_POS else WordClass.UNKNOWN
 
 
-def glossed_finite(tokens: pd.DataFrame, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For these tokens, whether a gloss says if each is a finite verb, and whether it says that it is."""
-    if "finite" not in tokens:
-        return np.zeros(len(at), dtype=bool), np.zeros(len(at), dtype=bool)
-    finite = tokens["finite"].iloc[at]
-    return finite.notna().to_numpy(), finite.eq(True).to_numpy(dtype=bool, na_value=False)
+def glossed(tokens: pd.DataFrame) -> np.ndarray:
+    """Of which tokens a gloss says whether they are finite verbs."""
+    return tokens["finite"].notna().to_numpy() if "finite" in tokens else np.zeros(len(tokens), dtype=bool)
 
 
 def classify_words(tokens: pd.DataFrame, at: np.ndarray, languages: np.ndarray) -> np.ndarray:
     """The ``WordClass`` of these tokens, given their languages: by their parts of speech, refined by the lists."""
-    glossed, finite = glossed_finite(tokens, at)
-    described = {name: tokens[name].to_numpy()[at] for name in ("text", "pos")}
-    codes, distinct = key_codes(pd.DataFrame(described | {"language": languages, "glossed": glossed, "finite": finite}))
+    own = tokens.filter(["text", "pos", "finite"]).iloc[at]
+    facts = own[["text", "pos"]].assign(language=languages, glossed=glossed(own), finite=is_true(own, "finite"))
+    codes, distinct = key_codes(facts)
     classes = [
         _word_class(str(text), language, pos.upper() if isinstance(pos, str) else "", *gloss)
         for text, pos, language, *gloss in distinct.itertuples(index=False, name=None)

@@ -11,7 +11,7 @@ import pandas as pd
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import interpret, places_in_runs, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
-from dialogcs.mixing.arrays import Histogram, majority, mapped
+from dialogcs.mixing.arrays import Histogram, is_true, majority, mapped
 from dialogcs.turns.words import language_words
 
 _PLACE = ("conversation", "utterance", "speaker")
@@ -57,7 +57,7 @@ class Words:
         languages: The languages' codes, sorted. Elsewhere a language is its position here.
         token_row: Each token's row, or -1.
         token, row, language: For each language word, its position in ``tokens``, its row and its language.
-        text: Each token's text.
+        text, token_language: Each token's text, and its language or -1.
         mixed_token: The positions of the words that mix two languages.
         words, shared: For each row, how many words it has, and how many count in N but for no one language.
         conversation: For each row, the position of its conversation in ``conversations``.
@@ -74,13 +74,11 @@ class Words:
         codes, languages = language_words(tokens, sounds)
         kept = self.token_row >= 0
 
-        self.token = np.flatnonzero((codes >= 0) & kept)
-        self.row = self.token_row[self.token]
-        if (self.row[1:] < self.row[:-1]).any():  # The utterances have been sorted anew.
-            order = np.argsort(self.row, kind="stable")
-            self.token, self.row = self.token[order], self.row[order]
         rank, self.languages = pd.factorize(np.asarray(languages, dtype=object), sort=True)
-        self.language = rank[codes[self.token]]
+        self.token_language = np.append(rank, -1).astype(np.int16)[codes]
+        token = np.flatnonzero((codes >= 0) & kept)
+        self.token = token[np.argsort(self.token_row[token], kind="stable")]  # The utterances may have been sorted.
+        self.row, self.language = self.token_row[self.token], rank[codes[self.token]]
 
         rest = np.flatnonzero((codes < 0) & kept)
         kinds = tokens["kind"].iloc[rest].astype("category")
@@ -104,9 +102,7 @@ class Words:
         has_tags = np.bincount(self.conversation, self.words - self._by_row(of_kind("untagged", "name"))) > 0
         wholly_untagged = ~has_tags & (np.bincount(self.conversation, untagged) > 0)
         self.measured = ~self.untagged & ~wholly_untagged[self.conversation]
-        if "withheld" in utterances:
-            withheld = utterances["withheld"].eq(True).to_numpy(dtype=bool, na_value=False)
-            self.measured &= ~withheld | (self.words > 0)
+        self.measured &= ~is_true(utterances, "withheld") | (self.words > 0)
 
     def _by_row(self, tokens: np.ndarray) -> np.ndarray:
         return np.bincount(self.token_row[tokens], minlength=self.size)
@@ -129,18 +125,6 @@ class Words:
     def positions(self, tokens: np.ndarray) -> np.ndarray:
         """The place of each of these tokens in its utterance, from 0."""
         return places_in_runs(run_starts(self.token_row))[tokens]
-
-    @cached_property
-    def has_glosses(self) -> bool:
-        """Whether anything says which verbs are finite."""
-        tokens = self.transcripts.tokens
-        return "finite" in tokens and bool(tokens["finite"].notna().any())
-
-    @property
-    def automatic_pos(self) -> np.ndarray:
-        """Which tokens have their part of speech from a tagger."""
-        marks = self.transcripts.tokens.reindex(columns=["pos_automatic"])["pos_automatic"]
-        return marks.eq(True).to_numpy(dtype=bool, na_value=False)
 
     @property
     def mixed_rows(self) -> np.ndarray:

@@ -34,6 +34,7 @@ from dialogcs.lid.trained.labelled import Labelled
 from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.tagger import TrainedTagger
 from dialogcs.lid.trained.training import load
+from dialogcs.mixing.arrays import is_true
 from dialogcs.mixing.indices import main_languages
 from dialogcs.mixing.tag_phrases import is_interjection, plain_spelling
 from dialogcs.pos.rules import checked_rules
@@ -149,7 +150,7 @@ class PosTagger:
         self._check_fit(tokens)
         label, meanings = self._labels(text, *pd.factorize(token_labels(tokens), use_na_sentinel=False))
         found = meanings.iloc[label].set_axis(tokens.index)
-        earlier = tokens["pos_automatic"].eq(True).fillna(False).astype(bool) if "pos_automatic" in tokens else False
+        earlier = is_true(tokens, "pos_automatic")
         learnt = tokens["language"].isna() | tokens["language"].isin(self._facts["common_words"])
         is_word = (tokens["kind"] != "other") | (found["pos"] == "NUM")
         wanted = (tokens["pos"].isna() | earlier) & learnt & is_word & (found["pos"] != "PUNCT")
@@ -251,7 +252,7 @@ def add_parts_of_speech(
         False
     """
     transcripts = Transcripts.of(transcripts)
-    files = {language_code(name): _paths(paths) for name, paths in (treebanks or {}).items()}
+    files = {language_code(name): paths for name, paths in (treebanks or {}).items()}
     spoken = list(map(language_code, languages)) or main_languages(transcripts.tokens["language"].value_counts())
     untagged = count_without_tags(transcripts.tokens) > MOST_UNTAGGED * (transcripts.tokens["kind"] != "other").sum()
     if not spoken or (untagged and not languages):

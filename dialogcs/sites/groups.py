@@ -1,5 +1,7 @@
 """Whether groups of speakers switch at different rates, site by site."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from dialogcs.mixing.reading import site_in_words
@@ -23,21 +25,16 @@ def site_outcomes(counts: pd.DataFrame, participants: pd.DataFrame) -> list[Outc
     return outcomes
 
 
-def groups_in_words(groups: pd.DataFrame) -> str:
-    """A paragraph on the table ``switch_sites_groups``; none if that is empty."""
-    said = []
+def groups_in_words(groups: pd.DataFrame) -> Iterator[str]:
+    """A sentence on each attribute of the table ``switch_sites_groups``."""
     for attribute, rows in groups.groupby("attribute", sort=False) if len(groups) else ():
-        name, tested = term(str(attribute)), rows.dropna(subset="p")
-        differing = tested[tested["p_holm"] < ALPHA]
+        name, differing = term(str(attribute)), rows[rows["p_holm"] < ALPHA]
         if len(differing):
-            said.append(f"By {name}, the rate is {listing(_difference(row) for _, row in differing.iterrows())}.")
-        elif len(tested):
-            said.append(
-                f"No difference by {name} is shown, overall or at any site that has {FEWEST_SWITCHES} switches."
-            )
+            yield f"By {name}, the rate is {listing(_difference(row) for _, row in differing.iterrows())}."
+        elif rows["p"].notna().any():
+            yield f"No difference by {name} is shown, overall or at any site that has {FEWEST_SWITCHES} switches."
         else:
-            said.append(f"No comparison of the sites by {name} can be tested.")
-    return " ".join(said)
+            yield f"No comparison of the sites by {name} can be tested."
 
 
 def _difference(row: pd.Series) -> str:

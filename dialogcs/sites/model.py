@@ -1,16 +1,19 @@
 """What makes a switch likelier at a boundary, for one and the same speaker."""
 
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 import pandas as pd
 
+from dialogcs.accommodation.verdict import Finding
 from dialogcs.errors import AnalysisError
 from dialogcs.mixing.arrays import key_codes
 from dialogcs.mixing.sites import ANY
+from dialogcs.sites.tables import MODEL
+from dialogcs.social.findings import findings
 from dialogcs.stats.formula import Formula
 from dialogcs.stats.inference import estimate
 from dialogcs.stats.multiplicity import holm
-from dialogcs.stats.randomisation import ALPHA
 from dialogcs.stats.scores import logistic
 from dialogcs.turns.people import People
 from dialogcs.wording import listing, number, p_equals
@@ -31,8 +34,8 @@ def fit_switching(boundaries: pd.DataFrame, formula: str, *, seed: int = 0) -> p
         seed: For the randomisation tests.
 
     Returns:
-        A row for each ``term``: its ``odds_ratio``, ``ci_low``, ``ci_high``, ``p`` and ``p_holm``, and the numbers of
-        ``boundaries`` and ``switches``.
+        A row for each ``term``: its ``odds_ratio``, ``ci_low``, ``ci_high``, ``p``, ``p_holm`` and ``finding``, and
+        the numbers of ``boundaries`` and ``switches``.
 
     Example:
         >>> from dialogcs import word_boundaries
@@ -63,27 +66,25 @@ def fit_switching(boundaries: pd.DataFrame, formula: str, *, seed: int = 0) -> p
     )
     if table.empty:
         raise AnalysisError(f"nothing that {formula!r} names differs from one boundary to another.")
-    table.insert(table.columns.get_loc("p") + 1, "p_holm", holm(table["p"].to_numpy(float)))
-    return table.assign(boundaries=len(rows), switches=rows["switch"].sum())
+    corrected = holm(table["p"].to_numpy(float))
+    table = table.assign(p_holm=corrected, finding=findings(corrected, Finding.ASSOCIATION))
+    return MODEL.arranged(table.assign(boundaries=len(rows), switches=rows["switch"].sum()))
 
 
-def model_in_words(effects: pd.DataFrame) -> str:
-    """A paragraph on the table ``switch_sites_model``; none if that is empty."""
+def model_in_words(effects: pd.DataFrame) -> Iterator[str]:
+    """Sentences on the table ``switch_sites_model``."""
     if effects.empty:
-        return ""
+        return
+    before = effects["before"].iloc[0]
+    where = "" if before == ANY else f" before a word tagged {before}"
     found = [
         f"by {number(row.odds_ratio, 2)} for {row.term} (95% interval {number(row.ci_low, 2)} to "
         f"{number(row.ci_high, 2)}; corrected {p_equals(row.p_holm)})"
-        for row in effects[effects["p_holm"] < ALPHA].itertuples()
+        for row in effects[effects["finding"] == Finding.ASSOCIATION].itertuples()
     ]
-    before = effects["before"].iloc[0]
-    where = "" if before == ANY else f" before a word tagged {before}"
-    said = (
-        [f"For one speaker, a rise of 1 in a term multiplies the odds of a switch{where} {listing(found)}."]
-        if found
-        else []
-    )
-    if unfound := effects.loc[effects["p_holm"] >= ALPHA, "term"].tolist():
-        said.append(f"No link with switching{where} was found for {listing(unfound, 'or')}.")
-    untested = effects[effects["p_holm"].isna()]
-    return " ".join([*said, *(f"For {row.term} there is no result: {row.reason}." for row in untested.itertuples())])
+    if found:
+        yield f"For one speaker, a rise of 1 in a term multiplies the odds of a switch{where} {listing(found)}."
+    if unfound := effects.loc[effects["finding"] == Finding.NO_EVIDENCE, "term"].tolist():
+        yield f"No link with switching{where} was found for {listing(unfound, 'or')}."
+    for row in effects[effects["p_holm"].isna()].itertuples():
+        yield f"For {row.term} there is no result: {row.reason}."

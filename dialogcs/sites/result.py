@@ -50,8 +50,8 @@ class SitesResult(Result):
     @property
     def reading(self) -> str:
         """A paragraph on each of the tables."""
-        paragraphs = [sites_in_words(self.sites), groups_in_words(self.groups), model_in_words(self.effects)]
-        return "\n\n".join(filter(None, paragraphs))
+        further = (" ".join(groups_in_words(self.groups)), " ".join(model_in_words(self.effects)))
+        return "\n\n".join([sites_in_words(self.sites), *filter(None, further)])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         more = {"switch_sites_groups": self.groups, "switch_sites_model": self.effects}
@@ -107,9 +107,10 @@ def model_of(boundaries: pd.DataFrame, formula: str | None, before: str | None, 
     """``fit_switching`` of all the boundaries, or of those ``before`` one part of speech."""
     if not formula:
         raise AnalysisError("a part of speech chooses the boundaries for a formula. Give the formula too.")
-    if before and before.upper() not in UD_TAGS:
+    if not before:
+        return fit_switching(boundaries, formula, seed=seed).assign(before=ANY)
+    if (pos := before.upper()) not in UD_TAGS:
         raise AnalysisError(f"{before!r} is no part of speech. Give one of {', '.join(sorted(UD_TAGS))}.")
-    if before and not (boundaries["pos"] == before.upper()).any():
-        raise AnalysisError(f"no word is tagged {before.upper()}. `pos=` gives words their parts of speech.")
-    chosen = boundaries[boundaries["pos"] == before.upper()] if before else boundaries
-    return fit_switching(chosen, formula, seed=seed).assign(before=before.upper() if before else ANY)
+    if (chosen := boundaries[boundaries["pos"] == pos]).empty:
+        raise AnalysisError(f"no word is tagged {pos}. `pos=` gives words their parts of speech.")
+    return fit_switching(chosen, formula, seed=seed).assign(before=pos)

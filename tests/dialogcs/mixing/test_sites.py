@@ -147,5 +147,5 @@ def test_a_label_is_refused_for_what_it_is_and_unclassified_words_are_not_drawn(
     talk = build("A: el/s/DET mall/e/X | B: el/s/DET store/e/NOUN | A: e e")
     with pytest.raises(AnalysisError, match="not by the label 'partner'"):
         measure_sites(talk, "partner")
-    drawn = [label.get_text() for label in measure_sites(talk).plot().get_yticklabels()]
+    drawn = [label.get_text() for label in measure_sites(talk).plot().texts]
     assert drawn == ["Spanish, all sites (2)", "Spanish determiner → noun (1)"]
