@@ -70,7 +70,6 @@ class Reason(StrEnum):
     )
     SEPARATED_GROUP = "{level} has an odds ratio of 0 or infinity: its triggers tell its answers apart completely"
     SMALL_GROUP = "{level} has fewer than {least} speakers with triggers and answers"
-    FEW_PEOPLE = "no test: the comparison rests on too few independent speakers or conversations"
 
     # Usage
     SAME_ATTRIBUTE = "the attribute is the same for all who could be measured"
@@ -94,4 +93,3 @@ class Reason(StrEnum):
     NO_STAND_IN = "no prompt has another turn of the same partner, like it in language and length, to compare with"
     NO_STRANGERS = "there is no other conversation to take strangers from"
     SAME_COMPARISONS = "no test: every comparison comes out the same"
-    FEW_COMPARISONS = "no test: too few openings can be compared"

@@ -74,10 +74,6 @@ def count(how_many: float, noun: str, plural: str | None = None) -> str:
     return f"{number(how_many)} {noun if how_many == 1 else plural or noun + 's'}"
 
 
-def some(how_many: float) -> str:
-    return number(how_many) if how_many else "none"
-
-
 def term(name: str) -> str:
     """A model's term in plainer words: ``trigger:responder_sex[T.male]`` is "× responder sex: male"."""
     variables = re.sub(r"\[(?:T\.)?(.*?)\]", r"=\1", name).replace("trigger:", "× ").replace(":", " × ")

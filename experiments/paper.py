@@ -45,7 +45,8 @@ def table_1(study: Study, published: Mapping[str, str] | None = None) -> None:
 
 def table_2(study: Study, published: Mapping[str, tuple[float, float]]) -> None:
     rows = []
-    for language, table in study.tables["any_word"].query("language != 'overall'").groupby("language", sort=False):
+    single = study.tables["any_word"].query("language not in ['overall', 'main']")
+    for language, table in single.groupby("language", sort=False):
         pooled, star = table.to_dict("records")
         by_conversation = code_choice(study.turns, language).groupby("conversation", observed=True)
         mean = pd.Series([measure_accommodation(turns).pooled["estimate"] for _, turns in by_conversation]).mean()
@@ -74,7 +75,7 @@ def _utterances(study: Study) -> pd.DataFrame:
 
 def table_3(study: Study, published: Mapping[tuple[str, float], tuple[float, float]]) -> None:
     """MRR as defined, and under the other readings of the paper that we tried."""
-    rows, mrr = [], study.accommodation.query("measure == 'mrr' and language != 'overall'")
+    rows, mrr = [], study.accommodation.query("measure == 'mrr' and language not in ['overall', 'main']")
     mrr = mrr[mrr.groupby(["language", "tau"])["triggers"].transform("max") > 0]
     for (language, tau), table in mrr.groupby(["language", "tau"], sort=False):
         ours, turns = table.set_index("baseline"), study.marked_turns(language, tau)
@@ -122,7 +123,7 @@ def baselines(study: Study) -> None:
 
 def figures(study: Study, name: str) -> None:
     """Figure 1 (the conversation with most triggers), Figure 2 and Figure 3."""
-    codes = [subject.id for subject in study.subjects if subject.id != "overall"]
+    codes = [subject.id for subject in study.subjects if subject.id not in ("overall", "main")]
     figure = Figure(figsize=(11, 11), layout="constrained")
     places = figure.subplot_mosaic([["1"] * len(codes), *([f"{n} {code}" for code in codes] for n in (2, 3))])
     turns = study.marked_turns(codes[0])
@@ -135,7 +136,7 @@ def figures(study: Study, name: str) -> None:
     OUTPUT.mkdir(exist_ok=True)
     figure.savefig(OUTPUT / f"paper_{name}.png", dpi=110)
 
-    # The README's figure.
+    # The figure of docs/reproduction.md.
     figure = Figure(figsize=(9, 3.1), layout="constrained")
     for ax, baseline in zip(figure.subplots(1, 2, sharey=True), ("analytic", "matched"), strict=True):
         plot_accommodation(study.accommodation, codes[0], baseline=baseline, ax=ax)

@@ -11,7 +11,7 @@ from dialogcs.accommodation.estimates import Estimates, reason_where
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
-from dialogcs.turns.openings import Openings, outcome_columns
+from dialogcs.turns.openings import Openings, outcomes
 
 # Triggers this many of the responder's turns apart, or more, count as independent evidence on the MRR.
 _MRR_WINDOW = 4
@@ -43,7 +43,7 @@ def expected_mrr(p: np.ndarray) -> np.ndarray:
 def mean_outcomes(triggers: Openings, unit: np.ndarray, units: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's number of triggers, and its mean outcomes over them (NaN with none)."""
     count = np.bincount(unit, minlength=units)
-    sums = [np.bincount(unit, column, minlength=units) for column in outcome_columns(triggers.latency, max_n)]
+    sums = [np.bincount(unit, column, minlength=units) for column in outcomes(triggers.latency, max_n).T]
     return count, np.transpose(sums) / np.where(count > 0, count, np.nan)[:, None]
 
 
@@ -63,12 +63,12 @@ def mrr(openings: Openings) -> Estimates:
     )
 
 
-def _over_responders(triggers: Openings, outcomes: np.ndarray, expected: np.ndarray) -> Estimates:
+def _over_responders(triggers: Openings, outcome: np.ndarray, expected: np.ndarray) -> Estimates:
     """Each responder's mean outcome less what is ``expected`` of that speaker, averaged over those with a trigger.
 
     The test is the paper's, the paired t-test over them: ``p`` is two-sided, and ``p_one_tailed`` as published.
     """
-    means = pd.DataFrame(outcomes).groupby(triggers.sequence.unlinked.codes[triggers.prompt + 1]).mean()
+    means = pd.DataFrame(outcome).groupby(triggers.sequence.unlinked.codes[triggers.prompt + 1]).mean()
     observed, expected = means.to_numpy(float), expected[means.index]
     speakers = len(observed)
     found = Estimates(triggers=len(triggers), conversations=len(triggers.sequence.conversation.names))

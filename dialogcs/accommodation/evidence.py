@@ -7,8 +7,7 @@ import pandas as pd
 
 from dialogcs.accommodation import analytic, matched, sides
 from dialogcs.accommodation.estimates import Estimates
-from dialogcs.accommodation.main_words import MainWords
-from dialogcs.accommodation.masks import MarkedWords
+from dialogcs.accommodation.masks import masked
 from dialogcs.accommodation.matched import Comparison
 from dialogcs.accommodation.topic_length import topic_length
 from dialogcs.accommodation.topics import topics_ruled_out
@@ -30,15 +29,16 @@ def deciding_evidence(comparison: Comparison) -> dict[str, Any]:
     """The columns of ``verdict.csv`` that the finding depends on."""
     openings, full = comparison.openings, comparison.full
     is_main = "by_main_language" in openings.sequence.turns
-    words = (MainWords if is_main else MarkedWords)(full) if openings.sequence.by_language else None
-    answers = np.column_stack([full.latency == 1, *([words.beyond_repeats()] if words else [])])
+    words = masked(full) if openings.sequence.by_language else None
+    answers = np.column_stack([full.latency == 1, *([words.answer_without_repeats] if words else [])])
     among_all, local = comparison.of("matched", answers), comparison.of("local", answers)
     tests = dict.fromkeys(("masked", "masked_local", "edges", "far_edges"), Estimates())
     tests["local"] = local.of_outcome(0)
     if words:
         tests |= {"masked": among_all.of_outcome(1), "masked_local": local.of_outcome(1)}
-        tests["edges"] = _local_with(comparison, *words.away_from_the_change())
-        tests["far_edges"] = _local_with(comparison, *words.away_from_the_far_ends())
+        tests["edges"] = _local_with(comparison, words.prompt_without_end, words.answer_without_start)
+        # The same mask at the turns' other ends shows what any such mask costs.
+        tests["far_edges"] = _local_with(comparison, words.prompt_without_start, words.answer_without_end)
 
     main, paper = among_all.of_outcome(0), analytic.acm_star(openings, 1).of_outcome(0)
     if not len(openings):

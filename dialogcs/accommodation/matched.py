@@ -16,7 +16,7 @@ from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.inference import Effect, clusters_for, estimate, in_general
 from dialogcs.stats.least_squares import LeastSquares, informative
-from dialogcs.turns.openings import Openings, everyones_openings, outcomes
+from dialogcs.turns.openings import Openings, everyones_openings
 
 POSITIONS = 8
 _DUMMIES = np.eye(POSITIONS + 1, POSITIONS)
@@ -97,10 +97,6 @@ class Comparison:
 
     def __init__(self, openings: Openings, seed: int = 0) -> None:
         self.openings, self.full, self.seed = openings, openings.full, seed
-
-    def estimates(self, baseline: str, max_n: int) -> Estimates:
-        """For an answer in kind within 1 to ``max_n`` full turns, and for its reciprocal rank."""
-        return self.of(baseline, outcomes(self.full.latency, max_n))
 
     def of(self, baseline: str, outcome: np.ndarray, trigger: np.ndarray | None = None) -> Estimates:
         """For any outcomes of the full openings, with a column for each; and for other triggers than their own."""

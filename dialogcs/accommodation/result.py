@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import inf
 from numbers import Integral
 
 import pandas as pd
@@ -19,7 +20,7 @@ from dialogcs.reasons import Reason
 from dialogcs.result import Result
 from dialogcs.turns.direction import Who, described
 from dialogcs.turns.features import MAIN, OVERALL, Feature
-from dialogcs.turns.openings import Openings, find_openings, outcome_labels
+from dialogcs.turns.openings import Openings, find_openings, outcome_labels, outcomes
 from dialogcs.wording import listing
 
 BASELINES = ("analytic", "matched", "local")
@@ -64,7 +65,8 @@ class AccommodationResult(Result):
     def _estimates(self, baseline: str) -> list[Estimates]:
         """Those of Acm at each n, and then those of the MRR."""
         if baseline != "analytic":
-            return list(map(self._comparison.estimates(baseline, self.max_n).of_outcome, range(self.max_n + 1)))
+            found = self._comparison.of(baseline, outcomes(self.openings.full.latency, self.max_n))
+            return list(map(found.of_outcome, range(self.max_n + 1)))
         acm, mrr = analytic.acm_star(self.openings, self.max_n), analytic.mrr(self.openings)
         return [*map(acm.of_outcome, range(self.max_n)), mrr.of_outcome(0)]
 
@@ -209,7 +211,13 @@ def _subject(turns: pd.DataFrame, feature: Feature) -> dict[str, str | None]:
 
 
 def check_options(max_n: int, seed: int) -> None:
-    if not isinstance(max_n, Integral) or not 1 <= max_n <= MAX_N:
-        raise AnalysisError(f"`max_n=` is a whole number from 1 to {MAX_N}, not {max_n!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise AnalysisError(f"`seed=` is a whole number, 0 or more, not {seed!r}.")
+    whole_number("max_n", max_n, 1, MAX_N)
+    whole_number("seed", seed)
+
+
+def whole_number(name: str, value: int, least: int = 0, most: float = inf) -> int:
+    """The value of the argument of this ``name``, if it is one that may be given."""
+    if not isinstance(value, Integral) or not least <= value <= most:
+        allowed = f" from {least} to {most:,}" if most < inf else f", {least} or more"
+        raise AnalysisError(f"`{name}=` is a whole number{allowed}, not {value!r}.")
+    return int(value)

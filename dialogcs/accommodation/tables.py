@@ -1,6 +1,7 @@
 """The columns of the tables of accommodation."""
 
 from dialogcs.schema import Column, Schema
+from dialogcs.stats.columns import CLUSTERS, REASON, TEST, TESTED
 
 _CELL = (
     Column(
@@ -9,15 +10,12 @@ _CELL = (
     Column("n", "integer", "Within how many of the responder's turns an answer counts", "figure"),
     Column("baseline", "string", "`analytic` (the paper's), `matched` or `local`", "figure"),
 )
-_OBSERVED = Column("observed", "number", "The mean outcome after a trigger", "figure")
-_EXPECTED = Column("expected", "number", "What the baseline expects without accommodation", "figure")
-_ESTIMATE = Column("estimate", "number", "Observed minus expected; 0.01 is one point", "figure")
-_TEST = (
-    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
-    Column("ci_high", "number", "Its upper end", "figure"),
-    Column("p", "number", "The two-sided p-value", "figure"),
+_FIGURES = (
+    Column("observed", "number", "The mean outcome after a trigger", "figure"),
+    Column("expected", "number", "What the baseline expects without accommodation", "figure"),
+    Column("estimate", "number", "Observed minus expected; 0.01 is one point", "figure"),
+    *TESTED,
 )
-_FIGURES = (_OBSERVED, _EXPECTED, _ESTIMATE, *_TEST)
 _TRIGGERS = (
     Column(
         "triggers", "integer", "Prompts that have the feature; for `matched` and `local`, with a full answer", "figure"
@@ -25,10 +23,7 @@ _TRIGGERS = (
     Column("informative", "integer", "Those of them that have a comparable prompt without it", "figure"),
 )
 _CONVERSATIONS = Column("conversations", "integer", "Conversations that the figure rests on", "figure")
-_HOW = (
-    Column("test", "string", "The kind of test", "figure"),
-    Column("reason", "string", "Why a figure is missing", "figure"),
-)
+_HOW = (TEST, REASON)
 _OF_UNIT = (
     *_CELL,
     Column(
@@ -100,10 +95,7 @@ VERDICT = Schema(
     "the finding on a subject, and its rival explanations",
     (
         Column("finding", "string", "What the tests show", "figure"),
-        _OBSERVED,
-        _EXPECTED,
-        _ESTIMATE,
-        *_TEST,
+        *_FIGURES,
         Column(
             "p_holm", "number", "p, corrected for the several subjects; the leading one needs no correction", "figure"
         ),
@@ -111,12 +103,7 @@ VERDICT = Schema(
         Column("in_kind", "integer", "The informative triggers that were answered in kind", "figure"),
         _CONVERSATIONS,
         *_HOW,
-        Column(
-            "clusters",
-            "string",
-            "What was taken for independent: `circles` of people, or only `conversations`",
-            "figure",
-        ),
+        CLUSTERS,
         *_rival("drift", "Slow drift"),
         *_rival("repeats", "Repeated words"),
         *_rival("wrong_speaker", "Words given to the wrong speaker"),

@@ -1,13 +1,12 @@
 """The turns that an answer is compared with in place of its prompt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dialogcs.social.strangers import parts, strangers
-from dialogcs.stats.comparisons import within_strata
+from dialogcs.stats.comparisons import Comparisons, within_strata
 from dialogcs.stats.grouping import combine
 from dialogcs.turns.openings import Openings
 from dialogcs.turns.schema import languages_of
@@ -16,14 +15,6 @@ BASELINES = ("matched", "local", "surrogate")
 OTHER_TURNS = 6
 STRANGERS = 4
 BLOCK = 10
-
-
-class StandIns(NamedTuple):
-    """For some ``opening``, the row of a ``turn`` that stands in for its prompt, and the ``weight`` of that."""
-
-    opening: np.ndarray
-    turn: np.ndarray
-    weight: np.ndarray
 
 
 def language_class(turns: pd.DataFrame, by_mixing: bool) -> np.ndarray:
@@ -46,8 +37,10 @@ def length_class(words: np.ndarray) -> np.ndarray:
     return np.floor(2 * np.log2(np.maximum(words, 0.5))).astype(np.int64) + 2
 
 
-def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], seed: int) -> StandIns:
-    """For ``matched``, the same partner's other prompts in the conversation that have the same ``classes``. For
+def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], seed: int) -> Comparisons:
+    """Pairs of an opening (the ``row``) and a turn that stands in for its prompt (the ``other``).
+
+    For ``matched``, they are the same partner's other prompts in the conversation that have the same ``classes``. For
     ``local``, those of them within a block of ten of the responder's turns. For ``surrogate``, strangers' turns.
 
     The partner's next turn is not among them, for it may repeat the answer. Nor, to keep the balance, is the one
@@ -60,10 +53,10 @@ def stand_ins(baseline: str, openings: Openings, classes: Sequence[np.ndarray], 
         stratum = combine(stratum, openings.before // BLOCK)
     pairs = within_strata(stratum, OTHER_TURNS)
     pairs = pairs.where(np.abs(openings.prompt[pairs.other] - openings.prompt[pairs.row]) > 2)
-    return StandIns(pairs.row, openings.prompt[pairs.other], pairs.weight)
+    return pairs._replace(other=openings.prompt[pairs.other])
 
 
-def _strangers_turns(openings: Openings, seed: int) -> StandIns:
+def _strangers_turns(openings: Openings, seed: int) -> Comparisons:
     """As ALIGN weaves them in: a stranger's nth turn for the prompter's nth. One with fewer turns starts again."""
     sequence, participant = openings.sequence, openings.sequence.participant
     found = strangers(openings.independence, parts(sequence)[openings.prompt], sequence.independence(), STRANGERS, seed)
@@ -71,4 +64,4 @@ def _strangers_turns(openings: Openings, seed: int) -> StandIns:
     stranger = participant[openings.prompt[found.other]]
     lined_up, turns_of = np.argsort(participant, kind="stable"), np.bincount(participant)
     first_turn = np.cumsum(turns_of) - turns_of
-    return StandIns(found.row, lined_up[first_turn[stranger] + number % turns_of[stranger]], found.weight)
+    return found._replace(other=lined_up[first_turn[stranger] + number % turns_of[stranger]])

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dialogcs.alignment.baselines import StandIns
 from dialogcs.alignment.features import Measure
 from dialogcs.reasons import Reason
+from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.inference import estimate
 from dialogcs.stats.means import Mean
 from dialogcs.stats.randomisation import Z
@@ -25,9 +25,9 @@ class Lead(NamedTuple):
     chance_error: float
 
 
-def lead_over(stand_ins: StandIns, openings: Openings, measure: Measure, similarity: np.ndarray) -> Lead:
+def lead_over(stand_ins: Comparisons, openings: Openings, measure: Measure, similarity: np.ndarray) -> Lead:
     """The ``similarity`` of each answer to its prompt, less its mean similarity to the stand-ins that have a value."""
-    opening, turn, weight = (column[measure.known[stand_ins.turn]] for column in stand_ins)
+    opening, turn, weight = stand_ins.where(measure.known[stand_ins.other])
     difference = similarity[opening] - measure.similarity(turn, openings.prompt[opening] + 1)
     others, weight, total, squares = (
         np.bincount(opening, values, len(openings)) for values in (None, weight, difference, difference**2)

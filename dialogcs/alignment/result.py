@@ -19,7 +19,7 @@ from dialogcs.social.convergence import MEASURES, convergence
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.reading import read_convergence
 from dialogcs.social.strangers import count_people
-from dialogcs.social.tables import as_declared
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.direction import Who
 from dialogcs.turns.openings import Openings, find_openings

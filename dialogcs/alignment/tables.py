@@ -1,7 +1,8 @@
 """The tables of alignment."""
 
 from dialogcs.schema import Column, Schema
-from dialogcs.social.tables import CONVERGENCE, FINDING, REASON, TESTED, WHOM
+from dialogcs.social.tables import CONVERGENCE, FINDING, WHOM
+from dialogcs.stats.columns import REASON, TESTED
 
 _ALIGNED = Column("aligned", "string", "What is compared: `words`, `bigrams`, `syntax`, `length` or a number", "figure")
 _SUMMARY = (

@@ -153,14 +153,7 @@ def _geometric(spells: Spells, triggers: np.ndarray, end: float, horizon: float)
     marked, full = (np.bincount(sequence.speaker.codes, flags) for flags in (sequence.marked, sequence.eligible))
     rates, count = np.unique((marked / full.clip(1))[spells.openings.responder[triggers]], return_counts=True)
     times = np.arange(end + 1)
-    survival, waiting = np.zeros(len(times)), count / count.sum()
-    never = waiting[rates == 0].sum()
-    for turn in range(len(times)):
-        survival[turn] = waiting.sum()
-        if survival[turn] - never < 1e-15:
-            survival[turn:] = never
-            break
-        waiting = waiting * (1 - rates)
+    survival = np.array([count @ (1 - rates) ** turns for turns in times]) / count.sum()
     mean = survival @ np.diff(np.minimum(times, horizon), append=horizon)
     waits = Waits(_median(times, survival), restricted_mean=mean, horizon=horizon, openings=int(count.sum()))
     return Steps(times, survival), waits._replace(reason=Reason.EXPECTED)

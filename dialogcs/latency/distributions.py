@@ -12,7 +12,9 @@ from scipy import special
 
 from dialogcs.latency.curves import curve_weights
 from dialogcs.latency.spells import MIN_ANSWERS, Spells
+from dialogcs.latency.tables import FITS
 from dialogcs.reasons import Reason
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.grouping import combine
 
 CURVES = ("trigger", "matched")
@@ -28,17 +30,6 @@ class Intervals(NamedTuple):
     high: np.ndarray
     weight: np.ndarray
     answers: int
-
-
-class Fitted(NamedTuple):
-    """The figures of a row of ``latency_distributions``."""
-
-    aic: float = np.nan
-    delta_aic: float = np.nan
-    median: float = np.nan
-    scale: float = np.nan
-    shape: float = np.nan
-    reason: str | None = None
 
 
 def intervals(spells: Spells, curve: str, unit: str) -> Intervals:
@@ -59,8 +50,8 @@ def compare_distributions(spells: Spells, unit: str = "turns") -> pd.DataFrame:
     for curve in CURVES:
         waits = intervals(spells, curve, unit)
         for name in DISTRIBUTIONS:
-            rows.append({"unit": unit, "curve": curve, "distribution": name} | _fitted(name, waits)._asdict())
-    table = pd.DataFrame(rows)
+            rows.append({"unit": unit, "curve": curve, "distribution": name} | _fitted(name, waits))
+    table = as_declared(pd.DataFrame(rows), FITS)
     return table.assign(delta_aic=table["aic"] - table.groupby("curve")["aic"].transform("min"))
 
 
@@ -70,11 +61,11 @@ def _survival(name: str, time: np.ndarray, scale: float, shape: float = 1) -> np
     return np.exp(-((time / scale) ** shape))
 
 
-def _fitted(name: str, waits: Intervals) -> Fitted:
+def _fitted(name: str, waits: Intervals) -> dict[str, object]:
     from scipy.optimize import minimize
 
     if waits.answers < MIN_ANSWERS or np.isfinite(waits.high).sum() < 3:
-        return Fitted(reason=Reason.FEW_TIMES.format(least=MIN_ANSWERS))
+        return {"reason": Reason.FEW_TIMES.format(least=MIN_ANSWERS)}
 
     def misfit(logs: np.ndarray) -> float:
         chance = _survival(name, waits.low, *np.exp(logs)) - _survival(name, waits.high, *np.exp(logs))
@@ -84,8 +75,8 @@ def _fitted(name: str, waits: Intervals) -> Fitted:
     with np.errstate(all="ignore"):
         best = minimize(misfit, start, method="Nelder-Mead", options={"xatol": 1e-7, "fatol": 1e-12, "maxfev": 2000})
     if not best.success or np.abs(best.x).max() > _LARGEST:
-        return Fitted(reason=Reason.UNCONVERGED)
+        return {"reason": Reason.UNCONVERGED}
     scale, shape = np.exp([*best.x, 0][:2])
     median = scale if name == "log-normal" else scale * np.log(2) ** (1 / shape)
     aic = 2 * (best.fun * waits.weight.sum() + len(start))
-    return Fitted(aic, median=median, scale=scale, shape=np.nan if name == "exponential" else shape)
+    return {"aic": aic, "median": median, "scale": scale, "shape": np.nan if name == "exponential" else shape}

@@ -2,15 +2,16 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation.matched import Comparison
-from dialogcs.accommodation.result import AccommodationResult, check_options
+from dialogcs.accommodation.result import AccommodationResult, whole_number
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.latency import libraries
@@ -33,6 +34,7 @@ from dialogcs.turns.openings import Openings, find_openings
 _MOST_LAGS = 30
 
 
+@dataclass(repr=False, eq=False)
 class LatencyResult(Result):
     """How long an answer in kind takes. Each table is computed when it is first asked for.
 
@@ -41,44 +43,33 @@ class LatencyResult(Result):
 
     shown = ("term", "finding", "hazard_ratio", "ci_low", "ci_high", "p_holm", "reason")
     figure = "plot_latency"
-    spells: Spells
-    unit: str
-    horizon: float | None
-    max_lag: int
-    seed: int
-    _formula: str | None
-    _accommodation: AccommodationResult
 
-    def __init__(
-        self,
-        openings: Openings,
-        formula: str | None = None,
-        *,
-        speakers: pd.DataFrame | None = None,
-        conversations: pd.DataFrame | None = None,
-        censor: str = "end",
-        unit: str = "turns",
-        horizon: float | None = None,
-        max_lag: int = MAX_LAG,
-        seed: int = 0,
-    ) -> None:
-        _require("censor", censor, CENSORS)
-        _require("unit", unit, UNITS)
-        if not isinstance(max_lag, Integral) or not 1 <= max_lag <= _MOST_LAGS:
-            raise AnalysisError(f"`max_lag=` is a whole number from 1 to {_MOST_LAGS}, not {max_lag!r}.")
-        if horizon is not None and not (isinstance(horizon, Real) and horizon > 0):
-            raise AnalysisError(f"`horizon=` is a number of {unit} above 0, not {horizon!r}.")
-        check_options(1, seed)
-        self.unit, self.horizon, self.max_lag, self.seed = unit, horizon, int(max_lag), int(seed)
-        self.spells = Spells(openings.full, censor, Comparison(openings))
-        if unit == "seconds" and len(self.spells) and np.isnan(self.spells.seconds).all():
+    openings: Openings
+    formula: str | None = None
+    _: KW_ONLY
+    speakers: pd.DataFrame | None = None
+    conversations: pd.DataFrame | None = None
+    censor: str = "end"
+    unit: str = "turns"
+    horizon: float | None = None
+    max_lag: int = MAX_LAG
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        _require("censor", self.censor, CENSORS)
+        _require("unit", self.unit, UNITS)
+        self.max_lag, self.seed = whole_number("max_lag", self.max_lag, 1, _MOST_LAGS), whole_number("seed", self.seed)
+        if self.horizon is not None and not (isinstance(self.horizon, Real) and self.horizon > 0):
+            raise AnalysisError(f"`horizon=` is a number of {self.unit} above 0, not {self.horizon!r}.")
+        self.spells = Spells(self.openings.full, self.censor, Comparison(self.openings))
+        if self.unit == "seconds" and len(self.spells) and np.isnan(self.spells.seconds).all():
             raise AnalysisError('`unit="seconds"` needs times, in the turns\' columns start and end.')
-        self._covariates: Covariates = Covariates(self.spells.openings, speakers, conversations)
-        self._formula, self._accommodation = formula, AccommodationResult(openings, seed=self.seed)
+        self._covariates = Covariates(self.spells.openings, self.speakers, self.conversations)
+        self._accommodation = AccommodationResult(self.openings, seed=self.seed)
 
     @cached_property
     def _terms(self) -> Terms:
-        return make_terms(self._formula, self._covariates, self.spells.stratum)
+        return make_terms(self.formula, self._covariates, self.spells.stratum)
 
     @cached_property
     def _cox(self) -> CoxRegression:
@@ -194,7 +185,7 @@ class LatencyResult(Result):
         effects = (self._accommodation.limited(cox.effects) if limited else cox.effects).reset_index()
         if refusal:
             effects = effects.reindex([0, 1])
-            effects.loc[1, ["term", "finding", "reason"]] = self._formula, Finding.TOO_FEW_DATA.value, refusal
+            effects.loc[1, ["term", "finding", "reason"]] = self.formula, Finding.TOO_FEW_DATA.value, refusal
         tables = {
             "latency_effects": effects,
             "latency_proportionality": cox.proportionality.reset_index(),

@@ -1,23 +1,9 @@
 """The tables of a latency analysis."""
 
 from dialogcs.schema import Column, Schema
+from dialogcs.stats.columns import CLUSTERS, INTERVAL, P_HOLM, REASON, TEST, TESTED
 
-_TESTED = (
-    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
-    Column("ci_high", "number", "Its upper end", "figure"),
-    Column("p", "number", "The two-sided p-value", "figure"),
-)
-_HOLM = Column(
-    "p_holm",
-    "number",
-    "p, with Holm's correction across the table's rows; those of `overall` among themselves",
-    "figure",
-)
-_TEST = (
-    Column("test", "string", "The randomisation test that was used", "figure"),
-    Column("clusters", "string", "Whose signs were flipped: circles of people, or conversations", "figure"),
-)
-_REASON = Column("reason", "string", "Why a figure is missing", "figure")
+_HOW = (TEST, CLUSTERS, REASON)
 _TERM = Column("term", "string", "The trigger, or a term of the formula", "figure")
 _TRIGGERS = Column("triggers", "integer", "Triggers that have a comparable prompt without the feature", "figure")
 _ANSWERS = Column("answers", "integer", "Distinct answers in kind in their strata", "figure")
@@ -31,30 +17,28 @@ _EFFECTS = (
         "finding", "string", "What may be said of it: no more than the verdict; of a covariate, `association`", "figure"
     ),
     Column("hazard_ratio", "number", "What one unit of the term multiplies the rate of answers in kind by", "figure"),
-    *_TESTED,
-    _HOLM,
+    *TESTED,
+    P_HOLM,
     Column("uncorrected", "number", "The plain Cox estimate, where one is corrected for the overlap of rows", "figure"),
     _TRIGGERS,
     _ANSWERS,
     Column("conversations", "integer", "Conversations with such a trigger", "figure"),
     Column("dropped", "integer", "Openings that lack a covariate or a time", "figure"),
-    *_TEST,
-    _REASON,
+    *_HOW,
 )
 _PROPORTIONALITY = (
     _TERM,
     Column("change", "number", "The factor by which the hazard ratio changes each time the wait doubles", "figure"),
-    *_TESTED,
-    _HOLM,
-    *_TEST,
-    _REASON,
+    *TESTED,
+    P_HOLM,
+    *_HOW,
 )
 _CURVES = (
     _UNIT,
     _CURVE,
     Column("time", "number", "The wait so far", "figure"),
     Column("survival", "number", "The share not yet answered in kind", "figure"),
-    *_TESTED[:2],
+    *INTERVAL,
     Column("at_risk", "number", "Openings still waiting just before this time", "figure"),
 )
 _TIMES = (
@@ -68,7 +52,7 @@ _TIMES = (
     Column("mean_high", "number", "Its upper end", "figure"),
     Column("horizon", "number", "Where waits are cut", "figure"),
     Column("openings", "integer", "Openings behind the curve", "figure"),
-    _REASON,
+    REASON,
 )
 _LAGS = (
     Column("baseline", "string", "matched, or local, which is free of slow drift", "figure"),
@@ -76,12 +60,11 @@ _LAGS = (
     Column(
         "odds_ratio", "number", "What a trigger multiplies the odds of a first answer in kind in that turn by", "figure"
     ),
-    *_TESTED,
-    _HOLM,
+    *TESTED,
+    P_HOLM,
     _TRIGGERS,
     _ANSWERS,
-    *_TEST,
-    _REASON,
+    *_HOW,
 )
 _PERSISTENCE = (
     Column(
@@ -91,10 +74,10 @@ _PERSISTENCE = (
     Column("tested", "integer", "Lags, from the first on, that have a test under both baselines", "figure"),
     Column("lags", "integer", "Lags that were tried", "figure"),
     Column("half_life", "number", "The responder's full turns in which the log odds ratio halves", "figure"),
-    *_TESTED[:2],
-    _REASON,
+    *INTERVAL,
+    REASON,
 )
-_DISTRIBUTIONS = (
+FITS = (
     _UNIT,
     _CURVE,
     Column("distribution", "string", "exponential, weibull or log-normal", "figure"),
@@ -103,7 +86,7 @@ _DISTRIBUTIONS = (
     _MEDIAN,
     Column("scale", "number", "The distribution's scale", "figure"),
     Column("shape", "number", "Weibull's shape, or the standard deviation of the log wait", "figure"),
-    _REASON,
+    REASON,
 )
 _SURVIVAL = (
     Column("conversation", "any", "The conversation", "conversation"),
@@ -161,5 +144,5 @@ SCHEMAS = (
     LAGS,
     Schema("latency_persistence", "how long the pull lasts", _PERSISTENCE),
     Schema("survival", "an opening; any further columns are attributes of its speakers and conversation", _SURVIVAL),
-    Schema("latency_distributions", "a distribution fitted to a curve", _DISTRIBUTIONS),
+    Schema("latency_distributions", "a distribution fitted to a curve", FITS),
 )

@@ -1,22 +1,21 @@
 """The tables of priming."""
 
 from dialogcs.schema import Column, Schema
+from dialogcs.stats.columns import CLUSTERS, REASON, TEST, TESTED
 
 _EFFECTS = (
     Column("term", "string", "A term of the formula", "figure"),
     Column("finding", "string", "What may be said of it: `priming` needs the verdict on mixing too", "figure"),
     Column("outcome", "string", "What is modelled: whether an utterance is `mixed`, or its `main_matrix`", "figure"),
     Column("odds_ratio", "number", "What one unit of the term multiplies the odds of the outcome by", "figure"),
-    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
-    Column("ci_high", "number", "Its upper end", "figure"),
-    Column("p", "number", "The two-sided p-value", "figure"),
+    *TESTED,
     Column("p_holm", "number", "That, corrected for the number of terms", "figure"),
     Column("utterances", "integer", "Utterances in the fit: those of speakers who have both outcomes", "figure"),
     Column("events", "integer", "How many of them have the outcome", "figure"),
     Column("dropped", "integer", "Utterances that lack a value of the formula", "figure"),
-    Column("test", "string", "The randomisation test that was used", "figure"),
-    Column("clusters", "string", "Whose signs were flipped: circles of people, or conversations", "figure"),
-    Column("reason", "string", "Why a figure is missing", "figure"),
+    TEST,
+    CLUSTERS,
+    REASON,
 )
 _UTTERANCES = (
     Column("conversation", "string", "The conversation, or a chain of a threaded one", "conversation"),

@@ -9,7 +9,8 @@ from dialogcs.accommodation.verdict import Finding
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.strangers import count_people, parts, strangers
-from dialogcs.social.tables import CONVERGENCE, as_declared, by_name
+from dialogcs.social.tables import CONVERGENCE, by_name
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.comparisons import Comparisons
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.independence import MIN_CLUSTERS

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.accommodation import matched
-from dialogcs.accommodation.masks import MarkedWords
+from dialogcs.accommodation.masks import masked
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.stats.grouping import combine, group_means, group_sums
 from dialogcs.turns.openings import Openings
@@ -39,7 +39,7 @@ class Fourfold:
 
     @cached_property
     def _masked(self) -> "Fourfold":
-        return Fourfold(self.openings, "local", MarkedWords(self.openings).beyond_repeats())
+        return Fourfold(self.openings, "local", 1.0 * masked(self.openings).answer_without_repeats)
 
     def without_rivals(self) -> Iterator[tuple[Finding, "Fourfold"]]:
         """The tables that must show a difference too, each with the finding if it does not.

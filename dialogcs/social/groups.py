@@ -18,8 +18,9 @@ from dialogcs.errors import AnalysisError
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, corrected_together, findings
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.social.tables import GROUPS, as_declared
+from dialogcs.social.tables import GROUPS
 from dialogcs.stats.across import across_people
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.independence import Independence
 from dialogcs.stats.inference import estimate
 from dialogcs.stats.randomisation import ALPHA

@@ -8,8 +8,9 @@ import pandas as pd
 from dialogcs.reasons import Reason
 from dialogcs.social.findings import Claim, findings
 from dialogcs.social.fourfold import Fourfold
-from dialogcs.social.tables import HETEROGENEITY, as_declared
+from dialogcs.social.tables import HETEROGENEITY
 from dialogcs.stats.bootstrap import units_differ
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.randomisation import ALPHA
 from dialogcs.turns.openings import Openings

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from scipy import special
 
 from corpora_adapters.interface import Progress, quietly
 from dialogcs.accommodation import measure_accommodation
+from dialogcs.accommodation.result import whole_number
 from dialogcs.accommodation.verdict import Finding, judge
 from dialogcs.errors import AnalysisError
 from dialogcs.simulate import World, simulate_turns
@@ -65,8 +65,8 @@ def simulate_power(
     if not designs:
         raise AnalysisError("give at least one number of conversations, one of turns and one odds ratio.")
     for design in designs:
-        _whole("conversations", design["conversations"], 1, MAX_TURNS // 2)
-        _whole("turns", design["turns"], 2, MAX_TURNS // design["conversations"])
+        whole_number("conversations", design["conversations"], 1, MAX_TURNS // 2)
+        whole_number("turns", design["turns"], 2, MAX_TURNS // design["conversations"])
         _between("odds_ratio", design["odds_ratio"], 0, np.inf)
     _between("rate", rate, 0, 1)
     _between("sticky", sticky, 0, np.inf)
@@ -74,9 +74,9 @@ def simulate_power(
         _between("speaker_sd", speaker_sd, 0, np.inf)
     if short != 0:
         _between("short", short, 0, 1)
-    _whole("runs", runs, 1, MAX_RUNS)
-    _whole("languages", languages, 1, 100)
-    _whole("seed", seed, 0, 2**63)
+    whole_number("runs", runs, 1, MAX_RUNS)
+    whole_number("languages", languages, 1, 100)
+    whole_number("seed", seed)
 
     terms = {"base": special.logit(rate), "speaker_sd": speaker_sd, "sticky": np.log(sticky), "short": short}
     seeds = np.random.default_rng(seed).integers(2**62, size=runs).tolist()
@@ -84,40 +84,30 @@ def simulate_power(
     for design in progress(designs, "Simulating", len(designs)):
         world = World(design["conversations"], design["turns"], effect=np.log(design["odds_ratio"]), **terms)
         studies = pd.DataFrame([_study(world, one, languages, by_speaker) for one in seeds])
-        means = studies.mean() if by_speaker else studies.drop(columns="speakers_found").mean()
+        means = studies.mean()
         low, high = binomtest(int(studies["found"].sum()), runs).proportion_ci(1 - ALPHA)
         rows.append(design | {"power": means.pop("found"), "ci_low": low, "ci_high": high, **means, "runs": runs})
     return pd.DataFrame(rows)
 
 
-class _Outcome(NamedTuple):
-    found: bool
-    power_matched: bool
-    estimate: float
-    triggers: int
-    speakers_found: float
-
-
-def _study(world: World, seed: int, languages: int, by_speaker: bool) -> _Outcome:
+def _study(world: World, seed: int, languages: int, by_speaker: bool) -> dict[str, float]:
+    """What one simulated study finds."""
     result = measure_accommodation(simulate_turns(world, seed=seed), max_n=1)
-    evidence, speakers_found = result.core_evidence.to_dict(), np.nan
+    evidence = result.core_evidence.to_dict()
     evidence |= {name: min(evidence[name] * languages, 1) for name in ("p", "local_p")}
     verdict = judge(pd.DataFrame([evidence])).iloc[0]
-    if by_speaker:
-        own = result.speakers.query("baseline == 'matched' and n == 1")
-        speakers_found = ((own["q"] < ALPHA) & (own["estimate"] * world.effect >= 0)).mean()
     matched = verdict["p_holm"] < ALPHA and verdict["estimate"] * world.effect >= 0
     found = matched and verdict["finding"] in (Finding.ACCOMMODATION, Finding.DIVERGENCE)
-    return _Outcome(found, matched, verdict["estimate"], verdict["informative"], speakers_found)
+    row = {"found": found, "power_matched": matched, "estimate": verdict["estimate"]}
+    row["triggers"] = verdict["informative"]
+    if by_speaker:
+        own = result.speakers.query("baseline == 'matched' and n == 1")
+        row["speakers_found"] = ((own["q"] < ALPHA) & (own["estimate"] * world.effect >= 0)).mean()
+    return row
 
 
 def _listed(values: Any) -> list[Any]:
     return list(values) if isinstance(values, Iterable) else [values]
-
-
-def _whole(name: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= value <= most:
-        raise AnalysisError(f"`{name}=` must be a whole number from {least} to {most:,}, not {value!r}.")
 
 
 def _between(name: str, value: float, low: float, high: float) -> None:

@@ -1,25 +1,13 @@
 """The tables of a comparison of speakers."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from dialogcs.schema import Column, Schema
+from dialogcs.stats.columns import CLUSTERS, P_HOLM, REASON, TESTED, P
 
-_P = Column("p", "number", "The two-sided p-value", "figure")
-TESTED = (
-    Column("ci_low", "number", "The lower end of the 95% interval", "figure"),
-    Column("ci_high", "number", "Its upper end", "figure"),
-    _P,
-)
 _Q = Column("q", "number", "p, corrected for false discoveries among the rows", "figure")
-_HOLM = Column("p_holm", "number", "p, Holm-corrected across the rows; those of `overall` among themselves", "figure")
-REASON = Column("reason", "string", "Why a figure is missing", "figure")
 FINDING = Column("finding", "string", "What may be said; `association` or `repetition` if those may be all", "figure")
-WHOM = (
-    Column("people", "integer", "How many people the test rests on", "figure"),
-    Column("clusters", "string", "What it takes for independent. Only `circles` speak for other people too", "figure"),
-)
+WHOM = (Column("people", "integer", "How many people the test rests on", "figure"), CLUSTERS)
 HELD = (
     Column("compares", "string", "For a number, whether its slope is `between people` or `within people`", "figure"),
     Column("control", "string", "The attributes that are held fixed", "figure"),
@@ -39,7 +27,7 @@ HETEROGENEITY = (
     Column("odds_ratio", "number", "What a trigger multiplies the odds of an answer in kind by, for all", "figure"),
     Column("sd", "number", "The standard deviation of speakers' true log odds ratios", "figure"),
     Column("p", "number", "The p-value for all speakers' having one odds ratio", "figure"),
-    _HOLM,
+    P_HOLM,
     Column("speakers", "integer", "People with triggers and answers in two or more stretches of talk", "figure"),
     Column("stretches", "integer", "Those stretches", "figure"),
     REASON,
@@ -63,7 +51,7 @@ _ASYMMETRY = (
 CONVERGENCE = (
     *_MEASURED,
     *TESTED,
-    _HOLM,
+    P_HOLM,
     Column("dyads", "integer", "Dyads behind the means", "figure"),
     *WHOM,
     REASON,
@@ -72,7 +60,7 @@ _CONVERGENCE_DYADS = (
     _CONVERSATION,
     *_PAIR,
     *_MEASURED,
-    _P,
+    P,
     _Q,
     Column("strangers", "integer", "Pairs with a stranger, with which this one is compared", "figure"),
     Column("gap_start", "number", "The mean gap between the two shares in the first half", "figure"),
@@ -110,14 +98,14 @@ GROUPS = (
     Column("reference_odds_ratio", "number", "The same in the reference group", "figure"),
     Column("ratio", "number", "The one over the other: 1 is no difference", "figure"),
     *TESTED,
-    _HOLM,
+    P_HOLM,
     Column("df", "number", "The test's degrees of freedom", "figure"),
     Column("speakers", "integer", "The group's people who have triggers and answers", "figure"),
     Column("triggers", "integer", "Their triggers", "figure"),
     Column("reference_speakers", "integer", "The reference group's people", "figure"),
     Column("reference_triggers", "integer", "Their triggers", "figure"),
     Column("missing", "integer", "Triggers left out because an attribute is unknown", "figure"),
-    Column("clusters", "string", "What the errors are clustered by", "figure"),
+    CLUSTERS,
     Column("allowance", "number", "How much of the ratio could come from conversations' unlike lengths", "figure"),
     REASON,
 )
@@ -150,13 +138,6 @@ SCHEMAS = (
     Schema("groups", "a group, compared with the reference group", GROUPS),
     Schema("episodes", "a trigger with a full reply", _EPISODES),
 )
-
-
-def as_declared(rows: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
-    """Just these columns, in their order. What the rows do not give is NaN, or ``None`` for text."""
-    table = rows.reindex(columns=[column.name for column in columns]).reset_index(drop=True)
-    texts = table[[column.name for column in columns if column.type == "string"]].astype(object)
-    return table.assign(**texts.map(str).where(texts.notna(), None))
 
 
 def by_name(table: pd.DataFrame) -> pd.DataFrame:

@@ -73,7 +73,7 @@ class Effect(NamedTuple):
 
 
 def estimate(
-    model: Model | Contrast,
+    model: Model | Contrast | NotEstimable,
     independence: Independence,
     seed: int = 0,
     *,
@@ -103,6 +103,8 @@ def estimate(
         >>> print(effect.estimate, effect.p, effect.clusters)
         4.5 0.0078125 circles
     """
+    if isinstance(model, NotEstimable):
+        return Effect(reason=str(model))
     if isinstance(model, Contrast):
         return _across_people(model, independence, bias)
     try:

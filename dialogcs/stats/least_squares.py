@@ -106,7 +106,7 @@ class _Solution:
 
         self._products = self._cross_products(cluster.astype(np.uint8))
         products = self._products.sum(axis=0)
-        basis = _orthonormal(products[x + 1 :, x + 1 :])
+        basis = orthonormal(products[x + 1 :, x + 1 :])
         loadings = basis.T @ products[x + 1 :, own]
         residual_products = products[own, own] - loadings.T @ loadings
         # Centred rows, times this, are the columns of a `Series`.
@@ -178,7 +178,7 @@ def _whole_strata(stratum: np.ndarray) -> list[np.ndarray]:
     return np.split(rows, cuts[cuts < len(rows)])
 
 
-def _orthonormal(products: np.ndarray) -> np.ndarray:
+def orthonormal(products: np.ndarray) -> np.ndarray:
     """What turns columns with these cross-products into orthonormal ones. Redundant columns drop out."""
     values, vectors = np.linalg.eigh(products)
     kept = values > _NOTHING + 1e-13 * values.max(initial=0)

@@ -6,7 +6,6 @@ The score is taken as linear around the estimate, so that the tests of least squ
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +13,9 @@ from dialogcs.reasons import Reason
 from dialogcs.stats.condensing import maximise_condensed
 from dialogcs.stats.grouping import combine, group_means
 from dialogcs.stats.independence import Independence, Level
+from dialogcs.stats.least_squares import orthonormal
 from dialogcs.stats.likelihoods import Logistic, State
-from dialogcs.stats.model import Fitted, Model
+from dialogcs.stats.model import Fitted
 from dialogcs.stats.randomisation import Series, Sums, t_test
 from dialogcs.stats.solver import Fit, NotEstimable
 
@@ -74,9 +74,7 @@ class Score:
         """The term and the working response, both residualised on the other columns."""
         x = self.maximum.model.x
         others = np.delete(x, self.term, axis=0)
-        values, vectors = np.linalg.eigh(others @ others.T)
-        kept = values > 1e-9 * (1 + values.max(initial=0))
-        basis = (vectors[:, kept] / np.sqrt(values[kept])).T @ others
+        basis = orthonormal(others @ others.T).T @ others
         both = np.array([self._residuals, x[self.term]])
         residuals, column = both - both @ basis.T @ basis
         squares = column @ column
@@ -100,30 +98,16 @@ class Score:
         return np.lexsort((np.where(backwards, -rows, rows), backwards, pair)), np.bincount(pair)
 
 
-class _Failed(NamedTuple):
-    """A term that has no estimate."""
-
-    reason: str
-    bound: float = np.inf
-
-    @property
-    def informative(self) -> np.ndarray:
-        raise NotEstimable(self.reason)
-
-    def fit(self, cluster: np.ndarray, few: bool) -> Fitted:
-        raise NotEstimable(self.reason)
-
-
 def logistic(
     outcome: np.ndarray, terms: Mapping[str, np.ndarray], strata: np.ndarray, controls: Sequence[np.ndarray] = ()
-) -> dict[str, Model]:
+) -> dict[str, Score | NotEstimable]:
     """A logistic regression with an intercept for each stratum, as a model of each term's log odds ratio.
 
     A term that cannot be estimated gives its reason in place of an effect, and the others are fitted without it.
     """
     failed = {name: reason for name, values in terms.items() if (reason := _without_variation(values, strata))}
     names, controls = [name for name in terms if name not in failed], list(controls)
-    fitted: dict[str, Model] = {}
+    fitted: dict[str, Score] = {}
     while names and not fitted:
         try:
             maximum = maximise_condensed(
@@ -137,7 +121,7 @@ def logistic(
             failed[faulty] = Reason.SEPARATION if error.separated else Reason.REDUNDANT
             if error.separated:  # It is still held fixed.
                 controls.append(terms[faulty])
-    return {name: fitted.get(name) or _Failed(failed.get(name, Reason.NO_FIT).value) for name in terms}
+    return {name: fitted.get(name) or NotEstimable(failed.get(name, Reason.NO_FIT)) for name in terms}
 
 
 def _without_variation(values: np.ndarray, strata: np.ndarray) -> Reason | None:

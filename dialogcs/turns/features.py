@@ -98,13 +98,6 @@ def unsuited_lengths(turns: pd.DataFrame, min_words: int = MIN_WORDS) -> str | N
     return next((name for name, some in unsuited.items() if some.any() and some.mean() >= 0.2), None)
 
 
-def language_shares(turns: pd.DataFrame, language: str) -> np.ndarray:
-    """For each turn, the share of its conversation's language words that are in ``language``."""
-    conversation = pd.factorize(turns["conversation"])[0]
-    part = np.bincount(conversation, _words_in(turns, language)[1])
-    return (part / np.maximum(np.bincount(conversation, turns["words"]), 1))[conversation]
-
-
 def _words_in(turns: pd.DataFrame, language: str) -> tuple[pd.Categorical, np.ndarray]:
     """For each turn, the language that is meant, and how many words it has in that."""
     if language not in (OVERALL, MAIN):
@@ -125,7 +118,9 @@ def _words_in(turns: pd.DataFrame, language: str) -> tuple[pd.Categorical, np.nd
 def marked_in(turns: pd.DataFrame, language: str, threshold: float = THRESHOLD) -> np.ndarray:
     """Whether the language is marked in each turn's conversation. The second is in every bilingual one."""
     check_threshold(threshold)
-    return is_marked(language_shares(turns, language), 1 if language in (OVERALL, MAIN) else threshold)
+    conversation = pd.factorize(turns["conversation"])[0]
+    words, in_language = (np.bincount(conversation, count) for count in (turns["words"], _words_in(turns, language)[1]))
+    return is_marked((in_language / words.clip(1))[conversation], 1 if language in (OVERALL, MAIN) else threshold)
 
 
 def is_marked(share: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:

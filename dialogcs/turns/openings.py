@@ -1,6 +1,6 @@
 """Openings: each turn (the prompt) with the next turn, by another speaker (the responder)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -167,13 +167,7 @@ def _own_turns(participant: np.ndarray, marked: np.ndarray) -> _OwnTurns:
 
 def outcomes(latency: np.ndarray, max_n: int) -> np.ndarray:
     """A column for each of k ≤ 1, ..., k ≤ ``max_n``, and one for 1/k. A censored opening scores 0 on all."""
-    return np.array(list(outcome_columns(latency, max_n))).T
-
-
-def outcome_columns(latency: np.ndarray, max_n: int) -> Iterator[np.ndarray]:
-    """The columns of ``outcomes``, one at a time."""
-    yield from (latency <= n for n in range(1, max_n + 1))
-    yield 1 / latency
+    return np.column_stack([latency[:, None] <= np.arange(1, max_n + 1), 1 / latency])
 
 
 def outcome_labels(max_n: int) -> dict[str, np.ndarray]:

@@ -11,7 +11,7 @@ from corpora_adapters.interface import run_starts
 from dialogcs.mixing import mixing_by_utterance
 from dialogcs.result import Result
 from dialogcs.social.findings import Claim, findings
-from dialogcs.social.tables import as_declared
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.grouping import combine
 from dialogcs.stats.multiplicity import holm
 from dialogcs.stats.randomisation import ALPHA

@@ -1,7 +1,8 @@
 """The tables of who uses and mixes the languages more."""
 
 from dialogcs.schema import Column, Schema
-from dialogcs.social.tables import FINDING, HELD, REASON, TESTED, WHOM
+from dialogcs.social.tables import FINDING, HELD, WHOM
+from dialogcs.stats.columns import REASON, TESTED
 
 _OUTCOME = Column(
     "outcome",

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from corpora_adapters import read
 from dialogcs import make_turns, marked_code, measure_accommodation
 from dialogcs.accommodation import find_openings
-from dialogcs.accommodation.masks import MarkedWords
+from dialogcs.accommodation.masks import masked
 from dialogcs.accommodation.topics import topics_ruled_out
 from dialogcs.accommodation.verdict import Finding, judge
 from dialogcs.simulate import WORLDS, simulate_transcripts, simulate_turns
@@ -62,19 +62,19 @@ def tagged(*said):
     """Alternating turns, in which a word in capitals is Spanish."""
     words = [" ".join(f"{word.lower()}/{'spa' if word.isupper() else 'eng'}" for word in one.split()) for one in said]
     turns = {"conversation": 1, "speaker": np.arange(len(said)) % 2, "tagged": words, "marked_language": "spa"}
-    return MarkedWords(find_openings(pd.DataFrame(turns | {"marked": [one != one.lower() for one in said]})))
+    return masked(find_openings(pd.DataFrame(turns | {"marked": [one != one.lower() for one in said]})))
 
 
 def test_repeats_are_masked_by_hand():
     # The first speaker's triggers have the masks {A, B} and {C}; the second's have {A} and {C, D}.
     words = tagged("A B", "A", "C", "C D", "x", "A")
-    assert words.beyond_repeats().tolist() == [0, 1, 1, 0, 0.5]
+    assert words.answer_without_repeats.tolist() == [0, 1, 1, 0, 0.5]
 
 
 def test_edges_are_masked_by_hand():
     words = tagged("a b c D e f", "a b C d e f", "a b C d e f g H")
-    assert [one.tolist() for one in words.away_from_the_change()] == [[False, True], [False, True]]
-    assert [one.tolist() for one in words.away_from_the_far_ends()] == [[True, False], [True, True]]
+    assert words.prompt_without_end.tolist() == words.answer_without_start.tolist() == [False, True]
+    assert (words.prompt_without_start.tolist(), words.answer_without_end.tolist()) == ([True, False], [True, True])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import pytest
 
 from corpora_adapters import read
 from dialogcs import Accommodation, MarkedCode, Settings, make_turns, marked_code, measure_accommodation, run_study
-from dialogcs.accommodation.main_words import MainWords
+from dialogcs.accommodation.masks import masked
+from dialogcs.simulate import simulate_transcripts
+from dialogcs.social.fourfold import Fourfold
 from dialogcs.turns.openings import find_openings
 
 
@@ -43,8 +45,8 @@ def test_a_copied_word_of_either_language_does_not_tip_the_balance():
         "el/spa gato/spa sí/spa is/eng nice/eng",
     ]
     turns = pd.DataFrame({"conversation": 1, "speaker": list("ABAB"), "tagged": said, "marked_language": "spa"})
-    openings = find_openings(turns.assign(marked=[False, False, True, True]), responder="B")
-    assert MainWords(openings).beyond_repeats().tolist() == [True, False]
+    openings = find_openings(turns.assign(marked=[False, False, True, True], by_main_language=True), responder="B")
+    assert masked(openings).answer_without_repeats.tolist() == [True, False]
 
 
 @pytest.mark.parametrize(("length", "unsuited"), [(2, "short"), (8, None), (60, "long")])
@@ -69,3 +71,10 @@ def test_the_transformers_give_the_functions_verdict():
     found = Accommodation().result(MarkedCode("main").transform(transcripts.to_corpus())).verdict
     names = ["language", "finding", "estimate", "masked_local_estimate", "edges_estimate"]
     assert found[names].tolist() == pytest.approx(expected[names].tolist())
+
+
+def test_speakers_are_compared_under_the_main_languages_own_mask():
+    openings = find_openings(marked_code(make_turns(simulate_transcripts(conversations=4, turns=60)), "main"))
+    without_repeats = dict(Fourfold(openings).without_rivals())["repetition"]
+    assert without_repeats.answered.tolist() == masked(openings.full).answer_without_repeats.tolist()
+    assert set(without_repeats.answered) == {0, 1}

@@ -25,7 +25,7 @@ def test_more_languages_cost_power_and_single_speakers_need_more_talk():
     "options", [{"conversations": 0}, {"turns": 10**9}, {"odds_ratio": 0}, {"rate": 12}, {"runs": 0}, {"turns": []}]
 )
 def test_impossible_settings_are_refused(options):
-    with pytest.raises(AnalysisError, match=r"must be|at least one"):
+    with pytest.raises(AnalysisError, match=r"must be|is a whole number|at least one"):
         simulate_power(**options)
 
 
