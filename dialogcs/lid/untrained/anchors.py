@@ -22,9 +22,11 @@ ANCHOR = np.log(10)
 _FREELY, _FREELY_BY_OVERLAP = 0.006, 5
 # A short text cannot tell, so it is taken to go on for so many words with so many anchors.
 _PRIOR_WORDS, _PRIOR_ANCHORS = 100, 3
-# Where a text does not mix freely, a word keeps this share of its log odds up to an anchor's, and gains this multiple
-# of any beyond. So "dude", which is Spanish too and only just an anchor, needs the context's help, and "meeting" none.
-_SHARED_WEIGHT, _ANCHOR_WEIGHT = 0.5, 8
+# Where a text does not mix freely, a shared word keeps this share of its log odds.
+_SHARED_WEIGHT = 0.5
+# Where it has hardly any anchors, an anchor gains only this multiple of its log odds beyond the least. So "dude", which
+# is Spanish too and only just an anchor, needs the context's help, and "meeting" none.
+_ANCHOR_WEIGHT = 8
 _MOST_FROM_A_WORD = 4
 _OVERLAP_WORDS = 3_000
 
@@ -40,12 +42,18 @@ def _overlap(host: Variety, guest: Variety) -> float:
     return float(np.minimum(own, guest.frequency(words)).sum() / max(own.sum(), 1e-9))
 
 
+def _reached(anchors: int, enough: float) -> float:
+    """1 if there are enough anchors, falling to 0 at a quarter as many."""
+    return float(np.interp(anchors + _PRIOR_ANCHORS, [enough / 4, enough], [0, 1]))
+
+
 class Anchors:
     """How freely a text mixes, judged by the words ``form``, which are in the sentences ``sentence``.
 
     Attributes:
-        freedom: For each host variety (row) and guest (column): 1 if the host's sentences have enough of the guest's
-            anchors, falling to 0 at a quarter as many.
+        freedom: For each host variety (row) and guest (column): from 0 to 1, whether the host's sentences have
+            enough of the guest's anchors.
+        trust: Likewise, whether they have enough for an anchor to count in full. Close languages need no more.
         shown: For each guest, whether the text itself has enough of its anchors. A short one seldom has.
     """
 
@@ -54,14 +62,15 @@ class Anchors:
         votes = np.maximum(self._odds, -_MOST_FROM_A_WORD)
         main = np.argmax([np.bincount(sentence, row[form]) for row in votes], axis=0)[sentence]
         uses = [np.bincount(form[main == host], minlength=votes.shape[1]) for host in range(len(varieties))]
-        self.freedom = np.ones((len(varieties), len(varieties)))
+        self.freedom, self.trust = np.ones((2, len(varieties), len(varieties)))
         self.shown = np.zeros(len(varieties), dtype=bool)
         for host, guest in permutations(range(len(varieties)), 2):
             anchor = (votes[guest] == 0) & (votes[host] < -ANCHOR)
             found, size = uses[host][anchor].sum(), uses[host].sum() + _PRIOR_WORDS
             enough = size * (_FREELY + _FREELY_BY_OVERLAP * _overlap(varieties[host], varieties[guest]) ** 2)
             self.shown[guest] |= found >= enough
-            self.freedom[host, guest] = np.interp(found + _PRIOR_ANCHORS, [enough / 4, enough], [0, 1])
+            self.freedom[host, guest] = _reached(found, enough)
+            self.trust[host, guest] = _reached(found, size * _FREELY)
 
     def levelled(self, scores: np.ndarray) -> np.ndarray:
         """Scores by variety and form, in which a shared word counts little against a host that does not mix freely."""
@@ -71,5 +80,6 @@ class Anchors:
             lead = _SHARED_WEIGHT * np.minimum(odds, ANCHOR) + _ANCHOR_WEIGHT * np.maximum(odds - ANCHOR, 0)
             gap = scores[guest] - scores[host]
             lift = np.where(gap > 0, np.maximum(gap - lead, 0), 0)
-            levelled[host] = np.maximum(levelled[host], scores[host] + lift * (1 - self.freedom[host, guest]))
+            kept = np.where(odds < ANCHOR, self.freedom[host, guest], self.trust[host, guest])
+            levelled[host] = np.maximum(levelled[host], scores[host] + lift * (1 - kept))
         return levelled

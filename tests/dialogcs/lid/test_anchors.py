@@ -53,6 +53,12 @@ def test_a_word_of_both_languages_is_no_switch_where_nothing_else_is():
     assert ["eng" in row for row in found[:4]] == [False, False, False, True]
 
 
+def test_a_weak_anchor_counts_where_anchors_are_not_rare_even_between_close_languages():
+    ukrainian = ["ми вчора довго розмовляли з сусідами", "потім усі пішли додому відпочивати"] * 10
+    found = tags("ukr,rus", *["я вообще цього не розумію", "він сейчас працює вдома", *ukrainian] * 20)
+    assert found[0] == ["ukr", "rus", "ukr", "ukr", "ukr"]
+
+
 def test_surnames_make_no_switch_even_if_german_or_first_in_a_sentence():
     asked = ["det sagde Schlüter i går", "SPIELBERG har lavet en ny film", "Wiesenthal kom ikke til mødet"]
     assert not any("deu" in row for row in tags("dan,deu", *asked, *[DANISH] * 100))
