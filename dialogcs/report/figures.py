@@ -15,7 +15,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.report.colours import GREY, INK
-from dialogcs.report.plots.style import SIZE
+from dialogcs.report.plots.style import SIZE, FittedFigure
 
 FORMATS = ("svg", "pdf")
 _STYLE: dict[Any, Any] = {
@@ -42,13 +42,13 @@ class Gallery:
             raise AnalysisError(f"figures are saved as {' or '.join(FORMATS)}, not {format!r}.")
         self.folder, self.format = folder, format
 
-    def add(self, name: str, draw: Callable[..., Axes], height: float = SIZE[1], about: str = "") -> Markup:
+    def add(self, name: str, draw: Callable[..., Axes], about: str = "") -> Markup:
         """``draw(ax=ax)`` makes the figure, and ``about`` describes it to those who cannot see it."""
         self.folder.mkdir(parents=True, exist_ok=True)
         path = self.folder / f"{name}.{self.format}"
         with style.context(["default", _STYLE | {"svg.hashsalt": name}]), warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NO_GLYPH)
-            figure = Figure((SIZE[0], height))
+            figure = FittedFigure(SIZE)
             ax = draw(ax=figure.add_subplot())
             ConstrainedLayoutEngine().execute(figure)  # A figure that keeps its engine is drawn twice on each save.
             if ax.xaxis.label.get_window_extent().x1 > figure.bbox.x1:  # Long names have pushed the axes aside.

@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.blocks import Block, Figure, Folded, Text
 from dialogcs.report.figures import Gallery
-from dialogcs.report.plots.style import SIZE
 from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Subject
@@ -107,17 +106,8 @@ class Report:
             if more:
                 yield Folded("In detail", more)
 
-    def figure(
-        self,
-        name: str,
-        title: str,
-        caption: str,
-        plot: Callable[..., Axes],
-        *arguments: Any,
-        height: float = SIZE[1],
-        **options: Any,
-    ) -> Figure:
-        """The next numbered figure: ``plot(*arguments, **options)``. It is drawn when the page is otherwise ready."""
-        draw = partial(plot, *arguments, **options)
-        self.drawings.append(partial(Gallery.add, name=name, draw=draw, height=height, about=title))
+    def figure(self, name: str, title: str, caption: str, plot: Callable[..., Axes], *data: Any, **how: Any) -> Figure:
+        """The next numbered figure: ``plot(*data, **how)``. It is drawn when the page is otherwise ready."""
+        draw = partial(plot, *data, **how)
+        self.drawings.append(partial(Gallery.add, name=name, draw=draw, about=title))
         return Figure(Markup(f"<!--figure {len(self.drawings)}-->"), len(self.drawings), title, caption, name)

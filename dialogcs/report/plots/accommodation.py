@@ -1,6 +1,7 @@
 """Accommodation in a whole corpus."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -23,6 +24,12 @@ from dialogcs.report.plots.style import (
 )
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import percent, points
+
+
+def _summary(table: TableOrFile, language: str | None) -> pd.DataFrame:
+    """One subject's rows of ``accommodation``. They have no column ``tau`` if it does not apply, as to ``main``."""
+    rows = with_interval(one_subject(wanted(table, "accommodation"), language))
+    return rows.drop(columns="tau") if "tau" in rows and rows["tau"].isna().all() else rows
 
 
 def plot_answer(table: TableOrFile, language: str | None = None, ax: Axes | None = None, *, called: str = "it") -> Axes:
@@ -55,7 +62,7 @@ def plot_answer(table: TableOrFile, language: str | None = None, ax: Axes | None
     bars = [(0, observed, f"After a turn with {called}"), (2, expected, "After a comparable turn without")]
     for place, share, label in bars:
         ax.text(0, place - 0.42, "", va="bottom", size=SMALL).update(literal(label, 44))
-        ax.text(share, place, f" {percent(share)}", va="center", size="large")
+        ax.annotate(percent(share), (share, place), (4, 0), textcoords="offset points", va="center", size="large")
     ax.plot([expected, expected], [0.31, 0.8], color=GREY, linewidth=0.8, linestyle=":")
     whiskers(ax, [0.68], [low], [high], INK)
     dots(ax, [observed], [0.68], color=INK)
@@ -92,7 +99,7 @@ def plot_accommodation(
     """
     if baseline not in BASELINES:
         raise AnalysisError(f"the baseline is one of {', '.join(BASELINES)}, not {baseline!r}.")
-    table, ax = with_interval(one_subject(wanted(table, "accommodation"), language)), axes(ax)
+    table, ax = _summary(table, language), axes(ax)
     table = table[(table["measure"] == "acm") & (table["baseline"] == baseline)]
     if table["estimate"].isna().all():
         return nothing(ax)
@@ -139,7 +146,7 @@ def plot_mrr(table: TableOrFile, language: str | None = None, ax: Axes | None = 
         >>> result = measure_accommodation(simulate_turns(conversations=8, turns=100, effect=1))
         >>> ax = plot_mrr(result.summary)
     """
-    table = with_interval(one_subject(wanted(table, "accommodation"), language))
+    table = _summary(table, language)
     table = table[table["measure"] == "mrr"].dropna(subset="estimate")
     ax = axes(ax, rows_height(len(table)))
     if table.empty:

@@ -16,7 +16,6 @@ from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.turns.features import feature_values
 
 BARS = 300
-HEIGHT = 1.9
 
 
 def plot_conversation(
@@ -50,7 +49,7 @@ def plot_conversation(
     elif "conversation" in turns and turns["conversation"].nunique() > 1:
         raise AnalysisError(f"give conversation=, such as {turns['conversation'].iloc[0]!r}.")
     (first, second), edges, shares = _shares(turns, language)
-    ax = axes(ax, HEIGHT)
+    ax = axes(ax, height=1.9)
     bars = [ax.stairs(shares[0], edges, fill=True, color=GREEN), ax.stairs(-shares[1], edges, fill=True, color=PURPLE)]
     ax.set(xlim=(0, len(turns)), ylim=(-1.05, 1.05), xlabel="Turn")
     reference(ax, vertical=False)

@@ -16,11 +16,6 @@ MOST_PEOPLE = 10
 _MEASURES = {"share": "Share of words", "mixed_share": "Mixed utterances", "mlu": "MLU", "diversity": "Diversity"}
 
 
-def panels_height(people: int) -> float:
-    """The inches that the figure needs."""
-    return max(SIZE[1], 1 + 0.85 * min(people, MOST_PEOPLE))
-
-
 def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None = None) -> Axes:
     """A panel for each of the first ten people who are tracked. Recordings at one age are averaged.
 
@@ -41,7 +36,7 @@ def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None
         raise AnalysisError(f"`measure=` is one of {', '.join(_MEASURES)}, not {measure!r}.")
     rows = with_reliable_mlu(wanted(table, "development")).dropna(subset=measure)
     people, languages = rows["person"].unique()[:MOST_PEOPLE], sorted(rows["language"].unique())
-    ax = axes(ax, panels_height(len(people)))
+    ax = axes(ax, max(SIZE[1], 1 + 0.85 * len(people)))
     if rows.empty:
         return nothing(ax)
     lines = {language_name(code): (code, measure) for code in languages}
@@ -54,9 +49,8 @@ def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None
 
     first = None
     for place, person in enumerate(people):
-        panel = axes(
-            ax.inset_axes((0, 1 - (place + 1) / len(people), 1, 0.74 / len(people)), sharex=first, sharey=first)
-        )
+        panel = ax.inset_axes((0, 1 - (place + 1) / len(people), 1, 0.74 / len(people)), sharex=first, sharey=first)
+        panel.spines[["top", "right"]].set_visible(False)
         first = first or panel
         for (language, column), look in zip(lines.values(), looks, strict=True):
             own = rows[(rows["person"] == person) & (rows["language"] == language)]

@@ -34,10 +34,6 @@ def network_size(edges: pd.DataFrame) -> int:
     return pd.concat([edges["prompter"], edges["responder"]]).nunique()
 
 
-def network_height(edges: pd.DataFrame) -> float:
-    return 0.7 + 0.21 * max(network_size(edges), 6)
-
-
 def plot_network(
     table: TableOrFile, language: str | None = None, ax: Axes | None = None, *, most: int = NETWORK_NODES
 ) -> Axes:
@@ -63,7 +59,7 @@ def plot_network(
     import networkx as nx
 
     edges = network_edges(one_subject(wanted(table, "dyads"), language), most)
-    ax = axes(ax, network_height(edges))
+    ax = axes(ax, 0.7 + 0.21 * max(network_size(edges), 6))
     if edges.empty:
         return nothing(ax)
     partners_together = nx.dfs_preorder_nodes(nx.from_pandas_edgelist(edges, "prompter", "responder"))

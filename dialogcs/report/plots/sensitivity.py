@@ -28,7 +28,7 @@ def estimated(table: pd.DataFrame) -> pd.DataFrame:
     return table[table["estimate"].groupby(subject_names(table)).transform("count") > 0]
 
 
-def sensitivity_height(table: pd.DataFrame) -> float:
+def _height(table: pd.DataFrame) -> float:
     rows = len(table.drop_duplicates(["choice", "setting"])) + table["choice"].nunique() - 1
     subjects = subject_names(table).nunique()
     return rows_height(rows * max(1, 0.55 * subjects)) + 0.17 * ((subjects - 1) // 2)
@@ -54,7 +54,7 @@ def plot_sensitivity(table: TableOrFile, ax: Axes | None = None) -> Axes:
         >>> ax = plot_sensitivity(study.sensitivity)
     """
     table = estimated(wanted(table, "sensitivity"))
-    ax = axes(ax, sensitivity_height(table))
+    ax = axes(ax, _height(table))
     if table.empty:
         return nothing(ax)
     labels: list[str] = []

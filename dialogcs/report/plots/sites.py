@@ -10,10 +10,8 @@ from dialogcs.report.plots.style import as_percent
 from dialogcs.report.plots.tables import TableOrFile, wanted
 from dialogcs.wording import number
 
-SITES_SHOWN = 14
 
-
-def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int = SITES_SHOWN) -> Axes:
+def plot_switch_sites(table: TableOrFile, ax: Axes | None = None, *, most: int = 14) -> Axes:
     """The rate of switching, with its denominator and interval, at the sites that have the ``most`` switches.
 
     Args:

@@ -80,7 +80,7 @@ def plot_speakers(
     table = next_turn(one_subject(wanted(table, "speakers"), language), baseline)
     alike, table = all_shrunk_alike(table), by_finding(table)[:most].round({"shrunken": 9})
     table = table.sort_values(["shrunken", "estimate"], ascending=False, kind="stable")
-    ax = axes(ax, rows_height(len(table)))
+    ax = axes(ax, rows_height(len(table) + 1))
     if table.empty:
         return nothing(ax)
     rows = np.arange(len(table))

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from corpora_adapters.interface import language_code, language_name
@@ -31,12 +32,18 @@ _MARKERS = "os^DvPX"
 _LINES = ("-", "--", ":", "-.")
 
 
+class FittedFigure(Figure):
+    """One of the report's figures. It takes the height that its plot asks for."""
+
+
 def axes(ax: Axes | None, height: float = SIZE[1]) -> Axes:
-    """``ax``, or the axes of a new pyplot figure, without the top and right of its frame."""
+    """``ax``, or the axes of a new pyplot figure, without the top and right of its frame. The height is in inches."""
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(figsize=(1.25 * SIZE[0], 1.15 * height), layout="constrained")[1]
+    elif isinstance(ax.figure, FittedFigure):
+        ax.figure.set_figheight(height)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from dialogcs.errors import AnalysisError
 from dialogcs.report.colours import BLUE, INK
-from dialogcs.report.plots.intervals import dots, interval_rows, label_rows, reference
+from dialogcs.report.plots.intervals import dots, interval_rows, label_rows, reference, rows_height
 from dialogcs.report.plots.lettering import literal
 from dialogcs.report.plots.style import as_percent, as_points, axes
 from dialogcs.report.plots.tables import TableOrFile, wanted
@@ -101,7 +101,7 @@ def plot_alignment(table: TableOrFile, ax: Axes | None = None) -> Axes:
 
 def plot_people(outcome: pd.Series, attribute: pd.Series, means: pd.Series | None, ax: Axes | None = None) -> Axes:
     """A dot for each speaker's ``outcome``: in a row for each group, with its mean; or against a number such as age."""
-    ax = axes(ax)
+    ax = axes(ax, 2.4 if means is None else rows_height(max(1.3 * len(means), 5)))
     look: dict[str, Any] = {"color": BLUE, "markersize": 3.5, "alpha": 0.5, "markeredgewidth": 0}
     if means is None:
         dots(ax, attribute, outcome, **look)

@@ -33,7 +33,7 @@ def blocks(report: Report) -> Iterator[Block]:
     figure, rows = None, report.table("verdict", lead).dropna(subset="expected")
     if lead in report.tested and len(rows):
         title, caption = "Answers in kind", "The line is the difference’s 95% interval. Rounded numbers may not add up."
-        figure = report.figure("answer", title, caption, plot_answer, rows, called=_name(report), height=2.2)
+        figure = report.figure("answer", title, caption, plot_answer, rows, called=_name(report))
     yield answer._replace(paragraphs=paragraphs, figure=figure)
     yield from _cautions(report)
     if lead in report.tested:

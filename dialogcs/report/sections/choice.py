@@ -9,7 +9,6 @@ from dialogcs.choice.reading import most_telling, outcome_name, read_choice
 from dialogcs.choice.tables import EVERYONE, MIXED
 from dialogcs.report.blocks import Block, Columns, Figure, Folded, Table, Text
 from dialogcs.report.plots.choice import plot_choice
-from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, in_points, was_run
 from dialogcs.study import Study
@@ -55,8 +54,7 @@ def blocks(report: Report) -> Iterator[Block]:
 
 
 def choice_figure(report: Report, file: str, name: str, rows: pd.DataFrame) -> Figure:
-    title, height = f"Answers in the prompt’s language, by {name}", rows_height(2 * rows["level"].nunique())
-    return report.figure(file, title, "With 95% intervals.", plot_choice, rows, height=height)
+    return report.figure(file, f"Answers in the prompt’s language, by {name}", "With 95% intervals.", plot_choice, rows)
 
 
 def method(study: Study) -> Iterator[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.plots.intervals import with_interval
-from dialogcs.report.plots.sensitivity import CHOICES, estimated, plot_sensitivity, sensitivity_height
+from dialogcs.report.plots.sensitivity import CHOICES, estimated, plot_sensitivity
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.report import UNTOLD, Report
 from dialogcs.report.sections.columns import in_points
@@ -90,8 +90,8 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
     )
     few = (table["test"] == FEW_CONVERSATIONS) & table["estimate"].notna()
     dagger = _DAGGER if few.any() else ""
-    title, caption, height = "The answer under other settings", f"{caption} {dagger}".strip(), sensitivity_height(table)
-    yield report.figure("sensitivity", title, caption, plot_sensitivity, table, height=height)
+    caption = f"{caption} {dagger}".strip()
+    yield report.figure("sensitivity", "The answer under other settings", caption, plot_sensitivity, table)
     rows = table.assign(name=subject_names(table), what=list(map(_setting, table.itertuples())))
     rows["what"] += few.map({True: " †", False: ""})
     rows["data"] = rows["same_data"].map({True: "the same", False: "changed"}).where(rows["choice"] != AS_ANALYSED)

@@ -8,7 +8,6 @@ from dialogcs.choice.reading import most_telling, read_choice, read_labels
 from dialogcs.choice.tables import EVERYONE
 from dialogcs.report.blocks import Answer, Block, Figure, Text
 from dialogcs.report.plots.choice import plot_labels
-from dialogcs.report.plots.intervals import rows_height
 from dialogcs.report.plots.speakers import plot_groups
 from dialogcs.report.plots.usage import plot_people
 from dialogcs.report.report import Report
@@ -61,8 +60,7 @@ def _by_group(report: Report, file: str, name: str, use: pd.DataFrame, follow: p
     differing = use[use["finding"].isin(_DIFFERENCES)]
     if use.empty or (differing.empty and follow["finding"].isin(_DIFFERENCES).any()):
         caption = "How many times as strong the following is in one group as in another, with 95% intervals."
-        height = rows_height(len(follow))
-        figure = report.figure(file, f"Following, by {name}", caption, plot_groups, follow, height=height)
+        figure = report.figure(file, f"Following, by {name}", caption, plot_groups, follow)
         return _answer(name, f"By {name}, speakers differ in how much they follow", follow, said, figure)
     row = differing.loc[differing["p"].idxmin()] if len(differing) else use.iloc[0]
     rows, outcome = use[use["outcome"] == row["outcome"]], outcome_in_words(row["outcome"])
@@ -74,10 +72,10 @@ def _by_group(report: Report, file: str, name: str, use: pd.DataFrame, follow: p
 
 def _by_label(report: Report, file: str, name: str, rows: pd.DataFrame) -> Answer:
     """A label of single utterances, such as the addressee."""
-    figure, height = None, rows_height(2 * rows["level"].nunique())
+    figure = None
     if len(known := rows.dropna(subset="ci_low")):
         caption = "Each speaker against themselves, with 95% intervals."
-        figure = report.figure(file, f"Utterances, by {name}", caption, plot_labels, known, height=height)
+        figure = report.figure(file, f"Utterances, by {name}", caption, plot_labels, known)
     return _answer(name, f"Speakers change their use of the languages with {name}", rows, read_labels(rows), figure)
 
 
@@ -99,7 +97,5 @@ def _people(report: Report, file: str, rows: pd.DataFrame) -> Figure | None:
     if not is_number:
         means = pd.Series([rows["reference_mean"].iloc[0], *rows["mean"]], [rows["reference"].iloc[0], *rows["level"]])
     caption = "A dot is one speaker in one conversation." + ("" if is_number else " A bar is the mean of the people.")
-    height = 2.4 if means is None else rows_height(max(1.3 * len(means), 5))
     title = f"The {outcome_in_words(outcome)}, by {term(attribute)}"
-    arguments = speakers[outcome], values.rename(attribute), means
-    return report.figure(file, title, caption, plot_people, *arguments, height=height)
+    return report.figure(file, title, caption, plot_people, speakers[outcome], values.rename(attribute), means)

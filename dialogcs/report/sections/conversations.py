@@ -6,7 +6,7 @@ import pandas as pd
 
 from corpora_adapters.interface import language_name
 from dialogcs.report.blocks import Block, Figure, Table
-from dialogcs.report.plots.conversation import BARS, HEIGHT, plot_conversation
+from dialogcs.report.plots.conversation import BARS, plot_conversation
 from dialogcs.report.report import Report
 from dialogcs.study.subjects import Language
 from dialogcs.turns.schema import languages_of
@@ -56,4 +56,4 @@ def _picture(report: Report, row: pd.Series) -> Figure:
     if len(turns) > 2 * BARS:
         caption += " Each bar covers several turns."
     title = f"Turn by turn in {shortened(name, 40)}"
-    return report.figure("conversation", title, caption, plot_conversation, turns, language, height=HEIGHT)
+    return report.figure("conversation", title, caption, plot_conversation, turns, language)

@@ -12,6 +12,7 @@ from dialogcs.report.report import Report, chosen_sides
 from dialogcs.report.sections.conversations import conversations
 from dialogcs.report.sections.methods import tags_in_words
 from dialogcs.social.reading import some_names
+from dialogcs.turns.features import MAIN
 from dialogcs.wording import count, number, percent
 
 TITLE = "The corpus"
@@ -53,7 +54,8 @@ def _steps(report: Report) -> Table:
     full = analysed[analysed["eligible"].astype(bool)] if "eligible" in analysed else analysed
     steps: list[tuple] = [("Read", counts["conversations_read"], None)]
     steps.append(("With speakers who take turns", counts["conversations"], counts["turns"]))
-    kept = {f"In conversations where {lead.name} can be studied": analysed, "Full turns": full}
+    studied = "the main language" if lead.id == MAIN else lead.name
+    kept = {f"In conversations where {studied} can be studied": analysed, "Full turns": full}
     kept[f"Those with {lead.name}"] = full[full["marked"]]
     steps += [(step, turns["thread"].nunique(), len(turns)) for step, turns in kept.items()]
     sides = f", where {chosen_sides(verdict)}" if chosen_sides(verdict) else ""

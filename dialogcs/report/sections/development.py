@@ -7,7 +7,7 @@ from dialogcs.development.result import read_development
 from dialogcs.development.tables import ENOUGH_UTTERANCES
 from dialogcs.development.trends import with_reliable_mlu
 from dialogcs.report.blocks import Block, Table, Text
-from dialogcs.report.plots.development import MOST_PEOPLE, panels_height, plot_development
+from dialogcs.report.plots.development import MOST_PEOPLE, plot_development
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import decimals
 from dialogcs.study import Study
@@ -17,10 +17,7 @@ TITLE = "The same people over time"
 _FIGURES = {
     "share": ("Use of a language, beside the adults’", "The adults are those in the same recordings."),
     "mixed_share": ("Mixing, beside the adults’", "The share of utterances that are mixed."),
-    "mlu": (
-        "Mean length of utterance",
-        f"In words, from {ENOUGH_UTTERANCES} utterances or more.",
-    ),
+    "mlu": ("Mean length of utterance", f"In words, in recordings with {ENOUGH_UTTERANCES} utterances or more."),
 }
 
 
@@ -33,8 +30,7 @@ def blocks(report: Report) -> Iterator[Block]:
     for measure, (title, caption) in _FIGURES.items():
         if people := rows.dropna(subset=measure)["person"].nunique():
             caption += f" The first {MOST_PEOPLE} of {people} people." if people > MOST_PEOPLE else ""
-            name, height = f"development_{measure}", panels_height(people)
-            yield report.figure(name, title, caption, plot_development, recordings, measure, height=height)
+            yield report.figure(f"development_{measure}", title, caption, plot_development, recordings, measure)
     if len(dominance):
         columns = {"Person": "person", "Language": "language", "MLU": ("mlu", decimals(2)), "Other": "other"}
         columns |= {"Its MLU": ("other_mlu", decimals(2)), "Differential": ("differential", decimals(2))}

@@ -136,7 +136,7 @@ def _figures(report: Report) -> Iterator[Figure]:
             "An insertion is a word or phrase in a clause of the other language. In an alternation, each language has "
             "its own clause or adjunct. A tag is a filler such as “you know”. Switches between speakers count too."
         )
-        yield report.figure("switch_types", "Types of switch", caption, plot_switch_types, types, height=2.3)
+        yield report.figure("switch_types", "Types of switch", caption, plot_switch_types, types)
     if len(matrix) and matrix["sentences"].iloc[0]:
         tagged = matrix["with_pos"].iloc[0]
         caption = (
@@ -147,5 +147,4 @@ def _figures(report: Report) -> Iterator[Figure]:
             caption += f"It is also found from verbs and function words in the {number(tagged)} with parts of speech."
         else:
             caption += "Finding it from verbs or function words needs parts of speech, which this corpus lacks."
-        title, height = "The matrix language", 2.9 if tagged else 1.8
-        yield report.figure("matrix_language", title, caption, plot_matrix_language, matrix, height=height)
+        yield report.figure("matrix_language", "The matrix language", caption, plot_matrix_language, matrix)

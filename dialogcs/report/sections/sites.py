@@ -6,8 +6,7 @@ from dialogcs.advice import as_flags
 from dialogcs.mixing.reading import site_in_words
 from dialogcs.mixing.sites import ANY
 from dialogcs.report.blocks import Block, Folded, Table, Text
-from dialogcs.report.plots.intervals import rows_height
-from dialogcs.report.plots.sites import SITES_SHOWN, plot_switch_sites
+from dialogcs.report.plots.sites import plot_switch_sites
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import bounds, in_ratios
 from dialogcs.sites import SitesResult
@@ -25,8 +24,7 @@ def blocks(report: Report) -> Iterator[Block]:
     yield from (Text(as_flags(paragraph)) for paragraph in found.reading.split("\n\n"))
     if (switched["pos"] != ANY).any():
         caption = "The sites with the most switches, with 95% intervals. In brackets, the number of such boundaries."
-        height = rows_height(min(len(switched), SITES_SHOWN))
-        yield report.figure("switch_sites", TITLE, caption, plot_switch_sites, switched, height=height)
+        yield report.figure("switch_sites", TITLE, caption, plot_switch_sites, switched)
     counts = {"Switches": ("switches", number), "Boundaries": ("boundaries", number)}
     columns = {"Site": site_in_words} | counts | {"Rate": ("rate", percent), "95% interval": bounds(percent)}
     tables: list[Block] = [Table.of("The sites with the most switches", switched.head(30), columns)]

@@ -7,8 +7,8 @@ import pandas as pd
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.report.blocks import Block, Figure, Table, Text
 from dialogcs.report.plots import plot_network, plot_speakers
-from dialogcs.report.plots.intervals import by_finding, rows_height
-from dialogcs.report.plots.network import network_edges, network_height, network_size
+from dialogcs.report.plots.intervals import by_finding
+from dialogcs.report.plots.network import network_edges, network_size
 from dialogcs.report.plots.speakers import FOREST_ROWS, all_shrunk_alike, next_turn
 from dialogcs.report.report import Report
 from dialogcs.report.sections.columns import ONE_PERSON, ONE_PERSON_TESTS, was_run
@@ -89,18 +89,17 @@ def _forest(report: Report, subject: Subject, speakers: pd.DataFrame) -> Figure:
         caption += " They are ranked by the upright stroke: the estimate, shrunken towards the average if data are few."
     elif len(speakers) > 1:
         caption += " They differ no more than chance would make them, so the order means little."
-    title, height = f"Each speaker’s accommodation to {subject.name}", rows_height(min(len(speakers), FOREST_ROWS) + 1)
-    return report.figure(f"speakers_{subject.slug}", title, caption, plot_speakers, speakers, height=height)
+    title = f"Each speaker’s accommodation to {subject.name}"
+    return report.figure(f"speakers_{subject.slug}", title, caption, plot_speakers, speakers)
 
 
 def _network(report: Report, subject: Subject) -> Figure:
     dyads = report.table("dyads", subject)
-    edges, everyone = network_edges(dyads), network_size(network_edges(dyads, None))
+    shown, everyone = network_size(network_edges(dyads)), network_size(network_edges(dyads, None))
     caption = "An arrow runs from a speaker to the partner who answers. The wider it is, the more triggers it rests on."
-    if (shown := network_size(edges)) < everyone:
+    if shown < everyone:
         caption += f" {shown} of {number(everyone)} speakers: the pairs with an effect or the most triggers."
-    title, height = f"The pairs, for {subject.name}", network_height(edges)
-    return report.figure(f"network_{subject.slug}", title, caption, plot_network, dyads, height=height)
+    return report.figure(f"network_{subject.slug}", f"The pairs, for {subject.name}", caption, plot_network, dyads)
 
 
 def method(study: Study) -> Iterator[str]:

@@ -322,3 +322,11 @@ def test_a_missing_font_matters_only_to_pdf(tmp_path, monkeypatch, recwarn):
     assert not recwarn
     with pytest.warns(DialogcsWarning, match="Use SVG"):
         Gallery(tmp_path, "pdf").add("forest", draw)
+
+
+def test_a_subject_without_tau_is_drawn(study, ax):
+    rows = study.accommodation.query("language == 'spa' and tau == 0").assign(language="main", tau=np.nan)
+    plots.plot_accommodation(rows, "main", ax=ax)
+    assert list(ax.lines[0].get_ydata()) == list(rows.query("measure == 'acm' and baseline == 'matched'")["estimate"])
+    assert ax.get_legend() is None
+    assert "matched" in texts(plots.plot_mrr(rows, "main", ax=ax))
