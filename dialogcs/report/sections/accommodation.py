@@ -8,7 +8,7 @@ from dialogcs.report.blocks import Block, Table, Text
 from dialogcs.report.plots import plot_accommodation
 from dialogcs.report.plots.intervals import triggers_tested, with_interval
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_points, with_possible_rates
+from dialogcs.report.sections.columns import IN_POINTS, with_possible_rates
 from dialogcs.study.subjects import Subject
 from dialogcs.wording import number, p_value, percent, points
 
@@ -62,7 +62,7 @@ def _numbers(subject: Subject, table: pd.DataFrame) -> Table:
         "Baseline": "baseline",
         "Observed": ("observed", percent),
         "Expected": ("expected", percent),
-        **in_points(),
+        **IN_POINTS,
         "p": ("p", p_value),
         "Triggers": ("counted", number),
     }

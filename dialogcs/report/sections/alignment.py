@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dialogcs.alignment.reading import FEATURES, read_alignment
 from dialogcs.report.blocks import Block, Columns, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, decimals, was_run
+from dialogcs.report.sections.columns import TESTED, bounds, decimals, was_run
 from dialogcs.social.reading import read_convergence
 from dialogcs.study import Study
-from dialogcs.wording import p_value
 
 TITLE = "Taking up each other’s words"
 
@@ -28,7 +27,7 @@ def blocks(report: Report) -> Iterator[Block]:
             yield Text(said)
     columns: Columns = {"Likeness in": "aligned", "Baseline": "baseline"}
     columns |= {name.capitalize(): (name, decimals(3)) for name in ("observed", "expected", "estimate")}
-    columns |= {"95% interval": bounds(decimals(3)), "Corrected p": ("p_holm", p_value), "Finding": "finding"}
+    columns |= {"95% interval": bounds(decimals(3)), **TESTED}
     note = (
         "The likeness of words and syntax runs from 0 to 1. That of a number is minus the gap between the two turns: "
         "for length, −2 means that one is about four times as long. The finding rests on the matched baseline. Local "

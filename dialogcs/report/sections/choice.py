@@ -10,14 +10,14 @@ from dialogcs.choice.tables import EVERYONE, MIXED
 from dialogcs.report.blocks import Block, Columns, Figure, Folded, Table, Text
 from dialogcs.report.plots.choice import plot_choice
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import bounds, in_points, was_run
+from dialogcs.report.sections.columns import IN_POINTS, TESTED, bounds, was_run
 from dialogcs.study import Study
-from dialogcs.wording import number, p_value, percent
+from dialogcs.wording import number, percent
 
 TITLE = "The language of the answer"
 
 _GROUP = {"By": "attribute", "Group": "level"}
-_TEST = {"Against": "reference", "Corrected p": ("p_holm", p_value), "Finding": "finding"}
+_TEST = {"Against": "reference", **TESTED}
 _BEFORE = {"other": "another language", "same": "the prompt’s language", "none": "none yet"}
 _TESTS = "whether the group differs from the one that it is set against"
 
@@ -40,7 +40,7 @@ def blocks(report: Report) -> Iterator[Block]:
 
     if len(labels):
         named = labels.assign(outcome=labels["outcome"].map(outcome_name))
-        columns = {"Utterances": "outcome", "Share": ("rate", percent), **in_points()}
+        columns = {"Utterances": "outcome", "Share": ("rate", percent), **IN_POINTS}
         title = "Each speaker against themselves"
         tables.append(Table.of(title, named, _GROUP | columns | _TEST, tests=_TESTS, most=80))
     if len(rows := sequels[(sequels["prompt"] == MIXED) | (sequels["prompt_label"] != "language")]):

@@ -10,7 +10,7 @@ from dialogcs.report.plots.intervals import with_interval
 from dialogcs.report.plots.sensitivity import CHOICES, estimated, plot_sensitivity
 from dialogcs.report.plots.style import subject_names
 from dialogcs.report.report import UNTOLD, Report
-from dialogcs.report.sections.columns import in_points
+from dialogcs.report.sections.columns import IN_POINTS
 from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.study import Study
 from dialogcs.study.sensitivity import AS_ANALYSED, EFFECTS, FEW_CONVERSATIONS
@@ -101,7 +101,7 @@ def _detail(report: Report, table: pd.DataFrame) -> Iterator[Block]:
         "Setting": "what",
         "Data": "data",
         "Finding": "finding",
-        **in_points(),
+        **IN_POINTS,
         "Corrected p": ("p_holm", p_value),
         "Triggers": ("informative", number),
         "Conversations": ("conversations", number),

@@ -19,11 +19,9 @@ def bounds(format: Callable[[Any], str], low: str = "ci_low", high: str = "ci_hi
     return lambda row: interval(format(row[low]), format(row[high]))
 
 
-def in_points() -> Columns:
-    return {"Points": ("estimate", points), "95% interval": bounds(points)}
-
-
-ONE_PERSON = {"Finding": "finding", "Triggers": ("informative", number), **in_points(), "Corrected p": ("q", p_value)}
+IN_POINTS: Columns = {"Points": ("estimate", points), "95% interval": bounds(points)}
+TESTED: Columns = {"Corrected p": ("p_holm", p_value), "Finding": "finding"}
+ONE_PERSON = {"Finding": "finding", "Triggers": ("informative", number), **IN_POINTS, "Corrected p": ("q", p_value)}
 ONE_PERSON_TESTS = "whether answers in kind are as common after a trigger as after a comparable turn"
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dialogcs.advice import as_flags
 from dialogcs.report.blocks import Block, Columns, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import compared_by, decimals, in_ratios, was_run
+from dialogcs.report.sections.columns import TESTED, compared_by, decimals, in_ratios, was_run
 from dialogcs.social.reading import read_groups
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import listing, number, p_value, term
+from dialogcs.wording import listing, number, term
 
 TITLE = "Do groups follow differently?"
 
@@ -41,7 +41,7 @@ def _detail(report: Report, subject: Subject) -> Iterator[Block]:
     columns: Columns = {"Attribute": "name", "Whose": "of", "Group": "level", "Compared": "compares"}
     columns |= {"Speakers": ("speakers", number), "Odds ratio": ("odds_ratio", decimals(2)), "Against": "reference"}
     columns |= {"Its speakers": ("reference_speakers", number), "Its odds ratio": ("reference_odds_ratio", decimals(2))}
-    columns |= {**in_ratios("Ratio", "ratio"), "Corrected p": ("p_holm", p_value), "Finding": "finding"}
+    columns |= {**in_ratios("Ratio", "ratio"), **TESTED}
     note = "“Per unit” is a step of one from the mean, such as a year of age." if groups["compares"].count() else ""
     caption, rows = f"Groups compared, for {subject.name}", groups.assign(name=groups["attribute"].map(term))
     yield Table.of(caption, rows, columns, note=note, tests="whether the ratio is 1", most=60)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dialogcs.report.blocks import Block, Folded, Link, Table, Text
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import finding
-from dialogcs.report.sections.columns import in_points, with_possible_rates
+from dialogcs.report.sections.columns import IN_POINTS, with_possible_rates
 from dialogcs.report.sections.rivals import rivals_of
 from dialogcs.wording import number, p_value, percent
 
@@ -29,7 +29,7 @@ def blocks(report: Report) -> Iterator[Block]:
         "Finding": "finding",
         "After a trigger": ("observed", percent),
         "After a comparable turn": ("expected", percent),
-        **in_points(),
+        **IN_POINTS,
         "p": ("p_holm", p_value),
         "Triggers": ("informative", number),
         "Conversations": ("conversations", number),

@@ -14,10 +14,10 @@ from dialogcs.report.plots import plot_lags, plot_latency
 from dialogcs.report.plots.latency import legible_lags
 from dialogcs.report.report import Report
 from dialogcs.report.sections.answer import duration
-from dialogcs.report.sections.columns import in_ratios, was_run
+from dialogcs.report.sections.columns import TESTED, in_ratios, was_run
 from dialogcs.study import Study
 from dialogcs.study.subjects import Subject
-from dialogcs.wording import listing, p_value, term
+from dialogcs.wording import listing, term
 
 TITLE = "How soon, and for how long"
 
@@ -36,8 +36,7 @@ def _summary(report: Report, subject: Subject) -> Iterator[Block]:
     is_refused = effects["triggers"].isna() & (effects["term"] != "trigger")
     yield from (Text(_refusal(row), "caution") for _, row in effects[is_refused].iterrows())
     if len(fitted := effects[~is_refused]) > 1:
-        columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), "Corrected p": ("p_holm", p_value)}
-        columns["Finding"] = "finding"
+        columns = {"Term": "term", **in_ratios("Hazard ratio", "hazard_ratio"), **TESTED}
         note = "A term with × is how many times a covariate multiplies the trigger’s ratio."
         fitted = fitted.assign(term=fitted["term"].map(term))
         caption = f"Hazard ratios for {subject.name}"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dialogcs.priming.words import priming_in_words
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import in_ratios, was_run
+from dialogcs.report.sections.columns import TESTED, in_ratios, was_run
 from dialogcs.study import Study
-from dialogcs.wording import p_value, term
+from dialogcs.wording import term
 
 TITLE = "One switch after another"
 
@@ -42,8 +42,7 @@ def blocks(report: Report) -> Iterator[Block]:
     yield Text(priming_in_words(effects.set_index("term")))
     if effects["odds_ratio"].isna().all():
         return
-    columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), "Corrected p": ("p_holm", p_value)}
-    columns["Finding"] = "finding"
+    columns = {"Term": "term", "Outcome": "outcome", **in_ratios(), **TESTED}
     note = "Above 1, the outcome is likelier. A row with × multiplies the prime’s ratio."
     rows = effects.assign(
         term=[_TERMS.get(name, term(name)) for name in effects["term"]],

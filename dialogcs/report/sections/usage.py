@@ -7,12 +7,12 @@ import pandas as pd
 
 from dialogcs.report.blocks import Block, Folded, Table, Text
 from dialogcs.report.report import Report
-from dialogcs.report.sections.columns import compared_by, decimals, was_run
+from dialogcs.report.sections.columns import TESTED, compared_by, decimals, was_run
 from dialogcs.study import Study
 from dialogcs.usage.groups import PER_UNIT
 from dialogcs.usage.proximity import ANY_STRANGERS, STRANGERS
 from dialogcs.usage.reading import outcome_in_words, read_groups, read_proximity, without_mirror
-from dialogcs.wording import interval, listing, number, p_value, term
+from dialogcs.wording import interval, listing, number, term
 
 TITLE = "Who uses and mixes more"
 
@@ -46,7 +46,7 @@ def _groups(name: str, rows: pd.DataFrame) -> Table:
     else:
         columns |= {"Group": "level", "Speakers": ("speakers", number), "Mean": _scaled("mean"), "Against": "reference"}
         columns |= {"Its mean": _scaled("reference_mean"), "Difference": _scaled("estimate"), "95% interval": _bounds}
-    columns |= {"Corrected p": ("p_holm", p_value), "Finding": "finding"}
+    columns |= TESTED
     note = f"Each person counts once, however much they say. {_UNITS}"
     tests = "whether the difference or change in its row is 0"
     return Table.of(f"Use and mixing by {name}", _named(rows), columns, note=note, tests=tests, most=150)
@@ -60,8 +60,7 @@ def _proximity(proximity: pd.DataFrame) -> Table:
         "Gap to strangers": _scaled("strangers"),
         "Difference": _scaled("estimate"),
         "95% interval": _bounds,
-        "Corrected p": ("p_holm", p_value),
-        "Finding": "finding",
+        **TESTED,
     }
     rows = _named(proximity)
     rows["within"] = ["anywhere" if name == ANY_STRANGERS else f"the same {term(name)}" for name in rows["within"]]
