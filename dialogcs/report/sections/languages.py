@@ -35,7 +35,7 @@ def blocks(report: Report) -> Iterator[Block]:
         "Conversations": ("conversations", number),
     }
     note = "A trigger is a turn with the language; those counted are the ones that the test rests on."
-    tests = "whether the two rates differ, corrected for the number of single languages"
+    tests = "whether the two rates differ, with the corrections that the methods describe"
     yield Table.of("Answers in kind, by language", rows.drop(columns="reason"), columns, note=note, tests=tests)
     for subject in [one for one in report.subjects if one != report.lead]:
         answer = finding(report, subject)

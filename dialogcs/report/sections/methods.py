@@ -24,7 +24,7 @@ from dialogcs.study import Study
 from dialogcs.study.anonymous import Anonymiser
 from dialogcs.study.subjects import Language, Overall, Subject
 from dialogcs.turns.bursts import SILENCE, after_silence
-from dialogcs.turns.features import MAIN
+from dialogcs.turns.features import MAIN, OVERALL
 from dialogcs.wording import count, listing, percent
 
 TITLE = "Methods"
@@ -253,6 +253,8 @@ def _tests(study: Study, verdict: pd.DataFrame) -> Iterator[str]:
     )
     if sum(isinstance(study.subjects[at], Language) for at in tested.index) > 1:
         yield "The tests of single languages were corrected for their number by Holm's (1979) method."
+    if study.subjects[0].id != MAIN and {OVERALL, MAIN} <= {study.subjects[at].id for at in tested.index}:
+        yield "The test of main language was corrected together with the overall one, by Holm's (1979) method."
 
 
 def _rivals(tested: pd.DataFrame) -> Iterator[str]:

@@ -226,7 +226,8 @@ def test_speakers_who_were_not_analysed_are_not_said_to_have_too_few_turns(tmp_p
     study = run_study(simulate_transcripts(conversations=10, turns=160, base=-1, effect=1.5), Settings(taus=0, max_n=1))
     assert study.verdict.set_index("language").loc["main", "finding"] != "too few data"
     assert "main" not in set(study.tables["speakers"]["language"])
-    assert "No single speaker" not in parsed(write_report(study, tmp_path)).text
+    text = parsed(write_report(study, tmp_path)).text
+    assert "No single speaker" not in text and "corrected together with the overall one" in text
 
 
 def test_a_setting_that_leaves_too_few_data_does_not_change_a_conclusion():
