@@ -18,10 +18,7 @@ _Arrays = dict[str, np.ndarray]
 
 
 def tabulate(documents: Sequence[tuple[str, Document]], tags: Mapping[str, str] | None = None) -> Tables:
-    """Join documents, each given with the name of its source.
-
-    ``tags`` are the user's meanings for the sources' tags.
-    """
+    """Join documents, each given with the name of its source. ``tags`` are the user's meanings for their tags."""
     tabulation = Tabulation()
     for source, document in documents:
         tabulation.add(source, replace(document, tokens=_tokens(source, document, tags)))

@@ -1,15 +1,13 @@
 """EXMARaLDA's basic transcriptions. Their events are cut wherever speakers overlap, even within a word."""
 
-from math import isfinite
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
+from corpora_adapters.formats.tiers import Annotation, Tier, XmlFile, tiers_document
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import SEXES
 
@@ -19,11 +17,11 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    root, lines = xml_root(source, "basic-transcription", "an EXMARaLDA transcription")
-    names, people = _speakers(root)
-    times, timed = _timeline(root, source, lines)
+    file = XmlFile(source, "basic-transcription", "an EXMARaLDA transcription")
+    names, people = _speakers(file.root)
+    times, timed = _timeline(file)
     tiers, lost = [], {}
-    for element in root.iterfind("basic-body/tier"):
+    for element in file.root.iterfind("basic-body/tier"):
         name, category = names.get(element.get("speaker", ""), element.get("speaker", "")), element.get("category", "")
         speech = element.get("type") == "t" and category != "nv"
         tier = Tier(f"{category}@{name}" if name else category, name, is_speech=speech, cut_at_overlaps=True)
@@ -38,11 +36,11 @@ def read(source: Source, options: ReadOptions) -> Document:
             touching = following.get("start") == event.get("end")
             runs_on = spaced and touching and not (text[-1:].isspace() or more[:1].isspace())
             value = " ".join(text.split())
-            tier.annotations.append(Annotation(value, lines[event], start, end, (start, 0), runs_on=runs_on))
+            tier.annotations.append(Annotation(value, file.lines[event], start, end, (start, 0), runs_on=runs_on))
         tier.annotations.sort(key=lambda annotation: annotation.place)
         tiers.append(tier)
     message = "an event at a point that is not on the timeline was left out."
-    notes = left_out("broken annotation", message, lost.values(), [lines[event] for event in lost])
+    notes = left_out("broken annotation", message, lost.values(), [file.lines[event] for event in lost])
     return tiers_document(tiers, source, options, notes, people=people, timed=timed)
 
 
@@ -60,15 +58,10 @@ def _speakers(root: Element) -> tuple[dict[str, str], dict[str, dict[str, str]]]
     return names, people
 
 
-def _timeline(root: Element, source: Source, lines: dict[Element, int]) -> tuple[dict[str | None, float], bool]:
+def _timeline(file: XmlFile) -> tuple[dict[str | None, float], bool]:
     """Each point's seconds, and whether they are real. Points without a time lie evenly between those with one."""
-    points, known = root.findall("basic-body/common-timeline/tli"), {}
-    for at, point in enumerate(points):
-        try:
-            if point.get("time") and isfinite(seconds := float(point.get("time", ""))) and abs(seconds) < 1e12:
-                known[at] = seconds
-        except ValueError as error:
-            raise InputError(f"the time {point.get('time')!r} is not a number.", source, lines[point]) from error
+    points = file.root.findall("basic-body/common-timeline/tli")
+    known = {at: file.time(point, "time") for at, point in enumerate(points) if point.get("time")}
     timed = bool(known) and 2 * (max(known) - min(known) + 1) > len(points)
     order = np.arange(len(points))
     # Before the first time and after the last, points a millisecond apart keep their order.

@@ -1,6 +1,7 @@
 """SALT transcripts. Each utterance is rewritten as CHAT, which has a code for all that SALT marks."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, argument
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat import chat_tiers_document
-from corpora_adapters.formats.chat.tiers import Tiers
+from corpora_adapters.formats.chat.tiers import Headers, Tiers
 from corpora_adapters.formats.talk import Said
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
@@ -65,14 +66,16 @@ def read(source: Source, options: ReadOptions) -> Document:
         if len(languages) < 2:
             raise InputError(f"it does not give the language of [CS]: {argument('tags', {'CS': 'LANGUAGE'})}.", source)
         texts = [text.replace("@s:CS", f"@s:{languages[1]}") for text in texts]
-    headers = [("languages", ", ".join(languages), 1), ("date", about.get("doe", ""), 1)]
+    headers: Headers = defaultdict(list)
+    for header, value in {"languages": ", ".join(languages), "date": about.get("doe")}.items():
+        headers[header] = [(value, 1)] if value else []
     for at, (code, name) in enumerate(names.items()):
         age, sex = (about.get(field, "") if at == 0 else "" for field in ("ca", "gender"))
-        headers.append(("participants", f"{code} {name} {name.replace(' ', '_')}", 1))
-        headers.append(("id", f"||{code}|{age}|{SEXES.get(sex.lower(), '')}", 1))
+        headers["participants"].append((f"{code} {name} {name.replace(' ', '_')}", 1))
+        headers["id"].append((f"||{code}|{age}|{SEXES.get(sex.lower(), '')}", 1))
     speakers, untimed = np.array([one.name for one in said], dtype=object), np.full(len(said), np.nan)
     lines = np.array([one.line for one in said], dtype=int)
-    tiers = Tiers([header for header in headers if header[1]], speakers, texts, untimed, untimed, lines, {})
+    tiers = Tiers(headers, speakers, texts, untimed, untimed, lines, {})
     document = chat_tiers_document(tiers, source, options, notes)
     return replace(document, utterances={**document.utterances, "text": written})
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import isfinite
 from xml.etree.ElementTree import Element
 
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.talk import UNKNOWN, noted
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
+from corpora_adapters.formats.tiers import Annotation, Tier, XmlFile, tiers_document
+from corpora_adapters.formats.tiers.model import stretches_of
 from corpora_adapters.language.tokeniser import words_in
 from corpora_adapters.options import ReadOptions
 
@@ -28,11 +27,8 @@ class _Said:
     tags: list[str] = field(default_factory=list)
 
     def annotation(self, end: float) -> Annotation:
-        stretches, start = [], 0
-        for word, tag in zip(self.words, self.tags, strict=True) if any(self.tags) else ():
-            stretches.append((start, start + len(word), tag))
-            start += len(word) + 1
-        return Annotation(" ".join(self.words), self.line, self.start, end, (self.start, 0), None, tuple(stretches))
+        stretches = stretches_of(self.words, self.tags) if any(self.tags) else ()
+        return Annotation(" ".join(self.words), self.line, self.start, end, (self.start, 0), stretches=stretches)
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
@@ -40,7 +36,8 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    root, lines = xml_root(source, "Trans", "a Transcriber file")
+    file = XmlFile(source, "Trans", "a Transcriber file")
+    root, lines = file.root, file.lines
     names: dict[str, str] = {}
     people: dict[str, dict[str, str]] = {}
     for speaker in root.iterfind("Speakers/Speaker"):
@@ -50,7 +47,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     tiers: dict[str, Tier] = {}
     open_languages: dict[str, str] = {}
     for turn in root.iter("Turn"):
-        for said, end in _speeches(turn, open_languages, source, lines):
+        for said, end in _speeches(turn, open_languages, file):
             if said.words and (name := names.get(said.speaker, said.speaker)):
                 tiers.setdefault(name, Tier(name, name, is_speech=True)).annotations.append(said.annotation(end))
     events = [one for one in root.iter() if one.tag in ("Event", "Comment")]
@@ -62,24 +59,22 @@ def read(source: Source, options: ReadOptions) -> Document:
     return tiers_document(list(tiers.values()), source, options, notes, people=people)
 
 
-def _speeches(
-    turn: Element, open_languages: dict[str, str], source: Source, lines: dict[Element, int]
-) -> Iterator[tuple[_Said, float]]:
+def _speeches(turn: Element, open_languages: dict[str, str], file: XmlFile) -> Iterator[tuple[_Said, float]]:
     """A turn's speech, with its ends. ``open_languages`` has each speaker's event that has begun and not ended."""
     speakers = turn.get("speaker", "").split() or [UNKNOWN]
-    together = [_Said(speakers[0], lines[turn], _seconds(turn, "startTime", source, lines))]
+    together = [_Said(speakers[0], file.lines[turn], file.time(turn, "startTime"))]
     for_next = ""
     for element, text in [(turn, turn.text), *((child, child.tail) for child in turn)]:
         said = together[-1]
         if element.tag == "Sync":
-            time = _seconds(element, "time", source, lines)
+            time = file.time(element, "time")
             yield from ((said, time) for said in together)
-            together = [_Said(said.speaker, lines[element], time)]
+            together = [_Said(said.speaker, file.lines[element], time)]
         elif element.tag == "Who":
             numbered = {str(number): speaker for number, speaker in enumerate(speakers, 1)}
             if element.get("nb") not in numbered:
-                raise InputError(f"the turn has no speaker number {element.get('nb')!r}.", source, lines[element])
-            together.append(_Said(numbered[element.get("nb", "")], lines[element], said.start))
+                raise file.error(f"the turn has no speaker number {element.get('nb')!r}.", element)
+            together.append(_Said(numbered[element.get("nb", "")], file.lines[element], said.start))
         elif element.tag == "Event" and element.get("type") == "language":
             language, extent = element.get("desc", "").strip(), element.get("extent")
             if extent in ("begin", "end"):
@@ -93,13 +88,4 @@ def _speeches(
             together[-1].words.append(word)
             together[-1].tags.append(for_next or open_languages.get(together[-1].speaker, ""))
             for_next = "" if for_next and words_in(word) else for_next
-    yield from ((said, _seconds(turn, "endTime", source, lines)) for said in together)
-
-
-def _seconds(element: Element, name: str, source: Source, lines: dict[Element, int]) -> float:
-    try:
-        if isfinite(seconds := float(element.get(name, ""))):
-            return seconds
-    except ValueError:
-        pass
-    raise InputError(f"the {name} {element.get(name)!r} is not a number of seconds.", source, lines[element])
+    yield from ((said, file.time(turn, "endTime")) for said in together)

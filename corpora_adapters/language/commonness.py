@@ -7,6 +7,8 @@ from math import log10
 from statistics import fmean
 
 _RARE = 2.0
+RUNNING_TEXT = 4.3
+"""The commonness from which words pass for speech in a language."""
 
 
 def words_of(text: str) -> list[str]:
@@ -25,6 +27,12 @@ def commonness(words: Iterable[str], language: str) -> float:
     """
     frequencies = _frequencies(language)
     return fmean([log10(frequencies[word]) + 9 if word in frequencies else _RARE for word in words] or [_RARE])
+
+
+def translates(above: list[str], below: list[str], language: str) -> bool:
+    """Whether the lines are about as long, and the words that are new below are the language's, unlike those gone."""
+    new, gone = commonness(set(below) - set(above), language), commonness(set(above) - set(below), language)
+    return len(above) <= 2 * len(below) + 1 and len(below) <= 3 * len(above) + 1 and new >= max(RUNNING_TEXT, gone + 1)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from corpora_adapters.errors import InputError, Note, argument
-from corpora_adapters.language.commonness import commonness, words_of
+from corpora_adapters.language.commonness import RUNNING_TEXT, commonness, words_of
 from corpora_adapters.language.notation import BREAK, FILLER
 from corpora_adapters.language.tags import Meaning, interpret, names_a_language
 from corpora_adapters.options import ReadOptions
@@ -177,7 +177,7 @@ def _precodes(text: str, meanings: Mapping[str, str], notes: list[Note]) -> list
         said[(interpret(one["tag"]) or _UNTAGGED).language] += words_of(text[one.end() : end])
     if len(said) < 2 or 2 * len(found) <= text.count("["):
         return []
-    if all(language and commonness(words, language) >= 4.3 for language, words in said.items()):
+    if all(language and commonness(words, language) >= RUNNING_TEXT for language, words in said.items()):
         return precodes
     advice = f"If it gives a language, give {argument('tags', {found[0]['tag']: 'LANGUAGE'})}."
     notes.append(Note("possible mark", f"{found[0][0]} was not read as a mark. {advice}", times=len(found)))
@@ -200,7 +200,7 @@ def _language_brackets(text: str, meanings: Mapping[str, str], notes: list[Note]
             accepted += found
         elif language := (interpret(code) or _UNTAGGED).language:
             inside = commonness(words_of(" ".join(one["said"] for one in found[:500])), language)
-            if inside >= 4.3:
+            if inside >= RUNNING_TEXT:
                 (accepted if inside > commonness(around, language) + 0.5 else fitting).extend(found)
             elif len(found) > 2 and 2 * len(found) > text.count("["):
                 advice = f"If it marks a language, give {argument('tags', {code: language})}."

@@ -13,7 +13,7 @@ from corpora_adapters.building.document import Document
 from corpora_adapters.errors import Note
 from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.glosses import grammar
-from corpora_adapters.formats.chat.headers import Headers
+from corpora_adapters.formats.chat.headers import episode_table, speaker_table
 from corpora_adapters.formats.chat.languages import Languages
 from corpora_adapters.formats.chat.tiers import Tiers, split_tiers
 from corpora_adapters.formats.chat.words import find_words
@@ -36,13 +36,12 @@ def read(source: Source, options: ReadOptions) -> Document:
 
 def chat_tiers_document(tiers: Tiers, source: Source, options: ReadOptions, notes: list[Note]) -> Document:
     """Each dependent tier is a column of the utterances, but for ``%mor``, which gives the parts of speech."""
-    headers = Headers(tiers.headers)
     words = find_words(tiers, source, notes)
-    codes, speakers = headers.speakers(tiers, source.label, notes)
+    codes, speakers = speaker_table(tiers, source.label, notes)
     tokens = {"row": words.row, "text": words.text, "after": words.after, "retraced": words.retraced}
-    tokens |= Languages(headers, options, source).of(words, tiers.line, notes)
+    tokens |= Languages(tiers.headers, options, source).of(words, tiers.line, notes)
     tokens |= grammar(tiers, words, notes)
-    episode, conversations = headers.episodes(tiers.line, source.label)
+    episode, conversations = episode_table(tiers, source.label)
     if not len(codes):
         notes.append(Note("empty file", "it has no utterances."))
     utterances: dict[str, Any] = {

@@ -14,62 +14,54 @@ _SETTING = ("date", "situation", "location", "media", "languages")
 _AGE = re.compile(r"([0-9]{1,3})(?:;([0-9]{0,2})(?:\.([0-9]{0,2}))?)?")
 
 
-class Headers:
-    def __init__(self, headers: list[tuple[str, str, int]]) -> None:
-        self._by_name: dict[str, list[tuple[str, int]]] = {}
-        for name, value, line in headers:
-            self._by_name.setdefault(name, []).append((value, line))
+def episode_table(tiers: Tiers, label: str) -> tuple[np.ndarray, dict[str, list[Any]]]:
+    """Each utterance's row in a table of the conversations, which ``@New Episode`` parts, and its columns."""
+    breaks = [line for _, line in tiers.headers["new episode"]]
+    starts = run_starts(np.searchsorted(breaks, tiers.line))
+    first, rows = np.flatnonzero(starts), np.cumsum(starts) - 1
+    numbered = [f"{label}:{number}" for number in range(1, len(first) + 1)]
+    table: dict[str, list[Any]] = {"conversation": numbered if len(first) > 1 else [label]}
+    for name in filter(tiers.headers.get, _SETTING):
+        values, places = zip(*tiers.headers[name], strict=True)
+        in_force = np.searchsorted(places, tiers.line[first]) - 1 if len(first) > 1 else [0]
+        table[name] = [values[at] if at >= 0 else None for at in in_force]
+    return rows, table
 
-    def all(self, name: str) -> list[tuple[str, int]]:
-        """The value and line of each header with this name."""
-        return self._by_name.get(name, [])
 
-    def episodes(self, lines: np.ndarray, label: str) -> tuple[np.ndarray, dict[str, list[Any]]]:
-        """Each utterance's row in a table of the conversations, which ``@New Episode`` parts, and its columns."""
-        breaks = [line for _, line in self.all("new episode")]
-        starts = run_starts(np.searchsorted(breaks, lines))
-        first, rows = np.flatnonzero(starts), np.cumsum(starts) - 1
-        numbered = [f"{label}:{number}" for number in range(1, len(first) + 1)]
-        table: dict[str, list[Any]] = {"conversation": numbered if len(first) > 1 else [label]}
-        for name in filter(self.all, _SETTING):
-            values, places = zip(*self.all(name), strict=True)
-            in_force = np.searchsorted(places, lines[first]) - 1 if len(first) > 1 else [0]
-            table[name] = [values[at] if at >= 0 else None for at in in_force]
-        return rows, table
+def speaker_table(tiers: Tiers, label: str, notes: list[Note]) -> tuple[np.ndarray, dict[str, list[Any]]]:
+    """The columns of a speaker table, and each utterance's row in it."""
+    declared = _declared(tiers)
+    spelt, spellings = coded(tiers.speaker)
+    people: dict[str, dict[str, Any]] = {}
+    for at, code in enumerate(spellings):
+        if code.upper() not in declared and declared:
+            line = int(tiers.line[np.argmax(spelt == at)])
+            notes.append(Note("undeclared speaker", f"{code} is not in @Participants.", line))
+        people.setdefault(code.upper(), declared.get(code.upper(), {"code": code}))
+    rows = {code: row for row, code in enumerate(people)}
+    names = dict.fromkeys(["code", "age", "sex", "role", *(name for one in people.values() for name in one)])
+    table = {name: [person.get(name) for person in people.values()] for name in names}
+    table["speaker"] = [f"{label}:{code}" for code in table["code"]]
+    table["name"] = [person.get("name", person["code"]) for person in people.values()]
+    return np.array([rows[code.upper()] for code in spellings], dtype=int)[spelt], table
 
-    def speakers(self, tiers: Tiers, label: str, notes: list[Note]) -> tuple[np.ndarray, dict[str, list[Any]]]:
-        """The columns of a speaker table, and each utterance's row in it."""
-        declared = self._declared()
-        spelt, spellings = coded(tiers.speaker)
-        people: dict[str, dict[str, Any]] = {}
-        for at, code in enumerate(spellings):
-            if code.upper() not in declared and declared:
-                line = int(tiers.line[np.argmax(spelt == at)])
-                notes.append(Note("undeclared speaker", f"{code} is not in @Participants.", line))
-            people.setdefault(code.upper(), declared.get(code.upper(), {"code": code}))
-        rows = {code: row for row, code in enumerate(people)}
-        names = dict.fromkeys(["code", "age", "sex", "role", *(name for one in people.values() for name in one)])
-        table = {name: [person.get(name) for person in people.values()] for name in names}
-        table["speaker"] = [f"{label}:{code}" for code in table["code"]]
-        table["name"] = [person.get("name", person["code"]) for person in people.values()]
-        return np.array([rows[code.upper()] for code in spellings], dtype=int)[spelt], table
 
-    def _declared(self) -> dict[str, dict[str, Any]]:
-        declared: dict[str, dict[str, Any]] = {}
-        for value, _ in self.all("participants"):
-            for code, *rest in filter(None, map(str.split, value.split(","))):
-                said = {"code": code, "name": " ".join(rest[:-1]), "role": "".join(rest[-1:])}
-                declared[code.upper()] = {name: text for name, text in said.items() if text}
-        for value, _ in self.all("id"):
-            fields: dict[str, Any] = dict(zip(_ID_FIELDS, map(str.strip, value.split("|")), strict=False))
-            fields = {name: text for name, text in fields.items() if text and name != "languages"}
-            if "age" in fields:
-                fields["age"] = _years(fields["age"])
-            if "sex" in fields:
-                fields["sex"] = fields["sex"].lower()
-            if "code" in fields:
-                declared.setdefault(fields["code"].upper(), {}).update(fields)
-        return declared
+def _declared(tiers: Tiers) -> dict[str, dict[str, Any]]:
+    declared: dict[str, dict[str, Any]] = {}
+    for value, _ in tiers.headers["participants"]:
+        for code, *rest in filter(None, map(str.split, value.split(","))):
+            said = {"code": code, "name": " ".join(rest[:-1]), "role": "".join(rest[-1:])}
+            declared[code.upper()] = {name: text for name, text in said.items() if text}
+    for value, _ in tiers.headers["id"]:
+        fields: dict[str, Any] = dict(zip(_ID_FIELDS, map(str.strip, value.split("|")), strict=False))
+        fields = {name: text for name, text in fields.items() if text and name != "languages"}
+        if "age" in fields:
+            fields["age"] = _years(fields["age"])
+        if "sex" in fields:
+            fields["sex"] = fields["sex"].lower()
+        if "code" in fields:
+            declared.setdefault(fields["code"].upper(), {}).update(fields)
+    return declared
 
 
 def _years(age: str) -> float | None:

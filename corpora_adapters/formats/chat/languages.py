@@ -7,7 +7,7 @@ import numpy as np
 from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.chat.headers import Headers
+from corpora_adapters.formats.chat.tiers import Headers
 from corpora_adapters.formats.chat.words import Words
 from corpora_adapters.language.tags import KINDS, Meaning, interpret, language_code
 from corpora_adapters.options import ReadOptions
@@ -27,10 +27,10 @@ class Languages:
         self._given = {str(tag).strip().lower().removeprefix("@"): meaning for tag, meaning in options.tags.items()}
         self._explained = {
             number: explanation.strip()
-            for comment, _ in headers.all("comment")
+            for comment, _ in headers["comment"]
             for number, explanation in _NUMBERED.findall(comment)
         }
-        value, line = next(iter(headers.all("languages")), ("", None))
+        value, line = next(iter(headers["languages"]), ("", None))
         self._declared = re.findall(r"[^\s,;]+", value)
         if self._declared and self._meaning(self._declared[0]) is None:
             advice = f"Correct it, or give its meaning: {argument('tags', {self._declared[0]: 'LANGUAGE'})}."

@@ -17,14 +17,17 @@ _TIMES = re.compile(r"(?<![0-9])([0-9]{1,12})[_ ]([0-9]{1,12})-?\x15?\s*$")
 _INDENTED_TIER = re.compile(r"\*\w+:|%[a-z]{3,}:|@(Begin|End|Languages:|Participants:|ID:)")
 _OTHER_NAMES = {"%xaut": "aut", "%umor": "mor", "%xmor": "mor", "%xgls": "gls", "%xeng": "eng", "%xtra": "eng"}
 
+Headers = defaultdict[str, list[tuple[str, int]]]
+"""The values and lines of the headers, by their names in lower case."""
+
 
 class Tiers(NamedTuple):
-    """``headers`` are (name in lower case, value, line). The arrays and lists have an item for each utterance.
+    """The arrays and lists have an item for each utterance.
 
     ``dependent`` has, for each kind of dependent tier, the text after its colon by the utterance's position.
     """
 
-    headers: list[tuple[str, str, int]]
+    headers: Headers
     speaker: np.ndarray
     text: list[str]
     start: np.ndarray
@@ -34,7 +37,8 @@ class Tiers(NamedTuple):
 
 
 def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tiers:
-    headers, speakers, texts, times, numbers = [], [], [], list[float](), []
+    speakers, texts, times, numbers = [], [], list[float](), []
+    headers: Headers = defaultdict(list)
     dependent: dict[str, dict[int, str]] = defaultdict(dict)
     for number, line in enumerate(_unwrapped(source.lines(encoding), source, notes), 1):
         sign = line[:1]
@@ -60,10 +64,14 @@ def split_tiers(source: Source, encoding: str | None, notes: list[Note]) -> Tier
                 own[row] += f" {value.strip()}"
         elif sign == "@":
             name, _, value = line[1:].partition(":")
-            headers.append((name.strip().lower(), value.strip(), number))
-    _check_ends(headers, source, notes)
+            headers[name.strip().lower()].append((value.strip(), number))
     if not headers and not texts:
         raise InputError("no CHAT headers or utterances in it. Name its real format with `format=`.", source)
+    if len(headers["begin"]) > 1:
+        _, second = headers["begin"][1]
+        raise InputError("a second @Begin. Save each transcript as a file of its own.", source, second)
+    if headers["begin"] and not headers["end"]:
+        notes.append(Note("no @End", "the file may have been cut short."))
     seconds = np.array(times, dtype=np.float64).reshape(-1, 2) / 1000
     for row, value in dependent.pop("snd", {}).items():  # Older editions have their bullets on a tier.
         if sound := _TIMES.search(value):
@@ -100,11 +108,3 @@ def _unwrapped(lines: list[str], source: Source, notes: list[Note]) -> list[str]
     for at, pieces in continuations.items():
         lines[at] = " ".join([lines[at], *pieces])
     return lines
-
-
-def _check_ends(headers: list[tuple[str, str, int]], source: Source, notes: list[Note]) -> None:
-    begins = [line for name, _, line in headers if name == "begin"]
-    if len(begins) > 1:
-        raise InputError("a second @Begin. Save each transcript as a file of its own.", source, begins[1])
-    if begins and not any(name == "end" for name, _, _ in headers):
-        notes.append(Note("no @End", "the file may have been cut short."))

@@ -7,16 +7,16 @@ bare ``KeyError`` or ``ValueError``. What it would replace here is only the walk
 
 import re
 from collections import defaultdict
-from math import inf, isnan, nan
+from math import isnan, nan
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from corpora_adapters import limits
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
-from corpora_adapters.errors import InputError, Note
+from corpora_adapters.errors import Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.tiers import Annotation, Tier, tiers_document, xml_root
+from corpora_adapters.formats.tiers import Annotation, Tier, XmlFile, tiers_document
 from corpora_adapters.formats.tiers.model import covering
 from corpora_adapters.options import ReadOptions
 
@@ -25,14 +25,16 @@ __all__ = ["UNTIMED", "read"]
 UNTIMED = "times only give the order"
 """The property of a file that was exported from a transcript without times. Linking a recording undoes it."""
 
+_Slots = dict[str | None, tuple[float, float]]
 _PER_SECOND = {"milliseconds": 1000, "PAL-frames": 25, "NTSC-frames": 30000 / 1001}
 
 
 def read(source: Source, options: ReadOptions) -> Document:
     notes: list[Note] = []
-    root, lines = xml_root(source, "ANNOTATION_DOCUMENT", "an ELAN file")
+    file = XmlFile(source, "ANNOTATION_DOCUMENT", "an ELAN file")
+    root = file.root
     timed = root.find(f"HEADER/PROPERTY[@NAME='{UNTIMED}']") is None or root.find("HEADER/MEDIA_DESCRIPTOR") is not None
-    document = tiers_document(_tiers(root, source, lines, notes), source, options, notes, timed=timed)
+    document = tiers_document(_tiers(file, notes), source, options, notes, timed=timed)
     document.languages = [language.get("LANG_ID", "") for language in root.iterfind("LANGUAGE")]
     if links := root.findall("HEADER/MEDIA_DESCRIPTOR"):
         link = next((link for link in links if link.get("MIME_TYPE", "").startswith("audio")), links[0])
@@ -43,9 +45,9 @@ def read(source: Source, options: ReadOptions) -> Document:
     return document
 
 
-def _tiers(root: Element, source: Source, lines: dict[Element, int], notes: list[Note]) -> list[Tier]:
+def _tiers(file: XmlFile, notes: list[Note]) -> list[Tier]:
     """The tiers, parents before their children, each with its annotations in order."""
-    slots = _slots(root, source, lines)
+    root, lines, slots = file.root, file.lines, _slots(file)
     kinds = {kind.get("LINGUISTIC_TYPE_ID"): kind.attrib for kind in root.iterfind("LINGUISTIC_TYPE")}
     below = defaultdict(list)
     for element in root.iterfind("TIER"):
@@ -61,8 +63,7 @@ def _tiers(root: Element, source: Source, lines: dict[Element, int], notes: list
         is_speech = False if "CONTROLLED_VOCABULARY_REF" in about else None
         tier = Tier(name, participant, kind, constraint, is_speech, parent, element.get("LANG_REF", ""))
         if len(tier.lineage()) > limits.MAX_XML_DEPTH:
-            message = f"tiers are nested deeper than the limit of {limits.MAX_XML_DEPTH}."
-            raise InputError(message, source, lines[element])
+            raise file.error(f"tiers are nested deeper than the limit of {limits.MAX_XML_DEPTH}.", element)
         if lost := _fill(tier, element, slots, known, lines):
             message = f"an annotation on {name!r} refers to a time or a parent that is not there, and was left out."
             notes += left_out("broken annotation", message, ["".join(one.itertext()) for one in lost], [lines[lost[0]]])
@@ -74,29 +75,20 @@ def _tiers(root: Element, source: Source, lines: dict[Element, int], notes: list
     return tiers
 
 
-def _slots(root: Element, source: Source, lines: dict[Element, int]) -> dict[str | None, tuple[float, float]]:
+def _slots(file: XmlFile) -> _Slots:
     """Each time slot's seconds, and the seconds of the last aligned slot up to it."""
-    header = root.find("HEADER")
+    header = file.root.find("HEADER")
     unit = _PER_SECOND.get("" if header is None else header.get("TIME_UNITS", ""), 1000)
     slots, last = {}, 0.0
-    for slot in root.iterfind("TIME_ORDER/TIME_SLOT"):
-        try:
-            seconds = float(slot.get("TIME_VALUE") or nan) / unit
-        except ValueError:
-            seconds = inf
-        if abs(seconds) == inf:
-            raise InputError(f"the time {slot.get('TIME_VALUE')!r} is not a number.", source, lines[slot])
+    for slot in file.root.iterfind("TIME_ORDER/TIME_SLOT"):
+        seconds = file.time(slot, "TIME_VALUE") / unit if slot.get("TIME_VALUE") else nan
         last = last if isnan(seconds) else seconds
         slots[slot.get("TIME_SLOT_ID")] = seconds, last
     return slots
 
 
 def _fill(
-    tier: Tier,
-    element: Element,
-    slots: dict[str | None, tuple[float, float]],
-    known: dict[str | None, Annotation],
-    lines: dict[Element, int],
+    tier: Tier, element: Element, slots: _Slots, known: dict[str | None, Annotation], lines: dict[Element, int]
 ) -> list[Element]:
     """Give the tier its annotations. Returns those that cannot be placed."""
     lost, items = [], element.findall("ANNOTATION/*")

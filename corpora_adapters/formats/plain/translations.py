@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from corpora_adapters.errors import InputError
 from corpora_adapters.files.sources import Source
-from corpora_adapters.language.commonness import commonness, words_of
+from corpora_adapters.language.commonness import commonness, translates, words_of
 
 _LABELLED = re.compile(
     r"(?i)%?(?:(?P<gloss>gloss|gls)|translation|trans|traducción|übersetzung|traduction|"
@@ -19,7 +19,6 @@ _CODE_NAMES = re.compile(
     r"\b[123]?(?:SG|PL|sg|pl|PST|PRS|PAST|PRES|FUT|NEG|DET|NOM|ACC|DAT|GEN|ERG|LOC|INF|IPFV|PFV)\b"
 )
 _TARGETS = ("eng", "spa", "fra", "deu")
-_RUNNING_TEXT = 4.3
 _DOUBT = "many lines without a name, such as this one, may be translations or may be speech in another language."
 _ASK = 'Give `unnamed_lines="speech"` or `unnamed_lines="translation"`, or start each translation with "Translation:".'
 
@@ -58,7 +57,7 @@ def names_translations(name: str, lines: list[tuple[str, Spoken]], given: str | 
     if name.lower() not in ("eng", "english") or not explicit_role(f"{name}:")[0]:
         return bool(explicit_role(f"{name}:")[0])
     pairs = [(above, below) for (_, above), (label, below) in pairwise(lines) if label == name]
-    hits = [below for above, below in pairs[:300] if _translates(_words(above.text), _words(below.text), "eng")]
+    hits = [below for above, below in pairs[:300] if translates(_words(above.text), _words(below.text), "eng")]
     if given or 2 * len(hits) <= len(pairs[:300]):
         return given == "translation"
     if len({label for label, _ in lines}) > 2 and len(pairs) > 0.45 * len(lines):  # It follows everyone, each time.
@@ -125,15 +124,9 @@ def _target(blocks: list[tuple[Spoken, list[Line]]], fewest: int, source: Source
     pairs = [(_words(one.text), _words(lines[-1].text), lines[-1].number) for one, lines in blocks]
     pairs = [(above, below, number) for above, below, number in pairs if below and set(above) != set(below)]
     for language in _TARGETS:
-        hits = [number for above, below, number in pairs if _translates(above, below, language)]
+        hits = [number for above, below, number in pairs if translates(above, below, language)]
         if len(hits) >= fewest and 4 * len(hits) >= 3 * len(pairs):
             return language
         if len(hits) >= 6 and 2 * len(hits) >= len(pairs):
             raise InputError(f"{_DOUBT} {_ASK}", source, hits[0])
     return None
-
-
-def _translates(above: list[str], below: list[str], language: str) -> bool:
-    """Whether the lines are about as long, and the words that are new below are the language's, unlike those gone."""
-    new, gone = commonness(set(below) - set(above), language), commonness(set(above) - set(below), language)
-    return len(above) <= 2 * len(below) + 1 and len(below) <= 3 * len(above) + 1 and new >= max(_RUNNING_TEXT, gone + 1)

@@ -10,7 +10,7 @@ from corpora_adapters.formats.screenplay.headings import is_heading, is_transiti
 from corpora_adapters.formats.screenplay.lines import Line, Role
 
 _TITLE_KEY = re.compile(r"\s*(?:title|credit|authors?|source|draft date|contact|copyright|notes):", re.IGNORECASE)
-_HIDDEN = re.compile(r"/\*|\[\[")
+_HIDDEN = re.compile(r"(?s)/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]")  # The boneyard, and notes.
 _EMPHASIS = re.compile(r"\\([*_\\])|(?<![*\s])\*{1,3}(?!\*)|(?<!\*)\*{1,3}(?![*\s])|(?<![^\W_])_|_(?![^\W_])")
 _CENSORED = re.compile(r"(?<=\w)\*+(?=\w)")
 _SCENE_NUMBER = re.compile(r" ?#[\w.-]{1,12}#$")
@@ -24,7 +24,7 @@ def has_title_page(text: str) -> bool:
 
 def fountain_lines(source_lines: list[str]) -> list[Line]:
     """A line for each line that is not empty. Notes, the boneyard and the title page are ``OTHER``."""
-    visible = _without_hidden("\n".join(source_lines)).split("\n")
+    visible = _HIDDEN.sub(_gone, "\n".join(source_lines)).split("\n")
     lines: list[Line] = []
     title, speaking, dual, after_empty = has_title_page("\n".join(visible[:5])), False, False, True
     last_cue = 0
@@ -81,17 +81,6 @@ def _plain(text: str) -> str:
     return text.strip()
 
 
-def _without_hidden(text: str) -> str:
-    """Take out ``/* boneyard */`` and ``[[notes]]``, keeping the line count. An unclosed one is text."""
-    kept, position, unclosed = [], 0, set()
-    for opener in _HIDDEN.finditer(text):
-        if opener.start() < position or opener[0] in unclosed:
-            continue
-        end = text.find("*/" if opener[0] == "/*" else "]]", opener.end())
-        if end < 0:
-            unclosed.add(opener[0])
-            continue
-        line_ends = text.count("\n", opener.start(), end)
-        kept += [text[position : opener.start()], _GONE + f"\n{_GONE}" * line_ends]
-        position = end + 2
-    return "".join([*kept, text[position:]])
+def _gone(hidden: re.Match[str]) -> str:
+    """A mark for each of its lines, so that the line count stays."""
+    return "\n".join(_GONE for _ in hidden[0].split("\n"))

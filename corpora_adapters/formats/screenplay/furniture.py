@@ -48,7 +48,7 @@ def find_furniture(rows: list[Row]) -> set[int]:
     found |= {
         at for at in candidates if len(texts[at]) < 90 and _REVISION.search(texts[at]) and _apart(rows, at, found)
     }
-    return found | _at_the_same_height(rows, candidates, found)
+    return found
 
 
 def _is_page_number(rows: list[Row], texts: list[str], at: int, outermost: bool, near_edge: bool) -> bool:
@@ -115,17 +115,4 @@ def _running_heads(rows: list[Row], texts: list[str], candidates: list[int], fou
         if (len(where) >= max(0.8 * pages, 4) and not parse_cue(text).continued)
         or sum(_apart(rows, at, together) for at in where) >= 0.7 * len(where)
         for at in where
-    }
-
-
-def _at_the_same_height(rows: list[Row], candidates: list[int], found: set[int]) -> set[int]:
-    """In a PDF, the odd head that stands where nearly all pages have theirs."""
-    if not rows or rows[0].top is None:
-        return set()
-    heights = [round(row.top or 0) for row in rows]
-    everything, furniture = Counter(heights), Counter(heights[at] for at in found)
-    return {
-        at
-        for at in candidates
-        if furniture[heights[at]] >= max(5, 0.8 * everything[heights[at]]) and _apart(rows, at, found)
     }

@@ -1,7 +1,7 @@
 """Characters whose names may be two spellings of one."""
 
 import re
-from collections import defaultdict
+from functools import lru_cache
 from itertools import combinations
 
 import pandas as pd
@@ -13,7 +13,6 @@ _COLUMNS = ["film", "speaker", "speeches", "same_as", "same_as_speeches"]
 _SOUNDS = [("EE", "I"), ("OO", "U"), ("KSH", "X"), ("PH", "F"), ("W", "V"), ("Y", "I"), ("Z", "J")]
 _DOUBLE = re.compile(r"(.)\1+")
 _TWO_WORDS = re.compile(r"(?:MR|DR|SR|DON|SHRI)\.? (?P<titled>\w+)|(?P<first>[^\W\d]{4,}) [^\W\d]{2,}")
-_LARGEST_FAMILY = 12
 
 
 def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
@@ -38,26 +37,14 @@ def near_spellings(transcripts: Transcripts) -> pd.DataFrame:
     speakers = transcripts.speakers
     if "film" not in speakers:
         return pd.DataFrame(columns=_COLUMNS)
-    speakers = speakers[speakers["film"].notna()]
-    speeches = transcripts.utterances["speaker"].value_counts().to_dict()
-    families, whole, shortened = defaultdict(set), {}, []
-    for speaker, name, film in zip(speakers["speaker"], speakers["name"], speakers["film"], strict=True):
-        name = str(name).upper()[:60]
-        whole[film, name] = speaker
-        shortened += [(film, short, speaker)] if (short := _short_form(name)) else []
-        for form in _forms(name):
-            families[film, form].add(speaker)
-    for film, name, speaker in shortened:
-        if (film, name) in whole:
-            families[film, (speaker, name)] = {speaker, whole[film, name]}
-    pairs = {
-        (film, *sorted(pair, key=lambda speaker: (speeches.get(speaker, 0), speaker)))
-        for (film, _), family in families.items()
-        if len(family) <= _LARGEST_FAMILY
-        for pair in combinations(family, 2)
-    }
-    names = dict(zip(speakers["speaker"], speakers["name"], strict=True))
-    rows = [(film, rare, speeches.get(rare, 0), names[usual], speeches.get(usual, 0)) for film, rare, usual in pairs]
+    speeches = transcripts.utterances["speaker"].value_counts().reindex(speakers["speaker"], fill_value=0)
+    speakers = speakers.assign(speeches=speeches.to_numpy()).sort_values(["speeches", "speaker"])
+    rows = [
+        (film, rare.speaker, rare.speeches, usual.name, usual.speeches)
+        for film, cast in speakers.groupby("film")
+        for rare, usual in combinations(cast.itertuples(), 2)
+        if _are_near(str(rare.name).upper(), str(usual.name).upper())
+    ]
     return pd.DataFrame(sorted(rows), columns=_COLUMNS)
 
 
@@ -78,6 +65,11 @@ def split_characters(transcripts: Transcripts) -> list[tuple[str, Note]]:
     return notes
 
 
+def _are_near(one: str, other: str) -> bool:
+    return one == _short_form(other) or other == _short_form(one) or not _forms(one).isdisjoint(_forms(other))
+
+
+@lru_cache(maxsize=4096)
 def _forms(name: str) -> set[tuple[str, ...]]:
     """What near names share: the name's letters or its sound, whole or with one left out; and any numbers in it."""
     numbers = re.findall(r"\d+|\b[A-Z]$|^MRS?\b|^MS\b", name)

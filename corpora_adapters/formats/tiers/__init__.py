@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import nan
 from typing import Any
-from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from corpora_adapters.building.accounting import count_words, lost_speakers
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.sources import Source
-from corpora_adapters.files.xml import parse_xml
 from corpora_adapters.formats.talk import UNKNOWN, noted
 from corpora_adapters.formats.tiers import names
 from corpora_adapters.formats.tiers.choice import language_tiers, speech_tiers
@@ -21,21 +19,14 @@ from corpora_adapters.formats.tiers.languages import Tagged, tagged
 from corpora_adapters.formats.tiers.model import Annotation, Tier
 from corpora_adapters.formats.tiers.tokens import tagged_tokens
 from corpora_adapters.formats.tiers.utterances import Utterance, is_silence, renderings, utterances_of
+from corpora_adapters.formats.tiers.xml import XmlFile
 from corpora_adapters.language.speech import spoken_tokens
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.in_file import file_speakers
 
-__all__ = ["Annotation", "Tier", "tiers_document", "xml_root"]
+__all__ = ["Annotation", "Tier", "XmlFile", "tiers_document"]
 
 _OWN_COLUMNS = ("conversation", "utterance", "speaker", "text", "reply_to", "start", "end", "line", "tier", "withheld")
-
-
-def xml_root(source: Source, tag: str, format: str) -> tuple[Element, dict[Element, int]]:
-    """The root of a file in an XML ``format``, and each element's line."""
-    lines: dict[Element, int] = {}
-    if (root := parse_xml(source, lines)).tag != tag:
-        raise InputError(f"not {format}: its root is <{root.tag}>, not <{tag}>.", source)
-    return root, lines
 
 
 def tiers_document(
@@ -72,7 +63,7 @@ def tiers_document(
     for attribute in dict.fromkeys(key for person in (people or {}).values() for key in person):
         known = [(people or {}).get(name, {}).get(attribute) for name in speakers["name"]]
         speakers.setdefault(attribute, np.array(known, dtype=object))
-    texts = [one.parts[0].value if len(one.parts) == 1 else _joined(one, {}).text for one in said]
+    texts = [_joined(one, {}).text for one in said]
     utterances = {
         "conversation": [source.label] * len(said),
         "speaker": ids,

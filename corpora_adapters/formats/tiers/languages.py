@@ -6,7 +6,7 @@ from collections import defaultdict
 from math import isnan
 from typing import NamedTuple
 
-from corpora_adapters.formats.tiers.model import Annotation, Stretch, Tier, under
+from corpora_adapters.formats.tiers.model import Annotation, Stretch, Tier, stretches_of, under
 
 # Boundaries are drawn by hand, so a tag need not cover all of what it tags.
 _MOST, _SLIVER = 0.85, 0.1
@@ -92,12 +92,9 @@ def _of_word(tags: list[str] | None) -> str:
 
 def _from_words(whole: Annotation, words: list[Annotation], tags: dict[Annotation, list[str] | None]) -> Tagged:
     """A subdivision has all the words, as the annotator divided them."""
-    stretches, start = [], 0
-    for word in words:
-        stretches.append((start, start + len(word.value), _of_word(tags[word])))
-        start += len(word.value) + 1
-    text = " ".join(word.value for word in words)
-    return Tagged(text, tuple(stretches), True, any(tags[word] is None for word in words))
+    values = [word.value for word in words]
+    stretches = stretches_of(values, [_of_word(tags[word]) for word in words])
+    return Tagged(" ".join(values), stretches, subdivided=True, unplaced=any(tags[word] is None for word in words))
 
 
 def _found_in_text(whole: Annotation, words: list[Annotation], tags: dict[Annotation, list[str] | None]) -> Tagged:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from math import isnan, nan
 
 Stretch = tuple[int, int, str]
@@ -66,6 +67,12 @@ class Tier:
     def holds_words(self) -> bool:
         """Whether it has a word in each annotation, as an aligner leaves it."""
         return len(self.values) > 1 and 20 * sum(" " in value for value in self.values) <= len(self.values)
+
+
+def stretches_of(words: list[str], tags: list[str]) -> tuple[Stretch, ...]:
+    """Each word's stretch, in a text that has a space between them."""
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    return tuple((start, start + len(word), tag) for start, word, tag in zip(starts, words, tags, strict=False))
 
 
 def covering(inner: list[Annotation], outer: list[Annotation]) -> list[Annotation | None]:

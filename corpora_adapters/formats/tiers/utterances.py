@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpora_adapters.formats.tiers import names
 from corpora_adapters.formats.tiers.model import Annotation, Tier, under
-from corpora_adapters.language.commonness import commonness, words_of
+from corpora_adapters.language.commonness import RUNNING_TEXT, commonness, words_of
 from corpora_adapters.language.notation import PAUSE
 from corpora_adapters.language.tags import language_code
 from corpora_adapters.options import ReadOptions
@@ -94,7 +94,7 @@ def _role(tier: Tier) -> str | None:
     if not (language := names.language_in_name(tier)):
         return None
     # EXMARaLDA's nv is no translation into Navajo.
-    in_it = commonness(words_of(" ".join(tier.values[:200])), language_code(language)) > 4.3
+    in_it = commonness(words_of(" ".join(tier.values[:200])), language_code(language)) > RUNNING_TEXT
     return "translation" if in_it and any(" " in value for value in tier.values) else None
 
 
