@@ -7,26 +7,17 @@ from itertools import accumulate, pairwise
 from corpora_adapters.building.accounting import count_words
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.screenplay.lines import Line, Role, quantile
+from corpora_adapters.language.commonness import RUNNING_TEXT, commonness, translates, words_of
 from corpora_adapters.options import ReadOptions
 
 _BRACKET = re.compile(r"[()\[\]{}]")
 _SENTENCE_END = re.compile(r"[.!?…।]")
-_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _DIRECTION = re.compile(
     r"(?:(?:A |Long |A long )?(?:[Bb]eat|[Pp]ause|[Ss]ilence)\.?$"
     r"|(?:He|She|The \w+|(?P<name>\w+)(?: [A-Z]\w+)?) (?:\w+ly |just |then )?"
     r"(?:looks|smiles|laughs|nods|turns|walks|stares|shrugs|sighs|exits|enters|leaves|pauses|reacts|glances|grins"
     r"|sits|stands|picks|shakes|hugs|points|gestures|hangs up|gets up|takes (?:the|a|his|her)"
     r"|is (?:asked|called|brought|led|shown|seen) (?:to|in|out))\b)"
-)
-# Common English words that are rare in other languages written in Latin letters.
-_ENGLISH = frozenset(
-    """
-    i i'm i'll i've you you're your she it it's its we they them their his him my our this that that's
-    these those there here what what's where when why how who which and but if because of with from for
-    about at on are am was were be been have has had does did don't didn't can can't will won't would
-    should not the just very all any some now then get go going come know want tell let's please yes
-    """.split()  # noqa: SIM905
 )
 
 
@@ -104,7 +95,7 @@ def mark_unbracketed_directions(speeches: list[list[Line]], names: Container[str
             )
             apart = apart or line.spaced or not before.wraps_to(line, max(width, line.width) - 4)
             if before.role is Role.DIALOGUE and apart:
-                if not line.spoken[0].isupper() or (not found["name"] and _english(speech[max(at - 8, 0) : at]) > 0.2):
+                if not line.spoken[0].isupper() or (not found["name"] and _is_english(speech[:at])):
                     continue
                 for rest in speech[at:] if " " in found[0].removeprefix("A ") else [line]:
                     rest.role, rest.spoken = Role.ACTION, ""
@@ -120,10 +111,8 @@ def mark_translations(speeches: list[list[Line]], options: ReadOptions, notes: l
     width = _column_width(speeches)
     found: list[list[Line]] = []
     plain: list[list[Line]] = []
-    foreign = 0
     for speech in speeches:
         spoken = [line for line in speech if line.spoken]
-        foreign += bool(spoken) and _english(spoken[:1]) < 0.15
         for at, (before, line) in enumerate(pairwise(spoken[:12]), 1):
             styled = line.italic > before.italic or line.bold > before.bold
             moved = (
@@ -135,12 +124,10 @@ def mark_translations(speeches: list[list[Line]], options: ReadOptions, notes: l
             if not set_off and (line.turned or before.wraps_to(line, width - 2)):
                 continue
             end = next((n for n in range(at, len(spoken)) if line.italic > spoken[n].italic), len(spoken))
-            above, below = spoken[:at], spoken[at:end]
-            sizes = [sum(len(one.spoken) for one in part) for part in (above, below)]
-            if _english(above) < 0.15 and _english(below) >= 0.25 and 0.4 < sizes[1] / sizes[0] < 3:
-                (found if set_off else plain).append(below)
+            if translates(_words(spoken[:at]), _words(spoken[at:end]), "eng") and not _is_english(spoken[:at]):
+                (found if set_off else plain).append(spoken[at:end])
                 break
-    if len(plain) >= max(3, foreign / 3):
+    if len(plain) >= 3 and 3 * len(plain) >= sum(not _is_english(speech) for speech in speeches):
         found += plain
     if not found or options.unnamed_lines == "speech":
         return
@@ -151,7 +138,9 @@ def mark_translations(speeches: list[list[Line]], options: ReadOptions, notes: l
             line.role, line.spoken = Role.TRANSLATION, ""
 
 
-def _english(lines: list[Line]) -> float:
-    """The share of the words that are English function words: about 0.4 in English."""
-    words = _WORD.findall(" ".join([line.spoken for line in lines[:40]]).lower().replace("’", "'"))
-    return sum([word in _ENGLISH for word in words]) / max(len(words), 1)
+def _words(lines: list[Line]) -> list[str]:
+    return words_of(" ".join(line.spoken for line in lines[:40]))
+
+
+def _is_english(lines: list[Line]) -> bool:
+    return commonness(_words(lines), "eng") >= RUNNING_TEXT
