@@ -55,8 +55,8 @@ class ReadOptions:
             for its words: ``{"italics": "eng", "*...*": "fra", "..._Q": "que"}``.
         unmarked: The language of the words that have no mark. By default they are left to the tagger.
         brackets: What single brackets hold, ``speech`` or ``remarks``. By default the notation tells.
-        unnamed_lines: What a plain transcript's lines without a name are, ``speech`` or a ``translation``.
-            By default their words tell.
+        unnamed_lines: What the lines under a line of speech are, ``speech`` or a ``translation``, in a plain
+            transcript or a screenplay. It is asked for where the file does not tell.
     """
 
     encoding: str | None = None

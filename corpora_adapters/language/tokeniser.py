@@ -26,6 +26,7 @@ _ADDRESS = r"""
 _NOT_WORD = rf"""
     {_ADDRESS}
   | @\w+ | \#\d\w* | [A-Za-z][A-Za-z\d_]{{0,62}}+\(\) | <br/?>
+  | (?<![\w\\])\\[A-Za-z]{{2,}}  # A command of LaTeX.
   | &(?:amp|lt|gt|quot|\#\d+);
   | (?:(?<!\d)[:;=]['-]?(?:[DPpOoSs]+(?!\w)|[)(]+)|</?3+(?!\d)|\b[xX]D+\b)
   | [\#*\d]\ufe0f?\u20e3

@@ -64,7 +64,7 @@ class ReadFlags:
     unmarked: Annotated[str | None, _flag("The language of words without a mark.", metavar="LANGUAGE")] = None
     brackets: Annotated[str | None, _flag("What single brackets hold.", metavar="speech|remarks")] = None
     unnamed_lines: Annotated[
-        str | None, _flag("What lines without a speaker's name are.", metavar="speech|translation")
+        str | None, _flag("What lines under a line of speech are.", metavar="speech|translation")
     ] = None
 
     def options(self) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from corpora_adapters.language.tokeniser import is_punctuation, is_word, tokenis
         ("see https://a.org/x?y=1. or me@b.com @ana", "see or", "https://a.org/x?y=1 . me@b.com @ana"),
         ("ok👨‍👩‍👧🇮🇳👍🏽 :D xD <3", "ok", "👨‍👩‍👧 🇮🇳 👍🏽 :D xD <3"),
         ("3.5 1,000 7:30 5pm २५ #12 2nd gr8 #feliz", "2nd gr8 #feliz", "3.5 1,000 7:30 5pm २५ #12"),
+        (r"es $a \times b$", "es a b", r"$ \times $"),
         ("the U.S. ¿qué?", "the U.S. qué", "¿ ?"),
         ("我的meeting", "我 的 meeting", ""),
         ("\u200ehola\u00a0amigo", "hola amigo", ""),

@@ -36,7 +36,7 @@ def _head(lines: Sequence[str], names: dict[int, str], values: set[int], silent:
     """The headings above one dialogue, whose labels are ``names``.
 
     They are among the labels that never speak again. They end with the last of the ``values`` (a date, a figure or a
-    full name), or with the rest of its paragraph. An empty line ends them too, above a dialogue without such lines.
+    full name), or with the rest of its paragraph. An empty line ends a block of them too.
     """
     uses = Counter(names.values())
     once = {at for at, name in names.items() if uses[name] == 1 or name in silent}
@@ -46,7 +46,8 @@ def _head(lines: Sequence[str], names: dict[int, str], values: set[int], silent:
         return [at for at in head[:1] if len(uses.keys() & re.findall(r"\w+", folded(lines[at]))) > 2]
     short = {at for at in head if _SHORT_FIELD.fullmatch(lines[at])}
     compact = 4 * sum(not lines[at - 1] for at in dialogue[1:]) < len(dialogue)
-    if compact and not lines[dialogue[0] - 1] and (len(head) > 1 or set(head) <= short | values):
+    block = len(head) > 1 and all(lines[head[0] : head[-1]])
+    if not lines[dialogue[0] - 1] and (block or (compact and set(head) <= short | values)):
         return head
     sure = [at for at in head if at in once and at in values]
     if not sure:

@@ -87,6 +87,11 @@ def test_someone_who_speaks_only_at_the_start_is_kept(reading, first):
     assert reading("t.txt", first + TALK).speakers["name"].str.title().tolist() == ["Mom", "Ana", "Ben"]
 
 
+def test_a_block_of_headings_above_spaced_turns(reading):
+    found = reading("t.txt", "Title: talk in the kitchen\nTopic: what we eat\n\n" + TALK.replace("\n", "\n\n"))
+    assert found.speakers["name"].tolist() == ["Ana", "Ben"]
+
+
 def test_a_heading_that_comes_again_is_still_no_speaker(reading):
     found = reading("t.txt", f"Tarih: 3 Mayıs\n{TALK * 5}Tarih: 4 Mayıs\n{TALK * 5}Nota: se corta\nOrt: ja\n")
     assert found.utterances["speaker"].value_counts().to_dict() == {"Ana": 20, "Ben": 20, "Ort": 1}
