@@ -32,6 +32,7 @@ _TOOLS = ("tools", "functions")
 _ABANDONED = "\0abandoned"
 _ID_KEYS = ("conversation_id", "id", "uuid", "conversation_hash", "chat_id", "session_id", "thread_id")
 _USER_KEYS = ("user_id", "hashed_ip")
+_LONGER_THAN_A_GREETING = 150  # Characters.
 _SAYS_MODEL = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(assistant|gpt|chatgpt|model|system)"')
 _SAYS_HUMAN = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(user|human)"')
 # Messages that have these are someone's own annotation of a log, and a table.
@@ -75,6 +76,8 @@ def read(source: Source, options: ReadOptions) -> Document:
         for label, (about, records) in zip(labels, logs, strict=True)
         for record in records
     ]
+    continued = set() if options.keep_copies else _continued(messages)
+    messages = [one.left_out("copy left out") if one.chat in continued and one.text else one for one in messages]
     texts, notes = account(messages, {"code": _UNSAID})
     if not texts:
         wanted = " that `rows=` keeps" if options.rows else ""
@@ -95,6 +98,18 @@ def read(source: Source, options: ReadOptions) -> Document:
         {key: [about.get(key) for about in described] for key in list(keys)[:50]},
         notes,
     )
+
+
+def _continued(messages: list[Message]) -> set[str]:
+    """The conversations that are only the start of another. In a log of requests, each has all the talk so far."""
+    so_far: dict[str, int] = defaultdict(int)  # A checksum of each conversation's messages.
+    length: dict[str, int] = defaultdict(int)
+    starts = set()
+    for message in (message for message in messages if message.text):
+        starts.add(so_far[message.chat])
+        so_far[message.chat] = hash((so_far[message.chat], message.text))
+        length[message.chat] += len(message.text)
+    return {chat for chat, whole in so_far.items() if whole in starts and length[chat] >= _LONGER_THAN_A_GREETING}
 
 
 def _rows(source: Source) -> list[_Record]:

@@ -35,6 +35,7 @@ _REASONS = {
     "forwarded message": "a forwarded message is not its sender's speech, and was left out.",
     "pasted message": "a message much older than those around it was taken for a pasted one, and left out.",
     "earlier version": "a message that was edited or answered anew was read only in its last version.",
+    "copy left out": "a conversation that only begins another was left out. To count it, give `keep_copies=True`.",
     "not speech": "system prompts, tool calls and messages with no text were left out.",
     "unknown role": "a message whose role is neither a person's nor a model's was left out.",
     "filtered rows": "messages that `rows=` does not name were left out.",

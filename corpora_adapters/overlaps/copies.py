@@ -10,7 +10,8 @@ from corpora_adapters.errors import InputError
 from corpora_adapters.overlaps.outline import WORDS_FOR_A_PASSAGE, Outline
 
 _LONG = 30  # Words. A shorter conversation may be the same by chance, unless much of its file is.
-_SHORTEST_FILE = 12  # Words.
+_SHORTEST = 12  # Words.
+_FEWEST_LONG = 3  # Files that share so many long conversations share short ones too, as two exports of a chat do.
 _FEWEST_PASSAGES = 10
 _COPIED_SHARE = 0.7  # Of a conversation's passages. One changed word spoils twelve of them.
 _IN_ORDER = 0.9
@@ -120,8 +121,10 @@ def _same_wording(table: pd.DataFrame, outlines: Sequence[Outline]) -> pd.Series
     # Two short files of one kind may just say the same. A copy has the same size, or was converted or tagged.
     pairs = ((outlines[one], outlines[other]) for one, other in zip(table["file"], other_file, strict=True))
     derived = np.array([a.size == b.size or (a.suffix, a.tagged) != (b.suffix, b.tagged) for a, b in pairs], bool)
-    much_of_file = (in_common >= np.where(derived, _SHORTEST_FILE, _LONG)) & (2 * in_common >= smaller)
-    sure = (repeated >= _LONG) | much_of_file
+    much_of_file = (in_common >= np.where(derived, _SHORTEST, _LONG)) & (2 * in_common >= smaller)
+    long = repeated >= _LONG
+    overlapping = long.groupby([table["file"], other_file]).transform("sum") >= _FEWEST_LONG
+    sure = long | much_of_file | (overlapping & (repeated >= _SHORTEST))
     return first.where(sure, itself)
 
 

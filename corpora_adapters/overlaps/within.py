@@ -27,7 +27,8 @@ def without_copies(document: Document, source: object, format: str) -> Document:
     lines = as_array(document.utterances.get("line", np.arange(1, size + 1)))
     originals = _pasted_whole(said)
     said = said[~np.isin(said["row"], list(originals))]
-    if stretch := _pasted_stretch(said, _FEWEST_REPEATED if format == "table" else _FEWEST_IN_TRANSCRIPT):
+    fewest = _FEWEST_REPEATED if format == "table" else _FEWEST_IN_TRANSCRIPT
+    if stretch := _doubled_rows(said, fewest) or _pasted_stretch(said, fewest):
         first, again = lines[stretch]
         raise InputError(f"from here, rows repeat those from line {first:,} on, and {_ADVICE}", source, again)
     conversations = as_array(document.utterances["conversation"])
@@ -77,6 +78,19 @@ def _pasted_whole(said: np.ndarray) -> dict[int, int]:
     return originals
 
 
+def _doubled_rows(said: np.ndarray, fewest: int) -> list[int]:
+    """A row and its repeat, if a quarter of the rows repeat the one before, as a merge or a row for each coder leaves.
+
+    Some chat programs send a message twice, but only now and then.
+    """
+    text, cells = said["text"], said[_CELLS]
+    again = np.flatnonzero(cells[1:] == cells[:-1]) + 1
+    runs = np.bincount(text) - np.bincount(text[again], minlength=text.max(initial=-1) + 1)
+    again = again[runs[text[again]] == 1]  # What is said in several places is just common.
+    doubled = 4 * len(again) >= len(said) and len(set(text[again])) >= fewest
+    return said["row"][[again[0] - 1, again[0]]].tolist() if doubled else []
+
+
 def _pasted_stretch(said: np.ndarray, fewest: int) -> list[int]:
     """A row and its repeat, where at least ``fewest`` near one another each stand as far from their repeats."""
     text, cells = said["text"], said[_CELLS]
@@ -84,8 +98,7 @@ def _pasted_stretch(said: np.ndarray, fewest: int) -> list[int]:
     pairs = twice[np.argsort(text[twice], kind="stable")].reshape(-1, 2)
     first, again = pairs[cells[pairs[:, 0]] == cells[pairs[:, 1]]].T
     distance = again - first
-    sent_twice = 4 * np.count_nonzero(distance == 1) < len(said)  # As some chat programs do. A merge doubles all.
-    order = [at for at in np.lexsort((again, distance)) if distance[at] > 1 or not sent_twice]
+    order = [at for at in np.lexsort((again, distance)) if distance[at] > 1]
     for at, last in zip(order, order[fewest - 1 :], strict=False):
         if distance[at] == distance[last] and again[last] - again[at] < 4 * fewest:
             return said["row"][[first[at], again[at]]].tolist()

@@ -244,3 +244,18 @@ def test_silences_part_a_table_only_if_asked():
     said = read(table, gap_hours=12).utterances
     assert said["conversation"].tolist() == ["conversation:1"] * 2 + ["conversation:2"] * 2
     assert said["reply_to"].isna().tolist() == [True, False, True, False]
+
+
+def test_a_row_for_each_of_three_coders_is_asked_about():
+    with pytest.raises(InputError, match="line 2: from here, rows repeat those from line 1"):
+        read(pd.concat([talk(20).assign(coder=coder) for coder in "xyz"]).sort_index(kind="stable"))
+
+
+def test_two_exports_of_a_chat_share_its_short_conversations_too(tmp_path):
+    days = [
+        "".join(f"{day}/01/2024, 10:00 - {who}: {text}\n" for who, text in talk(3 + day % 2 * 5, day).to_numpy())
+        for day in range(1, 29)
+    ]
+    (tmp_path / "early.txt").write_text("".join(days[:17]))
+    (tmp_path / "late.txt").write_text("".join(days[10:]))
+    assert len(read(tmp_path).conversations) == 28

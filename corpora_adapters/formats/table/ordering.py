@@ -252,7 +252,11 @@ def _refuse_sorted(grid: Grid, kept: np.ndarray, conversation: np.ndarray, speak
     unrepeated = conversation[~pd.DataFrame({"in": conversation, "text": strings(grid["text"])}).duplicated()]
     scattered = np.bincount(unrepeated[run_starts(unrepeated)]) > 1
     if scattered.sum() > max(len(scattered) / 2, 1):
-        raise grid.error(f"the conversations' rows are mixed, as in a table that was sorted or shuffled. {advice}")
+        both = naming(conversation="NAME+" + grid.roles["conversation"])
+        raise grid.error(
+            f"the conversations' rows are mixed. If each pair, say, numbers its own, name both columns: {both}. "
+            f"Otherwise the table was sorted or shuffled. {advice}"
+        )
     spoken = pd.DataFrame({"conversation": conversation, "speaker": speaker}).value_counts()
     runs = run_starts(conversation[kept], speaker[kept]).sum()
     if runs == len(spoken) > conversation.max() + 1 and spoken.median() >= _MANY_ROWS / 2:

@@ -195,3 +195,14 @@ def test_one_users_talks_with_a_model_are_one_persons(tmp_path):
     (tmp_path / "logs.json").write_text(json.dumps(logs))
     people = read(tmp_path / "logs.json").speakers["person"].tolist()
     assert people == ["x", "c0:assistant", "x", "c1:assistant", "c2:user", "c2:assistant"]
+
+
+def test_a_log_of_requests_has_each_exchange_once(tmp_path):
+    talk = [{"role": ["user", "assistant"][at % 2], "content": f"{BEACH}, {BEACH} {at}"} for at in range(6)]
+    hello = [{"role": "user", "content": "hi"}, {"role": "assistant", "content": "hello"}]
+    logs = [talk[:2], talk[:4], talk, hello, hello + talk[:2]]
+    (tmp_path / "logs.jsonl").write_text("\n".join(json.dumps({"messages": log}) for log in logs))
+    found = read(tmp_path / "logs.jsonl")
+    assert found.utterances.groupby("conversation").size().tolist() == [6, 2, 4]
+    assert left_out(found) == {"copy left out": 6 * 16}
+    assert len(read(tmp_path / "logs.jsonl", keep_copies=True).conversations) == 5
