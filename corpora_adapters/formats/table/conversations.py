@@ -1,4 +1,4 @@
-"""Which rows of a table are one conversation, where no column is called so."""
+"""Which rows of a table are one conversation, where the user has not said."""
 
 import re
 
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.table.grid import Grid, optional, strings
-from corpora_adapters.formats.table.names import candidates, naming
+from corpora_adapters.formats.table.names import candidates, naming, says_whose
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.tables import run_starts
 
@@ -20,17 +20,31 @@ _TALKING_TOGETHER = re.compile("(pair|couple|family|household|team|call|room|cha
 
 def find_conversations(grid: Grid) -> None:
     """Make conversations of the columns that name a recording or a scene, and of those that cut the talk into runs."""
-    named = [name for name in candidates("setting", grid.others()) if _groups_rows(grid, name)]
+    if "conversation" in grid:
+        named = [grid.roles["conversation"]]
+    else:
+        named = [name for name in candidates("setting", grid.others()) if _groups_rows(grid, name)]
     cutting: list[str] = []
     if "speaker" in grid and "reply_to" not in grid and not grid.own:
         languages = candidates("tags", grid.others())
-        for name in grid.others():
-            if name not in named and name not in languages and _cuts_talk(grid, name, [*cutting, *named]):
+        for name in (name for name in grid.others() if name not in named and name not in languages):
+            others = [*cutting, *named]
+            numbers_its_own = named and says_whose(name) and _numbers_its_own(grid, name, others)
+            if numbers_its_own or ("conversation" not in grid and _cuts_talk(grid, name, others)):
                 cutting.append(name)
     join_columns(grid, cutting + named, shorten=True)
     if cutting:
         message = f"each {'+'.join(cutting + named)!r} was read as a conversation. If it is none: "
         grid.note("conversations split", message + naming(conversation="+".join(named)))
+
+
+def _numbers_its_own(grid: Grid, name: str, others: list[str]) -> bool:
+    """Whether each family, say, has a session 1: ``others`` leave several together, each with one run of talk."""
+    keys = pd.DataFrame({column: _numbered(grid, column) for column in (name, *others)})
+    starts = run_starts(*keys.to_numpy().T)
+    answers = run_starts(_numbered(grid, grid.roles["speaker"])) & ~starts
+    one_run_each = starts.sum() == len(keys.drop_duplicates()) > len(keys[others].drop_duplicates())
+    return bool(one_run_each and answers.sum() >= 2 * starts.sum())
 
 
 def _groups_rows(grid: Grid, name: str) -> bool:

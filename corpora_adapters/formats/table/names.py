@@ -1,5 +1,6 @@
 """The usual names of a table's columns."""
 
+import re
 from collections.abc import Iterable
 
 from corpora_adapters.errors import InputError, argument
@@ -44,6 +45,7 @@ _NAMES = {
     "session session_id visit visit_id scene scene_id scene_number",
 }
 _KEYS = {role: list(map(header_key, names.split())) for role, names in _NAMES.items()}
+_WHOSE = re.compile("(family|household|dyad|pair|couple|child|participant|informant)(id|no|number)?|subjectid")
 ROLES = [role for role in _NAMES if role not in ("kind", "setting")]
 SPOKEN = frozenset(_KEYS["text"])
 """The keys of the names for a column of speech."""
@@ -62,6 +64,11 @@ def candidates(role: str, names: Iterable[str]) -> list[str]:
     rank = {key: at for at, key in enumerate(_KEYS[role])}
     ranked = [(rank[key], name) for name in names if (key := header_key(name)) in rank]
     return [name for _, name in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def says_whose(name: str) -> bool:
+    """Whether a column of this name says whose recording it is."""
+    return bool(_WHOSE.fullmatch(header_key(name)))
 
 
 def naming(**columns: str) -> str:

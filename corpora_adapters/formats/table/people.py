@@ -7,8 +7,7 @@ import pandas as pd
 
 from corpora_adapters.formats.table.attributes import constant_within
 from corpora_adapters.formats.table.grid import Grid, optional
-from corpora_adapters.formats.table.names import naming
-from corpora_adapters.sheets.headers import header_key
+from corpora_adapters.formats.table.names import naming, says_whose
 
 _NUMBERED = re.compile(
     r"(?i)(?:speaker|hablante|sprecher|participant|spk|sp|s|p|person|user)?[ _#-]?(?:0?([0-9])|(?<![a-z])([a-h]))"
@@ -18,8 +17,6 @@ _PART = re.compile(
     r"student|doctor|patient|agent|customer|caller|entrevistad(ora?|[oa])|madre|padre|niñ[oa]|user|human|"
     r"subj(ect)?"
 )
-# A column that says whose recording it is.
-_WHOSE = re.compile("(family|household|dyad|pair|couple|child|participant|informant)(id|no|number)?|subjectid")
 
 
 def speakers_of(grid: Grid, conversation: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -58,7 +55,7 @@ def _whose(grid: Grid, conversation: np.ndarray) -> "pd.Series[str] | None":
     codes, conversations = pd.factorize(conversation)
     found = []
     for column in grid.table.column_names:
-        if _WHOSE.fullmatch(header_key(column)) and column != grid.roles["speaker"]:
+        if says_whose(column) and column != grid.roles["speaker"]:
             values = constant_within(optional(grid.table[column]), codes, len(conversations))
             if values is not None and all(values):
                 found.append(pd.Series(values[codes], name=column))

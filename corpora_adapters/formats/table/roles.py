@@ -63,7 +63,7 @@ def assign_roles(grid: Grid) -> None:
     choose("tags", _tag_columns(grid, free("tags")) if "tags" not in told else [])
     if "word" in grid and "tags" in grid:
         choose("kind", [name for name in free("kind") if set(grid.sample(name).str.lower()) <= set(KINDS)])
-    if "conversation" not in grid and "conversation" not in told:
+    if "conversation" not in told:
         find_conversations(grid)
     if "tags" in grid and "tags" not in told and "kind" not in grid and not grid.own:
         _check_tags(grid)

@@ -126,6 +126,20 @@ def test_a_mother_is_one_person_in_all_her_familys_conversations(tmp_path, whose
     assert read(table, local_speakers=True).speakers["person"].nunique() == 12
 
 
+@pytest.mark.parametrize("when", ["conversation", "session"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_each_family_has_a_first_conversation_of_its_own(when, first):
+    table = visits("family", when)
+    table = table.sort_values(table.columns[first], kind="stable").assign(start=range(36))
+    assert read(table).utterances.groupby("conversation").size().tolist() == [6] * 6
+    assert len(read(table, columns={"conversation": when}).conversations) == 2
+
+
+def test_two_families_at_one_table_have_one_conversation():
+    guests = {"family": list("xxyy") * 5, "speaker": list("abcd") * 5, "text": list("abcdefghijklmnopqrst")}
+    assert len(read(pd.DataFrame(guests).assign(conversation="dinner")).conversations) == 1
+
+
 def test_rooms_whose_messages_came_in_at_once_are_asked_about():
     rows = [{"room": room, "user": f"{room}{row % 2}", "text": f"hola {row}"} for row in range(8) for room in "xy"]
     with pytest.raises(InputError, match="rows of different 'room' are mixed"):
