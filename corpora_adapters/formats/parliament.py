@@ -1,6 +1,7 @@
 """Parliaments' records: a name in capitals opens each speech, as ``ПЕТРЕНКО І.І.`` or ``Mr. SMITH of Ohio.`` does."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import regex
 
@@ -22,6 +23,11 @@ _NAME = regex.compile(
 _TIME = regex.compile(r"\d\d?:\d\d(?::\d\d)?")
 
 
+def _plain(line: str) -> str:
+    """With single spaces, and with Й and Ñ as single capitals."""
+    return normalize("NFC", " ".join(line.split()))
+
+
 def _names(lines: Sequence[str]) -> list[regex.Match[str] | None]:
     """Capitals alone on a line are a title, unless they have initials or open another speech too."""
     found = [_NAME.match(line) for line in lines]
@@ -30,7 +36,7 @@ def _names(lines: Sequence[str]) -> list[regex.Match[str] | None]:
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:
-    lines = [" ".join(line.split()) for line in source.head(options.encoding).split("\n")[:1000] if line.strip()]
+    lines = [_plain(line) for line in source.head(options.encoding).split("\n")[:1000] if line.strip()]
     names = _names(lines)
     speakers = [one["name"] for one in names if one]
     colons = sum(bool(find_label(line)) for line, name in zip(lines, names, strict=True) if not name)
@@ -38,7 +44,7 @@ def recognises(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Document:
-    lines = [" ".join(line.split()) for line in source.lines(options.encoding)]
+    lines = [_plain(line) for line in source.lines(options.encoding)]
     said, titles = list[Said](), {}
     for number, (line, name) in enumerate(zip(lines, _names(lines), strict=True), 1):
         if name:

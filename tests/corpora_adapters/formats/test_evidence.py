@@ -1,6 +1,7 @@
 """Invented files that are easily misread, each with a second input of its kind."""
 
 import re
+import unicodedata
 
 import docx
 import pytest
@@ -268,12 +269,12 @@ def test_words_with_their_tags(reading, heard, line):
         ("The PRESIDING OFFICER. ", "Mr. LEE of New York. "),
         ("El señor PRESIDENTE: ", "La señora RUIZ SOTO (Ministra de Hacienda): "),
         ("ГОЛОВУЮЧА. ", "ЛІ А.Б.\n"),
+        ("ГОЛОВУЮЧИЙ. ", "El señor MUÑOZ: "),
     ],
 )
 def test_a_parliament_s_record(reading, first, second):
-    found = reading(
-        "t.txt", f"SESSION TWO.\n10:05:32\n{first}Order, please.\n{second}Gracias. (Applause)\nOK. Ya está.\n"
-    )
+    text = f"SESSION TWO.\n10:05:32\n{first}Order, please.\n{second}Gracias. (Applause)\nOK. Ya está.\n"
+    found = reading("t.txt", unicodedata.normalize("NFD", text))
     assert found.speakers["name"].tolist() == [re.sub(r" \(.*|[.:] $|\n", "", name) for name in (first, second)]
     assert " ".join(found.tokens.query("kind != 'other'")["text"]) == "Order please Gracias OK Ya está"
 
