@@ -1,6 +1,5 @@
 """A person's corrections of tags (``overrides``): what they mean, and how they are applied."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,7 +9,8 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Meaning, interpret, language_name
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.tagger import warn
 from dialogcs.lid.untrained.forms import folded
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.wording import count
@@ -69,11 +69,9 @@ def override_meanings(
         new.setdefault(code, word)
     expected = f"is none of {', '.join(languages)}" if languages else "no other word has"
     for code, word in new.items():
-        warnings.warn(
+        warn(
             f"the override for {word!r} brings in {language_name(code)} ({code}), which {expected}. "
-            "It will count as a language of its own.",
-            DialogcsWarning,
-            stacklevel=3,
+            "It will count as a language of its own."
         )
     return found
 
@@ -104,11 +102,9 @@ def corrected(transcripts: Transcripts, corrections: Mapping[Tokens, Meaning], s
             unused.add(number)
     if unused:
         first = list(corrections)[min(unused)]
-        warnings.warn(
+        warn(
             f"{count(len(unused), 'correction')} changed nothing in {source or 'this text'}, which has no "
-            f"{f'utterance {first.utterance!r}' if first.utterance else f'word {first.word!r}'}.",
-            DialogcsWarning,
-            stacklevel=3,
+            f"{f'utterance {first.utterance!r}' if first.utterance else f'word {first.word!r}'}."
         )
 
     changed = chosen >= 0

@@ -60,10 +60,8 @@ def word_table(transcripts: Transcripts) -> pd.DataFrame:
     if "confidence" in tokens:
         table = table.assign(confidence=tokens["confidence"].round(3), automatic=tokens["automatic"])
         table["guess"] = table["language"].where(table["automatic"].eq(True).fillna(False), None)
-    more = pd.concat(
-        [tokens.filter(["pos", "gender", "finite", "pos_automatic", "after"]), context[["start", "end"]]], axis=1
-    )
-    table = pd.concat([table, more.dropna(axis=1, how="all")], axis=1)
+    optional = [tokens.filter(["pos", "gender", "finite", "pos_automatic", "after"]), context[["start", "end"]]]
+    table = pd.concat([table, *(columns.dropna(axis=1, how="all") for columns in optional)], axis=1)
     previous = utterances.groupby("conversation")["utterance"].shift()
     if (utterances["reply_to"].fillna("") != previous.fillna("")).any():
         table["reply_to"] = context["reply_to"]

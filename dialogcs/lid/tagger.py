@@ -1,5 +1,6 @@
 """What every word-level language tagger can do, and the three ways to get one."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -10,7 +11,7 @@ import numpy as np
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import Meaning, Progress, interpret, quietly
-from dialogcs.errors import AnalysisError
+from dialogcs.errors import AnalysisError, DialogcsWarning
 from dialogcs.lid.batch import Batch, has_letter
 
 if TYPE_CHECKING:
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 Files = Mapping[str, str | PathLike[str]]
 """A file for each of some languages, by code or name."""
+
+
+def warn(message: str, source: str | None = None) -> None:
+    """Warn of something, in the text that ``source`` names if it is given."""
+    warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=4)
 
 
 class Prediction(NamedTuple):

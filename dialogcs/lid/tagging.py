@@ -1,7 +1,6 @@
 """A tagger, applied to transcripts or scored on them."""
 
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,11 +9,11 @@ import pandas as pd
 
 from corpora_adapters import Transcripts
 from corpora_adapters.interface import KINDS, Meaning, interpret, is_punctuation, is_word
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
 from dialogcs.lid.corrections import Overrides, corrected, override_meanings, with_columns
 from dialogcs.lid.evaluation import Evaluation, evaluate
-from dialogcs.lid.tagger import Tagger
+from dialogcs.lid.tagger import Tagger, warn
 from dialogcs.lid.untrained.lexicon import supported_languages
 from dialogcs.lid.untrained.listings import Listing
 from dialogcs.lid.untrained.names import listed_names
@@ -137,22 +136,17 @@ def _warn_of_replaced(before: Transcripts, after: Transcripts) -> None:
     by_people = ~automatic(before) & before.tokens["kind"].ne("untagged") & after.tokens["corrected"].eq("word")
     replaced = token_labels(before.tokens[by_people]) != token_labels(after.tokens[by_people])
     if replaced.any() and automatic(before).any():
-        message = (
-            f"the overrides also replaced {count(replaced.sum(), 'tag')} that a person gave, in {_source(before)}."
-        )
-        warnings.warn(message, DialogcsWarning, stacklevel=3)
+        warn(f"the overrides also replaced {count(replaced.sum(), 'tag')} that a person gave, in {_source(before)}.")
 
 
 def _warn_of_ambiguous(before: Transcripts, after: Transcripts) -> None:
     replaced = before.tokens["kind"].eq("ambiguous").to_numpy() & after.tokens["kind"].eq("word").to_numpy()
     if replaced.any():
         commonest = ", ".join(after.tokens["text"][replaced].value_counts().index[:3])
-        warnings.warn(
+        warn(
             f"`retag=True` gave a language to {count(replaced.sum(), 'word')} that the transcriber left ambiguous "
             f"({commonest}) in {_source(before)}. Such words counted for no language, and can now "
-            "mark a turn.",
-            DialogcsWarning,
-            stacklevel=3,
+            "mark a turn."
         )
 
 
@@ -215,11 +209,9 @@ def check_gold(transcripts: Transcripts) -> None:
     way_on = "Set the column 'automatic' to false in every row that you have checked, right or wrong."
     if not own:
         raise AnalysisError(f"all the tags are a tagger's, so there is nothing to compare with. {way_on}")
-    warnings.warn(
+    warn(
         f"{np.count_nonzero(guessed):,} automatic tags are not scored, only the {own:,} that people gave. "
-        f"If those are just the corrections, the scores are far too low. {way_on}",
-        DialogcsWarning,
-        stacklevel=3,
+        f"If those are just the corrections, the scores are far too low. {way_on}"
     )
 
 

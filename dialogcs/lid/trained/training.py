@@ -1,6 +1,5 @@
 """Training any of the models, loading one, and scoring one on the labels that it was trained on."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -11,9 +10,9 @@ import numpy as np
 
 from corpora_adapters import InputError, Transcripts
 from corpora_adapters.interface import PathLike, Progress, quietly
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
 from dialogcs.lid.evaluation import Evaluation, evaluate
-from dialogcs.lid.tagger import Tagger
+from dialogcs.lid.tagger import Tagger, warn
 from dialogcs.lid.tagging import automatic, batch_of
 from dialogcs.lid.trained.crf.model import CrfModel
 from dialogcs.lid.trained.folder import damaged, read_folder
@@ -76,7 +75,7 @@ def train_on_transcripts(
         )
         if tokens["language"][~guessed].nunique() < 2:
             raise AnalysisError(message)
-        warnings.warn(message, DialogcsWarning, stacklevel=2)
+        warn(message)
     labels = own_labels(transcripts, meanings or {})
     meanings = read_meanings(transcripts, labels) | dict(meanings or {})
     sources = [PurePath(str(source)).name for source in transcripts.conversations["source"].unique()]

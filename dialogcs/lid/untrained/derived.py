@@ -72,11 +72,7 @@ class _Cuts:
     """
 
     def __init__(
-        self,
-        words: list[str],
-        ways: list[list[Cut]],
-        varieties: Sequence[Variety],
-        pairs: list[tuple[int, int]],
+        self, words: list[str], ways: list[list[Cut]], varieties: Sequence[Variety], pairs: list[tuple[int, int]]
     ) -> None:
         self.words, self.varieties, self.pairs = words, varieties, pairs
         self.marked = np.array([not word.isalpha() for word in words])

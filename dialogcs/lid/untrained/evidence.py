@@ -54,11 +54,12 @@ class Evidence:
         in_script: Whether the part is in the variety's script.
         raw: Its frequency in the variety's list.
         listed: That frequency, less what is borrowed.
+        romanised: Whether any variety is.
     """
 
     def __init__(self, forms: Forms, varieties: Sequence[Variety]) -> None:
         self.forms, self.varieties = forms, varieties
-        self._romanisations = [variety.romanisation for variety in varieties if variety.romanisation]
+        self.romanised = any(variety.romanisation for variety in varieties)
         codes, scripts = number(forms.scripts)
         self.in_script = np.array([[name in v.scripts for name in scripts] for v in varieties])[:, codes]
         self.raw = np.array([variety.frequency(forms.parts) for variety in varieties]) * self.in_script
@@ -67,9 +68,8 @@ class Evidence:
         for row, source, stray in self._strays:
             self.raw[row, stray] = np.minimum(self.raw[row], _LEAST_KEPT * self.raw[source])[stray]
         self.listed = self._unborrowed()
-        self._leaning = 0.02 + np.interp(forms.lengths, [2, 4], [0, 1]) / (
-            1 + np.sort(self.raw, axis=0)[-2] / _HOMOGRAPH
-        )
+        long_enough, runner_up = np.interp(forms.lengths, [2, 4], [0, 1]), np.sort(self.raw, axis=0)[-2]
+        self._leaning = 0.02 + long_enough / (1 + runner_up / _HOMOGRAPH)
 
     def _unborrowed(self) -> np.ndarray:
         """``f / (1 + (borrowed / f)²)``, where ``borrowed`` is the most that other languages could explain."""
@@ -80,10 +80,10 @@ class Evidence:
         abroad = frequency_abroad([parts[position] for position in at.tolist()], languages) if len(at) else 0
         worldwide[at] = np.minimum(english[at], abroad) * (abroad > 0.04 * english[at])
         # A romanisation allows loose spellings, so its rival is allowed them too.
-        tables = [shorthand(language) if self._romanisations else None for language in languages]
-        short = np.array(
-            [_SHORTHAND_SHARE * table.frequency(parts) if table else np.zeros(len(parts)) for table in tables]
-        )
+        short = np.zeros(self.raw.shape)
+        for row, language in enumerate(languages):
+            if self.romanised and (table := shorthand(language)):
+                short[row] = _SHORTHAND_SHARE * table.frequency(parts)
         rows = []
         for variety, own in zip(self.varieties, self.raw, strict=True):
             others = [row for row, language in enumerate(languages) if language != variety.language]
@@ -129,7 +129,7 @@ class Evidence:
         for row, source, stray in self._strays:  # The model of letters has learnt them too.
             letters[row, stray] = np.minimum(letters[row], letters[source] - 2)[stray]
         best, highest = letters.max(axis=0), self.listed.max(axis=0)
-        own_list = any(variety.long_own_list for variety in self.varieties) and not self._romanisations
+        own_list = any(variety.long_own_list for variety in self.varieties) and not self.romanised
         trust = _UNLISTED_ODDS_OWN_LIST if own_list else _UNLISTED_ODDS
         unlisted = best + trust * (letters - best) + np.log([[variety.unlisted] for variety in self.varieties])
         # A short list's silence says little against a word that is rare in a long one, if its letters fit.
@@ -160,7 +160,5 @@ class Evidence:
         """Which form is "the", if a romanised language may have it too; and that language's function words."""
         romanised = self.listed[[variety.romanisation is not None for variety in self.varieties]].sum(axis=0)
         function_word = (romanised > 1e-3) & (self.listed.sum(axis=0) - romanised < 3e-5)
-        article = np.zeros(len(self.forms), dtype=bool)
-        if self._romanisations and "the" in self.forms.forms:
-            article[self.forms.forms.index("the")] = True
+        article = np.array([self.romanised and form == "the" for form in self.forms.forms])
         return article, function_word[self.forms.starts]

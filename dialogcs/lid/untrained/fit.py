@@ -1,13 +1,13 @@
 """Whether a user's word list or sample fits the text. One in another spelling gives wrong tags that look sure."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
 from corpora_adapters.interface import language_name
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
+from dialogcs.lid.tagger import warn
 from dialogcs.lid.untrained.evidence import Evidence
 
 ANYWAY = "To tag it anyway, give `check=False`."
@@ -59,11 +59,6 @@ def check_fit(evidence: Evidence, counts: np.ndarray, source: str | None) -> Non
         if found < _HOPELESS * total or (letters and total >= 5 * _ENOUGH_WORDS):
             raise AnalysisError(f"{message} {ANYWAY}", source)
         warn(message, source)
-
-
-def warn(message: str, source: str | None) -> None:
-    """Warn of something in the text that ``source`` names."""
-    warnings.warn(f"{source}: {message}" if source else message, DialogcsWarning, stacklevel=3)
 
 
 def _new_letters(words: Iterable[str], listed: Iterable[str]) -> list[str]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from corpora_adapters.interface import language_name, run_starts
 from dialogcs.errors import AnalysisError
+from dialogcs.lid.tagger import warn
 from dialogcs.lid.untrained.chinese import simplified
 from dialogcs.lid.untrained.evidence import Evidence
-from dialogcs.lid.untrained.fit import ANYWAY, check_fit, warn
+from dialogcs.lid.untrained.fit import ANYWAY, check_fit
 from dialogcs.lid.untrained.lexicon import commonest_words, list_name
 
 # A word that another language's commonest words lack is at most about this frequent in it.
@@ -67,11 +68,10 @@ class Foreign:
 
     def known(self) -> float:
         """How many of the words are common in the tagger's languages, as a share of how many should be."""
-        if any(variety.lexicon.source for variety in self._evidence.varieties):
+        lexicons = [variety.lexicon for variety in self._evidence.varieties]
+        if any(lexicon.source for lexicon in lexicons):
             return 1.0  # Nobody knows how many a user's list should have. ``check_fit`` judges it.
-        expected = min(
-            variety.lexicon.shares[variety.lexicon.shares > _KNOWN].sum() for variety in self._evidence.varieties
-        )
+        expected = min(lexicon.shares[lexicon.shares > _KNOWN].sum() for lexicon in lexicons)
         return float(self._counts[self._own > _KNOWN].sum() / self._counts.sum() / expected)
 
     def words(self, utterance: np.ndarray, sentence: np.ndarray) -> np.ndarray:
@@ -125,10 +125,8 @@ class Foreign:
         known = self.known()
         guess = f" It looks like {language_name(language)} ({language})." if language and share >= 0.1 else ""
         if len(foreign) >= _ENOUGH_WORDS and (foreign.mean() > 0.5 or known < 0.55 or (share > 0.5 and known < 0.8)):
-            raise AnalysisError(
-                f"most of this text does not look like {given}.{guess} Name its own languages. {ANYWAY}",
-                source,
-            )
+            fault = f"most of this text does not look like {given}.{guess}"
+            raise AnalysisError(f"{fault} Name its own languages. {ANYWAY}", source)
         partly_foreign = max(share, foreign.mean()) >= 0.1 and (language or foreign.sum() > 2)
         little_known = len(foreign) > 5 and known < (0.7 if len(foreign) >= _ENOUGH_WORDS else 0.3)
         if partly_foreign or (little_known and not warned):

@@ -28,8 +28,6 @@ def folded(word: str) -> str:
 
 
 def _form(token: str) -> str:
-    if token.isalpha() and token.isascii():
-        return token[:_LONGEST].lower()
     form = folded((_HUMP.sub("_", token) if token[0] == "#" else token)[:_LONGEST])
     if form.isascii():
         return form.replace("`", "'")

@@ -53,9 +53,8 @@ class _Looks(NamedTuple):
         for variety in varieties:
             highest = romanised if variety.romanisation else listed
             np.maximum(highest, variety.frequency(words), out=highest)
-        return cls(
-            np.maximum(listed, romanised), listed, frequency_abroad(words, [each.language for each in varieties])
-        )
+        abroad = frequency_abroad(words, [variety.language for variety in varieties])
+        return cls(np.maximum(listed, romanised), listed, abroad)
 
     def travels(self, ratio: float) -> np.ndarray:
         """Whether the word is nearly as frequent in unrelated languages."""
@@ -85,10 +84,8 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
     also be frequent abroad, or else be rare and capitalised twice or in text that is careful with capitals. In
     German a rare word with a capital is just a noun. Every part of a compound must pass.
     """
-    nothing = np.zeros(len(batch), dtype=bool)
     titled = [len(token) > 2 and token[0].isupper() and token[1].islower() for token in batch.vocabulary]
-    if not (titled_word := wordy & np.array(titled, dtype=bool)).any():
-        return nothing, nothing
+    titled_word = wordy & np.array(titled, dtype=bool)
     capital, inside = _capitals(batch)
     sentence = batch.sentence
     counted = inside & wordy[batch.codes]
@@ -101,7 +98,7 @@ def guessed_names(batch: Batch, wordy: np.ndarray, varieties: Sequence[Variety])
     candidates = np.flatnonzero((shown > 0) & (shown >= 2 * lower))
     parts = [(at, part) for at in candidates.tolist() for part in re.split("[_-]", forms[at])]
     if not parts:
-        return nothing, nothing
+        return np.zeros(len(batch), dtype=bool), np.zeros(len(batch), dtype=bool)
     owner, words = np.array([at for at, _ in parts]), [part for _, part in parts]
     looks = _Looks.of(words, varieties)
     languages = {variety.language for variety in varieties}

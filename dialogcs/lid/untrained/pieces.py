@@ -52,9 +52,8 @@ class Pieces:
         if "eng" in languages:
             # Every language has "download", so to have it more often than English does is no claim to it.
             english = frequency[languages.index("eng")]
-            worldwide = (english > 0.1 * frequency.max(axis=0)) & (
-                frequency_abroad(self.pieces, languages) > 0.04 * english
-            )
+            abroad = frequency_abroad(self.pieces, languages)
+            worldwide = (english > 0.1 * frequency.max(axis=0)) & (abroad > 0.04 * english)
             frequency = np.where(worldwide, np.minimum(frequency, english), frequency)
             scores[languages.index("eng")] = _WORLDWIDE * worldwide
         letters = np.array([variety.letters.log_probability(grams, order=HABITS) for variety in self.varieties])

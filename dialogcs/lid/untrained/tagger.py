@@ -137,8 +137,8 @@ class UntrainedTagger(Tagger):
         rare_guest = (anchors.freedom.min(axis=0) < 1)[likeliest][words.form]
         follows = famous | (rare_guest & ~ordinary) | (title & ~anchors.shown[likeliest][words.form])
         follows &= (words.given < 0) | (words.given == len(member))
-        romanised = any(variety.romanisation for variety in evidence.varieties)
-        sound = np.fromiter(map(_SOUND.fullmatch, forms.forms), dtype=bool)[words.form] & (rare_guest | romanised)
+        sound = np.fromiter(map(_SOUND.fullmatch, forms.forms), dtype=bool)[words.form]
+        sound &= rare_guest | evidence.romanised
         given = np.where(follows | (sound & (words.given < 0)), len(member), words.given)
         shares = in_context(words._replace(given=given), evidence, anchors, member) ** _TEMPER
         label, confidence = shares.argmax(axis=0), shares.max(axis=0) / shares.sum(axis=0)

@@ -59,6 +59,10 @@ def test_a_weak_anchor_counts_where_anchors_are_not_rare_even_between_close_lang
     assert found[0] == ["ukr", "rus", "ukr", "ukr", "ukr"]
 
 
+def test_the_is_a_hindi_verb_where_it_cannot_be_an_article():
+    assert tags("hin,eng", "wo hamare opening batsman the , yaad hai")[0][4] == "hin"
+
+
 def test_surnames_make_no_switch_even_if_german_or_first_in_a_sentence():
     asked = ["det sagde Schlüter i går", "SPIELBERG har lavet en ny film", "Wiesenthal kom ikke til mødet"]
     assert not any("deu" in row for row in tags("dan,deu", *asked, *[DANISH] * 100))

@@ -18,9 +18,9 @@ _STOPS = ".!?…"
 
 def _capitalised_openers(text: Batch) -> np.ndarray:
     """The tokens that begin with a capital, and either open a sentence or follow a stop."""
-    opens = np.roll(np.array([not word.strip(_STOPS) for word in text.vocabulary], dtype=bool)[text.codes], 1)
+    opens = np.roll(text.where(lambda word: not word.strip(_STOPS)), 1)
     opens[firsts(text.lengths)[text.lengths > 0]] = True
-    return np.flatnonzero(opens & np.array([word[:1].isupper() for word in text.vocabulary], dtype=bool)[text.codes])
+    return np.flatnonzero(opens & text.where(lambda word: word[:1].isupper()))
 
 
 def opens_with_capitals(text: Batch) -> bool:
@@ -34,8 +34,6 @@ def without_opening_capitals(text: Batch, memory: Memory) -> Batch:
     distinct = np.unique(text.codes[openers])
     found = memory.find(Spellings([text.vocabulary[code] for code in distinct.tolist()]))
     changed = distinct[(found.written == 0) & (found.lower > 0)]
-    if not len(changed):
-        return text
     codes, vocabulary = number([*text.vocabulary, *(text.vocabulary[code].lower() for code in changed.tolist())])
     lowered, tokens = codes[: len(text.vocabulary)].copy(), codes[text.codes]
     lowered[changed] = codes[len(text.vocabulary) :]

@@ -120,9 +120,9 @@ def _from_scores(scores: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
 
 def _one_for_each_list(languages: Sequence[str]) -> list[str]:
     first: dict[str, str] = {}
-    return [
-        language for language in dict.fromkeys(languages) if first.setdefault(list_name(language), language) == language
-    ]
+    for language in languages:
+        first.setdefault(list_name(language), language)
+    return list(first.values())
 
 
 def _best_fit(languages: Sequence[str], words: Sequence[str], counts: np.ndarray) -> str | None:

@@ -8,7 +8,6 @@ The networks must learn how far to trust the memory on new text. So each tenth o
 described to them by a memory of the other nine.
 """
 
-import warnings
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -16,8 +15,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from corpora_adapters.interface import Progress
-from dialogcs.errors import AnalysisError, DialogcsWarning
+from dialogcs.errors import AnalysisError
 from dialogcs.lid.batch import Batch
+from dialogcs.lid.tagger import warn
 from dialogcs.lid.trained.crf.capitals import opens_with_capitals, without_opening_capitals
 from dialogcs.lid.trained.crf.chain import marginals, softmax
 from dialogcs.lid.trained.crf.context import REACH, context_features
@@ -27,7 +27,7 @@ from dialogcs.lid.trained.crf.network import Network, fit_network
 from dialogcs.lid.trained.labelled import Labelled
 from dialogcs.lid.trained.settings import Settings
 from dialogcs.lid.trained.spelling import CUES, Spellings
-from dialogcs.lid.windows import spans, windows
+from dialogcs.lid.windows import windows
 
 _FOLDS = 10
 _WORD_UNITS, _CONTEXT_UNITS = 64, 128
@@ -103,11 +103,10 @@ class CrfModel:
             changed = True
         if changed:
             model.lists = None
-            message = (
+            warn(
                 f"the word lists for {', '.join(facts['word_lists'])} have changed since this model was trained, "
                 "so it tags new words without them, a little less accurately. Train it again to use them."
             )
-            warnings.warn(message, DialogcsWarning, stacklevel=2)
         return model
 
     def drift(self) -> float:
@@ -166,7 +165,7 @@ def _out_of_fold(
     fold = np.repeat(parts.starts * _FOLDS // len(text), parts.lengths)
     order = rng.permutation(np.flatnonzero(np.add.reduceat(known, parts.starts)))
     parts = parts.take(np.sort(order[np.cumsum(parts.lengths[order]) <= _MOST_TOKENS]))
-    tokens = spans(parts.starts, parts.lengths)
+    tokens = parts.tokens()
     codes, lengths, gold = text.codes[tokens], parts.lengths, data.gold[tokens]
 
     blank = Memory.blank(spellings, len(data.labels))
