@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dialogcs.study.analysis import Data
-from dialogcs.study.subjects import Language
+from dialogcs.study.subjects import NONE_LEFT, Language
 from dialogcs.turns.features import is_marked
 from dialogcs.turns.schema import languages_of
 
@@ -68,7 +68,8 @@ def with_absences(table: pd.DataFrame, data: Data, conversations: pd.DataFrame) 
     table = table.astype({"reason": object})
     for subject in data.subjects:
         if not subject.is_analysed(conversations, data.settings).any():
-            table.loc[table[subject.key] == subject.id, "reason"] = subject.why_absent(conversations, data.settings)
+            reason = subject.why_absent(conversations, data.settings) if len(conversations) else NONE_LEFT
+            table.loc[table[subject.key] == subject.id, "reason"] = reason
     return table
 
 

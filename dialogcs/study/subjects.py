@@ -23,6 +23,7 @@ from dialogcs.turns.features import (
 from dialogcs.turns.schema import languages_of
 from dialogcs.wording import shortened
 
+NONE_LEFT = "no conversation is left to analyse"
 # The columns that decide which turns are marked.
 _DEFINING = "^(conversation|turn_number|words(_[a-z]{3})?|eligible|marked)$"
 
@@ -62,7 +63,7 @@ class Subject(ABC):
 
     def why_absent(self, conversations: pd.DataFrame, settings: Settings) -> str:
         """The reason to give if no conversation is analysed."""
-        return "no conversation is left to analyse"
+        return NONE_LEFT
 
     def fingerprint(self, turns: pd.DataFrame, settings: Settings) -> bytes:
         """What is the same for two subjects, or under two settings, exactly if they mark the same turns."""

@@ -170,3 +170,9 @@ def test_on_miami_the_vocalisations_move_one_english_conversation(miami):
     assert (other["added"], other["removed"]) == (0, 1)
     assert own["estimate"] - other["estimate"] > 0.03
     assert (table.query("language == 'spa'")["p_holm"] < 0.05).all()
+
+
+def test_a_corpus_of_triads_has_no_dyads_left(corpus):
+    voices = corpus.utterances.groupby("conversation")["speaker"].nunique()
+    table = run_study(corpus.select(voices.index[voices > 2]), QUICK).sensitivity
+    assert set(table.loc[table["setting"] == "dyads only", "reason"]) == {"no conversation is left to analyse"}
