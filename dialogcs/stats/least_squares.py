@@ -16,7 +16,7 @@ from corpora_adapters.interface import run_starts
 from dialogcs.reasons import Reason
 from dialogcs.stats.grouping import group_means, group_sums
 from dialogcs.stats.model import Fitted
-from dialogcs.stats.randomisation import SIGNS, Series, Sums, Test, Z
+from dialogcs.stats.randomisation import SIGNS, Series, Sums, Test, Z, t_test
 from dialogcs.stats.solver import NotEstimable
 
 _BATCH = 2**14
@@ -75,8 +75,13 @@ class LeastSquares:
             raise NotEstimable(Reason.STEADY_TERM)
         solution = _Solution(self, cluster % SIGNS)  # Each cluster keeps a matrix, so very many share a sign.
         fitted = Fitted(solution.coefficient, solution.sums(), solution.information, solution.variance, solution.series)
-        is_of_rates = self.bound == 1 and self.term.dtype == bool
-        return fitted._replace(floor=lambda null: self._wilsons(fitted.estimate)) if few and is_of_rates else fitted
+        if self.bound != 1 or self.term.dtype != bool:
+            return fitted
+        if few:
+            return fitted._replace(floor=lambda null: self._wilsons(fitted.estimate))
+        # Where answers in kind are rare, most clusters have none, and so all fall a little short by chance.
+        error = np.sqrt(fitted.variance / fitted.information).clip(_NOTHING)
+        return fitted._replace(floor=lambda null: t_test(fitted.estimate, error, null))
 
     def _wilsons(self, estimate: np.ndarray) -> Test:
         """Wilson's interval for the treated rows' rate, around the estimate. It is a floor for the interval alone.

@@ -52,7 +52,9 @@ class Series(NamedTuple):
     sizes: np.ndarray
 
 
-def t_test(estimate: np.ndarray, error: float, null: np.ndarray | float = 0.0, freedom: float = np.inf) -> Test:
+def t_test(
+    estimate: np.ndarray, error: np.ndarray | float, null: np.ndarray | float = 0.0, freedom: float = np.inf
+) -> Test:
     """Student's test of the value ``null``; with no degrees of ``freedom`` given, the normal one."""
     margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
     p = 2 * special.stdtr(freedom, -np.abs(estimate - null) / error)

@@ -154,6 +154,15 @@ def test_the_main_language_is_corrected_as_a_second_test_unless_it_leads():
     assert judge(rows.assign(turn_lengths=["short", None]))["p_holm"].tolist() == [0.5, 0.03]
 
 
+def test_the_lack_of_a_rare_answer_is_no_proof_of_avoidance():
+    """Each conversation has one trigger and one marked answer in 100, which meet by chance in one of 100."""
+    marked = np.zeros((12, 200), dtype=bool)
+    marked[:, [60, 121]] = True
+    turns = simulate_turns(conversations=12, turns=200)
+    turns["marked"] = np.concatenate([np.roll(one, 2 * at) for at, one in enumerate(marked)])
+    assert measure_accommodation(turns).verdict["p"] > 0.3
+
+
 def test_a_corrected_p_is_called_so():
     turns = simulate_turns(conversations=10)
     assert "corrected" not in fit_latency(turns, max_lag=1).reading
