@@ -11,7 +11,7 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 
 # An emoji, time, channel or person by number; or a quotation that runs to the end of the message.
-_MARKUP = re.compile(r"<(?:a?:\w{1,60}:|t:|#|@[!&]?)\d{1,20}(?::\w)?>|(?ms:^>>> .*)")
+_MARKUP = re.compile(r"<(?:a?:\w{1,60}:|t:|#|@[!&]?)\d{1,20}(?::\w)?>|(?ms:^>{3} .*)")
 
 
 def recognises(source: Source, options: ReadOptions) -> bool:

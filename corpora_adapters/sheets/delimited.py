@@ -108,8 +108,6 @@ def _refuse_cut_text(table: pa.Table, numbers: np.ndarray, prose: Collection[str
 
 def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
-    if not pc.any(pc.starts_with(column, "'")).as_py():
-        return column
     return pc.replace_substring_regex(column, r"^'([=+@\t\r-])", r"\1")
 
 

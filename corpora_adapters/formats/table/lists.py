@@ -41,7 +41,7 @@ def items(column: pa.ChunkedArray | pa.Array, tags: bool = False) -> Items:
         column = pa.array([list(map(_unquoted, _ITEM.findall(cell))) for cell in cells], pa.list_(pa.string()))
     if not is_list(column):
         text = as_text(column)
-        if tags and pc.any(pc.match_substring_regex(text, r"[,;|\[\]]")).as_py():
+        if tags:
             text = pc.utf8_trim_whitespace(pc.replace_substring_regex(text, r"[,;|\[\]]", " "))
         column = pc.utf8_split_whitespace(pc.if_else(pc.equal(text, ""), None, text))
     return Items(pc.list_flatten(column), pc.list_value_length(column).fill_null(0).to_numpy().astype(np.int64))

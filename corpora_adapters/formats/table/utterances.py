@@ -54,9 +54,9 @@ def table_document(grid: Grid) -> Document:
     utterances = {"conversation": conversation, "speaker": speaker, "text": texts, "line": grid.lines, **times}
     if ids is not None:
         utterances["utterance"] = ids
-        if parent is not None:
-            utterances["reply_to"] = replies(grid, ids, parent)
-    if parent is None and "order" in grid:
+    if ids is not None and parent is not None:
+        utterances["reply_to"] = replies(grid, ids, parent)
+    elif "order" in grid:
         utterances |= across_gaps(grid, ids, codes, order)
     if not grid.own:
         grid.roles.pop("order", None)
