@@ -136,6 +136,9 @@ class UntrainedTagger(Tagger):
         anchors = Anchors(evidence, words.form[ordinary], np.cumsum(words.opens)[ordinary])
         rare_guest = (anchors.freedom.min(axis=0) < 1)[likeliest][words.form]
         follows = famous | (rare_guest & ~ordinary) | (title & ~anchors.shown[likeliest][words.form])
+        # Where "BBC y NASA" counts as English, it is no title, and the small word keeps its own language.
+        counting = word & ~follows
+        follows &= word | famous | ~(np.roll(counting, 1) | np.roll(counting, -1))
         follows &= (words.given < 0) | (words.given == len(member))
         sound = np.fromiter(map(_SOUND.fullmatch, forms.forms), dtype=bool)[words.form]
         sound &= rare_guest | evidence.romanised

@@ -63,6 +63,11 @@ def test_the_is_a_hindi_verb_where_it_cannot_be_an_article():
     assert tags("hin,eng", "wo hamare opening batsman the , yaad hai")[0][4] == "hin"
 
 
+def test_small_words_between_two_inserted_words_with_capitals_keep_their_language():
+    mixing = ["mañana tenemos un meeting en casa de mis padres", "no sé si quiero ir , honestly"] * 50
+    assert tags("spa,eng", "ayer lo vimos en la BBC con la NASA", *mixing)[0][5:] == ["eng", "spa", "spa", "eng"]
+
+
 def test_surnames_make_no_switch_even_if_german_or_first_in_a_sentence():
     asked = ["det sagde Schlüter i går", "SPIELBERG har lavet en ny film", "Wiesenthal kom ikke til mødet"]
     assert not any("deu" in row for row in tags("dan,deu", *asked, *[DANISH] * 100))
