@@ -29,13 +29,8 @@ def concatenate(parts: Sequence[tuple[str, Transcripts]]) -> Transcripts:
         twice = ids[ids.duplicated()].iloc[0]
         first, second, *_ = sources[ids == twice]
         raise InputError(f"the conversation {twice!r} is also in {first}. Give only one of them.", second)
-    speakers = tables["speakers"]
-    again = speakers["speaker"].duplicated()
-    tables["speakers"] = speakers[~again].reset_index(drop=True)
-    if again.any():
-        for name, column in speakers.groupby("speaker", sort=False).first().reset_index(drop=True).items():
-            if column.count() > tables["speakers"][name].count():
-                tables["speakers"][name] = column
+    if not tables["speakers"]["speaker"].is_unique:
+        tables["speakers"] = tables["speakers"].groupby("speaker", sort=False, as_index=False, observed=True).first()
     if not tables["utterances"]["utterance"].is_unique:
         for table, name in [("tokens", "utterance"), ("utterances", "utterance"), ("utterances", "reply_to")]:
             tables[table][name] = tables[table]["conversation"] + ":" + tables[table][name]
