@@ -102,11 +102,10 @@ def _plain(form: str) -> str:
 
 def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     row, form, forms = _items(tiers, source)
-    # With an empty item, a file without words has columns too.
-    roles, spellings, own_markers, unspoken_words = zip(*map(parse_item, [*forms, ""]), strict=True)
-    texts = np.array(spellings, dtype=object)
-    marker_of_form, markers = coded(np.array(["", *own_markers], dtype=object))
-    role = np.array(roles, dtype=np.int8)[form]
+    items = list(map(parse_item, forms))
+    texts = np.array([item.text for item in items], dtype=object)
+    marker_of_form, markers = coded(np.array(["", *(item.marker for item in items)], dtype=object))
+    role = np.array([item.role for item in items], dtype=np.int8)[form]
     marker = marker_of_form[1:][form]  # 0 is no marker.
     first, last = _scopes(role, row)
     words = np.flatnonzero(role == WORD)
@@ -132,7 +131,7 @@ def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     withheld = np.zeros(len(tiers.text), dtype=bool)
     withheld[row[role == WITHHELD]] = True
     withheld[row[words]] = False
-    unspoken = np.array(unspoken_words)[form]
+    unspoken = np.array([item.unspoken for item in items], dtype=int)[form]
     if len(lines := tiers.line[row[unspoken > 0]]):
         message = "fragments, fillers, events, unclear speech and comments in brackets are not counted as words."
         notes.append(Note("not a word", message, int(lines[0]), len(lines), int(unspoken.sum())))
