@@ -37,12 +37,12 @@ WORLDS = {
     "recurring": lambda seed: worlds.recurring(seed, shape=(80, 36), pairs=6, pull_sd=0),
 }
 # What is really there. Speakers stay in a language, so their own primes go with mixing. Under a drift partners do use
-# the language, and so its words, in the same stretches: a figure on that is true, and a word on a response is not.
-# The paper's baseline is quoted only to say that it is not the one to report.
+# the language, and so its words, in the same stretches and talks: a figure on that is true, and a word on a
+# response is not. The paper's baseline is quoted only to say that it is not the one to report.
 _ALWAYS = r"priming: association|speaker's own prime|analytic baseline disagrees"
 _STRETCHES = (
     r": association|move together|rise and fall together|than after a comparable turn|points become|"
-    r"hazard ratio is|a partner's prime, the odds|are unequal"
+    r"hazard ratio is|a partner's prime, the odds|are unequal|proximity: alike|apart on average"
 )
 TRUE = {"plain": _ALWAYS, "recurring": _ALWAYS, "drift": f"{_ALWAYS}|{_STRETCHES}"}
 

@@ -233,7 +233,7 @@ def _why_not(row: pd.Series) -> list[str]:
         why = "are so short that most of them do not count"
         if row["turn_lengths"] == "long":
             why = f"have over {MOST_WORDS} words on average, so one word of a language may be only a name or a term"
-        return [f"Many speakers' turns {why}.", "The subject `main`, a turn's main language, suits them."]
+        return [f"Many speakers' turns {why}.", "The verdict on a turn's main language suits them."]
     who = _side(row["steady_side"]) if pd.notna(row["steady_side"]) else "one side"
     if pd.notna(row["within"]):
         return [
@@ -243,7 +243,7 @@ def _why_not(row: pd.Series) -> list[str]:
     return [
         f"Within a conversation, nearly all the full turns of {who} have {_thing(row)}, or nearly none, as with a "
         "scripted partner. So they make next to no change of language that could be followed, or be a response.",
-        "Compare whole conversations with each other instead, such as by condition (`compare=`).",
+        "What is left is to compare whole conversations, such as by condition (`compare=`).",
     ]
 
 

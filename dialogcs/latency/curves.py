@@ -4,14 +4,16 @@ Rows overlap, so Greenwood's bands would be far too narrow. These come from a ja
 of people, or over conversations.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from dialogcs.latency.spells import Spells
+from dialogcs.latency.tables import STEPS, TIMES
 from dialogcs.reasons import Reason
+from dialogcs.stats.columns import as_declared
 from dialogcs.stats.independence import MIN_CLUSTERS
 from dialogcs.stats.likelihoods import has_both
 from dialogcs.stats.randomisation import ALPHA
@@ -20,29 +22,8 @@ HORIZONS = {"turns": 10.0, "seconds": 60.0}
 _GROUPS = 64
 _STRETCH = 40
 
-
-class Steps(NamedTuple):
-    """The share still unanswered from each ``time`` on, with its 95% band."""
-
-    time: np.ndarray = np.empty(0)
-    survival: np.ndarray = np.empty(0)
-    ci_low: np.ndarray | float = np.nan
-    ci_high: np.ndarray | float = np.nan
-    at_risk: np.ndarray | float = np.nan
-
-
-class Waits(NamedTuple):
-    """A curve's row of ``latency_times``."""
-
-    median: float = np.nan
-    median_low: float = np.nan
-    median_high: float = np.nan
-    restricted_mean: float = np.nan
-    mean_low: float = np.nan
-    mean_high: float = np.nan
-    horizon: float = np.nan
-    openings: int = 0
-    reason: str | None = None
+Curve = tuple[dict[str, Any], dict[str, Any]]
+"""A curve's columns of ``latency_curves``, and its row of ``latency_times``."""
 
 
 class Curves(NamedTuple):
@@ -76,15 +57,15 @@ def survival_curves(spells: Spells, unit: str = "turns", horizon: float | None =
     horizon = min([HORIZONS[unit] if horizon is None else horizon, *ends])
     group = _groups(spells, weights["trigger"] > 0)
     reason = Reason.NO_COMPARISON if weights["all triggers"].any() else Reason.NO_TRIGGER
-    found = dict.fromkeys(weights, (Steps(), Waits(horizon=horizon, reason=reason)))
+    found: dict[str, Curve] = dict.fromkeys(weights, ({"time": np.empty(0)}, {"openings": 0, "reason": reason}))
     for name, weight in weights.items():
         if len(rows := np.flatnonzero(weight)):
             found[name] = _kaplan_meier(time[rows], spells.event[rows], weight[rows], group[rows], horizon)
     if unit == "turns" and weights["trigger"].any():
         found["geometric"] = _geometric(spells, weights["trigger"] > 0, max(ends), horizon)
-    steps = [pd.DataFrame({"unit": unit, "curve": name} | one._asdict()) for name, (one, _) in found.items()]
-    times = [{"unit": unit, "curve": name} | waits._asdict() for name, (_, waits) in found.items()]
-    return Curves(pd.concat([one for one in steps if len(one)] or steps, ignore_index=True), pd.DataFrame(times))
+    steps = pd.concat(pd.DataFrame(one).assign(curve=name) for name, (one, _) in found.items())
+    times = pd.DataFrame(waits | {"curve": name, "horizon": horizon} for name, (_, waits) in found.items())
+    return Curves(as_declared(steps.assign(unit=unit), STEPS), as_declared(times.assign(unit=unit), TIMES))
 
 
 def _groups(spells: Spells, informative: np.ndarray) -> np.ndarray:
@@ -99,7 +80,7 @@ def _groups(spells: Spells, informative: np.ndarray) -> np.ndarray:
 
 def _kaplan_meier(
     duration: np.ndarray, event: np.ndarray, weight: np.ndarray, group: np.ndarray, horizon: float
-) -> tuple[Steps, Waits]:
+) -> Curve:
     times, step = np.unique(np.append(duration, 0), return_inverse=True)
     step, widths = step[:-1], np.diff(np.minimum(times, horizon), append=horizon)
 
@@ -131,15 +112,19 @@ def _kaplan_meier(
         low, high = survival**power, survival ** (1 / power)
     unknown = np.isnan(margin[:-1]) | (survival < 1e-12) | ((survival == 1) & (times > 0))
     low[unknown], high[unknown] = np.nan, np.nan
-    medians = [_median(times, curve) for curve in (survival, np.where(survival < 1e-12, 0, low), high)]
-    reasons = [Reason.NO_MEDIAN] if np.isnan(medians[0]) else []
-    if groups < MIN_CLUSTERS:
-        medians[1] = np.nan
-        reasons.append(Reason.NO_BAND)
+    waits = {
+        "median": _median(times, survival),
+        "median_low": _median(times, np.where(survival < 1e-12, 0, low)) if groups >= MIN_CLUSTERS else np.nan,
+        "median_high": _median(times, high),
+        "restricted_mean": mean,
+        "mean_low": max(mean - margin[-1], 0),
+        "mean_high": min(mean + margin[-1], horizon),
+        "openings": len(duration),
+    }
+    lacking = {Reason.NO_MEDIAN: np.isnan(waits["median"]), Reason.NO_BAND: groups < MIN_CLUSTERS}
     at_risk = np.cumsum(np.bincount(step, minlength=len(times))[::-1])[::-1]
-    means = (mean, max(mean - margin[-1], 0), min(mean + margin[-1], horizon))
-    waits = Waits(medians[0], medians[1], medians[2], *means, horizon, len(duration), "; ".join(reasons) or None)
-    return Steps(times, survival, low, high, at_risk), waits
+    steps = {"time": times, "survival": survival, "ci_low": low, "ci_high": high, "at_risk": at_risk}
+    return steps, waits | {"reason": "; ".join(reason for reason in lacking if lacking[reason]) or None}
 
 
 def _median(times: np.ndarray, survival: np.ndarray) -> float:
@@ -147,7 +132,7 @@ def _median(times: np.ndarray, survival: np.ndarray) -> float:
     return float(times[reached.argmax()]) if reached.any() else np.nan
 
 
-def _geometric(spells: Spells, triggers: np.ndarray, end: float, horizon: float) -> tuple[Steps, Waits]:
+def _geometric(spells: Spells, triggers: np.ndarray, end: float, horizon: float) -> Curve:
     """The paper's baseline, (1 - p)^k at the rate p of the responder's full turns, averaged over the triggers."""
     sequence = spells.openings.sequence
     marked, full = (np.bincount(sequence.speaker.codes, flags) for flags in (sequence.marked, sequence.eligible))
@@ -155,5 +140,5 @@ def _geometric(spells: Spells, triggers: np.ndarray, end: float, horizon: float)
     times = np.arange(end + 1)
     survival = np.array([count @ (1 - rates) ** turns for turns in times]) / count.sum()
     mean = survival @ np.diff(np.minimum(times, horizon), append=horizon)
-    waits = Waits(_median(times, survival), restricted_mean=mean, horizon=horizon, openings=int(count.sum()))
-    return Steps(times, survival), waits._replace(reason=Reason.EXPECTED)
+    waits = {"median": _median(times, survival), "restricted_mean": mean, "openings": count.sum()}
+    return {"time": times, "survival": survival}, waits | {"reason": Reason.EXPECTED}

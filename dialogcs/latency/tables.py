@@ -33,7 +33,7 @@ _PROPORTIONALITY = (
     P_HOLM,
     *_HOW,
 )
-_CURVES = (
+STEPS = (
     _UNIT,
     _CURVE,
     Column("time", "number", "The wait so far", "figure"),
@@ -41,7 +41,7 @@ _CURVES = (
     *INTERVAL,
     Column("at_risk", "number", "Openings still waiting just before this time", "figure"),
 )
-_TIMES = (
+TIMES = (
     _UNIT,
     _CURVE,
     _MEDIAN,
@@ -139,8 +139,8 @@ LAGS = Schema("latency_lags", "a lag under a baseline", _LAGS)
 SCHEMAS = (
     EFFECTS,
     PROPORTIONALITY,
-    Schema("latency_curves", "a step of a Kaplan-Meier curve", _CURVES),
-    Schema("latency_times", "a curve", _TIMES),
+    Schema("latency_curves", "a step of a Kaplan-Meier curve", STEPS),
+    Schema("latency_times", "a curve", TIMES),
     LAGS,
     Schema("latency_persistence", "how long the pull lasts", _PERSISTENCE),
     Schema("survival", "an opening; any further columns are attributes of its speakers and conversation", _SURVIVAL),

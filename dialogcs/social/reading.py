@@ -43,7 +43,7 @@ def whom(rows: pd.DataFrame) -> list[str]:
 def read_differences(heterogeneity: pd.DataFrame, asymmetry: pd.DataFrame) -> Iterator[str]:
     """Whether speakers differ at all, and in which pairs one leads."""
     for row in heterogeneity.dropna(subset="p_holm").itertuples():
-        who, p = f"these {number(row.speakers)} speakers", p_equals(row.p_holm)
+        who, p = f"the {number(row.speakers)} speakers with enough talk", p_equals(row.p_holm)
         if row.finding in _RIVALS:
             yield f"The odds ratios of {who} are unequal ({p}), but {_RIVALS[row.finding]}."
         else:
