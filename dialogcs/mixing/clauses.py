@@ -103,9 +103,9 @@ def _describe(words: Words, at: np.ndarray) -> list[_Word]:
 def clause_table(words: Words, wanted: np.ndarray) -> pd.DataFrame:
     """The clauses of the ``wanted`` rows that are glossed: their ``row``, and their words' places among the tokens."""
     tokens = words.transcripts.tokens
-    at = np.flatnonzero(np.append(wanted, False)[words.token_row])
+    has_gloss = np.isin(np.arange(words.size), words.token_row[glossed(tokens)])
+    at = np.flatnonzero(np.append(wanted & has_gloss, False)[words.token_row])
     at = at[tokens["kind"].iloc[at] != "other"]
-    at = at[np.isin(words.token_row[at], words.token_row[at[glossed(tokens)[at]]])]
     spoken = _describe(words, at)
     row = words.token_row[at]
     bounds = [*np.flatnonzero(run_starts(row, sentence_numbers(words)[at])).tolist(), len(at)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -89,7 +90,7 @@ def _describe(words: Words, found: Stretches, chosen: np.ndarray, phrases: TagPh
     wordless = [~mapped(_has_letters, words.text.take(at, mode="clip"), bool) for at in sides]
     set_off = found.opens[chosen] | (found.closes[chosen] & (after == "")) | (wordless[0] & wordless[1])
 
-    described = []
+    described, is_listed = [], cache(phrases.match)  # The same short stretches recur.
     columns = (language, stops - length, stops, texts, set_off, before, after)
     for code, start, stop, text, apart, left, right in zip(*(column.tolist() for column in columns), strict=True):
         kinds, is_tag = classes[start:stop], False
@@ -98,7 +99,7 @@ def _describe(words: Words, found: Stretches, chosen: np.ndarray, phrases: TagPh
             apart = apart or classes[stop] in (WordClass.SUBJECT, WordClass.CLITIC)
             # A word that could be of either language may belong to the tag: "(sort) of", "you (know)".
             readings = {text, f"{left} {text}", f"{text} {right}"} if left or right else [text]
-            listed = any(phrases.match(reading, words.languages[code], apart) for reading in readings)
+            listed = any(is_listed(reading, words.languages[code], apart) for reading in readings)
             is_tag = listed or set(kinds) == {WordClass.INTERJECTION}
         # It may also complete the phrase: "(top) of the hill", "in the (club)".
         if left and len(kinds) > 1 and kinds[0] in (WordClass.PREPOSITION, WordClass.CONJUNCTION):

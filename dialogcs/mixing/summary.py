@@ -113,7 +113,7 @@ class MixingSummary:
         by_verb = words.places(clauses["row"].to_numpy()).assign(language=clauses["matrix_language"].to_numpy())
         return cls(
             count_words(words, [*ADDITIVE, *units], turns),
-            count_words(Words(transcripts, True, vocalisations), ()),
+            count_words(words.counting_ambiguous(), ()),
             Described.of(transcripts, attributes),
             _added_up(found.switches.query("counted")[["speaker", *KIND, "repair"]].assign(switches=1), "switches"),
             _added_up(verdicts.assign(sentences=1), "sentences"),

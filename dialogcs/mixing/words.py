@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -92,7 +93,8 @@ class Words:
         if sounds:
             as_words = pd.DataFrame({"text": self.text[either], "kind": "word", "language": "und"})
             either = either[language_words(as_words, sounds)[0] >= 0]
-        self.shared = self._by_row(self.mixed_token) + (self._by_row(either) if ambiguous else 0)
+        self._shared_or_either = self._by_row(np.append(self.mixed_token, either))
+        self.shared = self._shared_or_either if ambiguous else self._by_row(self.mixed_token)
         spoken = self._by_row(of_kind("word", "mixed", "ambiguous", "name", "untagged"))
         self.words = self.language_words + spoken
 
@@ -106,6 +108,12 @@ class Words:
 
     def _by_row(self, tokens: np.ndarray) -> np.ndarray:
         return np.bincount(self.token_row[tokens], minlength=self.size)
+
+    def counting_ambiguous(self) -> "Words":
+        """The same words, as ``ambiguous=True`` gives them."""
+        published = copy(self)
+        published.shared = self._shared_or_either
+        return published
 
     def require_tags(self) -> "Words":
         check_tags(int(self.untagged.sum()), len(self.token))
