@@ -1,10 +1,12 @@
 """From files to MLU against pylangacq, and to the table of choices against Lingua.
 
-``python -m experiments.peers.designs`` compares the MLUs of the recordings that are wholly in English.
+``python -m experiments.peers.designs`` gives the processor times, and compares the MLUs of wholly English recordings.
 """
 
 import json
 import re
+import time
+import timeit
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -70,6 +72,10 @@ def races() -> Iterator[Race]:
 
 
 if __name__ == "__main__":
+    for race in races():
+        jobs = {"dialogcs": race.ours, race.peer_name: race.peer}
+        seconds = {name: timeit.repeat(job, timer=time.process_time, repeat=2, number=1) for name, job in jobs.items()}
+        show(race.job, [{name: min(rounds) for name, rounds in seconds.items()}])
     ours = our_mlu().query("tracked and language == 'eng' and share == 1").set_index("conversation")["mlu"]
     files = {path.stem: path for path in CHILDREN.glob("*/*.cha") if path.stem in ours}
     counts = {"mluw": lambda path: their_mlu(path)[0], "its words, by our rule": their_words_by_our_rule}
