@@ -47,7 +47,8 @@ def difference(
             return _tested(outcome, in_level, prompt, linked, seed) | {"compares": "same prompts"}
     if _mostly_paired(in_level, who.person):
         return within_speakers(outcome, in_level, who.person, who, seed)
-    _, first, person = np.unique(combine(who.person, in_level), return_index=True, return_inverse=True)
+    person, by_conversation = combine(who.person, in_level), np.argsort(who.conversation, kind="stable")
+    first = by_conversation[np.unique(person[by_conversation], return_index=True)[1]]  # Whatever the files' order.
     if len(np.unique(who.conversation[first])) < MIN_CLUSTERS or min(np.bincount(in_level[first])) < 2:
         return {"reason": Reason.FEW_CLUSTERS.value}
     rates = np.bincount(person, outcome) / np.bincount(person)

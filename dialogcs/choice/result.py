@@ -85,7 +85,7 @@ def measure_choice(
     conversations = _carried(turns, "thread", "conversation") if conversations is None else conversations
     openings = find_openings(
         turns,
-        np.zeros(len(turns), bool),
+        main_language(turns).codes == 0,  # No figure uses this feature, but the random draws follow from it.
         responder=responder,
         prompter=prompter,
         speakers=speakers,

@@ -1,7 +1,6 @@
 """From files to a study."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import partial
@@ -12,7 +11,7 @@ import pandas as pd
 
 from corpora_adapters import Transcripts, draft_speaker_table
 from corpora_adapters.interface import Inputs, PathLike, Plan
-from dialogcs.errors import AnalysisError, DialogcsWarning, PeopleInDoubt
+from dialogcs.errors import AnalysisError, PeopleInDoubt
 from dialogcs.explore.codes import add_codes, read_codes, report_unmatched
 from dialogcs.mixing.borrowing import WordLists
 from dialogcs.mixing.rereading import opened, read_settled
@@ -83,8 +82,6 @@ def run_study(
         _name_corpora(summary.transcripts.conversations, [given] if isinstance(given, str | os.PathLike) else given)
     study = Study(summary, settings, worked.inputs, runner, word_lists)
     study.files += [*(source.files if isinstance(source, Plan) else ()), *map(Path, (word_lists or {}).values())]
-    if coded is not None and settings.column and coded["utterance"].nunique() < study.counts["utterances_read"]:
-        warnings.warn("`column=` reads each utterance without a code as no.", DialogcsWarning, stacklevel=2)
     return study
 
 

@@ -186,3 +186,16 @@ def test_miami_has_the_rates_of_a_separate_implementation(miami):
 def test_no_comparison_is_claimed_where_none_was_made(scratch):
     reading = compare_labels(read("examples/mia.csv"), "partner", responder="role=child").reading
     assert reading.endswith("with mother. The data allow no test.")
+
+
+def test_a_difference_between_people_does_not_depend_on_the_order_of_their_recordings():
+    generator, recordings = np.random.default_rng(0), []
+    for number in range(60):
+        guest = generator.integers(24)
+        speakers = [f"guest{guest}", f"guest{(guest + 1) % 24}"] * 10
+        english = generator.random(20) < 0.5
+        rows = [(f"c{number}", who, 3 * one, 3 * (not one)) for who, one in zip(speakers, english, strict=True)]
+        recordings.append(turns_of(rows, group=["ab"[int(who[5:]) % 2] for who in speakers]))
+    forwards, backwards = (row_of(pd.concat(recordings[::step], ignore_index=True), "b", "group=a") for step in (1, -1))
+    assert set(forwards["compares"]) == {"between people"} and forwards["p"].notna().all()
+    assert backwards["p"].tolist() == pytest.approx(forwards["p"].tolist())
