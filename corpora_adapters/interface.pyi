@@ -73,7 +73,6 @@ from .speakers.people import with_people as with_people
 from .tables import COLUMNS as COLUMNS
 from .tables import Speech as Speech
 from .tables import as_table as as_table
-from .tables import coded as coded
 from .tables import note_table as note_table
 from .tables import places_in_runs as places_in_runs
 from .tables import run_starts as run_starts

@@ -32,11 +32,6 @@ def places_in_runs(starts: np.ndarray) -> np.ndarray:
     return np.arange(len(starts)) - np.flatnonzero(starts)[np.cumsum(starts) - 1]
 
 
-def coded(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each value's position among the distinct ones, or -1 if it is missing; and those, in the order first seen."""
-    return pd.factorize(values)
-
-
 def as_table(columns: Mapping[str, Any]) -> pd.DataFrame:
     """Arrays as a table, uncopied. With their types given, pandas does not search every column of text for dates."""
     series = {name: pd.Series(column, dtype=column.dtype, copy=False) for name, column in columns.items()}

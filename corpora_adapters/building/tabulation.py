@@ -12,7 +12,7 @@ from corpora_adapters.errors import InputError, Note, argument
 from corpora_adapters.language.tags import Meaning, language_code, meaning_in_file
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import with_sexes_alike
-from corpora_adapters.tables import COLUMNS, Speech, Tables, as_table, coded, note_table, places_in_runs, run_starts
+from corpora_adapters.tables import COLUMNS, Speech, Tables, as_table, note_table, places_in_runs, run_starts
 
 _Arrays = dict[str, np.ndarray]
 
@@ -33,7 +33,7 @@ def bare_speech(source: str, document: Document, tags: Mapping[str, str] | None 
     utterances = {name: as_array(column) for name, column in document.utterances.items()}
     tokens = {name: as_array(column) for name, column in _tokens(source, document, tags).items()}
     rows = tokens.pop("row").astype(np.int64, copy=False)
-    if (order := _gathered(coded(utterances["conversation"])[0])) is not None:
+    if (order := _gathered(pd.factorize(utterances["conversation"])[0])) is not None:
         utterances, rows = {name: column[order] for name, column in utterances.items()}, np.argsort(order)[rows]
     _settle_types(utterances)
     if "language" not in tokens:
@@ -76,7 +76,7 @@ class Tabulation:
     def tables(self) -> Tables:
         """The tables, one conversation after another. This empties the tabulation."""
         tokens, utterances, about = map(self._take, ("tokens", "utterances", "about"))
-        codes, names = coded(utterances["conversation"])
+        codes, names = pd.factorize(utterances["conversation"])
         shared = pd.Index(names).isin(self._shared)
         if (order := _spoken_order(codes, about.pop("place"), shared)) is not None:
             token_order = np.argsort(np.repeat(np.argsort(order), about["tokens"]), kind="stable")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import coded, concatenate, stacked, with_people
+from corpora_adapters.interface import concatenate, stacked, with_people
 from dialogcs.mixing import MIXING_COVARIATES, MIXING_FEATURES, add_mixing
 from dialogcs.study.analysis import Analysis
 from dialogcs.study.settings import Settings
@@ -90,7 +90,7 @@ class CorpusSummary:
 
 def count_tokens(tokens: pd.DataFrame) -> pd.DataFrame:
     """The number of ``tokens`` of each ``kind`` and ``language``, and whether their tags are ``automatic``."""
-    kind, kinds = coded(tokens["kind"].to_numpy())
+    kind, kinds = pd.factorize(tokens["kind"].to_numpy())
     language, languages = pd.factorize(tokens["language"].to_numpy(), use_na_sentinel=False)
     automatic = tokens["automatic"].eq(True).to_numpy(bool, na_value=False) if "automatic" in tokens else 0
     counts = np.bincount((kind * len(languages) + language) * 2 + automatic, minlength=2 * len(kinds) * len(languages))

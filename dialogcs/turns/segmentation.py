@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpora_adapters import Transcripts
-from corpora_adapters.interface import COLUMNS, Speech, as_table, coded, places_in_runs, run_starts
+from corpora_adapters.interface import COLUMNS, Speech, as_table, places_in_runs, run_starts
 from dialogcs.errors import DialogcsWarning
 from dialogcs.stats.grouping import combine, group_means
 from dialogcs.turns.bursts import after_silence
@@ -131,9 +131,9 @@ def _joined(texts: np.ndarray, found: Segmentation, rows: np.ndarray) -> np.ndar
 
 def _with_languages(words: np.ndarray, language: np.ndarray, languages: list[str]) -> np.ndarray:
     """``Hola`` in Spanish is ``hola/spa``. Each distinct word is spelt out once."""
-    form, forms = coded(words)
+    form, forms = pd.factorize(words)
     forms = np.append(forms, np.array(np.nan, dtype=object))  # The last is for a missing word, whose code is -1.
-    pair, pairs = coded(form * len(languages) + language)
+    pair, pairs = pd.factorize(form * len(languages) + language)
     form_of_pair, language_of_pair = np.divmod(pairs, max(len(languages), 1))
     spelt = [
         f"{'_'.join(str(word).casefold().split())}/{languages[code]}"
@@ -197,7 +197,7 @@ def _has_words(transcripts: Speech, rows: np.ndarray, language: pd.Categorical) 
 
 def _describe(utterances: pd.DataFrame, has_words: np.ndarray) -> pd.DataFrame:
     """What decides each utterance's fate, in spoken order. A ``dialogue`` is a conversation, or a chain of one."""
-    thread = coded(utterances["conversation"].to_numpy())[0]
+    thread = pd.factorize(utterances["conversation"].to_numpy())[0]
     speaker = pd.factorize(utterances["speaker"].to_numpy(), use_na_sentinel=False)[0]
     chain, place, after_gap = cut_threads(utterances, thread, speaker)
     if 2 * np.count_nonzero(chain < 0) > len(chain):

@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora_adapters.interface import coded
-
 _BATCH = 2**16
 
 
@@ -22,7 +20,7 @@ def plain_spelling(word: str) -> str:
 
 def word_codes(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A code for each word, and the plain spelling that each code stands for. Mere punctuation is -1."""
-    written, forms = coded(words)
+    written, forms = pd.factorize(words)
     plain, spellings = pd.factorize(np.array([plain_spelling(str(form)) or None for form in forms], dtype=object))
     return np.append(plain, -1)[written], spellings
 

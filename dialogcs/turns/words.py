@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from corpora_adapters.interface import coded, language_code
+from corpora_adapters.interface import language_code
 
 VOCALISATIONS = ("mm", "mmm", "mhm", "mmhm", "hm", "hmm", "uh", "uhuh", "uhhuh", "huh", "ah", "eh", "um@eng")
 """Words that are no choice of language, whatever their tag. ``um@eng`` is one only where it is tagged English."""
@@ -14,7 +14,7 @@ VOCALISATIONS = ("mm", "mmm", "mhm", "mmhm", "hm", "hmm", "uh", "uhuh", "uhhuh",
 
 def language_words(tokens: pd.DataFrame, vocalisations: Iterable[str] = VOCALISATIONS) -> tuple[np.ndarray, list[str]]:
     """Each token's language as a position in the list of languages; -1 unless it is a language word."""
-    language, languages = coded(tokens["language"].to_numpy())
+    language, languages = pd.factorize(tokens["language"].to_numpy())
     language[tokens["kind"].to_numpy() != "word"] = -1
 
     sounds_in = defaultdict(set)  # By language; "" is any.
@@ -22,7 +22,7 @@ def language_words(tokens: pd.DataFrame, vocalisations: Iterable[str] = VOCALISA
         sound, _, only = entry.strip().lower().partition("@")
         sounds_in[language_code(only) if only else ""].add(sound)
     if sounds_in:
-        form, forms = coded(tokens["text"].to_numpy())
+        form, forms = pd.factorize(tokens["text"].to_numpy())
         lower = pd.Index(np.fromiter(map(str.lower, map(str, forms)), object), dtype=object)
         any_sound = np.flatnonzero(lower.isin(set().union(*sounds_in.values()))[form])
         for only, sounds in sounds_in.items():

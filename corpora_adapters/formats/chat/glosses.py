@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import Note
@@ -11,7 +12,7 @@ from corpora_adapters.formats.chat.tiers import Tiers
 from corpora_adapters.formats.chat.words import Words
 from corpora_adapters.language.parts_of_speech import NO_GLOSS, Gloss, aut_gloss, gls_gloss, mor_gloss, tag_in_context
 from corpora_adapters.language.splitting import split_texts
-from corpora_adapters.tables import coded, run_starts
+from corpora_adapters.tables import run_starts
 
 _GRAMMATICAL_CODE = re.compile(r"\w[.-][123]?[A-Z]{2}|\w[.-][123][SP]")
 _GLS_NON_WORDS = frozenset(["xxx", "xx", "yyy", "www", ".", "?", "!", ","])
@@ -74,7 +75,7 @@ def _entries(name: str, tier: dict[int, str], sizes: np.ndarray) -> _Entries | N
     rows = np.array(list(tier))
     if name == "aut":
         lines = [_aut_items(text.removeprefix("\t"), sizes[row]) for row, text in tier.items()]
-        code, forms = coded(np.array([item for items in lines for item in items], dtype=object))
+        code, forms = pd.factorize(np.array([item for items in lines for item in items], dtype=object))
         return _Entries(np.repeat(rows, list(map(len, lines))), code, list(map(aut_gloss, forms)))
     line, code, forms = split_texts(list(tier.values()))
     if name == "gls" and not any(map(_GRAMMATICAL_CODE.search, forms)):
@@ -102,7 +103,7 @@ def _aut_items(tier: str, words: int) -> list[str]:
 def _shifted(words: Words, word: np.ndarray, gloss: np.ndarray, glosses: list[Gloss]) -> np.ndarray:
     """The utterances in which a gloss spells out a word near its own, as when one is lost and another gained."""
     lemmas = [one.lemma for one in glosses]
-    spelling, _ = coded(np.array(lemmas + [text.lower() for text in words.text.values], dtype=object))
+    spelling, _ = pd.factorize(np.array(lemmas + [text.lower() for text in words.text.values], dtype=object))
     lemma, spoken, row = spelling[gloss], spelling[len(lemmas) + words.text.codes[word]], words.row[word]
     stray = lemma != spoken
     is_name = np.array([one == "name" for one in lemmas], dtype=bool)[gloss]

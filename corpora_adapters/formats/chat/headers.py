@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from corpora_adapters.errors import Note
 from corpora_adapters.formats.chat.tiers import Tiers
-from corpora_adapters.tables import coded, run_starts
+from corpora_adapters.tables import run_starts
 
 _ID_FIELDS = ("languages", "corpus", "code", "age", "sex", "group", "ses", "role", "education", "custom")
 _SETTING = ("date", "situation", "location", "media", "languages")
@@ -31,7 +32,7 @@ def episode_table(tiers: Tiers, label: str) -> tuple[np.ndarray, dict[str, list[
 def speaker_table(tiers: Tiers, label: str, notes: list[Note]) -> tuple[np.ndarray, dict[str, list[Any]]]:
     """The columns of a speaker table, and each utterance's row in it."""
     declared = _declared(tiers)
-    spelt, spellings = coded(tiers.speaker)
+    spelt, spellings = pd.factorize(tiers.speaker)
     people: dict[str, dict[str, Any]] = {}
     for at, code in enumerate(spellings):
         if code.upper() not in declared and declared:

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from corpora_adapters.building.document import Coded
 from corpora_adapters.errors import InputError, Note, argument
@@ -11,7 +12,6 @@ from corpora_adapters.formats.chat.tiers import Headers
 from corpora_adapters.formats.chat.words import Words
 from corpora_adapters.language.tags import KINDS, Meaning, interpret, language_code
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.tables import coded
 
 _NUMBERED = re.compile(r"@([0-9]+) ?= ?([^,;.@(]{1,80})")
 _NO_ONE_LANGUAGE = (*KINDS[1:], "und", "zxx", "mul", "mis")
@@ -40,7 +40,7 @@ class Languages:
         """The token columns ``tag``, ``language`` and ``kind``."""
         default = self._default(words, notes)
         markers = words.marker.values  # Each pair of a marker and a precode is looked at once.
-        codes, pairs = coded(words.marker.codes * len(markers) + words.precode.codes[words.row])
+        codes, pairs = pd.factorize(words.marker.codes * len(markers) + words.precode.codes[words.row])
         table = np.empty((len(pairs), 3), dtype=object)
         for at, pair in enumerate(pairs):
             marker, precode = divmod(pair, len(markers))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import regex
 
 from corpora_adapters.building.accounting import count_words
@@ -19,7 +20,6 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat.tiers import Tiers
 from corpora_adapters.language.notation import what_precedes
 from corpora_adapters.language.splitting import split_texts
-from corpora_adapters.tables import coded
 
 # What an item can be. Those from PRECODE on are in square brackets.
 SIGN, WORD, WITHHELD, UNCLEAR, FRAGMENT, PAUSE, OPENING, CLOSING = range(8)
@@ -104,7 +104,7 @@ def find_words(tiers: Tiers, source: Source, notes: list[Note]) -> Words:
     row, form, forms = _items(tiers, source)
     items = list(map(parse_item, forms))
     texts = np.array([item.text for item in items], dtype=object)
-    marker_of_form, markers = coded(np.array(["", *(item.marker for item in items)], dtype=object))
+    marker_of_form, markers = pd.factorize(np.array(["", *(item.marker for item in items)], dtype=object))
     role = np.array([item.role for item in items], dtype=np.int8)[form]
     marker = marker_of_form[1:][form]  # 0 is no marker.
     first, last = _scopes(role, row)
@@ -161,7 +161,7 @@ def _items(tiers: Tiers, source: Source) -> tuple[np.ndarray, np.ndarray, list[s
     # A code may hold spaces, so a lone bracket stands for it until the text is split.
     text = " [ ".join(speech).replace("+<", " ").replace("<", " < ").replace(">", " > ").replace(",", " ")
     row, form, forms = split_texts(text.split("\n"))
-    code_form, code_forms = coded(np.array(codes, dtype=object))
+    code_form, code_forms = pd.factorize(np.array(codes, dtype=object))
     form = form.copy()
     form[(forms == "[")[form]] = len(forms) + code_form
     return row, form, forms.tolist() + code_forms.tolist()
