@@ -112,7 +112,8 @@ def _guarded(column: pd.Series) -> pa.Array:
         text = pa.array(
             [str(value).encode(errors="replace") for value in column], pa.large_string(), column.isna().to_numpy()
         )
-    return pc.replace_substring_regex(text, _FORMULA_START, r"'\0")
+    distinct = text.dictionary_encode()
+    return pc.replace_substring_regex(distinct.dictionary, _FORMULA_START, r"'\0").take(distinct.indices)
 
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:

@@ -16,6 +16,7 @@ _FEWEST_EXCHANGES = 4
 _FEWEST_TOKENS = 30
 _EDITED_SHARE = 0.7
 _CELLS = ["conversation", "speaker", "text", "start", "place"]
+_RECORD = np.dtype({"names": [*_CELLS, "row"], "formats": [int, int, int, float, float, int]})
 _ADVICE = "would count twice. Remove one of them, or give `keep_copies=True` if they were said twice."
 
 
@@ -26,7 +27,7 @@ def without_copies(document: Document, source: object, format: str) -> Document:
     said = _utterances(document)
     lines = as_array(document.utterances.get("line", np.arange(1, size + 1)))
     originals = _pasted_whole(said)
-    said = said[~np.isin(said["row"], list(originals))]
+    said = said[~np.isin(said["row"], list(originals))] if originals else said
     fewest = _FEWEST_REPEATED if format == "table" else _FEWEST_IN_TRANSCRIPT
     if stretch := _doubled_rows(said, fewest) or _pasted_stretch(said, fewest):
         first, again = lines[stretch]
@@ -59,8 +60,12 @@ def _utterances(document: Document) -> np.ndarray:
     size = len(columns[0])
     for times in (document.utterances.get("start"), document.places):
         columns.append(np.zeros(size) if times is None else np.nan_to_num(as_array(times).astype(float)))
-    table = pd.DataFrame(dict(zip(_CELLS, columns, strict=True))).assign(row=np.arange(size))
-    return np.asarray(table.to_records(index=False))[np.argsort(columns[0], kind="stable")]
+    rows = np.argsort(columns[0], kind="stable")
+    said = np.empty(size, _RECORD)
+    for name, column in zip(_CELLS, columns, strict=True):
+        said[name] = column[rows]
+    said["row"] = rows
+    return said
 
 
 def _pasted_whole(said: np.ndarray) -> dict[int, int]:

@@ -13,7 +13,8 @@ import pandas as pd
 from dialogcs.accommodation import matched
 from dialogcs.accommodation.masks import masked
 from dialogcs.accommodation.verdict import Finding
-from dialogcs.stats.grouping import combine, group_means, group_sums
+from dialogcs.stats.grouping import combine, group_means
+from dialogcs.stats.least_squares import centred, whole_strata
 from dialogcs.turns.openings import Openings
 
 # The precision of a normal prior on each control's coefficient, which a handful of turns would overfit.
@@ -85,14 +86,23 @@ def _control_effects(openings: Openings, stratum: np.ndarray, answered: np.ndarr
     """
     if not len(openings):
         return np.zeros(0)
-    design = np.column_stack([matched.by_side(openings, matched.controls(openings)), openings.trigger])
-    sizes = np.bincount(stratum)
-    design -= group_sums(design, stratum, len(sizes), 1 / sizes[stratum])[stratum]
-    rate = group_means(answered, stratum)
+
+    def design_of(rows: np.ndarray) -> np.ndarray:
+        some = openings[rows]
+        return centred([matched.by_side(some, matched.controls(some)), some.trigger], combine(stratum[rows]))
+
+    batches, rate = whole_strata(stratum), group_means(answered, stratum)  # All rows at once can take gigabytes.
     variance = rate * (1 - rate)
-    information = design.T @ (design * variance[:, None]) + _RIDGE * np.eye(design.shape[1])
-    slopes = np.linalg.solve(information, answered @ design)
-    return design[:, :-1] @ slopes[:-1]
+    information, score = np.zeros((1, 1)), np.zeros(1)
+    for rows in batches:
+        design = design_of(rows)
+        information = information + design.T @ (design * variance[rows, None])
+        score = score + answered[rows] @ design
+    slopes = np.linalg.solve(information + _RIDGE * np.eye(len(score)), score)
+    effects = np.zeros(len(openings))
+    for rows in batches:
+        effects[rows] = design_of(rows)[:, :-1] @ slopes[:-1]
+    return effects
 
 
 def log_odds_ratio(tables: pd.DataFrame, group: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:

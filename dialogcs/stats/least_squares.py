@@ -104,7 +104,7 @@ class _Solution:
     """
 
     def __init__(self, model: LeastSquares, cluster: np.ndarray) -> None:
-        self._model, self._rows_of_batches = model, _whole_strata(model.strata)
+        self._model, self._rows_of_batches = model, whole_strata(model.strata)
         self._first_batch = self._centred(self._rows_of_batches[0])
         self._outcomes = x = 1 if model.outcome.ndim == 1 else model.outcome.shape[1]  # Also the treatment's column.
         own = slice(x + 1)  # The outcomes' columns and the treatment's.
@@ -161,16 +161,20 @@ class _Solution:
         """The columns of whole strata, less each stratum's means."""
         model = self._model
         parts = [part[rows] for part in (model.outcome, model.term, model.controls) if part is not None]
-        values = np.column_stack(parts).astype(float, copy=False)
         stratum = run_starts(model.strata[rows]).cumsum() - 1
-        sizes = np.bincount(stratum)
-        means = group_sums(values, stratum, len(sizes), np.ones(len(rows)))
-        means /= sizes[:, None]
-        values -= means.take(stratum, axis=0)
-        return _Batch(rows, values, sizes)
+        return _Batch(rows, centred(parts, stratum), np.bincount(stratum))
 
 
-def _whole_strata(stratum: np.ndarray) -> list[np.ndarray]:
+def centred(columns: list[np.ndarray], stratum: np.ndarray) -> np.ndarray:
+    """The columns side by side, less each stratum's means. The strata's codes run from 0 without a gap."""
+    values, sizes = np.column_stack(columns).astype(float, copy=False), np.bincount(stratum)
+    means = group_sums(values, stratum, len(sizes), np.ones(len(values)))
+    means /= sizes[:, None]
+    values -= means.take(stratum, axis=0)
+    return values
+
+
+def whole_strata(stratum: np.ndarray) -> list[np.ndarray]:
     """The rows' positions, stratum by stratum, in batches that cut no stratum in two.
 
     A row that is alone in its stratum is its own mean, and adds nothing. It is left out.

@@ -4,7 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from corpora_adapters.interface import stacked
@@ -28,6 +28,17 @@ class _Shared:
 
     data: Data
     corpus: CorpusSummary
+
+    @cached_property
+    def with_words(self) -> Data:
+        """The data of the conversations whose words are kept: all, or a very large corpus's sample."""
+        turns, transcripts = self.data.turns, self.corpus.transcripts
+        if self.corpus.whole:
+            return replace(self.data, words=transcripts)
+        turns = turns[turns["thread"].isin(self.corpus.sample)].reset_index(drop=True)
+        described = replace(transcripts, tokens=transcripts.tokens[:0]).select(self.corpus.sample)
+        words = replace(described, tokens=transcripts.tokens)  # They are the sample's already.
+        return replace(self.data, turns=turns, words=words)
 
 
 def run_tasks(study: "Study", analyses: Sequence[Analysis]) -> list[Results]:
@@ -54,7 +65,7 @@ def run_tasks(study: "Study", analyses: Sequence[Analysis]) -> list[Results]:
 
 def _spread(study: "Study", jobs: list[Any]) -> list[Results]:
     millions = len(study.turns) / 1e6
-    cost = {"seconds": len(jobs) * (0.02 + 3 * millions), "gigabytes": 0.25 + 2 * millions}
+    cost = {"seconds": len(jobs) * (0.04 + 3 * millions), "gigabytes": 0.25 + 2 * millions}
     try:
         return study.runner.map(jobs, "Analysing", _Shared(study.data, study.corpus), **cost)
     except NoScheduler as error:  # A study outlives the cluster that read its files.
@@ -64,24 +75,16 @@ def _spread(study: "Study", jobs: list[Any]) -> list[Results]:
 
 
 def _run(task: Task, subjects: Sequence[Subject], key: tuple[str, int], shared: _Shared) -> Results:
-    data, corpus = shared.data, shared.corpus
+    data, corpus = shared.with_words if task.needs_words else shared.data, shared.corpus
     data = replace(data, subjects=subjects, turns=data.turns.copy(deep=False))
     if task.keep:
         data = replace(data, kept=[task.keep(corpus.transcripts, data.settings)] if corpus.whole else corpus.kept[key])
-    if corpus.whole:
-        found = task.run(replace(data, words=corpus.transcripts) if task.needs_words else data)
-    else:
-        found = _of_large_corpus(task, data, corpus)
+    found = task.run(data) if corpus.whole else _of_large_corpus(task, data)
     shorten_long_tables(found)
     return found
 
 
-def _of_large_corpus(task: Task, data: Data, corpus: CorpusSummary) -> Results:
-    if task.needs_words:
-        turns = data.turns[data.turns["thread"].isin(corpus.sample)].reset_index(drop=True)
-        tokens = corpus.transcripts.tokens  # They are the sample's already.
-        described = replace(corpus.transcripts, tokens=tokens[:0]).select(corpus.sample)
-        data = replace(data, turns=turns, words=replace(described, tokens=tokens))
+def _of_large_corpus(task: Task, data: Data) -> Results:
     lighter = {name: value for name, value in task.lighter.items() if getattr(data.settings, name) != value}
     found = task.run(replace(data, settings=replace(data.settings, **lighter))) if len(data.turns) else Results()
     found.sampled = [*found.tables, *found.quoted] if task.needs_words else []

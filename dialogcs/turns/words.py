@@ -22,11 +22,12 @@ def language_words(tokens: pd.DataFrame, vocalisations: Iterable[str] = VOCALISA
         sound, _, only = entry.strip().lower().partition("@")
         sounds_in[language_code(only) if only else ""].add(sound)
     if sounds_in:
-        form, forms = pd.factorize(tokens["text"].to_numpy())
-        lower = pd.Index(np.fromiter(map(str.lower, map(str, forms)), object), dtype=object)
-        any_sound = np.flatnonzero(lower.isin(set().union(*sounds_in.values()))[form])
+        text = pd.Index(tokens["text"].to_numpy(), dtype=object)
+        all_sounds = set().union(*sounds_in.values())
+        spellings = [form for form in set(text.tolist()) if str(form).lower() in all_sounds]
+        any_sound = np.flatnonzero(text.isin(spellings))
         for only, sounds in sounds_in.items():
-            found = any_sound[lower.isin(sounds)[form[any_sound]]]
+            found = any_sound[text[any_sound].isin([form for form in spellings if str(form).lower() in sounds])]
             if only:
                 found = found[np.isin(language[found], np.flatnonzero(languages == only))]
             language[found] = -1

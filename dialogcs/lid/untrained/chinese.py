@@ -7,7 +7,6 @@ from functools import cache
 
 import msgpack
 import numpy as np
-from wordfreq.util import data_path
 
 from dialogcs.lid.untrained.lexicon import Lexicon, lexicon
 
@@ -24,6 +23,8 @@ _COMPOUND_SHARE = 0.05
 
 @cache
 def _simplifications() -> dict[int, str]:
+    from wordfreq.util import data_path
+
     # ``wordfreq.chinese`` has this table too, but cannot be imported without a word segmenter.
     with gzip.open(data_path("_chinese_mapping.msgpack.gz")) as file:
         return msgpack.load(file, strict_map_key=False)

@@ -11,8 +11,6 @@ from itertools import chain, repeat
 import langcodes
 import msgpack
 import numpy as np
-import wordfreq
-from wordfreq.preprocess import preprocess_text
 
 from corpora_adapters.interface import language_code, language_name
 from dialogcs.errors import AnalysisError
@@ -28,9 +26,15 @@ _UNACCENTED_SHARE = 0.1
 _UNACCENTED_WORDS = 30_000
 
 
+def _files(size: str) -> dict[str, str]:
+    from wordfreq import available_languages  # Its import takes a tenth of a short study that needs no word list.
+
+    return available_languages(size)
+
+
 @cache
 def _lists() -> dict[str, str]:
-    return {language_code(name): name for name in sorted(wordfreq.available_languages("small"))}
+    return {language_code(name): name for name in sorted(_files("small"))}
 
 
 def supported_languages() -> list[str]:
@@ -85,6 +89,8 @@ class Lexicon:
 
     def spell(self, words: Sequence[str]) -> list[str]:
         """The words in the list's own case and Unicode form. They must have no line breaks."""
+        from wordfreq.preprocess import preprocess_text
+
         return preprocess_text("\n".join(words), langcodes.get(self.name)).split("\n") if len(words) else []
 
     def frequency(self, spellings: Sequence[str]) -> np.ndarray:
@@ -94,7 +100,9 @@ class Lexicon:
 
 @cache
 def _read(name: str, size: str) -> Lexicon:
-    bands = wordfreq.read_cBpack(wordfreq.available_languages(size)[name])
+    from wordfreq import read_cBpack
+
+    bands = read_cBpack(_files(size)[name])
     shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
     return Lexicon(name, list(chain.from_iterable(bands)), shares)
 
@@ -121,7 +129,7 @@ def commonest_words() -> dict[str, dict[str, float]]:
     """
     found: dict[str, dict[str, float]] = {}
     for language, name in _lists().items():
-        with gzip.open(wordfreq.available_languages("small")[name]) as file:
+        with gzip.open(_files("small")[name]) as file:
             bands = msgpack.Unpacker(file, read_size=2**14)
             bands.read_array_header()
             bands.skip()  # The list's own header.
