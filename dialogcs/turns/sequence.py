@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corpora_adapters.interface import places_in_runs, run_starts
 from dialogcs.errors import AnalysisError, DialogcsWarning
@@ -25,7 +27,8 @@ class TurnSequence(People):
     """Turns, one conversation after another. Every array has an item for each row of ``turns``.
 
     ``by_language`` says that the feature is the choice of a language, and that the table has the words which show it.
-    ``within`` names the columns in which comparable answers agree.
+    A turn's length, ``words``, then counts its language words. For any other feature it counts all that are spoken,
+    tagged or not. ``within`` names the columns in which comparable answers agree.
     """
 
     def __init__(
@@ -35,7 +38,9 @@ class TurnSequence(People):
         self.eligible = marked | (feature_values(turns, "eligible") if "eligible" in turns else True)
         self.after_gap = _after_gap(turns)
         self.words: np.ndarray | None = None
-        if "words" in turns:
+        if {"words", "spoken", "tagged"} <= set(turns) and not by_language:
+            self.words = _lengths(turns["spoken"])
+        elif "words" in turns:
             self.words = pd.to_numeric(turns["words"], errors="coerce").to_numpy(float, na_value=np.nan)
             if not (np.isfinite(self.words) & (self.words >= 0)).all():
                 raise AnalysisError("the column 'words' must hold a count for every turn. Fill it in, or drop it.")
@@ -146,6 +151,11 @@ def in_sequence(
         starts |= after_silence(turns, conversation)
         turns, marked = merge_rows(turns, starts), np.logical_or.reduceat(marked, np.flatnonzero(starts))
     return TurnSequence(turns, marked, by_language, within)
+
+
+def _lengths(spoken: pd.Series) -> np.ndarray:
+    text = pa.array(spoken.fillna(""), pa.large_string())
+    return np.asarray(pc.count_substring(text, " "), float) + (np.asarray(pc.binary_length(text)) > 0)
 
 
 def _after_gap(turns: pd.DataFrame) -> np.ndarray:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corpora_adapters import read
 from dialogcs import AnalysisError, fit_latency, fit_priming, make_turns, marked_code, measure_accommodation
 from dialogcs.accommodation import find_openings
 from dialogcs.accommodation.topic_length import topic_length
@@ -235,3 +236,20 @@ def test_no_rate_is_impossible_and_few_cases_are_counted(conversations, turns, s
     if verdict["finding"] == "accommodation":
         assert ("% of full answers" in result.reading) == pd.notna(verdict["expected"])
         assert verdict["in_kind"] >= 30 or f"{verdict['in_kind']} of them were answered in kind" in result.reading
+
+
+def test_runs_of_long_turns_are_no_accommodation_to_a_word_in_untagged_talk():
+    rng, rows = np.random.default_rng(0), []
+    for conversation in range(12):
+        is_long = False
+        for turn in range(150):
+            is_long = rng.random() < (0.8 if is_long else 0.2)
+            words = rng.choice(["always", "this", "that"], 30 if is_long else 3, p=[0.04, 0.48, 0.48])
+            rows.append((f"c{conversation}", f"s{conversation}_{turn % 2}", " ".join(words)))
+    table = pd.DataFrame(rows, columns=["conversation", "speaker", "text"])
+    untagged, tagged = (
+        measure_accommodation(make_turns(read(table, **options)), ["always"]).verdict
+        for options in ({}, {"unmarked": "eng"})
+    )
+    assert untagged["finding"] == "no evidence"
+    assert untagged[["estimate", "p"]].tolist() == tagged[["estimate", "p"]].tolist()
