@@ -16,7 +16,7 @@ from corpora_adapters.interface import KINDS, language_name, run_starts
 from dialogcs.errors import AnalysisError
 from dialogcs.explore import spelling
 from dialogcs.explore.glosses import Cell, interlinear
-from dialogcs.mixing.words import is_undetermined
+from dialogcs.mixing.words import undetermined
 from dialogcs.wording import printable
 
 UNCERTAIN = 0.9
@@ -181,7 +181,7 @@ def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
 def _labels(tokens: pd.DataFrame) -> tuple[list[Label], np.ndarray]:
     kind = tokens["kind"].to_numpy(object, copy=True)
     mixed = np.flatnonzero(kind == "mixed")
-    kind[mixed] = ["ambiguous" if is_undetermined(tag) else "mixed" for tag in tokens["tag"].iloc[mixed]]
+    kind[mixed[undetermined(tokens, mixed)]] = "ambiguous"
     codes, found = pd.factorize(np.where(kind == "word", tokens["language"].to_numpy(), kind), use_na_sentinel=False)
     commonest = found[np.argsort(-np.bincount(codes), kind="stable")]
     labels = [Label(code, language_name(code), True) for code in commonest if pd.notna(code) and code not in KINDS]

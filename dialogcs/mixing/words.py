@@ -34,9 +34,9 @@ def _parts(tag: str) -> list[str | None]:
     return [meaning.language if meaning else None for meaning in meanings]
 
 
-def is_undetermined(tag: str) -> bool:
-    """Whether a "mixed" word is only an ambiguous stem with an ending, as *Ana's* is with ``eng&spa+eng``."""
-    return "&" in tag and len(set(_parts(tag)) - {None}) < 2
+def undetermined(tokens: pd.DataFrame, mixed: np.ndarray) -> np.ndarray:
+    """Which of these "mixed" words are only an ambiguous stem with an ending, as *Ana's* is with ``eng&spa+eng``."""
+    return mapped(lambda tag: "&" in tag and len(set(_parts(tag)) - {None}) < 2, tokens["tag"].to_numpy()[mixed], bool)
 
 
 class Runs(NamedTuple):
@@ -88,8 +88,8 @@ class Words:
             return rest[kinds.isin(wanted)]
 
         mixed = of_kind("mixed")
-        undetermined = mapped(is_undetermined, tokens["tag"].to_numpy()[mixed], bool)
-        self.mixed_token, either = mixed[~undetermined], np.append(of_kind("ambiguous"), mixed[undetermined])
+        open_stem = undetermined(tokens, mixed)
+        self.mixed_token, either = mixed[~open_stem], np.append(of_kind("ambiguous"), mixed[open_stem])
         if sounds:
             as_words = pd.DataFrame({"text": self.text[either], "kind": "word", "language": "und"})
             either = either[language_words(as_words, sounds)[0] >= 0]

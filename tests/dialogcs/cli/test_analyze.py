@@ -321,3 +321,10 @@ def test_explore_replaces_only_its_own_page(cli, talks, tmp_path):
         assert cli("explore", talks, "--out", tmp_path / name).code == 2
         assert (tmp_path / name).read_bytes() == content
     assert [cli("explore", talks, "--out", tmp_path / "new.html").code for _ in range(2)] == [0, 0]
+
+
+def test_a_word_that_the_tagger_finds_mixed_reaches_every_page(cli, tmp_path):
+    (tmp_path / "talk.csv").write_text("speaker,text\nAna,yo quiero googlear y textear\nBen,I want to go there too\n")
+    cli("analyze", tmp_path / "talk.csv", "--languages", "spa,eng", "--out", tmp_path / "out")
+    assert "mixed" in set(pd.read_csv(tmp_path / "out" / "words.csv")["kind"])
+    assert (tmp_path / "out" / "explore.html").exists()
