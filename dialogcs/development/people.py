@@ -11,14 +11,16 @@ FEWEST_RECORDINGS = 3
 _SHORTEST_SPAN = 0.25
 _ADULT = 18
 _DATED = (1e8, 5e9)  # A table's dates are read as times, in seconds since 1970.
-_CHILDREN = r"child|brother|sister|sibling|playmate|boy|girl|teenager"
+# A role that ends in one of these, so neither a childminder nor a child's mother.
+_CHILDREN = r"(?:child|brother|sister|sibling|playmate|boy|girl|teenager|pupil|daughter|(?<![a-z])son)[^a-z]*$"
 
 
 def describe_speakers(
     rows: pd.DataFrame, speakers: pd.DataFrame, conversations: pd.DataFrame, responder: Who = None
 ) -> pd.DataFrame:
-    """For one utterance or turn of each speaker in each conversation: who and when, ``is_child`` and ``tracked``.
+    """For one utterance or turn of each speaker in each conversation: who and when, ``tracked`` and ``is_input``.
 
+    The input comes from whoever is neither a child nor chosen by ``responder``.
     ``years`` is the age; or, for someone whose age is missing or the same throughout, the time since their first date.
     """
     known = Attributes(rows, speakers, conversations)
@@ -41,11 +43,11 @@ def describe_speakers(
     times = years.groupby(table["person"])
     span = times.transform("max") - times.transform("min")
     recurs = (times.transform("nunique") >= FEWEST_RECORDINGS) & (span >= _SHORTEST_SPAN)
-    preferred = (
-        [is_by(responder, rows, speakers, conversations)] if responder else [role.str.match("target"), is_child, True]
-    )
+    chosen = is_by(responder, rows, speakers, conversations) if responder else np.zeros(len(table), bool)
+    preferred = [chosen] if responder else [role.str.match("target"), is_child, True]
     tracked = next((recurs & some for some in preferred if (recurs & some).any()), False)
-    return table.assign(date=date.dt.strftime("%Y-%m-%d"), age=age, years=years, is_child=is_child, tracked=tracked)
+    table = table.assign(date=date.dt.strftime("%Y-%m-%d"), age=age, years=years)
+    return table.assign(tracked=tracked, is_input=~is_child & ~chosen)
 
 
 def _dates(written: pd.Series) -> pd.Series:

@@ -75,8 +75,8 @@ def measure_development(
     table = table.join(describe_speakers(rows, transcripts.speakers, transcripts.conversations, responder))
 
     sums = table[["words", "language_words", "mixed_utterances", "all_utterances"]]
-    of_adults = sums.mul(~table["is_child"], axis=0)
-    heard = of_adults.groupby([table["conversation"], table["language"]]).transform("sum") - of_adults
+    given = sums.mul(table["is_input"], axis=0)
+    heard = given.groupby([table["conversation"], table["language"]]).transform("sum") - given
     for prefix, counts in (("", sums), ("input_", heard)):
         table[f"{prefix}share"] = counts["words"] / counts["language_words"]
         table[f"{prefix}mixed_share"] = counts["mixed_utterances"] / counts["all_utterances"]
@@ -112,9 +112,11 @@ def _read_tests(tests: pd.DataFrame) -> Iterator[str]:
     unclear = tested[(tested["term"] == "years") & (tested["p"] >= ALPHA)]
     yield from (_slope(row, len(tested)) for _, row in tested.drop(unclear.index).iterrows())
     untested = tests[(tests["term"] == "years") & tests["p"].isna()]
-    for rows, opening in ((unclear, "No clear change with age is found in"), (untested, "The data allow no test of")):
+    for rows, opening in ((unclear, "No clear change over time is found in"), (untested, "The data allow no test of")):
         if len(rows):
             yield f"{opening} {listing(map(outcome_name, rows['outcome'], rows['language']), 'or')}."
+    if (untested["outcome"] == "mlu").any():
+        yield f"A recording counts for MLU only with {ENOUGH_UTTERANCES} utterances in the language."
     if (tested["clusters"] != "people").any():
         yield "This speaks for these people only."
 
@@ -122,7 +124,7 @@ def _read_tests(tests: pd.DataFrame) -> Iterator[str]:
 def _slope(row: pd.Series, tests: int) -> str:
     scale, unit = (1, "words a year") if row["outcome"] == "mlu" else (100, "points a year")
     if row["term"] != "years":
-        scale, unit = 1, "points for each point of the adults’ share in the same recording"
+        scale, unit = 1, "points for each point of the input’s share in the same recording"
     size, low, high = (number(scale * row[column], 2) for column in ("estimate", "ci_low", "ci_high"))
     test = "is significant" if row["finding"] == Finding.ASSOCIATION else "is not significant"
     return (

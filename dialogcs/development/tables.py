@@ -27,7 +27,12 @@ DEVELOPMENT = Schema(
         Column("mlu", "number", "Their mean length in words, less retraced ones", "figure"),
         Column("upper_bound", "number", "The longest", "figure"),
         Column("diversity", "number", "HD-D: the expected share of different words among 42", "figure"),
-        Column("input_share", "number", "`share`, of the other adults there", "figure"),
+        Column(
+            "input_share",
+            "number",
+            "`share`, of the others there, less children and those whom `responder` chooses",
+            "figure",
+        ),
         Column("input_mixed_share", "number", "Their `mixed_share`", "figure"),
     ),
 )

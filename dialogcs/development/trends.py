@@ -1,4 +1,4 @@
-"""Tests within people of change with age and of the adults' mixing; and which language is dominant."""
+"""Tests within people of change with age and of the input's mixing; and which language is dominant."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations

@@ -21,7 +21,7 @@ def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None
 
     Args:
         table: ``measure_development(...).summary``, or ``development.csv``.
-        measure: ``share`` or ``mixed_share``, which are drawn beside the adults'; or ``mlu`` or ``diversity``.
+        measure: ``share`` or ``mixed_share``, which are drawn beside the input's; or ``mlu`` or ``diversity``.
         ax: Where to draw. By default, in a new figure.
 
     Returns:
@@ -42,7 +42,7 @@ def plot_development(table: TableOrFile, measure: str = "share", ax: Axes | None
     lines = {language_name(code): (code, measure) for code in languages}
     if measure.endswith("share"):
         of = f": {language_name(languages[0])}" if measure == "share" else ""
-        lines = {f"Own{of}": (languages[0], measure), f"Adults’{of}": (languages[0], f"input_{measure}")}
+        lines = {f"Own{of}": (languages[0], measure), f"Input{of}": (languages[0], f"input_{measure}")}
     looks: list[dict[str, Any]] = [
         series(place) | {"markersize": 2.5, "linewidth": 1, "zorder": 9 - place} for place in range(len(lines))
     ]

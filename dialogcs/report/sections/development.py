@@ -14,9 +14,10 @@ from dialogcs.study import Study
 
 TITLE = "The same people over time"
 
+_INPUT = "The input is what the others in the recording say, less children and those whom --responder chooses."
 _FIGURES = {
-    "share": ("Use of a language, beside the adults’", "The adults are those in the same recordings."),
-    "mixed_share": ("Mixing, beside the adults’", "The share of utterances that are mixed."),
+    "share": ("Use of a language, beside the input", _INPUT),
+    "mixed_share": ("Mixing, beside the input", f"The share of utterances that are mixed. {_INPUT}"),
     "mlu": ("Mean length of utterance", f"In words, in recordings with {ENOUGH_UTTERANCES} utterances or more."),
 }
 
@@ -29,6 +30,7 @@ def blocks(report: Report) -> Iterator[Block]:
     rows = with_reliable_mlu(recordings)
     for measure, (title, caption) in _FIGURES.items():
         if people := rows.dropna(subset=measure)["person"].nunique():
+            caption += " Recordings at one age are averaged."
             caption += f" The first {MOST_PEOPLE} of {people} people." if people > MOST_PEOPLE else ""
             yield report.figure(f"development_{measure}", title, caption, plot_development, recordings, measure)
     if len(dominance):

@@ -111,3 +111,14 @@ def test_a_shared_recording_counts_once_and_what_is_not_tested_is_said(scratch):
     found = measure_development(read("examples/mia.csv"))
     assert "The data allow no test of English MLU, " in found.reading
     assert "5 recordings with this figure" in found.tests.query("outcome == 'mlu'")["reason"].iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("young", "adult", "responder"),
+    [("pupil", "teacher", None), ("apprentice", "master", "role=apprentice"), ("child 1", "child's mother", None)],
+)
+def test_peers_are_no_input(young, adult, responder):
+    rows = [("Ana", young, "sí", "spa"), ("Ben", young, "no no", "eng eng"), ("Cy", adult, "sí yes", "spa eng")]
+    table = pd.DataFrame(rows, columns=["speaker", "role", "text", "tags"])
+    found = measure_development(read(table), responder=responder).summary.query("language == 'spa'")
+    assert found.set_index("speaker").loc[["Ana", "Ben"], "input_share"].tolist() == [0.5, 0.5]
