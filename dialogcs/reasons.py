@@ -12,14 +12,14 @@ class Reason(StrEnum):
     FEW_ROWS = "no test: with so few conversations, {least} openings are needed"
     FEW_CLUSTERS = "no test: the comparison rests on too few independent speakers or conversations"
     FEW_WITH_ATTRIBUTE = "no test: an attribute needs at least {least} conversations and speakers"
-    TOO_WIDE = "no estimate: the data fit ratios on both sides of 1 that are more than {times:,} times each other"
+    TOO_WIDE = "no estimate: its interval includes 1, and one end is over {times:,} times the other"
 
     # Accommodation
     NO_CONVERSATIONS = "there are no conversations to analyse"
     NO_TRIGGER = "no prompt has the feature"
     NO_FULL_ANSWER = "no prompt with the feature has a full answer"
     NO_COMPARISON = "no trigger has a comparable prompt without the feature"
-    FEW_TURNS = "too few turns to tell triggers from their position and length"
+    FEW_TURNS = "the effect of a trigger cannot be told apart from that of its position and length"
     FEW_OPENINGS = "fewer than 17 openings: too few to tell triggers from their position and length"
     ONE_RESPONDER = "no test: only one responder had a trigger"
     RESPONDERS_ALIKE = "no test: all responders have the same value"
@@ -84,6 +84,7 @@ class Reason(StrEnum):
     # The table of choices
     NO_GROUPS = "it is a number, or has over {most} values, so it makes no groups"
     FEW_RECORDINGS = "no test: {least} recordings with this figure are needed, at least {each} of each person"
+    NOT_IN_REFERENCE = "no test: the reference level has no such prompt"
     FEW_LABELLED = "no test: each label needs {least} utterances"
 
     # Alignment

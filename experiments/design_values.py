@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
+from statsmodels.formula.api import logit
 
 from corpora_adapters import Transcripts, read
 from dialogcs import Tagger, fit_switching, make_turns, measure_choice, measure_development, word_boundaries
@@ -48,11 +50,18 @@ def followed() -> pd.DataFrame:
 def sites(glossed: Transcripts) -> Iterator[dict[str, object]]:
     nouns = word_boundaries(glossed).query("pos == 'NOUN'")
     nouns = nouns.assign(disfluency=nouns["repair"] | nouns["pause"])
-    genders = nouns.query("pos_before == 'DET' and language_before == 'spa' and language == 'eng'")["gender_before"]
+    nouns = nouns.query("pos_before == 'DET' and language_before == 'spa'")
+    genders = nouns.query("language == 'eng'")["gender_before"]
     yield {"figure": "Masculine before an English noun", "found": (genders.dropna() == "Masc").mean(), "expected": 0.95}
     odds = fit_switching(nouns.assign(repair=False), "frequency + disfluency").set_index("term")["odds_ratio"]
+    pooled = np.exp(
+        logit("switch ~ frequency + disfluency", nouns.astype({"switch": int, "disfluency": int}))
+        .fit(disp=False)
+        .params
+    )
     for term, expected in {"frequency": 0.71, "disfluency": 4.0}.items():
-        yield {"figure": f"Odds ratio of a noun's {term}", "found": odds[term], "expected": expected}
+        yield {"figure": f"Odds ratio of its {term}, speakers pooled", "found": pooled[term], "expected": expected}
+        yield {"figure": "The same within speakers", "found": odds[term]}
 
 
 if __name__ == "__main__":

@@ -132,14 +132,16 @@ def _sample(row: pd.Series, thing: str | None = None) -> str:
 
 def _effect(row: pd.Series) -> list[str]:
     size, is_more = f"{number(abs(100 * row['estimate']), 1)} points", row["estimate"] >= 0
-    answers, do_so = ("answers", "are so") if row.get("language") == MAIN else ("full answers", "have it")
-    rate = f"{percent(row['observed'])} of {answers} {do_so} too: {size} {'more' if is_more else 'fewer'}"
+    answers, do_so = ("answers", "are mainly in it") if row.get("language") == MAIN else ("full answers", "have it")
+    rate, caution = f"{percent(row['observed'])} of {answers} {do_so} too: {size} {'more' if is_more else 'fewer'}", []
     if pd.isna(row["expected"]):  # Taking the one from the other would give no possible rate.
-        rate = f"{size} {'more' if is_more else 'fewer'} of the {answers} {do_so}"
+        rate = f"the share of {answers} that {do_so} is {size} {'higher' if is_more else 'lower'}"
+        caution = ["That size is partly extrapolated and may be too large, as the turns differ in position or length."]
     is_few = min(row["in_kind"], row["informative"] - row["in_kind"]) < FEW_TRIGGERS
     few = f"; {number(row['in_kind'])} of them were answered in kind" if is_few else ""
     return [
         f"After a turn {_with(row)}, {rate} than after a comparable turn without ({_interval(row)}; {_p(row)}).",
+        *caution,
         f"The test rests on {_sample(row, 'it')}{few}.",
     ]
 
@@ -172,12 +174,12 @@ def _meaning(row: pd.Series, finding: Finding) -> list[str]:
 
 def _topics(row: pd.Series) -> str:
     length = count(np.round(row["topic_length"]), "turn")
-    own = f"Topics last about {length} here, judged by the content words that turns share"
+    own = f"Turns here go on sharing content words for about {length}"
     if row["topics"] == Status.RULED_OUT:
-        return f"{own}, and the effect fades too fast for such topics to explain all of it."
+        return f"{own}, and the effect fades too fast for topics that long to explain all of it."
     if pd.isna(row["topic_length"]):
         return "A topic that both share for a few turns would look the same, and cannot be told from a response."
-    return f"{own}. Such a topic could give the same pattern, and cannot be told from a response."
+    return f"{own}. A topic that long could give the same pattern, and cannot be told from a response."
 
 
 def _hidden_cause(row: pd.Series) -> list[str]:
@@ -291,7 +293,7 @@ def rivals_in_words(row: pd.Series) -> pd.DataFrame:
     if row["drift"] != Status.NO_EFFECT:
         rows = [(name, row[rival], _what_is_left(row, rival, where)) for rival, (name, where) in _RIVALS.items()]
     if row["topics"] != Status.NO_EFFECT:
-        longer = f" Topics of {row['topics_ruled_out']:.0f} turns or more could not make all of the effect."
+        longer = f" It would have to be under {row['topics_ruled_out']:.0f} turns long to explain all of the effect."
         is_said = row["topics"] == Status.RULED_OUT or pd.isna(row["topics_ruled_out"])
         rows.insert(2, ("Shared topics", row["topics"], _topics(row) + ("" if is_said else longer)))
     return pd.DataFrame(rows, columns=["rival", "status", "words"])

@@ -54,6 +54,8 @@ def _spread(language: str, rows: pd.DataFrame) -> str:
     rates = listing(f"{percent(row.followed)} for {row.level}" for row in named.itertuples())
     reference, clear = rows["reference"].iloc[0], rows.loc[rows["finding"] == Claim.DIFFER, "level"]
     test = f"None clearly differs from {reference}." if rows["p"].notna().any() else "The data allow no test."
+    if reference not in set(rows["level"]):
+        test = f"The reference, {reference}, has too few such prompts to be shown. {test}"
     if len(clear):
         test = f"The difference from {reference} is significant, once corrected, for {listing(clear)}."
     lead = "The shares" if len(named) == len(rows) else "The highest and lowest shares"
@@ -98,5 +100,6 @@ def _difference(row: pd.Series) -> str:
     size = f"{number(abs(100 * row['estimate']), 1)} points {'higher' if row['estimate'] > 0 else 'lower'}"
     return (
         f"The share of utterances that are {outcome_name(row['outcome'])} is {size} with {sides} "
-        f"(95% interval {points(row['ci_low'])} to {points(row['ci_high'])}; {p_equals(row['p_holm'])})."
+        f"({count(row['utterances'], 'utterance')}; 95% interval {points(row['ci_low'])} to {points(row['ci_high'])}; "
+        f"{p_equals(row['p_holm'])})."
     )

@@ -168,7 +168,7 @@ def _groups(choices: pd.DataFrame, by: Attribute, who: Independence, prompt: np.
     reference = shared_reference(level, who.person, by.reference)
     places, tests = choices.groupby(["level", *_CELL], observed=True).indices, []
     for own, *cell in table[["level", *_CELL]].itertuples(index=False):
-        found = {}
+        found = {} if own == reference else {"reason": Reason.NOT_IN_REFERENCE.value}
         if own != reference and (reference, *cell) in places:
             both = np.union1d(places[own, *cell], places[reference, *cell])
             followed = choices["followed"].to_numpy()[both]

@@ -7,6 +7,7 @@ import pandas as pd
 from dialogcs.accommodation.verdict import Finding
 from dialogcs.social.findings import Claim
 from dialogcs.stats.independence import Level
+from dialogcs.turns.attributes import Whose
 from dialogcs.wording import count, listing, number, p_equals, printable, shortened, term
 
 _FEW_PEOPLE = 20
@@ -93,4 +94,7 @@ def _difference(row: pd.Series) -> str:
     way = "stronger" if row["ratio"] > 1 else "weaker"
     if pd.notna(row["compares"]):
         return f"following is {way} with each unit more, {row['compares']} ({_figures(row)})"
-    return f"following is {way} for {printable(row['level'])} than for {printable(row['reference'])} ({_figures(row)})"
+    level, reference = printable(row["level"]), printable(row["reference"])
+    if row["of"] == Whose.PROMPTER:
+        return f"{level} is followed {'more' if row['ratio'] > 1 else 'less'} than {reference} ({_figures(row)})"
+    return f"following is {way} for {level} than for {reference} ({_figures(row)})"

@@ -91,6 +91,8 @@ class Settings:
             object.__setattr__(self, name, tuple(f"{what}={value}" for what, values in wanted for value in values))
         if self.control and not self.compare:
             raise AnalysisError("`control=` holds attributes fixed in a comparison, so give `compare=` too.")
+        if len(self.compare) == 1 and self.compare[0].casefold() in map(str.casefold, self.control):
+            raise AnalysisError(f"{self.compare[0]} cannot be both compared and held fixed. Take it out of `control=`.")
         codes = (name if name in (OVERALL, MAIN) else language_code(name) for name in self.marked)
         object.__setattr__(self, "marked", tuple(dict.fromkeys(codes)))
         object.__setattr__(self, "taus", tuple(sorted(set(map(float, self.taus or TAUS)))))

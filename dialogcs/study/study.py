@@ -20,7 +20,7 @@ from dialogcs.mixing.borrowing import WordLists
 from dialogcs.parts import Runner
 from dialogcs.social import SocialResult, compare_speakers
 from dialogcs.study import overview
-from dialogcs.study.analyses import accommodation, chosen_analyses, verdict
+from dialogcs.study.analyses import accommodation, choice, chosen_analyses, verdict
 from dialogcs.study.analysis import Analysis, Data, Results, Tables
 from dialogcs.study.sensitivity import sensitivity_analysis
 from dialogcs.study.settings import Settings
@@ -69,6 +69,10 @@ class Study:
         tables, labels = (described.speakers, described.conversations), labels_among(settings.compare, described)
         self.data = Data(self.turns, *tables, settings, self.subjects, word_lists, labels)
         self._found: dict[str, Results] = {}
+        if labels and choice.ANALYSIS not in self.analyses:
+            raise AnalysisError(
+                f"{labels[0]!r} labels utterances, and is compared by choice, which `only=` leaves out."
+            )
         for name in settings.keep_labels:
             if not Attributes(self.turns, described.speakers, described.conversations).locate(name):
                 raise AnalysisError(f"`keep_labels=` names {name!r}, which is no attribute in this corpus.")

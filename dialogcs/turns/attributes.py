@@ -124,7 +124,7 @@ class Attributes:
         """
         name, as_number, reference = _read_name(name)
         if not (found := self.locate(name, among)):
-            known = [str(column) for source in SOURCES[:2] for column in self.table(source)]
+            known = list(dict.fromkeys(str(column) for source in SOURCES[:2] for column in self.table(source)))
             close = "".join(f"Did you mean {one!r}? " for one in get_close_matches(name, known, 1))
             raise AnalysisError(
                 f"no speaker or conversation has an attribute {name!r}. {close}"

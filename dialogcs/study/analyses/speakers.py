@@ -32,6 +32,8 @@ def finish(found: Results, study: "Study") -> None:
     found.extras = {one: found.extras[study.twin(one)] for one in study.subjects if study.twin(one) in found.extras}
     if "groups" in found.tables:
         printed = found.tables["groups"].filter([*_WHICH, "ratio", "ci_low", "ci_high", "p_holm", "finding", "reason"])
+        same_reason = printed["reason"].notna() & printed.duplicated([study.key, "attribute", "reason"])
+        printed = printed[printed["ratio"].notna() | ~same_reason]
         found.printed["Groups: the ratio of their odds ratios (groups.csv):"] = printed
 
 

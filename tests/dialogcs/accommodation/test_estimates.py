@@ -155,7 +155,7 @@ def test_successive_rows_by_one_speaker_are_one_turn():
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"), [("abab", "no prompt has"), ("AbAb", "no trigger has a comparable"), ("Abab", "too few turns")]
+    ("text", "reason"), [("abab", "no prompt has"), ("AbAb", "no trigger has a comparable"), ("Abab", "told apart")]
 )
 def test_an_undefined_estimate_is_nan_with_a_reason(text, reason):
     row = cell(measure_accommodation(talk(text)).summary, "matched")

@@ -151,3 +151,13 @@ def test_no_figure_depends_on_names_or_order(named, seed):
         tables[name] = tables[name].sort_values("conversation", kind="stable", ignore_index=True)
     for name, table in figures(Transcripts(**tables)).items():
         np.testing.assert_allclose(table, expected[name], atol=1e-7, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    ("of", "said"),
+    [("prompter", "teacher is followed more than pupil"), ("responder", "following is stronger for teacher")],
+)
+def test_the_sentence_says_who_follows_and_who_is_followed(of, said):
+    row = {"attribute": "role", "of": of, "level": "teacher", "reference": "pupil", "finding": "differ"}
+    row |= {"ratio": 3, "ci_low": 2, "ci_high": 4, "p_holm": 0.01, "speakers": 20, "reference_speakers": 20}
+    assert said in read_groups(pd.DataFrame([row | {"clusters": "circles", "control": None, "compares": None}]))

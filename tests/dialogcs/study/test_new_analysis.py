@@ -84,7 +84,13 @@ def test_the_verdict_computes_nothing_else(transcripts, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("settings", "said"), [({"only": "latncy"}, "any of verdict"), ({"only": "mixing", "compare": "sex"}, "leaves out")]
+    ("settings", "said"),
+    [
+        ({"only": "latncy"}, "any of verdict"),
+        ({"only": "mixing", "compare": "sex"}, "leaves out"),
+        ({"only": "usage", "compare": "partner"}, "labels utterances"),
+        ({"compare": "age", "control": "Age"}, "both compared and held fixed"),
+    ],
 )
 def test_a_choice_of_analyses_that_cannot_be_meant_is_refused(transcripts, settings, said):
     with pytest.raises(AnalysisError, match=said):
