@@ -1,12 +1,13 @@
 """Logs of people's talk with chat models: ``role`` and ``content``, ShareGPT, and ChatGPT's and Claude's exports.
 
 Only what the person and the model said to each other is read. Both are new speakers in each conversation, but
-those with one ``user_id`` or ``hashed_ip`` are one person.
+those with one ``user_id`` or ``hashed_ip`` are one person, and so are the users of a dialogue that was replayed.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from typing import Any
 
 import pandas as pd
@@ -20,7 +21,7 @@ from corpora_adapters.formats.messages import CODE, Message, account, seconds, s
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.language.speech import typed_tokens
 from corpora_adapters.options import ReadOptions
-from corpora_adapters.speakers.names import folded
+from corpora_adapters.speakers.names import REPLAYED, folded
 
 _Record = dict[str, Any]
 
@@ -32,7 +33,7 @@ _TOOLS = ("tools", "functions")
 _ABANDONED = "\0abandoned"
 _ID_KEYS = ("conversation_id", "id", "uuid", "conversation_hash", "chat_id", "session_id", "thread_id")
 _USER_KEYS = ("user_id", "hashed_ip")
-_LONGER_THAN_A_GREETING = 150  # Characters.
+_LONGER_THAN_A_GREETING, _LONGER_THAN_HELLO = 150, 15  # Characters of an exchange, and of its prompt.
 _SAYS_MODEL = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(assistant|gpt|chatgpt|model|system)"')
 _SAYS_HUMAN = re.compile(r'(?i)"(role|from|sender)"\s*:\s*"(user|human)"')
 # Messages that have these are someone's own annotation of a log, and a table.
@@ -85,9 +86,10 @@ def read(source: Source, options: ReadOptions) -> Document:
     said = pd.DataFrame([message for message in messages if message.text], columns=Message._fields)
     said = said.assign(conversation=said["chat"], speaker=said["chat"] + ":" + said["name"])
     speakers = said[["speaker", "name"]].drop_duplicates().assign(role=said["name"].map(_ROLES))
-    users = {label: _first(about, _USER_KEYS) or None for label, (about, _) in zip(labels, logs, strict=True)}
+    users = {label: _first(about, _USER_KEYS) for label, (about, _) in zip(labels, logs, strict=True)}
+    people = _openings(messages) | {label: user for label, user in users.items() if user}
+    speakers["person"] = said["chat"].map(people.get).where(speakers["role"] == "human", None)
     if any(users.values()):
-        speakers["person"] = said["chat"].map(users).where(speakers["role"] == "human", None)
         notes.append(Note("people linked", f"those with the same {' or '.join(_USER_KEYS)} are one person."))
     described = [{"conversation": label, **_attributes(about)} for label, (about, _) in zip(labels, logs, strict=True)]
     keys = dict.fromkeys(key for about in described for key in about)
@@ -110,6 +112,26 @@ def _continued(messages: list[Message]) -> set[str]:
         so_far[message.chat] = hash((so_far[message.chat], message.text))
         length[message.chat] += len(message.text)
     return {chat for chat, whole in so_far.items() if whole in starts and length[chat] >= _LONGER_THAN_A_GREETING}
+
+
+def _openings(messages: list[Message]) -> dict[str, str]:
+    """A name for each chat's user, made from its first exchanges: as few as are longer than a greeting.
+
+    A dialogue that was replayed for several models thus has one user, whichever files its chats are in.
+    """
+    so_far: dict[str, list[str]] = defaultdict(list)
+    prompted: dict[str, int] = defaultdict(int)
+    names = {}
+    for message in messages:
+        if message.text and message.chat not in names:
+            so_far[message.chat] += [" ".join(message.text.split())]
+            if _ROLES[message.name] == "human":
+                prompted[message.chat] += len(message.text)
+            elif prompted[message.chat] >= _LONGER_THAN_HELLO:
+                opening = "\n".join(so_far[message.chat])
+                if len(opening) >= _LONGER_THAN_A_GREETING:
+                    names[message.chat] = REPLAYED + sha256(opening.encode(errors="replace")).hexdigest()[:16]
+    return names
 
 
 def _rows(source: Source) -> list[_Record]:

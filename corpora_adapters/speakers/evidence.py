@@ -16,13 +16,26 @@ _PARTS = """target child adult teenager boy girl man woman male female mother fa
     papa parent sister brother sibling grandmother grandfather aunt uncle friend housekeeper caretaker non participant
     speaker subject informant student doctor patient user assistant bot anonymous spk spa spb xxx"""
 _NO_NAMES = {*STAFF, *PASSERS_BY, *_PARTS.split()}
+ROLE = re.compile(
+    r"(?i)(interview|entrevist|enqu[eê]t|befragt)\w*|int|participant|respondent|informant|child|chi|mother|mot|father|"
+    r"fat|parent|teacher|student|doctor|patient|agent|customer|caller|madre|padre|niñ[oa]|user|human|subj(ect)?"
+)
+NUMBERED = re.compile(r"(?i)(\D*?)[ _#-]?(?:0?([0-9])|(?<![^\W_])([a-h]))")
+"""A label such as ``B``, ``S2`` or ``Locuteur 1``. The groups are its word, and its digit or letter."""
+CODE = re.compile(r"(?i)[a-z]{1,3}[_-]?\d{2,}")  # Such as P01.
+
+
+def may_be_role(label: str) -> bool:
+    """Whether a label is a word for someone's part, as ``Mamá`` is, or the code for one in a study, as ``PAR``."""
+    shortened = label in {word[:3].upper() for word in (*STAFF, "participant")}
+    return bool(ROLE.fullmatch(label) or shortened or (label[1:].isalpha() and not _plain_name(label, "", False)))
 
 
 def may_recur(speakers: pd.DataFrame) -> bool:
     """Whether there is anything to link by. A log of a million chats between ``user`` and ``assistant`` has nothing."""
     names = speakers.get("name", speakers["speaker"])
     names = names[names.duplicated()].astype(str).unique()
-    return "code" in speakers or any(_plain_name(name, "", False) for name in names)
+    return "code" in speakers or any(_plain_name(name, "", False) or CODE.fullmatch(name) for name in names)
 
 
 def evidence(speakers: pd.DataFrame, conversations: pd.DataFrame) -> pd.DataFrame:

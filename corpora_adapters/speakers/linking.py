@@ -1,4 +1,4 @@
-"""The rules by which speakers of different files are one person. A first name is never enough, nor a code."""
+"""The rules by which speakers of different files are one person. A first name is never enough, nor a role."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
-from corpora_adapters.speakers.evidence import PASSERS_BY, STAFF, alike
+from corpora_adapters.speakers.evidence import CODE, NUMBERED, PASSERS_BY, STAFF, alike, may_be_role
 
 Speaker = Any
 """A row of ``evidence``, with the person that was ``given``, if any."""
@@ -30,6 +30,9 @@ class Linking:
         with_child = {one.file for one in everyone if one.is_child}
         outside_homes = [one for one in free if one.is_child or one.role in STAFF or one.file not in with_child]
         self._by_company([one for one in outside_homes if one.name], Counter(known["file"]))
+        coded = [one for one in free if CODE.fullmatch(one.written) and not one.corpus and not one.code]
+        for series in _grouped(coded, lambda one: (one.folder, one.written.rstrip("0123456789"))):
+            self._by_code(series)
         for same in _grouped([one for one in free if one.in_chat and " " in one.name], "name"):
             self._join(same)  # A full name in a chat is no character's, and no part such as Doctor.
         for corpus in _grouped([one for one in outside_homes if one.corpus], "corpus"):
@@ -62,10 +65,18 @@ class Linking:
         Those in most of the files may be mere parts, as Médico and Paciente are.
         """
         recurring = [same for same in _grouped(named, "name") if 1 < len(same) <= len(cast) / 2]
+        recurring = [same for same in recurring if not _is_label(same[0].written)]
         for company in _grouped(recurring, lambda same: frozenset(one.file for one in same)):
             most_of_the_cast = len(company) > max(1, *(cast[one.file] / 2 for one in company[0]))
             if most_of_the_cast and all(len(_told_apart(same)[0]) == 1 for same in company):
                 for same in company:
+                    self._join(same)
+
+    def _by_code(self, series: list[Speaker]) -> None:
+        """Codes that number the people of a study: P01 in some files, P02 in others, and never two in one file."""
+        if len({one.file for one in series}) == len(series):
+            for same in _grouped(series, "written"):
+                if 2 * len(same) <= len(series) and len(_told_apart(same)[0]) == 1:
                     self._join(same)
 
     def _by_name(self, namesakes: list[Speaker]) -> None:
@@ -117,6 +128,11 @@ class Linking:
                     self._join([one, other])
             if same[0].role not in PASSERS_BY:
                 self._join(same if len(_grouped(named, self._person)) <= 1 else [one for one in same if not one.name])
+
+
+def _is_label(name: str) -> bool:
+    """Whether it may only give a part or a number. The letter of ``Ana B`` is more often an initial."""
+    return may_be_role(name) or bool(NUMBERED.fullmatch(name) and name[-1].isdigit())
 
 
 def _grouped(items: Iterable[Any], key: str | Callable[[Any], object]) -> list[list[Any]]:

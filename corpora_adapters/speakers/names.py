@@ -12,6 +12,8 @@ from corpora_adapters.sheets.headers import header_key
 
 SEXES = dict.fromkeys(["f", "fem", "female", "woman", "femenino"], "female")
 SEXES |= dict.fromkeys(["m", "masc", "male", "man", "masculino"], "male")
+REPLAYED = "user of dialogue "
+"""How the ``person`` begins that a chat's first exchange gives its user. It is kept only if another chat shares it."""
 
 
 def folded(text: object) -> str:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from corpora_adapters.building.joining import with_notes
 from corpora_adapters.errors import Note
-from corpora_adapters.speakers.evidence import evidence, may_recur
+from corpora_adapters.speakers.evidence import CODE, evidence, may_recur
+from corpora_adapters.speakers.names import REPLAYED
 from corpora_adapters.transcripts import Transcripts
 
 # Doubt matters if it touches this share of the files, and at least so many.
@@ -17,17 +18,47 @@ _DOUBTFUL_SHARE, _DOUBTFUL_FILES = 0.2, 4
 def with_people(transcripts: Transcripts) -> Transcripts:
     """The transcripts with a ``person`` for each speaker, and notes on who was linked. One that is given stays.
 
-    Only ``speakers`` and ``conversations`` are read. Someone in doubt is taken for a person of their own, unless the
+    Only ``speakers`` and ``conversations`` decide. Someone in doubt is taken for a person of their own, unless the
     doubt is wide enough to matter: their ``person`` is then missing, and no test runs until a speaker table gives it.
     """
     speakers = transcripts.speakers
     given = speakers["person"] if "person" in speakers else pd.Series(None, speakers.index, object)
-    person, notes = given.where(given.notna(), speakers["speaker"]), list[Note]()
+    notes = list[Note]()
+    if given.isna().any():
+        given, notes = _replayed(given)
+        notes += _in_several_tables(transcripts, speakers["speaker"][given.isna()])
+    person = given.where(given.notna(), speakers["speaker"])
     if given.isna().any() and may_recur(speakers) and len(known := evidence(speakers, transcripts.conversations)):
-        found, notes = _linked(known.assign(given=given[known.index]), taken=set(person))
+        found, more = _linked(known.assign(given=given[known.index]), taken=set(person))
         person.loc[found.index] = found
+        notes += more
     with_person = replace(transcripts, speakers=speakers.assign(person=person))
     return with_notes(with_person, [("speakers", note) for note in notes])
+
+
+def _replayed(given: pd.Series) -> tuple[pd.Series, list[Note]]:
+    """The people that were given, less the users of chats that begin as no other does; and a note on the others."""
+    by_opening, shared = given.astype(str).str.startswith(REPLAYED), given.duplicated(keep=False)
+    users = given[by_opening & shared]
+    message = f"{len(users):,} chats begin with the same prompt and answer as another, so their users count as "
+    message += f"{users.nunique():,}, one for each dialogue. If not, give a speaker table."
+    notes = [Note("people linked", message, times=users.nunique())] if len(users) else []
+    return given.where(shared | ~by_opening, None), notes
+
+
+def _in_several_tables(transcripts: Transcripts, ids: pd.Series) -> list[Note]:
+    """A note on those of these speakers who are one person only because several files call them the same."""
+    if transcripts.utterances is None or "speaker" not in transcripts.utterances:
+        return []
+    setting = transcripts.conversations.reindex(columns=["conversation", "source", "chat"])
+    if setting["source"].nunique() < 2:
+        return []
+    present = transcripts.utterances[["conversation", "speaker"]].drop_duplicates()
+    present = present[present["speaker"].isin(ids)].merge(setting[setting["chat"].isna()])
+    names = present.drop_duplicates(["source", "speaker"])["speaker"].astype(str)
+    names = names[names.duplicated(keep=False)]
+    message = f"each of these is one person in all the tables: {_most(names)}. If not, give `local_speakers=True`."
+    return [Note("people linked", message, times=names.nunique())] if len(names) else []
 
 
 def _linked(known: pd.DataFrame, taken: set[str]) -> tuple[pd.Series, list[Note]]:
@@ -40,7 +71,8 @@ def _linked(known: pd.DataFrame, taken: set[str]) -> tuple[pd.Series, list[Note]
         people = f"{person.nunique():,} people" if person.nunique() > 1 else "one person"
         message = f"{len(person):,} speakers of different files are {people}: {_most(person)}."
         notes.append(Note("people linked", message, times=person.nunique()))
-    bare_names = known[(known["name"] != "") & (known["corpus"] == "") & known["given"].isna()]
+    names = known["name"].mask(known["written"].str.fullmatch(CODE.pattern), known["written"])
+    bare_names = known.assign(name=names)[(names != "") & (known["corpus"] == "") & known["given"].isna()]
     bare_names = bare_names.drop([*person.index, *linking.in_doubt], errors="ignore")
     if len(namesakes := bare_names[bare_names["name"].duplicated(keep=False)]):
         message = f"each of these is taken for a new person in each file: {_most(namesakes['written'])}."
