@@ -13,6 +13,7 @@ from corpora_adapters.files.sources import Source
 from corpora_adapters.formats.chat import chat_tiers_document
 from corpora_adapters.formats.chat.tiers import Headers, Tiers
 from corpora_adapters.formats.talk import Said
+from corpora_adapters.language.commonness import commonness
 from corpora_adapters.language.tags import interpret
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.speakers.names import SEXES
@@ -32,6 +33,16 @@ _AS_CHAT = [
     (r"(?<![\w*])(\w++)\*(?!\w)", r"&+\1"),
     (r"(?<![\w*])\*(?=\w)", "0"),
     (r"%(?=\w)", "&="),
+]
+_INFLECTED = re.compile(r"(?i)\b([^\W\d_]++)/3?(s|ed|ing|er|est)\b(?!/)(?=((?:\[[^\[\]]*\]){0,9}\[CS\])?)")
+# SALT keeps the root whole, where English spells it otherwise before an ending.
+_SPELLING = [
+    (r"(?<=[^aeiou])y/s", "ies"),
+    (r"(?<=[^aeiou])y/e", "ie"),
+    (r"([sxz]|[cs]h|^[dg]o)/s", r"\1es"),
+    (r"ie/ing", "ying"),
+    (r"e/(?=e)|(?<=.[^eoy])e/(?=ing)", ""),
+    (r"^((?:[^aeiou]|qu)*[aeiou]([^aeiouwxy]))/(?=[ei])", r"\1\2"),
 ]
 _PAIRS = {"SE": ["spa", "eng"], "FE": ["fra", "eng"]}
 
@@ -58,10 +69,10 @@ def read(source: Source, options: ReadOptions) -> Document:
         elif line.strip() and sign not in "-:;":
             raise InputError("a SALT line starts with a sign, or the initial of a name in the $ line.", source, number)
     notes = left_out("not speech", "a comment line was left out.", comments.values(), list(comments))
-    written = texts = [" ".join(one.pieces) for one in said]
+    written, languages = [" ".join(one.pieces) for one in said], _languages(about)
+    texts = [_INFLECTED.sub(lambda word: _spelt(word, languages), text) for text in written]
     for pattern, replacement in _AS_CHAT:
         texts = [re.sub(pattern, replacement, text) for text in texts]
-    languages = _languages(about)
     if any("@s:CS" in text for text in texts) and "cs" not in map(str.lower, options.tags):
         if len(languages) < 2:
             raise InputError(f"it does not give the language of [CS]: {argument('tags', {'CS': 'LANGUAGE'})}.", source)
@@ -78,6 +89,18 @@ def read(source: Source, options: ReadOptions) -> Document:
     tiers = Tiers(headers, speakers, texts, untimed, untimed, lines, {})
     document = chat_tiers_document(tiers, source, options, notes)
     return replace(document, utterances={**document.utterances, "text": written})
+
+
+def _spelt(word: re.Match[str], languages: list[str]) -> str:
+    """``cry/ed`` as ``cried``. If the rules make no common word, another spelling may: ``beginning``, ``flores``."""
+    root, ending, switched = word.groups()
+    language = [*languages, "eng", "eng"][1 if switched else 0]
+    regular = f"{root}/{ending}"
+    for pattern, replacement in _SPELLING if language == "eng" else ():
+        regular = re.sub(pattern, replacement, regular, flags=re.IGNORECASE)
+    others = [root + "es", re.sub("z$", "c", root) + "es"] if ending == "s" else [root + root[-1] + ending]
+    forms = [regular.replace("/", ""), root + ending, *others]
+    return next((form for form in forms if commonness([form.lower()], language) > commonness([], language)), forms[0])
 
 
 def _languages(about: dict[str, str]) -> list[str]:

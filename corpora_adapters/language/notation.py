@@ -31,6 +31,7 @@ _LONE_EVENT = rf"(?i:(?:{_EVENTS})\w{{0,4}})"
 _DOUBLE = r"\(\([^()\0]{0,300}\)\)"
 _SQUARE, _ROUND = r"\[[^\[\]\0]{0,300}\](?!\()", r"\([^()\0]{0,300}\)"
 _LONG_ROUND = r"\((?:[^()\s\0]{1,40} ){3,40}[^()\s\0]{1,40}\)"
+_FACE = r"(?:(?<=[:;])|(?<=[:;][-'(]))\(+[\s.,]"  # The mouth of :( opens no remark.
 _VOICE = r"<<[^<>\0]{1,60}>(?!>)"  # GAT's <<laughing> pues sí>.
 _TAG = rf"<(?i:[a-z_-]{{0,20}}(?:{_EVENTS})[a-z_-]{{0,20}}|unk|sil|breath|[a-z]{{1,20}}/)>"  # <v-noise>, <SPK/>.
 _NOT_HEARD = r"\b(?:[xX]{3,}|yyy|www)\b(?!\.\w)"
@@ -130,7 +131,7 @@ class Notation(NamedTuple):
     def _remarks(self) -> re.Pattern[str]:
         square = _SQUARE if self.square == "remarks" else rf"\[{_LONE_EVENT}\]"
         round = {"remarks": _ROUND, "speech if short": rf"\({_EVENT}\)|{_LONG_ROUND}", "speech": rf"\({_EVENT}\)"}
-        return re.compile(rf"{_ALWAYS}|{square}|(?!\(h+\)){round[self.round]}")
+        return re.compile(rf"(?!{_FACE})(?:{_ALWAYS}|{square}|(?!\(h+\)){round[self.round]})")
 
 
 def _marks_overlap(texts: Sequence[str]) -> bool:

@@ -10,6 +10,8 @@ from collections.abc import Collection, Sequence
 from math import nan
 from typing import NamedTuple
 
+import regex
+
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.building.document import Document
 from corpora_adapters.errors import InputError, Note
@@ -36,6 +38,10 @@ _ASIDE = re.compile(rf"\[[^\[\]]*\]|\([^()]*\)|\(\([^()]*\)\)|{CLOCK}|[@%]\w+:.*
 _MISTYPED = re.compile(r"(?P<name>\w[^;:\t]{0,39}?)(?:\s*;|\s+[-–—]+(?=\s)|\t)\s*")
 _NUMBER = re.compile(rf"(?:[\[{{]{CLOCK}[\]}}]\s*)?(?:{LINE_NUMBER}|\d{{1,6}}$)")
 _DIARISED = re.compile(r"SPEAKER_\d\d")
+# A speaker's name after a sentence, unless it is in brackets or quoted.
+_RUN_IN = (
+    r"""(?:\[[^\[\]]*\]|\([^()]*\)|"[^"]*"|“[^“”]*”|«[^«»]*»)(*SKIP)(*FAIL)|(?<=[.?!…।。？！])\s+(\L<names>)[:：]\s"""
+)
 _NOTES = {
     "continued line": "a line without a name was joined to the utterance above it.",
     "name without a colon": "a speaker's name before ';', a dash or a tab started an utterance.",
@@ -92,6 +98,7 @@ def lines_document(
     message = "text under or after an utterance was read as its translation or gloss (`unnamed_lines=`)."
     notes += left_out("translation", message, [line.text for line in rendered], [line.number for line in rendered])
 
+    turns = _parted(turns, notes)
     columns: dict[str, object] = {}
     for role in ("translation", "gloss") if rendered else ():
         if any(texts := [_joined(turn, role) or None for turn in turns]):
@@ -104,6 +111,21 @@ def lines_document(
         notes.append(AUTOMATIC)
     said = [Said(one.line, one.name, [_joined(one, "text")], seconds(one.clock) if one.clock else nan) for one in turns]
     return talk_document(source, options, notes, said, **columns)
+
+
+def _parted(turns: list[_Turn], notes: list[Note]) -> list[_Turn]:
+    """The turns, cut where a speaker's name and colon follow a sentence: ``Ana: hola. Ben: qué tal``."""
+    run_in = regex.compile(_RUN_IN, names={turn.name for turn in turns})
+    parted, lines = [], []
+    for turn in turns:
+        first, *rest = run_in.split(_joined(turn, "text"))
+        rendered = [line for one in turn.spoken for line in one.under if line.role != "text"]
+        parted.append(turn._replace(spoken=[Spoken(turn.line, first, rendered)]) if rest else turn)
+        for name, text in zip(rest[::2], rest[1::2], strict=True):
+            parted.append(_Turn(turn.line, turn.part, name, None, [Spoken(turn.line, text)]))
+            lines.append(turn.line)
+    notes += noted("name within a line", "a speaker's name and colon after a sentence started an utterance.", lines)
+    return parted
 
 
 def _joined(turn: _Turn, role: str) -> str:
