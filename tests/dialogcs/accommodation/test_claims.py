@@ -240,7 +240,7 @@ def test_no_rate_is_impossible_and_few_cases_are_counted(conversations, turns, s
 
 def test_runs_of_long_turns_are_no_accommodation_to_a_word_in_untagged_talk():
     rng, rows = np.random.default_rng(0), []
-    for conversation in range(12):
+    for conversation in range(48):
         is_long = False
         for turn in range(150):
             is_long = rng.random() < (0.8 if is_long else 0.2)
@@ -251,5 +251,5 @@ def test_runs_of_long_turns_are_no_accommodation_to_a_word_in_untagged_talk():
         measure_accommodation(make_turns(read(table, **options)), ["always"]).verdict
         for options in ({}, {"unmarked": "eng"})
     )
-    assert untagged["finding"] == "no evidence"
+    assert abs(untagged["estimate"]) < 0.04  # Three standard errors. If lengths are not held fixed, it is 0.18.
     assert untagged[["estimate", "p"]].tolist() == tagged[["estimate", "p"]].tolist()
