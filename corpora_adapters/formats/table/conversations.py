@@ -40,9 +40,9 @@ def find_conversations(grid: Grid) -> None:
 
 def _numbers_its_own(grid: Grid, name: str, others: list[str]) -> bool:
     """Whether each family, say, has a session 1: ``others`` leave several together, each with one run of talk."""
-    keys = pd.DataFrame({column: _numbered(grid, column) for column in (name, *others)})
+    keys = pd.DataFrame({column: numbered(grid, column) for column in (name, *others)})
     starts = run_starts(*keys.to_numpy().T)
-    answers = run_starts(_numbered(grid, grid.roles["speaker"])) & ~starts
+    answers = run_starts(numbered(grid, grid.roles["speaker"])) & ~starts
     one_run_each = starts.sum() == len(keys.drop_duplicates()) > len(keys[others].drop_duplicates())
     return bool(one_run_each and answers.sum() >= 2 * starts.sum())
 
@@ -59,7 +59,7 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
         return False
     cells = strings(grid.table[name])
     sparse = (cells == "").mean() > 0.5
-    value, speaker, *keys = (_numbered(grid, column) for column in (name, grid.roles["speaker"], *others))
+    value, speaker, *keys = (numbered(grid, column) for column in (name, grid.roles["speaker"], *others))
     starts = run_starts(value)
     values_within = pd.Series(value).groupby([np.zeros(len(grid)), *keys]).nunique()
     if (sparse and not cells[0]) or values_within.max() == 1:
@@ -84,7 +84,7 @@ def _cuts_talk(grid: Grid, name: str, others: list[str]) -> bool:
     return True
 
 
-def _numbered(grid: Grid, name: str) -> np.ndarray:
+def numbered(grid: Grid, name: str) -> np.ndarray:
     """A number for each value. An empty cell has that of the one above, or at the top that of the first value."""
     numbers = pd.Series(pd.factorize(optional(grid.table[name]))[0])
     return numbers.where(numbers >= 0).ffill().fillna(0).to_numpy(dtype=int)

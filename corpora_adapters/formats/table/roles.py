@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from corpora_adapters.formats.table.conversations import find_conversations, join_columns
+from corpora_adapters.formats.table.conversations import find_conversations, join_columns, numbered
 from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.names import candidates, naming
+from corpora_adapters.formats.table.prose import check_layout, prose_columns, without_text
 from corpora_adapters.formats.table.tokens import for_whole_utterances
 from corpora_adapters.language.parts_of_speech import UD_TAGS
 from corpora_adapters.language.tags import KINDS, Meaning, interpret, names_a_language
-from corpora_adapters.sheets.cells import numbers
+from corpora_adapters.sheets.cells import numbers, typed
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.tables import run_starts
 
 _ID = r"[\w./\\:#-]*(\d|\w[_/\\]\w|\.(wav|mp3|txt|cha|eaf))[\w./\\:#-]*"
-_WORDS = r"[^\W\d]\W{0,3} \W{0,3}[^\W\d]"
+_MOST_IN_TALK = 5  # A column with more values in each run holds codes, rather than people.
 _MANY_WORDS = 50  # Fewer may well be in one language.
 _OF_WORDS = ("tag", "tags", "label", "labels", "lid", "langid", "csid")
 
@@ -45,10 +46,7 @@ def assign_roles(grid: Grid) -> None:
         texts = [name for name in texts if header_key(name) == "text" or _spaced(grid, name)]
     choose("text", [name for name in texts if _spaced(grid, name) or header_key(name) == "text"] or texts)
     if "text" not in grid and "tokens" not in grid:
-        raise grid.error(
-            f"no column holds the text. Its columns are {', '.join(grid.table.column_names[:20])}. "
-            f"Name it, as in {naming(text=_prose(grid) or 'NAME')}; or give the table a header row."
-        )
+        raise without_text(grid)
     choose("speaker", _speaker_columns(grid, free("speaker")))
     for role in ("conversation", "utterance", "reply_to", "start", "end", "date", "pos"):
         choose(role, [name for name in free(role) if _any(grid, name)])
@@ -65,16 +63,41 @@ def assign_roles(grid: Grid) -> None:
         choose("kind", [name for name in free("kind") if set(grid.sample(name).str.lower()) <= set(KINDS)])
     if "conversation" not in told:
         find_conversations(grid)
+    if "text" in grid and "word" not in grid and not grid.own:
+        check_layout(grid)
+        if "speaker" in grid and "speaker" not in told:
+            _check_speaker(grid)
     if "tags" in grid and "tags" not in told and "kind" not in grid and not grid.own:
         _check_tags(grid)
 
 
-def _prose(grid: Grid) -> str | None:
-    """The column without a role that looks most like speech: several words, and seldom the same twice."""
-    samples = {name: grid.sample(name) for name in grid.others() if not is_list(grid.table[name])}
-    sentences = {name: values.drop_duplicates().str.contains(_WORDS).sum() for name, values in samples.items()}
-    best = max(sentences, key=sentences.__getitem__, default=None)
-    return best if best and 3 * sentences[best] > min(len(grid), 2000) else None
+def _check_speaker(grid: Grid) -> None:
+    """Ask who speaks, if the speakers never take turns while the values of another column do.
+
+    A ``participant`` may only say whose interview it is. But an addressee or a condition may alternate as well.
+    """
+    speaker = grid.roles["speaker"]
+    if header_key(speaker) in ("speaker", "speakerid"):
+        return
+    keys = [numbered(grid, grid.roles[role]) for role in ("conversation", "speaker") if role in grid]
+    run = run_starts(*keys).cumsum()
+    if run[-1] > len(pd.MultiIndex.from_arrays(keys).unique()):
+        return
+    for name in grid.others():
+        values = grid.sample(name)
+        if 2 * len(values) <= min(len(grid), 2000) or is_list(grid.table[name]) or header_key(name) == "subject":
+            continue
+        rows = pd.DataFrame({"run": run[values.index], "value": values})
+        turns, people = run_starts(rows["run"].to_numpy(), values.to_numpy()).sum(), len(rows.drop_duplicates())
+        if turns < 1.5 * people or people > _MOST_IN_TALK * rows["run"].nunique():
+            continue
+        languages = values.map(lambda value: names_a_language(value, grid.options.tags)).mean() > 0.5
+        flags = values.isin(["0", "1"]).all() or typed(values.to_numpy(), name, []).dtype == bool
+        if not languages and not flags:
+            raise grid.error(
+                f"each {speaker!r} has one run of rows, while {name!r} alternates as speakers do. If that says who "
+                f"speaks: {naming(speaker=name)}. If not: {naming(speaker=speaker)}."
+            )
 
 
 def _check_text(grid: Grid) -> None:
@@ -83,7 +106,7 @@ def _check_text(grid: Grid) -> None:
     values = grid.sample(name)
     if is_list(grid["text"]) or values.empty:
         return
-    other = _prose(grid)
+    other = next(iter(prose_columns(grid)), None)
     like_ids = header_key(name) != "text" and values.str.fullmatch(_ID).mean() > 0.9
     if like_ids or (other and len(values) > 3 and values.nunique() <= max(len(values) / 50, 1)):
         raise grid.error(
