@@ -1,15 +1,19 @@
 """The cells of a table, from whichever kind of file holds it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from corpora_adapters.building.accounting import count_words
 from corpora_adapters.errors import InputError, Note
 from corpora_adapters.files.parquet import read_parquet
 from corpora_adapters.files.sources import Source
-from corpora_adapters.formats.table.grid import as_text, is_list
+from corpora_adapters.formats.table.grid import as_text, is_list, strings
 from corpora_adapters.formats.table.json_text import LINE, json_values
 from corpora_adapters.formats.table.names import SPOKEN, candidates, known_keys, naming
+from corpora_adapters.formats.table.prose import WORDS
 from corpora_adapters.formats.table.records import arrow_column, lay_out, top_records
 from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import column_names, header_key, header_score
@@ -74,6 +78,17 @@ def holds_speech(names: list[str], options: ReadOptions) -> bool:
     return bool(header_score(names, told) if told else candidates("text", names) or candidates("tokens", names))
 
 
+def _spoken_words(sheet: Sheet, keys: set[str]) -> int:
+    """The words in the columns that are named like speech or look like it. A header of unknown names may be a row."""
+    names, words = sheet.table.column_names, 0
+    for name in names:
+        cells = [cell for cell in strings(sheet.table[name]) if cell]
+        is_prose = 3 * sum(bool(re.search(WORDS, cell)) for cell in cells) > len(cells)
+        if is_prose or candidates("text", [name]) or candidates("tokens", [name]):
+            words += count_words(cells if header_score(names, keys) else [name, *cells])
+    return words
+
+
 def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Sheet:
     """The sheets that have the same roles as the likeliest, one under another, with a ``sheet`` column."""
     keys = known_keys(options)
@@ -92,7 +107,8 @@ def one_sheet(sheets: list[Sheet], source: Source, options: ReadOptions) -> Shee
             alike.append(sheet)
             notes += sheet.notes
         else:
-            notes.append(Note("ignored sheet", f"the sheet {sheet.name!r} was not read."))
+            message = f"the sheet {sheet.name!r} was not read. If it is speech, give it the header of {best.name!r}."
+            notes.append(Note("ignored sheet", message, words=_spoken_words(sheet, keys)))
     if len(alike) == 1:
         return Sheet(best.table, best.lines, best.name, notes)
     spellings = {header_key(name): name for name in best.table.column_names}
