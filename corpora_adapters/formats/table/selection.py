@@ -2,14 +2,18 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora_adapters.building.accounting import left_out, lost_speakers
 from corpora_adapters.formats.table.grid import Grid, as_text, strings
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.sheets.cells import MISSING
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.sheets.workbooks import cell_text
 from corpora_adapters.speakers.names import folded
+
+_TITLE = "\0title"  # No user's column has this name.
 
 
 def wanted_rows(grid: Grid) -> Grid:
@@ -32,6 +36,48 @@ def without_repeated_headers(grid: Grid) -> Grid:
     again = np.all([np.asarray(pc.equal(as_text(grid.table[name]), name)) for name in names], axis=0) & (len(names) > 1)
     grid.note("repeated header", "a row that repeats the header was left out.", again)
     return grid.take(~again) if again.any() else grid
+
+
+def without_titles(grid: Grid) -> Grid:
+    """Without the rows that have a title or stray words in place of a speaker. Titles begin conversations."""
+    spoken = grid.filled("text") | grid.filled("tokens")
+    if "speaker" not in grid or "word" in grid or spoken.all() or not spoken.any():
+        return grid
+    speakers = pd.Series(strings(grid["speaker"])[spoken]).drop_duplicates()
+    silent = grid.take(~spoken)
+    columns = [name for name in grid.table.column_names if name != grid.roles.get("conversation")]
+    cells = pd.DataFrame({name: strings(silent.table[name]) for name in columns}, np.flatnonzero(~spoken))
+    label, alone = pd.Series(strings(silent["speaker"]), cells.index), cells.ne("").sum(axis=1) == 1
+    titles = label.where(label != "", cells.iloc[:, 0])[alone]
+    titles = titles[~_first_word(titles).isin(["", *_first_word(speakers)])]
+    label = label[(label != "") & ~label.map(folded).isin(speakers.map(folded))]
+    alike = titles.is_unique and _first_word(titles).nunique() == 1
+    # The first title stands in the first row, or else above the header.
+    if alike and "conversation" not in grid and (titles.index[0] == 0 or titles.iloc[0].endswith("2")):
+        label = label.drop(titles.index, errors="ignore")
+        if "conversation" not in grid.options.columns:
+            named = titles.reindex(range(len(grid))).ffill().fillna(grid.source.label)
+            grid.table, grid.roles["conversation"] = grid.table.append_column(_TITLE, pa.array(named)), _TITLE
+            message = f"titles such as {titles.iloc[0]!r} begin conversations. If not: {naming(conversation='')}"
+            grid.note("conversations split", message)
+    else:
+        titles = titles[:0]
+    longest_name = speakers.str.count(" ").max()
+    stray = label[label.str.count(" ") > longest_name + np.where(alone[label.index], 0, 2)]
+    if len(stray) and grid.options.blank_speaker != "drop":
+        raise grid.error(
+            f"{stray.iloc[0][:60]!r} stands in place of a speaker, with no text. Move speech to the column of text, "
+            'and titles to a column called conversation. To leave such rows out: `blank_speaker="drop"`.',
+            stray.index[0],
+        )
+    gone = pd.concat([titles, stray])
+    grid.notes += left_out("no speaker", "a title or other stray row was left out.", gone, grid.lines[gone.index])
+    grid.notes += lost_speakers(label.drop(stray.index), speakers)
+    return grid.take(np.delete(np.arange(len(grid)), gone.index)) if len(gone) else grid
+
+
+def _first_word(labels: "pd.Series[str]") -> "pd.Series[str]":
+    return labels.str.extract(r"([^\W\d]+)", expand=False).fillna("").str.casefold()
 
 
 def spoken_rows(grid: Grid) -> Grid:

@@ -9,12 +9,13 @@ from corpora_adapters.building.edits import CHECKSUM
 from corpora_adapters.formats.table import own
 from corpora_adapters.formats.table.attributes import described, extra_columns
 from corpora_adapters.formats.table.conversations import between_silences
-from corpora_adapters.formats.table.grid import Grid, as_text
+from corpora_adapters.formats.table.grid import Grid, as_text, optional
 from corpora_adapters.formats.table.lists import items
+from corpora_adapters.formats.table.names import candidates
 from corpora_adapters.formats.table.ordering import as_numbers, read_times, spoken_order
 from corpora_adapters.formats.table.people import speakers_of
 from corpora_adapters.formats.table.roles import assign_roles
-from corpora_adapters.formats.table.selection import spoken_rows, wanted_rows, without_repeated_headers
+from corpora_adapters.formats.table.selection import spoken_rows, wanted_rows, without_repeated_headers, without_titles
 from corpora_adapters.formats.table.threads import across_gaps, replies, roots, threads
 from corpora_adapters.formats.table.tokens import row_tokens
 from corpora_adapters.formats.table.words import gather_words
@@ -28,7 +29,7 @@ def table_document(grid: Grid) -> Document:
     grid = wanted_rows(grid)
     grid.own = own.is_own(grid)
     assign_roles(grid)
-    grid = spoken_rows(own.in_written_order(grid) if grid.own else grid)
+    grid = spoken_rows(own.in_written_order(grid) if grid.own else without_titles(grid))
     languages = own.declared_languages(grid) if grid.own else []
     grid, texts, tokens = _speech(grid)
 
@@ -63,7 +64,9 @@ def table_document(grid: Grid) -> Document:
     extras = extra_columns(grid)
     utterances |= extras
     speakers = described(grid, "speaker", speaker, about_speakers | extras)
-    conversations = described(grid, "conversation", conversation, extras)
+    times_read = [grid.roles[role] for role in ("start", "date") if role in grid]
+    dates = {name: optional(grid.table[name]) for name in candidates("date", times_read)}
+    conversations = described(grid, "conversation", conversation, extras | dates)
     utterances = {name: column[order] for name, column in utterances.items()}
     tokens["row"] = np.argsort(order)[tokens["row"]]
     document = Document(utterances, tokens, speakers, conversations, grid.notes, languages)
