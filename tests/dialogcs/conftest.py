@@ -90,7 +90,8 @@ def awkward_report(awkward, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    quickest_first = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, quickest_first)), None)
     if program is None:
         pytest.skip("Chromium is not on the PATH")
     api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")

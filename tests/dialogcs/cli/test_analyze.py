@@ -17,6 +17,9 @@ from dialogcs.saving import files
 from dialogcs.simulate import simulate_transcripts
 from experiments.corpora import write_chat
 
+VERDICT = ("--tables-only", "--only", "verdict")
+SPEAKERS = ("--tables-only", "--only", "speakers")
+
 
 @pytest.fixture(scope="module")
 def talks(tmp_path_factory):
@@ -103,7 +106,7 @@ def test_other_features(cli, talks, tmp_path):
         ["--pattern", r"\b(ella|él)\b"],
         ["--column", "mixed"],
     ):
-        assert cli("analyze", talks, "--out", tmp_path / "out", "--tables-only", *flag).code == 0
+        assert cli("analyze", talks, "--out", tmp_path / "out", *VERDICT, *flag).code == 0
         triggers.append(pd.read_csv(tmp_path / "out" / "verdict.csv")["triggers"].item())
         others += json.loads((tmp_path / "out" / "run.json").read_text())["other_inputs"]
     assert [one["sha256"] for one in others] == [hashlib.sha256((tmp_path / "words.txt").read_bytes()).hexdigest()]
@@ -114,10 +117,10 @@ def test_a_rerun_leaves_no_stale_table_and_spares_the_users_files(cli, talks, tm
     for path in talks.iterdir():
         (tmp_path / path.name).write_bytes(path.read_bytes())
     (tmp_path / "mine.odt").write_text("my paper")
-    assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only").code == 0
+    assert cli("analyze", tmp_path, "--out", tmp_path, *SPEAKERS).code == 0
     assert (tmp_path / "network_spa.graphml").exists()
     (tmp_path / ".dialogcs-unfinished-killed").mkdir()
-    assert cli("analyze", tmp_path, "--out", tmp_path, "--tables-only", "--words", "she").code == 0
+    assert cli("analyze", tmp_path, "--out", tmp_path, *SPEAKERS, "--words", "she").code == 0
     assert not (tmp_path / "network_spa.graphml").exists()
     assert not list(tmp_path.glob(".dialogcs-unfinished-*"))
     assert (tmp_path / "mine.odt").read_text() == "my paper"
@@ -126,30 +129,30 @@ def test_a_rerun_leaves_no_stale_table_and_spares_the_users_files(cli, talks, tm
 
 def test_a_users_file_with_a_results_name_is_not_replaced(cli, talks, tmp_path):
     (tmp_path / "speakers.csv").write_text("mine")
-    assert "did not write" in cli("analyze", talks, "--out", tmp_path, "--tables-only").err
+    assert "did not write" in cli("analyze", talks, "--out", tmp_path, *SPEAKERS).err
     assert contents(tmp_path) == {"speakers.csv": b"mine"}
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_failed_run_leaves_earlier_results_whole(cli, talks, tmp_path, monkeypatch, fault):
-    cli("analyze", talks, "--out", tmp_path, "--tables-only")
+    cli("analyze", talks, "--out", tmp_path, *SPEAKERS)
     before = contents(tmp_path)
 
     def fail(*_):
         raise fault
 
     monkeypatch.setattr(files, "write_graphml", fail)
-    assert cli("analyze", talks, "--out", tmp_path, "--tables-only", "--min-words", 6).code != 0
+    assert cli("analyze", talks, "--out", tmp_path, *SPEAKERS, "--min-words", 6).code != 0
     assert contents(tmp_path) == before
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
 
 
 def test_a_bad_file_stops_the_run_or_is_listed(cli, talks, tmp_path):
     bad = chat(tmp_path / "bad", "*A hello")
-    run = cli("analyze", talks, bad, "--out", tmp_path / "out", "--tables-only")
+    run = cli("analyze", talks, bad, "--out", tmp_path / "out", *VERDICT)
     assert (run.code, (tmp_path / "out").exists()) == (2, False)
     assert "talk.cha, line 3" in run.err
-    run = cli("analyze", talks, bad, "--out", tmp_path / "out", "--tables-only", "--skip-bad-files", "--part-size", 0)
+    run = cli("analyze", talks, bad, "--out", tmp_path / "out", *VERDICT, "--skip-bad-files", "--part-size", 0)
     assert "skipped file" in run.out
     assert json.loads((tmp_path / "out" / "run.json").read_text())["skipped"][0]["line"] == 3
 
@@ -239,7 +242,7 @@ def test_help_leads_with_an_example_and_the_first_options(cli):
 
 
 def test_the_output_has_the_rivals_and_the_verdicts_own_figures(cli, talks, tmp_path):
-    said = " ".join(cli("analyze", talks, "--out", tmp_path, "--tables-only").out.split())
+    said = " ".join(cli("analyze", talks, "--out", tmp_path, *VERDICT).out.split())
     overall, rivals = pd.read_csv(tmp_path / "verdict.csv").iloc[0], pd.read_csv(tmp_path / "rivals.csv")
     assert overall["language"] == "overall" and said.index("Overall:") < said.index("Spanish:")
     assert f"Overall {overall['finding']} {100 * overall['estimate']:+.1f} " in said
@@ -249,7 +252,7 @@ def test_the_output_has_the_rivals_and_the_verdicts_own_figures(cli, talks, tmp_
 
 def test_responders_are_chosen_by_a_list_of_values(cli, talks, tmp_path):
     chosen = sorted(read(talks).speakers["speaker"])[:2]
-    assert cli("analyze", talks, "--out", tmp_path, "--tables-only", "--responder", ",".join(chosen)).code == 0
+    assert cli("analyze", talks, "--out", tmp_path, *SPEAKERS, "--responder", ",".join(chosen)).code == 0
     assert set(pd.read_csv(tmp_path / "speakers.csv")["speaker"]) == set(chosen)
     assert "nobody's speaker is 'Zoe'" in cli("analyze", talks, "--out", tmp_path, "--prompter", "Zoe").err
 
@@ -265,14 +268,14 @@ def test_the_tutorial_quotes_what_the_command_prints(cli, tmp_path):
 
 def test_no_speaker_has_an_impossible_rate_or_interval(cli, tmp_path):
     example = Path(__file__).parents[3] / "docs" / "examples" / "turns.csv"
-    assert cli("analyze", example, "--languages", "spa,eng", "--out", tmp_path, "--tables-only").code == 0
+    assert cli("analyze", example, "--languages", "spa,eng", "--out", tmp_path, *SPEAKERS).code == 0
     speakers = pd.read_csv(tmp_path / "speakers.csv").query("baseline == 'matched'").dropna(subset="estimate")
     assert len(speakers) and speakers["expected"].dropna().between(-0.1, 1.1).all()
     assert not (speakers[["ci_low", "ci_high"]].abs() > 1).any(axis=None)
 
 
 def test_it_says_what_goes_with_an_earlier_run(cli, talks, tmp_path):
-    line = ("analyze", talks, "--out", tmp_path, "--tables-only", "--max-n", 1)
+    line = ("analyze", talks, "--out", tmp_path, *VERDICT, "--max-n", 1)
     assert "earlier run" not in cli(*line, "--extras").out
     assert "in place of an earlier run’s.\n  Removed with that run: tables.xlsx." in cli(*line).out
 
