@@ -239,11 +239,15 @@ def scale(scratch: Path, shards: str = "100") -> None:
     _shards(scratch / "shards", int(shards), conversations=3340, turns=20, characters=100 * int(shards))
     line = ("analyze", scratch / "shards", "--out", scratch / "out", "--tables-only")
     counts = [jobs for jobs in (1, 2, 4, 8, 16) if jobs <= len(os.sched_getaffinity(0))]
-    rows = {f"`--jobs {jobs}`": _with_workers(*line, "--jobs", jobs) for jobs in counts}
-    two = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**two) as cluster:
-        rows["Dask, two workers"] = _with_workers(*line, "--scheduler", cluster.scheduler_address)
-    show(f"{int(shards) / 10:g} million utterances", ({"Run with": name} | row for name, row in rows.items()))
+
+    def rows() -> Iterator[dict[str, str]]:
+        for jobs in counts:
+            yield {"Run with": f"`--jobs {jobs}`"} | _with_workers(*line, "--jobs", jobs)
+        two = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+        with LocalCluster(**two) as cluster:
+            yield {"Run with": "Dask, two workers"} | _with_workers(*line, "--scheduler", cluster.scheduler_address)
+
+    show(f"{int(shards) / 10:g} million utterances", rows())
 
 
 def main(parts: list[str]) -> None:
