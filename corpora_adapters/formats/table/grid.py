@@ -16,6 +16,9 @@ from corpora_adapters.options import ReadOptions
 from corpora_adapters.sheets.headers import header_key
 from corpora_adapters.speakers.names import one_spelling
 
+SAMPLED_ROWS = 2000
+"""What a column holds is told from so many of its first rows."""
+
 
 def is_list(column: pa.Array | pa.ChunkedArray) -> bool:
     return isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
@@ -138,5 +141,5 @@ class Grid:
 
     def sample(self, name: str) -> "pd.Series[str]":
         """The values of a column in the first rows, less the empty ones, to tell what it is."""
-        values = pd.Series(strings(self.table[name].slice(0, 2000)), dtype=object)
+        values = pd.Series(strings(self.table[name].slice(0, SAMPLED_ROWS)), dtype=object)
         return values[values != ""]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from corpora_adapters.building.accounting import left_out
 from corpora_adapters.errors import InputError
-from corpora_adapters.formats.table.grid import Grid, is_list, strings
+from corpora_adapters.formats.table.grid import SAMPLED_ROWS, Grid, is_list, strings
 from corpora_adapters.formats.table.names import naming
 from corpora_adapters.sheets.headers import header_key
 
@@ -20,7 +20,7 @@ def prose_columns(grid: Grid) -> list[str]:
     """The columns without a role that look like speech, the likeliest first: several words, seldom the same twice."""
     samples = {name: grid.sample(name) for name in grid.others() if not is_list(grid.table[name])}
     sentences = {name: values.drop_duplicates().str.contains(WORDS).sum() for name, values in samples.items()}
-    found = [name for name in sentences if 3 * sentences[name] > min(len(grid), 2000)]
+    found = [name for name in sentences if 3 * sentences[name] > min(len(grid), SAMPLED_ROWS)]
     return sorted(found, key=lambda name: -sentences[name])
 
 

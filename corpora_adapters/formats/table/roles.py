@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from corpora_adapters.formats.table.conversations import find_conversations, join_columns, numbered
-from corpora_adapters.formats.table.grid import Grid, as_text, is_list, strings
+from corpora_adapters.formats.table.grid import SAMPLED_ROWS, Grid, as_text, is_list, strings
 from corpora_adapters.formats.table.lists import items
 from corpora_adapters.formats.table.names import candidates, naming
 from corpora_adapters.formats.table.prose import check_layout, prose_columns, without_text
@@ -85,7 +85,11 @@ def _check_speaker(grid: Grid) -> None:
         return
     for name in grid.others():
         values = grid.sample(name)
-        if 2 * len(values) <= min(len(grid), 2000) or is_list(grid.table[name]) or header_key(name) == "subject":
+        if (
+            2 * len(values) <= min(len(grid), SAMPLED_ROWS)
+            or is_list(grid.table[name])
+            or header_key(name) == "subject"
+        ):
             continue
         rows = pd.DataFrame({"run": run[values.index], "value": values})
         turns, people = run_starts(rows["run"].to_numpy(), values.to_numpy()).sum(), len(rows.drop_duplicates())
@@ -180,7 +184,7 @@ def _speaker_columns(grid: Grid, names: list[str]) -> list[str]:
 
 def _repeats(grid: Grid, role: str) -> bool:
     """Whether a value often stays the same from one row to the next."""
-    values = strings(grid[role].slice(0, 2000)) if role in grid else np.array([])
+    values = strings(grid[role].slice(0, SAMPLED_ROWS)) if role in grid else np.array([])
     return bool(4 * (~run_starts(values) | (values == "")).sum() > len(values))
 
 
@@ -204,7 +208,7 @@ def _tag_columns(grid: Grid, names: list[str]) -> list[str]:
     """The columns that may hold languages. One called ``label`` may hold sentiment, and ``neg`` is an ISO code."""
     found = []
     for name in (name for name in names if _any(grid, name)):
-        uses = Counter(strings(items(grid.table[name].slice(0, 2000), tags=True).values))
+        uses = Counter(strings(items(grid.table[name].slice(0, SAMPLED_ROWS), tags=True).values))
         key, half = header_key(name), uses.total() / 2
         languages = sum(n for tag, n in uses.most_common(40) if names_a_language(tag, grid.options.tags))
         if key not in ("tag", "tags", "label", "labels") or languages > half / 2:
